@@ -1,0 +1,78 @@
+/* Arenas: memory that is handed out in order and freed all at once.
+ *
+ * No allocation returns NULL; running out of memory fails the arena's guard. */
+#ifndef HILO_BASE_ARENA_H
+#define HILO_BASE_ARENA_H
+
+#include <hilo/context.h>
+
+#include <string.h>
+
+#include "base/bits.h"
+#include "base/guard.h"
+
+typedef struct arena_chunk arena_chunk;
+
+typedef struct arena {
+    uint8_t *next;
+    size_t room;
+    arena_chunk *used;  /* newest first */
+    arena_chunk *spare; /* kept by arena_reset */
+    size_t total;       /* the size of all chunks */
+    const hilo_allocator *allocator;
+    guard *guard;
+} arena;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+#define NEW(arena, type) ((type *)arena_zeroed((arena), 1, sizeof(type)))
+#define NEW_ARRAY(arena, type, count) ((type *)arena_zeroed((arena), (count), sizeof(type)))
+/* An array that the caller fills before reading it. */
+#define NEW_UNSET(arena, type, count) ((type *)arena_array((arena), (count), sizeof(type)))
+
+arena arena_make(const hilo_allocator *allocator, guard *guard);
+/* Forgets all allocations but keeps their memory for the next ones. */
+void arena_reset(arena *arena);
+void arena_free(arena *arena);
+
+void *arena_allocate_chunk(arena *arena, size_t size);
+_Noreturn void arena_fail(arena *arena);
+
+static inline void *arena_allocate(arena *arena, size_t size)
+{
+    if (size >= arena->room)
+        return arena_allocate_chunk(arena, size);
+    size = align_up(size, ARENA_ALIGNMENT);
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+static inline void *arena_array(arena *arena, size_t count, size_t item_size)
+{
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size))
+        arena_fail(arena);
+    return arena_allocate(arena, size);
+}
+
+static inline void *arena_zeroed(arena *arena, size_t count, size_t item_size)
+{
+    return memset(arena_array(arena, count, item_size), 0, count * item_size);
+}
+
+/* An array of `count` indices, each NONE. */
+static inline uint32_t *arena_indices(arena *arena, size_t count)
+{
+    return memset(NEW_UNSET(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
+
+/* Moves an allocation to a larger one.  The old memory must not be used again. */
+void *arena_grow(arena *arena, void *memory, size_t old_size, size_t new_size);
+void *arena_copy(arena *arena, const void *memory, size_t size);
+/* A copy of `length` characters with a terminating zero. */
+char *arena_string(arena *arena, const char *text, size_t length);
+char *arena_printf(arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

@@ -1,0 +1,157 @@
+#include "base/crew.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum {
+    /* More threads gain little, and each takes address space. */
+    LARGEST_CREW = 16,
+    THREAD_STACK_SIZE = 8 << 20,
+    CACHE_LINE = 64,
+};
+
+typedef struct member {
+    worker worker;
+    guard guard;
+    uint32_t task;
+    pthread_t thread;
+    char padding[CACHE_LINE];
+} member;
+
+struct crew {
+    arena *arena;
+    member *members;
+    uint32_t size;
+
+    crew_task *task;
+    void *data;
+    uint32_t count;
+    atomic_uint next;
+    atomic_uint first_failed;
+    atomic_uint *done;
+    atomic_uint waiting;
+    pthread_mutex_t lock;
+    pthread_cond_t progress;
+};
+
+crew *crew_create(arena *arena, uint32_t size)
+{
+    long wanted = size ? (long)MIN(size, LARGEST_CREW) : sysconf(_SC_NPROCESSORS_ONLN);
+    crew *self = NEW(arena, crew);
+    self->arena = arena;
+    self->size = (uint32_t)MIN(MAX(wanted, 1), LARGEST_CREW);
+    self->members = NEW_UNSET(arena, member, self->size);
+    for (uint32_t i = 0; i < self->size; i++) {
+        member *member = &self->members[i];
+        member->guard.exit = NULL;
+        member->worker = (worker){arena_make(arena->allocator, &member->guard),
+                                  arena_make(arena->allocator, &member->guard), i, self};
+    }
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->progress, NULL);
+    return self;
+}
+
+void crew_destroy(crew *crew)
+{
+    if (!crew)
+        return;
+    for (uint32_t i = 0; i < crew->size; i++) {
+        arena_free(&crew->members[i].worker.scratch);
+        arena_free(&crew->members[i].worker.kept);
+    }
+    pthread_mutex_destroy(&crew->lock);
+    pthread_cond_destroy(&crew->progress);
+}
+
+uint32_t crew_size(const crew *crew)
+{
+    return crew->size;
+}
+
+static void announce_done(crew *crew, uint32_t task)
+{
+    crew->done[task] = true;
+    if (crew->waiting) {
+        pthread_mutex_lock(&crew->lock);
+        pthread_cond_broadcast(&crew->progress);
+        pthread_mutex_unlock(&crew->lock);
+    }
+}
+
+static void take_tasks(void *data)
+{
+    member *self = data;
+    crew *crew = self->worker.crew;
+    while (crew->first_failed == NONE && (self->task = crew->next++) < crew->count) {
+        arena_reset(&self->worker.scratch);
+        crew->task(&self->worker, self->task, crew->data);
+        announce_done(crew, self->task);
+    }
+}
+
+static void *work(void *data)
+{
+    member *self = data;
+    crew *crew = self->worker.crew;
+    if (!guard_run(&self->guard, take_tasks, self)) {
+        pthread_mutex_lock(&crew->lock);
+        if (self->task < crew->first_failed)
+            crew->first_failed = self->task;
+        pthread_mutex_unlock(&crew->lock);
+        announce_done(crew, self->task);
+    }
+    return NULL;
+}
+
+/* Returns how many members are at work, the caller included.  A thread that cannot start leaves its share to others. */
+static uint32_t start_threads(crew *crew)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+    uint32_t started = 1;
+    while (started < MIN(crew->size, crew->count) &&
+           pthread_create(&crew->members[started].thread, &attributes, work, &crew->members[started]) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void crew_run(crew *crew, uint32_t count, crew_task *task, void *data)
+{
+    crew->task = task;
+    crew->data = data;
+    crew->count = count;
+    crew->next = 0;
+    crew->first_failed = NONE;
+    crew->done = NEW_ARRAY(crew->arena, atomic_uint, count);
+    for (uint32_t i = 0; i < crew->size; i++)
+        crew->members[i].task = count;
+
+    uint32_t started = start_threads(crew);
+    work(&crew->members[0]);
+    for (uint32_t i = 1; i < started; i++)
+        pthread_join(crew->members[i].thread, NULL);
+
+    for (uint32_t i = 0; i < started; i++) {
+        if (crew->members[i].task == crew->first_failed)
+            guard_fail(crew->arena->guard, "%s", crew->members[i].guard.message);
+    }
+}
+
+void crew_await(worker *worker, uint32_t earlier_task)
+{
+    crew *crew = worker->crew;
+    if (!crew->done[earlier_task]) {
+        pthread_mutex_lock(&crew->lock);
+        crew->waiting++;
+        while (!crew->done[earlier_task])
+            pthread_cond_wait(&crew->progress, &crew->lock);
+        crew->waiting--;
+        pthread_mutex_unlock(&crew->lock);
+    }
+    if (crew->first_failed <= earlier_task)
+        guard_fail(worker->scratch.guard, "error: an earlier task failed");
+}

@@ -1,0 +1,31 @@
+#include "base/guard.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool guard_run(guard *guard, void (*job)(void *data), void *data)
+{
+    jmp_buf exit;
+    jmp_buf *outer = guard->exit;
+    guard->exit = &exit;
+    if (setjmp(exit)) {
+        guard->exit = outer;
+        return false;
+    }
+    job(data);
+    guard->exit = outer;
+    return true;
+}
+
+void guard_fail(guard *guard, const char *format, ...)
+{
+    /* An argument may be the guard's own message, from an inner run. */
+    char message[GUARD_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    memcpy(guard->message, message, strlen(message) + 1);
+    longjmp(*guard->exit, 1);
+}

@@ -1,0 +1,63 @@
+#include "base/name_map.h"
+
+enum { SMALLEST_CAPACITY = 16 };
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 32;
+}
+
+static uint32_t hash_name(const char *name, size_t length)
+{
+    uint64_t hash = length;
+    uint64_t word;
+    for (; length >= sizeof word; name += sizeof word, length -= sizeof word) {
+        memcpy(&word, name, sizeof word);
+        hash = mix(hash, word);
+    }
+    return (uint32_t)mix(mix(hash, load_integer((const uint8_t *)name, (unsigned)length, false)), 0);
+}
+
+static name_entry *probe(const name_map *map, const char *name, size_t length, uint32_t hash)
+{
+    for (uint32_t i = hash;; i++) {
+        name_entry *entry = &map->entries[i & (map->capacity - 1)];
+        if (!entry->name || (entry->hash == hash && entry->length == length && memcmp(entry->name, name, length) == 0))
+            return entry;
+    }
+}
+
+static void grow(name_map *map, arena *arena)
+{
+    name_map old = *map;
+    uint32_t capacity = MAX(2 * old.capacity, SMALLEST_CAPACITY);
+    map->entries = NEW_ARRAY(arena, name_entry, capacity);
+    map->capacity = capacity;
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        const name_entry *entry = &old.entries[i];
+        if (entry->name)
+            *probe(map, entry->name, entry->length, entry->hash) = *entry;
+    }
+}
+
+uint32_t name_map_find(const name_map *map, const char *name, size_t length)
+{
+    if (!map->count)
+        return NONE;
+    const name_entry *entry = probe(map, name, length, hash_name(name, length));
+    return entry->name ? entry->value : NONE;
+}
+
+name_entry *name_map_entry(name_map *map, arena *arena, const char *name, size_t length)
+{
+    if (map->count >= map->capacity / 4 * 3)
+        grow(map, arena);
+    uint32_t hash = hash_name(name, length);
+    name_entry *entry = probe(map, name, length, hash);
+    if (!entry->name) {
+        *entry = (name_entry){name, (uint32_t)length, hash, NONE};
+        map->count++;
+    }
+    return entry;
+}

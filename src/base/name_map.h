@@ -1,0 +1,24 @@
+/* A hash table from byte strings to indices.  A zeroed map is empty. */
+#ifndef HILO_BASE_NAME_MAP_H
+#define HILO_BASE_NAME_MAP_H
+
+#include "base/arena.h"
+
+typedef struct name_entry {
+    const char *name;
+    uint32_t length, hash, value;
+} name_entry;
+
+typedef struct name_map {
+    name_entry *entries;
+    uint32_t count, capacity;
+} name_map;
+
+/* The value for a name, or NONE. */
+uint32_t name_map_find(const name_map *map, const char *name, size_t length);
+
+/* The entry for a name, added with the value NONE if it is new, and valid until the next addition.  The map keeps
+ * the pointer, so a caller with a passing name replaces a new entry's by a copy. */
+name_entry *name_map_entry(name_map *map, arena *arena, const char *name, size_t length);
+
+#endif

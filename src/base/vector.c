@@ -1,0 +1,13 @@
+#include "base/vector.h"
+
+enum { SMALLEST_CAPACITY = 8 };
+
+void *vector_grow(arena *arena, void *items, uint32_t *capacity, uint64_t needed, size_t item_size)
+{
+    uint64_t grown = MAX(MAX(needed, 2 * (uint64_t)*capacity), SMALLEST_CAPACITY);
+    if (grown >= NONE || grown * item_size > SIZE_MAX / 2)
+        arena_fail(arena);
+    items = arena_grow(arena, items, *capacity * item_size, grown * item_size);
+    *capacity = (uint32_t)grown;
+    return items;
+}

@@ -1,0 +1,52 @@
+#include "driver/context.h"
+
+#include <stdlib.h>
+
+static void *system_allocate(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void system_release(void *user, void *memory, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(memory);
+}
+
+const char *hilo_version(void)
+{
+    return HILO_VERSION;
+}
+
+hilo_context *hilo_context_create(const hilo_allocator *allocator)
+{
+    hilo_allocator chosen = allocator ? *allocator : (hilo_allocator){system_allocate, system_release, NULL};
+    hilo_context *context = chosen.allocate(chosen.user, sizeof *context);
+    if (!context)
+        return NULL;
+    *context = (hilo_context){.allocator = chosen};
+    context->arena = arena_make(&context->allocator, &context->guard);
+    return context;
+}
+
+void hilo_context_destroy(hilo_context *context)
+{
+    if (!context)
+        return;
+    arena_free(&context->arena);
+    context->allocator.release(context->allocator.user, context, sizeof *context);
+}
+
+const char *hilo_error(const hilo_context *context)
+{
+    return context->failed ? context->guard.message : NULL;
+}
+
+bool context_run(hilo_context *context, void (*job)(void *data), void *data)
+{
+    if (!context->failed && !guard_run(&context->guard, job, data))
+        context->failed = true;
+    return !context->failed;
+}

@@ -1,0 +1,91 @@
+/* The machine that code is made for, as one run-time value. */
+#ifndef HILO_TARGET_TARGET_H
+#define HILO_TARGET_TARGET_H
+
+#include "target/cpu.h"
+
+typedef enum abi_kind { ABI_O32, ABI_N32, ABI_N64, ABI_O64, ABI_EABI } abi_kind;
+
+typedef enum float_abi { FLOAT_HARD, FLOAT_SINGLE, FLOAT_SOFT } float_abi;
+
+/* The width of the FP registers that code may assume. */
+typedef enum fpr_mode { FPR_32, FPR_XX, FPR_64 } fpr_mode;
+
+typedef enum encoding { ENCODING_STANDARD, ENCODING_MICROMIPS, ENCODING_MIPS16 } encoding;
+
+/* What the code generator may use.  These follow from the rest of the target. */
+typedef enum capability {
+    HAS_DOUBLE_ACCESS = 1 << 0,    /* ldc1, sdc1, trunc.w, sqrt and traps: MIPS II */
+    HAS_LINKED_LOAD = 1 << 1,      /* ll, sc and sync */
+    HAS_CONDITIONAL_MOVE = 1 << 2, /* movn, movz, movt, movf */
+    HAS_MUL = 1 << 3,              /* the three-operand multiply */
+    HAS_MADD = 1 << 4,             /* madd and msub on HI and LO */
+    HAS_CLZ = 1 << 5,
+    HAS_RELEASE2 = 1 << 6,      /* ext, ins, seb, seh, rotr, wsbh, mthc1 */
+    HAS_RELEASE6 = 1 << 7,      /* its new instructions, and none of those that it removed */
+    HAS_INDEXED_FLOAT = 1 << 8, /* lwxc1 and its kin */
+    HAS_FLOAT_MADD = 1 << 9,    /* madd.fmt that rounds twice */
+    HAS_BRANCH_LIKELY = 1 << 10,
+} capability;
+
+/* Processor faults that code must steer around. */
+typedef enum erratum {
+    FIX_VR4300 = 1 << 0,
+    FIX_R5900 = 1 << 1,
+    FIX_LOONGSON3_LLSC = 1 << 2,
+    FIX_R4000 = 1 << 3,
+    FIX_R10000 = 1 << 4,
+} erratum;
+
+typedef enum division_check { DIVISION_TRAPS, DIVISION_BREAKS, DIVISION_UNCHECKED } division_check;
+
+typedef struct target {
+    const cpu_info *cpu;
+    const cpu_info *tune;
+    uint32_t extensions;
+    uint32_t capabilities;
+    uint32_t errata;
+    abi_kind abi;
+    encoding encoding;
+    bool big_endian;
+
+    float_abi float_abi;
+    fpr_mode fpr_mode;
+    bool odd_singles;
+    bool nan2008;
+    bool abs2008;
+
+    bool abicalls;
+    bool pic;
+    bool plt; /* code that is not PIC reaches external symbols directly */
+    bool xgot;
+    bool sym32;
+    bool long_calls;
+    uint32_t small_data_limit;
+
+    division_check division_check;
+    uint32_t fixed_registers; /* general registers that code must leave alone */
+} target;
+
+static inline bool target_has(const target *target, capability capability)
+{
+    return target->capabilities & capability;
+}
+
+/* The size in bytes of a general register, as the ABI uses it. */
+static inline unsigned target_word_size(const target *target)
+{
+    return target->abi == ABI_O32 ? 4 : 8;
+}
+
+static inline unsigned target_pointer_size(const target *target)
+{
+    return target->abi == ABI_N64 ? 8 : 4;
+}
+
+static inline unsigned target_stack_alignment(const target *target)
+{
+    return 2 * target_word_size(target);
+}
+
+#endif

@@ -1,0 +1,78 @@
+/* The hilo command: picks a subcommand from its first argument or its own name. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tool.h"
+
+#define COMMAND(id, name, link, summary) int run_##id(const invocation *invocation);
+#include "commands.def"
+#undef COMMAND
+
+typedef struct command {
+    const char *name, *link, *summary;
+    int (*run)(const invocation *invocation);
+} command;
+
+static const command commands[] = {
+#define COMMAND(id, name, link, summary) {name, link, summary, run_##id},
+#include "commands.def"
+#undef COMMAND
+    {0},
+};
+
+static int print_help(void)
+{
+    puts("usage: hilo COMMAND [OPTION...] [FILE...]\n\nA compiler back end for MIPS.\n\ncommands:");
+    for (const command *command = commands; command->name; command++)
+        printf("  %-5s %s\n", command->name, command->summary);
+    puts("\n'hilo COMMAND --help' lists a command's options; 'hilo --version' prints the version.");
+    return EXIT_SUCCESS;
+}
+
+/* Whether `program` is LINK or TRIPLE-LINK.  Sets the length of the triple. */
+static bool is_link_to(const char *program, const char *link, size_t *triple_length)
+{
+    size_t length = strlen(program);
+    if (!link || length < strlen(link))
+        return false;
+    size_t start = length - strlen(link);
+    *triple_length = start ? start - 1 : 0;
+    return strcmp(program + start, link) == 0 && (start == 0 || program[start - 1] == '-');
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *slash = strrchr(argv[0], '/');
+    const char *program = slash ? slash + 1 : argv[0];
+    for (const command *command = commands; command->name; command++) {
+        size_t length;
+        if (is_link_to(program, command->link, &length)) {
+            char triple[FILENAME_MAX];
+            snprintf(triple, sizeof triple, "%.*s", (int)length, program);
+            return command->run(&(invocation){argc, argv, length ? triple : NULL});
+        }
+    }
+    if (argc < 2)
+        return tool_error("no command given; try 'hilo --help'");
+    for (const command *command = commands; command->name; command++) {
+        if (strcmp(argv[1], command->name) == 0)
+            return command->run(&(invocation){argc - 1, argv + 1, NULL});
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        return print_help();
+    if (strcmp(argv[1], "--version") == 0)
+        return tool_version();
+    return tool_error("unknown command '%s'; try 'hilo --help'", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+    /* A file-size limit is then a failed write, which is reported and cleaned up like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    int status = dispatch(argc, argv);
+    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout)))
+        return tool_error("cannot write to standard output");
+    return status;
+}

@@ -1,0 +1,27 @@
+/* What the subcommands share: messages and files. */
+#ifndef HILO_TOOLS_TOOL_H
+#define HILO_TOOLS_TOOL_H
+
+#include <hilo/context.h>
+
+/* How a subcommand was started. */
+typedef struct invocation {
+    int argc; /* argv[0] is the subcommand, or the link that stands for it */
+    char **argv;
+    const char *triple; /* from the name of a link such as mipsel-linux-gnu-as, or NULL */
+} invocation;
+
+/* Prints "hilo: error: ..." and returns the exit status 1. */
+int tool_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints the version line and returns the exit status 0. */
+int tool_version(void);
+
+/* Reads a file, or standard input for "-", for the rest of the process's life.  Reports its own failure. */
+bool tool_read(const char *path, hilo_bytes *contents);
+
+/* Writes a file, or standard output for "-".  A regular file is replaced only once its successor is whole.  Reports
+ * its own failure. */
+bool tool_write(const char *path, hilo_bytes contents);
+
+#endif
