@@ -1,0 +1,34 @@
+/* Compiling LLVM IR. */
+#ifndef HILO_COMPILE_H
+#define HILO_COMPILE_H
+
+#include <hilo/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The settings of a compilation.  They belong to their context. */
+typedef struct hilo_options hilo_options;
+
+typedef enum hilo_output { HILO_OBJECT, HILO_ASSEMBLY } hilo_output;
+
+/* Makes the default settings: -O2, with the target that the module names. */
+HILO_API hilo_options *hilo_options_create(hilo_context *context);
+
+/* Applies one flag of `hilo llc`, such as "-O0", "-mcpu=mips64r2" or "-relocation-model=pic".  An unknown flag is an
+ * error. */
+HILO_API bool hilo_options_set(hilo_options *options, const char *flag);
+
+/* Compiles bitcode or text, which `name` stands for in messages.  On failure the result is empty. */
+HILO_API hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,
+                                 hilo_output output);
+
+/* The text that flags such as -print-after, -dot-cfg and -time-passes asked of the last compilation. */
+HILO_API hilo_bytes hilo_report(const hilo_context *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,96 @@
+/* The control-flow graph, for both forms: block order, dominators, loops and frequencies.
+ *
+ * A client lists its blocks' edges in a cfg_outline.  The graph numbers the reachable blocks afresh, in reverse
+ * postorder, so a block comes after its dominators and every edge to an earlier block closes a cycle. */
+#ifndef HILO_CFG_CFG_H
+#define HILO_CFG_CFG_H
+
+#include "base/vector.h"
+
+typedef struct cfg_exit {
+    uint32_t to;
+    float weight; /* relative to the block's other exits */
+} cfg_exit;
+
+typedef struct cfg_outline {
+    uint32_t block_count;       /* block 0 is the entry */
+    const uint32_t *first_exit; /* for each block, and one more that ends the last */
+    const cfg_exit *exits;
+    /* For each block, whether its weights are only guesses, which loops then correct.  NULL if none are. */
+    const bool *is_guessed;
+} cfg_outline;
+
+typedef struct cfg_edge {
+    uint32_t from, to;
+    uint32_t entry; /* its place among the entries of `to` */
+    float probability;
+} cfg_edge;
+
+typedef struct cfg_block {
+    uint32_t original;                 /* its number in the outline */
+    uint32_t first_exit, exit_count;   /* in `edges`, in the outline's order */
+    uint32_t first_entry, entry_count; /* in `entries`, by rising source */
+    uint32_t dominator;                /* the immediate one; NONE for the entry */
+    uint32_t tree_start, tree_size;    /* the blocks that it dominates, in a preorder of the dominator tree */
+    uint32_t loop;                     /* the innermost; 0 outside all loops */
+    float frequency;                   /* runs for each run of the entry */
+} cfg_block;
+
+/* A natural loop.  Loop 0 is the whole function.  A cycle with several entries is no loop. */
+typedef struct cfg_loop {
+    uint32_t header;
+    uint32_t parent; /* has a lower number */
+    uint32_t depth;
+    uint32_t tree_start, tree_size; /* as for dominators */
+} cfg_loop;
+
+typedef struct cfg {
+    cfg_block *blocks;
+    cfg_edge *edges;
+    uint32_t *entries; /* edge numbers */
+    cfg_loop *loops;
+    uint32_t *renumbered; /* by the outline's numbers; NONE if unreachable */
+    uint32_t block_count, edge_count, loop_count;
+} cfg;
+
+/* Orders the blocks and links the edges.  The rest is left for cfg_analyse. */
+cfg cfg_order(arena *arena, const cfg_outline *outline);
+/* Finds dominators, loops, probabilities and frequencies. */
+void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline);
+
+static inline cfg_edge *cfg_exit_edge(const cfg *graph, uint32_t block, uint32_t index)
+{
+    return &graph->edges[graph->blocks[block].first_exit + index];
+}
+
+static inline cfg_edge *cfg_entry_edge(const cfg *graph, uint32_t block, uint32_t index)
+{
+    return &graph->edges[graph->entries[graph->blocks[block].first_entry + index]];
+}
+
+static inline float cfg_edge_frequency(const cfg *graph, const cfg_edge *edge)
+{
+    return graph->blocks[edge->from].frequency * edge->probability;
+}
+
+static inline bool cfg_dominates(const cfg *graph, uint32_t above, uint32_t below)
+{
+    return graph->blocks[below].tree_start - graph->blocks[above].tree_start < graph->blocks[above].tree_size;
+}
+
+static inline bool cfg_loop_contains(const cfg *graph, uint32_t loop, uint32_t block)
+{
+    return graph->loops[graph->blocks[block].loop].tree_start - graph->loops[loop].tree_start <
+           graph->loops[loop].tree_size;
+}
+
+/* The nearest block that dominates both. */
+static inline uint32_t cfg_common_dominator(const cfg *graph, uint32_t first, uint32_t second)
+{
+    uint32_t above = MIN(first, second);
+    while (!cfg_dominates(graph, above, MAX(first, second)))
+        above = graph->blocks[above].dominator;
+    return above;
+}
+
+#endif

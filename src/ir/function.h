@@ -1,0 +1,156 @@
+/* The body of a function in the generic form: nodes, linked into blocks. */
+#ifndef HILO_IR_FUNCTION_H
+#define HILO_IR_FUNCTION_H
+
+#include "ir/node.h"
+
+typedef enum passing_flag {
+    PASS_SIGN_EXTEND = 1 << 0,
+    PASS_ZERO_EXTEND = 1 << 1,
+    PASS_IN_REGISTER = 1 << 2,
+    PASS_BY_VALUE = 1 << 3,       /* the argument is the address of `size` bytes, which are what is passed */
+    PASS_RESULT_ADDRESS = 1 << 4, /* sret */
+    PASS_STATIC_CHAIN = 1 << 5,   /* nest */
+    PASS_ALIGNMENT_SHIFT = 8,     /* the logarithm of the alignment of bytes passed by value stands above the flags */
+} passing_flag;
+
+/* How one argument or result is passed. */
+typedef struct ir_passing {
+    uint32_t flags;
+    uint32_t size;
+} ir_passing;
+
+/* What is known of a function or of one call. */
+typedef enum ir_attribute {
+    IR_VARIADIC = 1 << 0,
+    IR_NO_RETURN = 1 << 1,
+    IR_NO_UNWIND = 1 << 2,
+    IR_RETURNS_TWICE = 1 << 3,
+    IR_COLD = 1 << 4,
+    IR_NO_BUILTIN = 1 << 5,
+    IR_NO_WRITES = 1 << 6, /* to any memory, errno included */
+    /* Calls only. */
+    IR_MAY_TAIL_CALL = 1 << 7,
+    IR_MUST_TAIL_CALL = 1 << 8,
+    /* Functions only. */
+    IR_OPTIMISE_SIZE = 1 << 9,
+    IR_MINIMISE_SIZE = 1 << 10,
+    IR_OPTIMISE_NONE = 1 << 11,
+    IR_NAKED = 1 << 12,
+    IR_UNWIND_TABLE = 1 << 13,
+    IR_STACK_PROTECT = 1 << 14,
+    IR_STACK_PROTECT_STRONG = 1 << 15,
+    IR_STACK_PROTECT_ALL = 1 << 16,
+    IR_STRICT_FLOAT = 1 << 17,
+} ir_attribute;
+
+/* A call's list has its arguments, then this. */
+typedef struct ir_call {
+    uint32_t attributes; /* its own and its callee's */
+    uint32_t fixed_count;
+    ir_passing result;
+    ir_passing arguments[];
+} ir_call;
+
+typedef struct ir_block {
+    ir_value first, last; /* NONE while empty */
+    uint32_t successors;  /* a list of blocks; one may come several times */
+    uint32_t successor_count;
+    uint32_t weights; /* a list of one branch weight for each successor, or NONE */
+} ir_block;
+
+typedef enum assembly_flag { ASSEMBLY_VOLATILE = 1 << 0, ASSEMBLY_MAY_UNWIND = 1 << 1 } assembly_flag;
+
+typedef struct ir_assembly {
+    const char *text, *constraints; /* in LLVM's notation */
+    uint32_t flags;
+} ir_assembly;
+
+typedef struct ir_location {
+    uint32_t line, column;
+    uint32_t scope, inlined_at; /* in the module's metadata, or NONE */
+} ir_location;
+
+typedef struct ir_function {
+    arena *arena; /* where it grows */
+    uint32_t symbol;
+    type_id result_type;
+    ir_passing result;
+    uint32_t parameter_count;
+    const ir_passing *parameters;
+    VECTOR(ir_node) nodes;
+    VECTOR(ir_block) blocks; /* the entry comes first, and has no predecessor */
+    index_vector lists;
+    VECTOR(ir_assembly) assemblies;
+    VECTOR(ir_location) locations; /* empty, or with an unused first entry */
+} ir_function;
+
+#define FOR_EACH_NODE(value, function, block)                                                                          \
+    for (ir_value value = (function)->blocks.items[block].first; (value) != NONE;                                      \
+         (value) = (function)->nodes.items[value].next)
+
+/* Pointers to nodes, blocks and lists last until the next one is added. */
+static inline ir_node *ir_node_at(const ir_function *function, ir_value value)
+{
+    return &function->nodes.items[value];
+}
+
+static inline uint32_t *ir_list_of(const ir_function *function, const ir_node *node)
+{
+    return function->lists.items + node->b;
+}
+
+static inline ir_call *ir_call_of(const ir_function *function, const ir_node *call)
+{
+    return (ir_call *)(ir_list_of(function, call) + call->c);
+}
+
+/* The length of the list of a call with `count` arguments. */
+static inline uint32_t ir_call_list_length(uint32_t count)
+{
+    return count + (uint32_t)((sizeof(ir_call) + count * sizeof(ir_passing)) / sizeof(uint32_t));
+}
+
+static inline uint32_t *ir_successors(const ir_function *function, uint32_t block)
+{
+    return function->lists.items + function->blocks.items[block].successors;
+}
+
+static inline ir_node *ir_terminator(const ir_function *function, uint32_t block)
+{
+    return ir_node_at(function, function->blocks.items[block].last);
+}
+
+/* Adds a list for the caller to fill, and returns its index. */
+static inline uint32_t ir_add_list(ir_function *function, uint32_t length)
+{
+    RESERVE(function->arena, function->lists, length + 1);
+    function->lists.count += length;
+    return function->lists.count - length;
+}
+
+static inline uint32_t ir_add_block(ir_function *function)
+{
+    PUSH(function->arena, function->blocks, (ir_block){NONE, NONE, 0, 0, NONE});
+    return function->blocks.count - 1;
+}
+
+/* Adds a node outside any block. */
+static inline ir_value ir_add_node(ir_function *function, ir_node node)
+{
+    node.block = node.next = NONE;
+    PUSH(function->arena, function->nodes, node);
+    return function->nodes.count - 1;
+}
+
+/* Puts a node that is in no block at the end of one. */
+static inline void ir_append(ir_function *function, uint32_t block, ir_value value)
+{
+    ir_block *home = &function->blocks.items[block];
+    *(home->last == NONE ? &home->first : &ir_node_at(function, home->last)->next) = value;
+    home->last = value;
+    ir_node_at(function, value)->block = block;
+    ir_node_at(function, value)->next = NONE;
+}
+
+#endif

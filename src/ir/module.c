@@ -1,0 +1,38 @@
+#include "ir/module.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+uint32_t ir_declare(ir_module *module, const char *name, ir_symbol_kind kind)
+{
+    name_entry *entry = name_map_entry(&module->names, module->arena, name, strlen(name));
+    if (entry->value == NONE) {
+        entry->value = module->symbols.count;
+        PUSH(module->arena, module->symbols,
+             (ir_symbol){.name = name, .kind = (uint8_t)kind, .comdat = NONE, .personality = NONE});
+    }
+    return entry->value;
+}
+
+const char *ir_property_of(const ir_symbol *symbol, const char *key)
+{
+    if (!symbol->properties)
+        return NULL;
+    FOR_EACH (const ir_property, property, symbol->properties->list) {
+        if (strcmp(property->key, key) == 0)
+            return property->value;
+    }
+    return NULL;
+}
+
+void ir_refuse(guard *guard, const ir_module *module, uint32_t symbol, const char *format, ...)
+{
+    char cause[GUARD_MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    const ir_symbol *culprit = ir_symbol_at(module, symbol);
+    guard_fail(guard, "%s: error: in %s '%.1000s': %s", module->file_name,
+               culprit->kind == IR_FUNCTION ? "function" : "global", culprit->name, cause);
+}

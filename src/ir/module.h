@@ -1,0 +1,141 @@
+/* A module: symbols, with their data and function bodies.
+ *
+ * A module is read whole before any of it is compiled, so that code may rely on facts about all callers and callees.
+ * Nothing changes it while threads compile. */
+#ifndef HILO_IR_MODULE_H
+#define HILO_IR_MODULE_H
+
+#include "ir/function.h"
+#include "target/target.h"
+
+typedef enum ir_symbol_kind { IR_FUNCTION, IR_VARIABLE, IR_ALIAS, IR_INDIRECT_FUNCTION } ir_symbol_kind;
+
+typedef enum ir_linkage {
+    LINKAGE_EXTERNAL, /* available_externally too, as a declaration */
+    LINKAGE_INTERNAL,
+    LINKAGE_PRIVATE, /* internal, and left out of the symbol table */
+    LINKAGE_WEAK,    /* linkonce, the ODR kinds and extern_weak too */
+    LINKAGE_COMMON,
+} ir_linkage;
+
+/* In the order of ELF. */
+typedef enum ir_visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN = 2, VISIBILITY_PROTECTED } ir_visibility;
+
+typedef enum ir_tls_model {
+    TLS_NONE,
+    TLS_GENERAL_DYNAMIC,
+    TLS_LOCAL_DYNAMIC,
+    TLS_INITIAL_EXEC,
+    TLS_LOCAL_EXEC
+} ir_tls_model;
+
+/* A symbol, or a block of it if it is a function. */
+typedef struct ir_place {
+    uint32_t symbol; /* NONE for no place */
+    uint32_t block;  /* NONE for the symbol itself */
+} ir_place;
+
+/* A field of data that holds `place - base + addend`.  Its bytes in the data are zero. */
+typedef struct ir_reference {
+    uint64_t offset;
+    int64_t addend;
+    ir_place place, base;
+    uint32_t size;
+} ir_reference;
+
+/* A variable's first value, in the target's byte order. */
+typedef struct ir_data {
+    const uint8_t *bytes;
+    uint64_t length;                 /* all bytes past these, up to the symbol's size, are zero */
+    VECTOR(ir_reference) references; /* by rising offset */
+    uint32_t string_unit;            /* the size of a character if this is one string ended by its only zero, else 0 */
+} ir_data;
+
+typedef struct ir_property {
+    const char *key, *value;
+} ir_property;
+
+/* A function's string attributes, such as "target-cpu".  Functions with equal ones share one list. */
+typedef struct ir_properties {
+    VECTOR(ir_property) list;
+} ir_properties;
+
+typedef struct ir_symbol {
+    const char *name; /* unique and not empty; without a \01 marker, and without the prefix of a private name */
+    uint8_t kind;     /* an ir_symbol_kind */
+    uint8_t linkage;
+    uint8_t visibility;
+    uint8_t tls_model;
+    bool is_defined;
+    bool is_dso_local;
+    bool is_constant;
+    bool is_unnamed_address;
+    bool is_retained;   /* in llvm.used or llvm.compiler.used */
+    uint16_t intrinsic; /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
+    uint32_t alignment; /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
+    uint32_t comdat;    /* or NONE */
+    const char *section;
+    uint64_t size; /* of a variable or alias; 0 if unknown */
+
+    uint32_t attributes;             /* of a function: a set of ir_attribute */
+    uint32_t personality;            /* of a function: a symbol, or NONE */
+    const ir_properties *properties; /* of a function, or NULL */
+    union {
+        ir_function *function; /* if defined */
+        ir_data *data;         /* if defined */
+        struct {               /* an alias, or the resolver of an indirect function: never itself an alias */
+            uint32_t target;
+            int64_t target_offset;
+        };
+    };
+} ir_symbol;
+
+typedef struct ir_comdat {
+    const char *name;
+    bool deduplicates;
+} ir_comdat;
+
+/* An entry of llvm.global_ctors or llvm.global_dtors. */
+typedef struct ir_initialiser {
+    uint32_t priority, function;
+    uint32_t key; /* the symbol whose comdat it shares, or NONE */
+} ir_initialiser;
+
+typedef struct ir_module {
+    arena *arena;
+    const char *file_name;                                     /* the input, for messages */
+    const char *source_name, *triple, *data_layout, *assembly; /* "" if absent */
+    const char *target_abi;                                    /* the module flag, or "" */
+    VECTOR(const char *) producers;                            /* llvm.ident */
+    uint32_t pic_level, pie_level;
+    uint32_t pointer_size;
+    bool big_endian;
+
+    type_table types;
+    VECTOR(ir_symbol) symbols; /* without LLVM's own variables, such as llvm.used */
+    name_map names;
+    VECTOR(ir_comdat) comdats;
+    VECTOR(ir_initialiser) constructors, destructors;
+} ir_module;
+
+static inline ir_symbol *ir_symbol_at(const ir_module *module, uint32_t symbol)
+{
+    return &module->symbols.items[symbol];
+}
+
+static inline bool ir_is_local(const ir_symbol *symbol)
+{
+    return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
+}
+
+/* The symbol of this name, which must outlive the module.  A new one is an external declaration of that kind. */
+uint32_t ir_declare(ir_module *module, const char *name, ir_symbol_kind kind);
+
+/* The value of a function's string attribute, or NULL. */
+const char *ir_property_of(const ir_symbol *symbol, const char *key);
+
+/* Fails with "FILE: error: in function 'NAME': ...". */
+_Noreturn void ir_refuse(guard *guard, const ir_module *module, uint32_t symbol, const char *format, ...)
+    PRINTF_LIKE(4);
+
+#endif

@@ -1,0 +1,170 @@
+/* A function in the machine form.
+ *
+ * Until register allocation it is in SSA form, its blocks are numbered as in `graph`, and real registers live only
+ * from a copy to the site that reads them, or from a site or the start of a block to a copy.
+ *
+ * A block with two successors that ends in a branch goes to successor 0 if the branch is taken.  One with a single
+ * successor has no jump until the layout is fixed.  One that ends in a CALL with two successors returns to the first
+ * and unwinds to the second; one that ends in ASSEMBLY with several continues at the first, and the others are its
+ * labels.  One with no successor that does not end in RETURN or TAIL_CALL is never left. */
+#ifndef HILO_MACH_FUNCTION_H
+#define HILO_MACH_FUNCTION_H
+
+#include "cfg/cfg.h"
+#include "mach/insn.h"
+#include "target/target.h"
+
+typedef struct mach_exit {
+    uint32_t to;
+    float probability;
+} mach_exit;
+
+typedef struct mach_phi {
+    mach_register def;
+    mach_register *sources; /* one for each entry of the block in `graph`; REG_ZERO is a value */
+} mach_phi;
+
+typedef struct mach_block {
+    mach_insn *insns;
+    uint32_t count;
+    uint32_t exit_count;
+    mach_exit *exits; /* to distinct blocks */
+    mach_phi *phis;
+    uint32_t phi_count;
+    float frequency;
+    uint32_t label; /* if its address is taken, its block's number in the module's IR; else NONE */
+    uint32_t
+        landing_pad; /* the generic form's LANDING_PAD node, in the module's IR, if calls unwind to it; else NONE */
+} mach_block;
+
+typedef enum slot_kind {
+    SLOT_LOCAL,
+    SLOT_SPILL,    /* its address is never taken */
+    SLOT_INCOMING, /* at `offset` from the $sp of the function's entry; the frame covers those at negative offsets */
+    SLOT_OUTGOING, /* at `offset` from the current $sp */
+} slot_kind;
+
+typedef struct mach_slot {
+    uint8_t kind;
+    bool is_protected; /* an array, which lies next to the stack guard */
+    uint32_t alignment;
+    uint32_t size;
+    int32_t offset;
+} mach_slot;
+
+/* Read-only data that belongs to one function.  `bits` has the lowest 64 first. */
+typedef struct mach_literal {
+    uint64_t bits[2];
+    uint32_t size;
+} mach_literal;
+
+/* A jump table.  Under PIC an entry is 4 bytes, relative to $gp; otherwise it is an address. */
+typedef struct mach_table {
+    uint32_t block; /* the one that jumps through it */
+    uint32_t count;
+    uint32_t *exits; /* for each entry, which exit of that block it takes */
+} mach_table;
+
+typedef enum call_route {
+    CALL_THROUGH_T9, /* jalr; a symbol is a hint for the linker */
+    CALL_ABSOLUTE,   /* jal */
+    /* bal, to a function of this module in the same section.  If that is out of range, the call goes through a veneer,
+     * which may change $at and $t9. */
+    CALL_NEAR,
+} call_route;
+
+/* The registers of an ll/sc loop, which are real ones, and what it does. */
+typedef struct mach_atomic {
+    /* Unless it is MACH_COPY (store the operand) the operation is a row with the operands rd, rs, rt. */
+    uint16_t operation;
+    bool is_compare_swap; /* stores `operand` if the old value, under any mask, equals `expected` */
+    bool is_inverted;     /* stores the complement of the operation's result */
+    bool is_doubleword;
+    uint8_t address, operand, expected;
+    uint8_t mask;    /* of the bits that may change, or REG_ZERO for all; the operand is zero outside it */
+    uint8_t old;     /* receives the whole old word */
+    uint8_t scratch; /* besides $at */
+} mach_atomic;
+
+/* A call, return, piece of inline assembly or atomic loop. */
+typedef struct mach_site {
+    register_set reads;
+    register_set results;
+    register_set writes; /* the results, and all that it may clobber */
+    union {
+        struct {
+            uint32_t symbol; /* or NONE */
+            uint8_t route;
+            bool needs_gp; /* the callee, or its lazy-binding stub, expects this module's $gp */
+            bool keeps_gp; /* otherwise, on o32, $gp is lost */
+            bool may_unwind;
+        };
+        struct {
+            const char *text; /* with its operands filled in; "\1N;" stands for the label of exit N */
+            bool touches_memory;
+        };
+        mach_atomic atomic;
+    };
+} mach_site;
+
+/* Where a PIC function gets $gp from.  Functions of one module share one GOT, so calls among them can skip its set-up:
+ * see docs/architecture.md. */
+typedef enum gp_source {
+    GP_FROM_T9,   /* it derives $gp from its own address, if it needs $gp at all */
+    GP_INHERITED, /* all its callers are near calls that give it $gp */
+} gp_source;
+
+typedef struct mach_frame {
+    uint32_t outgoing_size; /* the largest area of arguments that a call needs, o32's 16 bytes included */
+    uint32_t alignment;     /* the largest of any slot; above the ABI's, the frame is realigned */
+    bool moves_stack;       /* ALLOCATE, or a write of $sp */
+    bool has_frame_pointer; /* in $fp; implied by either of the above.  With both, $s7 is REG_BASE. */
+    bool saves_all;         /* every callee-saved register */
+    bool calls_returns_twice;
+    uint32_t return_address_slot; /* a slot that the prologue stores $ra in, or NONE */
+} mach_frame;
+
+typedef struct mach_function {
+    arena *arena;
+    const target *target;
+    uint32_t symbol;
+    uint8_t level; /* of optimisation, 0 to 3 */
+    bool optimises_size;
+    gp_source gp_source;
+    /* It has near callers.  On o32 they enter past the set-up of $gp, and it returns with $gp intact. */
+    bool is_called_near;
+
+    const cfg *graph; /* of the blocks that existed before register allocation */
+    VECTOR(mach_block) blocks;
+    VECTOR(uint8_t) classes; /* the mach_class of each register; only virtual ones mean anything */
+    VECTOR(mach_slot) slots;
+    VECTOR(mach_literal) literals;
+    VECTOR(mach_table) tables;
+    VECTOR(mach_site) sites;
+    mach_frame frame;
+
+    register_set parameters; /* live on entry */
+    register_set allocatable;
+    register_set callee_saved; /* by the ABI, without $gp, $sp and $ra */
+    /* Set by the allocator: all that its instructions and sites write, before any frame code is added. */
+    register_set written;
+} mach_function;
+
+#define FOR_EACH_INSN(insn, block)                                                                                     \
+    for (mach_insn *insn = (block)->insns, *insn##_end = (block)->count ? (insn) + (block)->count : (insn);            \
+         (insn) != insn##_end; (insn)++)
+
+static inline mach_site *mach_site_of(const mach_function *function, const mach_insn *insn)
+{
+    return mach_reference_kind(insn->reference) == REFERS_TO_SITE
+               ? &function->sites.items[mach_reference_index(insn->reference)]
+               : NULL;
+}
+
+static inline uint32_t mach_add_slot(mach_function *function, mach_slot slot)
+{
+    PUSH(function->arena, function->slots, slot);
+    return mach_reference(REFERS_TO_SLOT, function->slots.count - 1);
+}
+
+#endif

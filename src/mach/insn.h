@@ -1,0 +1,109 @@
+/* An instruction of the machine form: a row of the instruction table, or a pseudo-instruction, with its operands.
+ *
+ * Operands have fixed places, so that the register allocator need not consult the table.  Walking a row's operands in
+ * the order of its syntax, a general or FP register that is written is `def`, and each that is read takes the next
+ * of `uses`; one that is both (ins, movn, lwl, mthc1) is `def` and use 0, and the instruction is marked TIED.  So a
+ * store has its value in use 0 and its base in use 1.  A number is `immediate`; a second number (the size in ext and
+ * ins, whose position is the first) is its upper 16 bits.  Condition codes are always $fcc0, and like HI and LO they
+ * are implicit: the selector puts their readers straight after their writers. */
+#ifndef HILO_MACH_INSN_H
+#define HILO_MACH_INSN_H
+
+#include "mach/registers.h"
+
+/* Pseudo-instructions are numbered above the table's rows. */
+enum {
+    MACH_BEFORE_PSEUDOS = 0x7fff,
+#define PSEUDO(id, name) MACH_##id,
+#include "mach/pseudos.def"
+#undef PSEUDO
+    MACH_AFTER_PSEUDOS
+};
+
+/* The relocation operator around a symbolic operand. */
+typedef enum mach_modifier {
+    MOD_NONE,
+    MOD_HI,
+    MOD_LO,
+    MOD_HIGHER,
+    MOD_HIGHEST,
+    MOD_GP_REL,
+    MOD_GOT,
+    MOD_GOT_DISP,
+    MOD_GOT_PAGE,
+    MOD_GOT_OFST,
+    MOD_GOT_HI,
+    MOD_GOT_LO,
+    MOD_CALL16,
+    MOD_CALL_HI,
+    MOD_CALL_LO,
+    MOD_TLSGD,
+    MOD_TLSLDM,
+    MOD_DTPREL_HI,
+    MOD_DTPREL_LO,
+    MOD_GOTTPREL,
+    MOD_TPREL_HI,
+    MOD_TPREL_LO,
+    MOD_COUNT
+} mach_modifier;
+
+typedef enum mach_flag {
+    MACH_TIED = 1 << 0,
+    MACH_EARLY_CLOBBER = 1 << 1, /* def differs from every use that it is not tied to */
+    MACH_RECOMPUTABLE = 1 << 2,  /* reads no virtual register, and may be repeated anywhere to give def again */
+    MACH_VOLATILE = 1 << 3,      /* keeps its order among memory accesses, and never runs speculatively */
+    MACH_INVARIANT = 1 << 4,     /* loads what no store changes */
+} mach_flag;
+
+/* What an instruction refers to: a kind in the top bits, and an index. */
+typedef enum reference_kind {
+    REFERS_TO_NOTHING,
+    REFERS_TO_SYMBOL,  /* of the module, plus the immediate, under the modifier */
+    REFERS_TO_LITERAL, /* of the function; likewise */
+    REFERS_TO_TABLE,   /* of the function; likewise */
+    REFERS_TO_LABEL,   /* the block of this function that has this label; likewise */
+    REFERS_TO_SLOT,    /* plus the immediate, which may be large; the base operand is $sp until the frame is laid out */
+    REFERS_TO_SITE,
+    REFERS_TO_BLOCK, /* a branch target, once the late passes have fixed the layout */
+} reference_kind;
+
+enum { REFERENCE_KIND_SHIFT = 28, MACH_USES = 3 };
+
+typedef struct mach_insn {
+    uint16_t op;
+    uint8_t modifier;
+    uint8_t flags;
+    mach_register def;
+    mach_register uses[MACH_USES];
+    int32_t immediate;
+    uint32_t reference;
+    uint32_t location; /* in the generic function's table */
+} mach_insn;
+
+static inline uint32_t mach_reference(reference_kind kind, uint32_t index)
+{
+    return (uint32_t)kind << REFERENCE_KIND_SHIFT | index;
+}
+
+static inline reference_kind mach_reference_kind(uint32_t reference)
+{
+    return (reference_kind)(reference >> REFERENCE_KIND_SHIFT);
+}
+
+static inline uint32_t mach_reference_index(uint32_t reference)
+{
+    return reference & (uint32_t)low_mask(REFERENCE_KIND_SHIFT);
+}
+
+static inline bool mach_is_pseudo(const mach_insn *insn)
+{
+    return insn->op > MACH_BEFORE_PSEUDOS;
+}
+
+/* The immediate of an instruction with two numbers. */
+static inline int32_t mach_two_numbers(unsigned first, unsigned second)
+{
+    return (int32_t)(second << 16 | first);
+}
+
+#endif
