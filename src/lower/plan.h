@@ -1,0 +1,54 @@
+/* The plan of a module: what callers and callees may assume of each other, and the order of compilation.
+ *
+ * Callees come before their callers where they can, so that a caller may use what a callee really clobbers.  The plan
+ * depends on the module alone, so the code does not depend on the threads. */
+#ifndef HILO_LOWER_PLAN_H
+#define HILO_LOWER_PLAN_H
+
+#include "base/crew.h"
+#include "ir/module.h"
+#include "mach/registers.h"
+
+/* Who made the module decides the few cases in which GCC's C ABI and LLVM's differ. */
+typedef enum abi_dialect { DIALECT_BY_PRODUCER, DIALECT_GCC, DIALECT_LLVM } abi_dialect;
+
+typedef struct plan_settings {
+    uint8_t level;
+    bool function_sections;
+    abi_dialect dialect;
+} plan_settings;
+
+typedef struct symbol_plan {
+    const target *target; /* of a function with a body */
+    uint32_t task;        /* its place in the order, or NONE */
+    uint32_t height;      /* of the tree of calls below it */
+    bool is_near;         /* its callers in the plain text section reach it by `bal` */
+    bool is_called_near;
+    bool is_private; /* all its callers are known */
+    /* Valid once its task is done. */
+    bool needs_gp;
+    register_set clobbers;
+} symbol_plan;
+
+typedef struct module_plan {
+    const ir_module *module;
+    const target *target;
+    plan_settings settings;
+    symbol_plan *symbols;
+    uint32_t *order; /* the functions with bodies */
+    uint32_t function_count;
+    uint32_t *runtime; /* the symbols of the library routines that code may call */
+    bool has_assembly; /* the output must go through the assembler */
+} module_plan;
+
+/* Declares the library routines in the module, so emitters list only the undefined symbols that are used.  `targets`
+ * has the target of each function with a body, by symbol. */
+module_plan *plan_module(ir_module *module, const target *whole, const target *const *targets, plan_settings settings);
+
+/* Whether references to the symbol are known to bind within the output that it is linked into. */
+bool plan_binds_locally(const module_plan *plan, uint32_t symbol);
+
+/* Whether the variable lies in .sdata or .sbss and is reached through $gp. */
+bool plan_is_small_data(const module_plan *plan, uint32_t symbol);
+
+#endif
