@@ -35,6 +35,7 @@ typedef struct mach_block {
     uint32_t label; /* if its address is taken, its block's number in the module's IR; else NONE */
     uint32_t
         landing_pad; /* the generic form's LANDING_PAD node, in the module's IR, if calls unwind to it; else NONE */
+    uint32_t offset; /* in finished code: of its LABEL, in bytes, or NONE if it has none */
 } mach_block;
 
 typedef enum slot_kind {
@@ -62,7 +63,8 @@ typedef struct mach_literal {
 typedef struct mach_table {
     uint32_t block; /* the one that jumps through it */
     uint32_t count;
-    uint32_t *exits; /* for each entry, which exit of that block it takes */
+    uint32_t *exits;   /* for each entry, which exit of that block it takes */
+    uint32_t *targets; /* in finished code: for each entry, its block */
 } mach_table;
 
 typedef enum call_route {
@@ -98,10 +100,12 @@ typedef struct mach_site {
             bool needs_gp; /* the callee, or its lazy-binding stub, expects this module's $gp */
             bool keeps_gp; /* otherwise, on o32, $gp is lost */
             bool may_unwind;
+            uint32_t landing_block; /* in finished code: where it unwinds to, or NONE */
         };
         struct {
             const char *text; /* with its operands filled in; "\1N;" stands for the label of exit N */
             bool touches_memory;
+            uint32_t *labels; /* in finished code: the block for each N */
         };
         mach_atomic atomic;
     };
@@ -114,6 +118,16 @@ typedef enum gp_source {
     GP_INHERITED, /* all its callers are near calls that give it $gp */
 } gp_source;
 
+/* The variants of GCC's `interrupt` attribute. */
+typedef struct mach_interrupt {
+    bool is_handler;
+    uint8_t masked_sources; /* 1 for "vector=sw0" up to 8 for "vector=hw5"; 0 for an external controller */
+    bool keeps_masked;
+    bool has_shadow_registers;
+    bool has_own_stack; /* in the shadow set */
+    bool returns_from_debug;
+} mach_interrupt;
+
 typedef struct mach_frame {
     uint32_t outgoing_size; /* the largest area of arguments that a call needs, o32's 16 bytes included */
     uint32_t alignment;     /* the largest of any slot; above the ABI's, the frame is realigned */
@@ -122,7 +136,31 @@ typedef struct mach_frame {
     bool saves_all;         /* every callee-saved register */
     bool calls_returns_twice;
     uint32_t return_address_slot; /* a slot that the prologue stores $ra in, or NONE */
+    bool is_naked;                /* it gets no frame and no $gp */
+    bool is_described;            /* finished code needs the markers for unwinding */
+    mach_interrupt interrupt;
 } mach_frame;
+
+/* A finished function, as the late passes leave it.  Of its blocks only `offset`, `label` and `landing_pad` still
+ * count.
+ *
+ * `insns` is the code in its final order, with delay slots filled and hazards padded, for `.set noreorder`, `nomacro`
+ * and `noat`.  It holds rows of the instruction table, ASSEMBLY, and the markers of pseudos.def.
+ *  - A branch or `j` within the function refers to a block.  Each block that anything refers to has a LABEL.
+ *  - A call or tail call is a jalr, jr, jal, j, bal or b (on R6 also jialc, jic, balc or bc) that refers to its site,
+ *    whose route and symbol give its target.  A return is a jr that refers to no site.
+ *  - Nothing refers to a slot.  Symbols, literals, tables and labels always have a modifier. */
+typedef struct mach_code {
+    VECTOR(mach_insn) insns;
+    uint32_t size;       /* in bytes; with ASSEMBLY, this and the blocks' offsets are only estimates */
+    uint32_t near_entry; /* the offset at which near calls enter */
+    bool needs_gp;       /* near callers must supply $gp or, for GP_FROM_T9 on n32 and n64, $t9 */
+    /* For .frame, .mask and .fmask.  The offsets, from the canonical frame address, are of the highest registers. */
+    uint32_t frame_size;
+    mach_register frame_register;
+    register_set saved;
+    int32_t general_save_offset, float_save_offset;
+} mach_code;
 
 typedef struct mach_function {
     arena *arena;
@@ -147,7 +185,10 @@ typedef struct mach_function {
     register_set allocatable;
     register_set callee_saved; /* by the ABI, without $gp, $sp and $ra */
     /* Set by the allocator: all that its instructions and sites write, before any frame code is added. */
-    register_set written;
+    register_set written; /* The late passes add what they write. */
+
+    struct late_state *late; /* what the late passes tell each other */
+    mach_code code;
 } mach_function;
 
 #define FOR_EACH_INSN(insn, block)                                                                                     \

@@ -44,6 +44,15 @@ typedef enum mach_modifier {
     MOD_GOTTPREL,
     MOD_TPREL_HI,
     MOD_TPREL_LO,
+    /* Only the late passes make these.  The first six refer to nothing. */
+    MOD_GP_DISP_HI, /* %hi(_gp_disp) */
+    MOD_GP_DISP_LO,
+    MOD_GP_OFFSET_HI, /* %hi(%neg(%gp_rel(this function))) */
+    MOD_GP_OFFSET_LO,
+    MOD_LOCAL_GP_HI, /* %hi(__gnu_local_gp) */
+    MOD_LOCAL_GP_LO,
+    MOD_DISTANCE_HI, /* %hi(the block referred to - the block whose number is the immediate) */
+    MOD_DISTANCE_LO,
     MOD_COUNT
 } mach_modifier;
 
@@ -53,6 +62,8 @@ typedef enum mach_flag {
     MACH_RECOMPUTABLE = 1 << 2,  /* reads no virtual register, and may be repeated anywhere to give def again */
     MACH_VOLATILE = 1 << 3,      /* keeps its order among memory accesses, and never runs speculatively */
     MACH_INVARIANT = 1 << 4,     /* loads what no store changes */
+    MACH_FRAME = 1 << 5,         /* from the late passes: changes how the frame is unwound */
+    MACH_STACK = 1 << 6,         /* likewise: accesses a slot whose address is never taken */
 } mach_flag;
 
 /* What an instruction refers to: a kind in the top bits, and an index. */
