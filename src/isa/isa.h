@@ -57,7 +57,7 @@ typedef enum isa_effect {
     ISA_LOAD_DELAY = 1 << 27,       /* from memory, to a general or a coprocessor's register: MIPS I */
     ISA_FROM_COPROCESSOR = 1 << 28, /* mfc1 and its kin: MIPS I to III */
     ISA_TO_COPROCESSOR = 1 << 29,   /* mtc1 and its kin: likewise */
-    ISA_COPROCESSOR = 1 << 30,      /* uses a coprocessor's register other than an FP data register */
+    ISA_USE_COPROCESSOR = 1 << 30,  /* uses a coprocessor's register other than an FP data register */
 
     ISA_TRANSFERS = ISA_BRANCHES | ISA_JUMPS,
 } isa_effect;
