@@ -1,0 +1,151 @@
+/* A high part holds only half of its addend, and the linker takes the rest from the next low part.  So each high part
+ * that is not already followed by its own goes in front of a low part of the same symbol.
+ *
+ * The choice is GNU as's.  Working backwards, a high part takes the least addend that is not below its own, and among
+ * those low parts the last that has no high part yet, or else the first. */
+#include "obj/pairing.h"
+
+#include <stdlib.h>
+
+typedef struct low_part {
+    uint64_t kind; /* the symbol and the type */
+    int64_t addend;
+    uint32_t index;
+    uint32_t untried; /* in the first of a run of equals: how many of them may still be alone */
+} low_part;
+
+typedef struct pairing {
+    obj_relocation *relocations;
+    uint32_t count;
+    uint32_t *next, *previous; /* a ring, closed by the index `count` */
+    VECTOR(low_part) lows;
+} pairing;
+
+static uint64_t kind_of(uint32_t symbol, reloc_type type)
+{
+    return (uint64_t)symbol << 8 | type;
+}
+
+static bool is_completed_by(const obj_relocation *high, const obj_relocation *low)
+{
+    return high->symbol == low->symbol && high->addend == low->addend && low->types[0] != RELOC_NONE &&
+           obj_reloc_low_part(high->types[0]) == low->types[0];
+}
+
+static bool needs_low_part(const obj_file *object, const obj_relocation *relocation)
+{
+    if (obj_reloc_low_part(relocation->types[0]) == RELOC_NONE || relocation->symbol == NONE)
+        return false;
+    return !obj_reloc_has(relocation->types[0], TRAIT_PAGE) ||
+           !obj_is_overridable(obj_symbol_at(object, relocation->symbol));
+}
+
+static int compare_lows(const void *left, const void *right)
+{
+    const low_part *a = left;
+    const low_part *b = right;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->addend != b->addend)
+        return a->addend < b->addend ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static void index_low_parts(pairing *pairing, arena *arena)
+{
+    for (uint32_t i = 0; i < pairing->count; i++) {
+        const obj_relocation *low = &pairing->relocations[i];
+        if (obj_reloc_has(low->types[0], TRAIT_LOW))
+            PUSH(arena, pairing->lows, (low_part){kind_of(low->symbol, low->types[0]), low->addend, i, 1});
+    }
+    if (!pairing->lows.count)
+        return;
+    low_part *lows = pairing->lows.items;
+    qsort(lows, pairing->lows.count, sizeof *lows, compare_lows);
+    for (uint32_t i = pairing->lows.count - 1; i > 0; i--) {
+        if (lows[i - 1].kind == lows[i].kind && lows[i - 1].addend == lows[i].addend)
+            lows[i - 1].untried += lows[i].untried;
+    }
+}
+
+static bool has_high_part(const pairing *pairing, uint32_t low)
+{
+    uint32_t before = pairing->previous[low];
+    return before != pairing->count && is_completed_by(&pairing->relocations[before], &pairing->relocations[low]);
+}
+
+static uint32_t choose_low_part(pairing *pairing, const obj_relocation *high)
+{
+    low_part wanted = {kind_of(high->symbol, obj_reloc_low_part(high->types[0])), high->addend, 0, 0};
+    uint32_t start = 0;
+    for (uint32_t end = pairing->lows.count; start < end;) {
+        uint32_t middle = start + (end - start) / 2;
+        if (compare_lows(&pairing->lows.items[middle], &wanted) < 0)
+            start = middle + 1;
+        else
+            end = middle;
+    }
+    if (start == pairing->lows.count || pairing->lows.items[start].kind != wanted.kind)
+        return NONE;
+    low_part *run = &pairing->lows.items[start];
+    while (run->untried > 1 && has_high_part(pairing, run[run->untried - 1].index))
+        run->untried--;
+    return run[run->untried - 1].index;
+}
+
+static void move_before(pairing *pairing, uint32_t moved, uint32_t place)
+{
+    uint32_t *next = pairing->next;
+    uint32_t *previous = pairing->previous;
+    next[previous[moved]] = next[moved];
+    previous[next[moved]] = previous[moved];
+    next[moved] = place;
+    previous[moved] = previous[place];
+    next[previous[place]] = moved;
+    previous[place] = moved;
+}
+
+static bool is_in_order(const obj_file *object, const obj_relocation *relocations, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (needs_low_part(object, &relocations[i]) &&
+            (i + 1 == count || !is_completed_by(&relocations[i], &relocations[i + 1])))
+            return false;
+    }
+    return true;
+}
+
+void obj_pair_relocations(const obj_file *object, obj_section *section)
+{
+    uint32_t count = section->relocations.count;
+    obj_relocation *relocations = section->relocations.items;
+    if (is_in_order(object, relocations, count))
+        return;
+
+    arena *arena = object->arena;
+    pairing pairing = {
+        relocations, count, NEW_UNSET(arena, uint32_t, count + 1), NEW_UNSET(arena, uint32_t, count + 1), {0}};
+    for (uint32_t i = 0; i <= count; i++) {
+        pairing.next[i] = i == count ? 0 : i + 1;
+        pairing.previous[i] = i == 0 ? count : i - 1;
+    }
+    index_low_parts(&pairing, arena);
+
+    for (uint32_t i = count; i-- > 0;) {
+        obj_relocation *high = &relocations[i];
+        uint32_t next = pairing.next[i];
+        if (!needs_low_part(object, high) || (next != count && is_completed_by(high, &relocations[next])))
+            continue;
+        uint32_t low = choose_low_part(&pairing, high);
+        if (low != NONE) {
+            high->addend = relocations[low].addend;
+            move_before(&pairing, i, low);
+        }
+    }
+
+    obj_relocation *ordered = NEW_UNSET(arena, obj_relocation, count);
+    for (uint32_t i = 0, at = pairing.next[count]; i < count; i++, at = pairing.next[at])
+        ordered[i] = relocations[at];
+    section->relocations.items = ordered;
+    section->relocations.capacity = count;
+}
