@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(hilo VERSION 0.1.0 DESCRIPTION "A compiler back end for MIPS" LANGUAGES C)
 
 option(HILO_TOOLS "Build the hilo command" ON)
+option(HILO_TESTS "Build the unit tests, which need cmocka" OFF)
 option(HILO_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -23,4 +24,8 @@ if(HILO_TOOLS)
   file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tools/*.c)
   add_executable(hilo ${tool_sources})
   target_link_libraries(hilo PRIVATE hilo_objects)
+endif()
+
+if(HILO_TESTS)
+  add_subdirectory(tests/unit)
 endif()

@@ -1,0 +1,55 @@
+# Short commands over the CMake build.  Each installs the Debian or Ubuntu packages that it lacks.
+#
+#   make            build build/hilo
+#   make demo       compile an example with hilo and run it under qemu
+#   make test       run the tests; TESTS=tests/lit/as picks some
+#   make test-long  build other projects, and hilo itself, with hilo
+#   make sanitize   run the tests under ASan and UBSan
+#   make lint       run the formatters and linters; `make format` mends the layout
+#   make bench      measure hilo beside llc and GCC
+
+BUILD ?= build
+TESTS ?= tests
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+# Later commands keep the settings that a build folder was made with.
+FIRST_SETTINGS = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DCMAKE_BUILD_TYPE=Release)
+CONFIGURE = cmake --log-level=WARNING -S . -B $(BUILD) $(FIRST_SETTINGS) $(CMAKE_FLAGS)
+COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
+INSTALL = scripts/install-packages
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: all demo test test-long sanitize lint format bench clean
+.NOTPARALLEL:
+
+all:
+	@$(INSTALL) build
+	@$(CONFIGURE)
+	@$(COMPILE) --target hilo
+
+test:
+	@$(INSTALL) build compile test
+	@$(CONFIGURE) -DHILO_TESTS=ON
+	@$(COMPILE)
+	@scripts/run-tests $(BUILD) $(LIT_FLAGS) $(TESTS)
+
+sanitize:
+	@$(INSTALL) build compile sanitize
+	@$(MAKE) test BUILD=$(BUILD)/sanitize LIT_FLAGS="$(LIT_FLAGS) -Dsanitize=1" \
+	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-O1 $(SANITIZERS)' \
+	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version)"
+
+lint:
+	@$(INSTALL) build lint
+	@$(CONFIGURE) -DHILO_TESTS=ON -DHILO_WERROR=ON
+	@$(COMPILE)
+	@scripts/lint $(BUILD)
+
+format:
+	@$(INSTALL) lint
+	@scripts/lint --format $(BUILD)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,156 @@
+"""Compiles a program with hilo, links it with the cross GCC and runs it under qemu, for several targets.
+
+Every run must exit with 0 and print the same text, which is then printed once.
+"""
+
+import argparse
+import shlex
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+TIMEOUT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Target:
+    triple: str
+    cpu: str
+    abi: str
+    qemu: str
+    qemu_cpu: str = ""
+    extension: str = ""
+
+    @property
+    def gcc_flags(self) -> list[str]:
+        extension = [f"-m{self.extension}"] if self.extension else []
+        return [f"-march={self.cpu}", f"-mabi={'n32' if self.abi == 'n32' else self.abi[1:]}", *extension]
+
+    @property
+    def llc_flags(self) -> list[str]:
+        triple = self.triple.replace("abi64", "abin32") if self.abi == "n32" else self.triple
+        extension = [f"-mattr=+{self.extension}"] if self.extension else []
+        return [f"-mtriple={triple}", f"-mcpu={self.cpu}", f"-target-abi={self.abi}", *extension]
+
+    @property
+    def library_path(self) -> str:
+        return f"/usr/{self.triple}/{'lib32' if self.abi == 'n32' else 'lib'}"
+
+
+TARGETS = {
+    "o32": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel"),
+    "o32-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips"),
+    "n32": Target("mips64el-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32el"),
+    "n32-be": Target("mips64-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32"),
+    "n64": Target("mips64el-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64el"),
+    "n64-be": Target("mips64-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64"),
+    "mips2": Target("mips-linux-gnu", "mips2", "o32", "qemu-mips"),
+    "mips3": Target("mips64-linux-gnuabi64", "mips3", "n64", "qemu-mips64"),
+    "32r6": Target("mipsisa32r6el-linux-gnu", "mips32r6", "o32", "qemu-mipsel"),
+    "64r6": Target("mipsisa64r6el-linux-gnuabi64", "mips64r6", "n64", "qemu-mips64el"),
+    "msa": Target("mipsisa64r6el-linux-gnuabi64", "mips64r6", "n64", "qemu-mips64el", "I6400", "msa"),
+    "dsp": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", "74Kf", "dspr2"),
+}
+
+# Each ABI and byte order at -O2, and each word size and byte order at -O0.
+DEFAULT_RUNS = "o32,n64-be:0,o32-be,n32,n32-be,n64,n64-be,o32:0,o32-be:s"
+QUICK_RUNS = 2
+
+
+def run(*command: str | Path) -> bytes:
+    try:
+        return subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=TIMEOUT_SECONDS).stdout
+    except (OSError, subprocess.SubprocessError) as error:
+        output = (getattr(error, "stdout", None) or b"").decode(errors="replace")
+        cause = f"status {error.returncode}" if isinstance(error, subprocess.CalledProcessError) else error
+        sys.exit(f"{output}{shlex.join(map(str, command))}\nfailed: {cause}")
+
+
+@dataclass(frozen=True)
+class Build:
+    options: argparse.Namespace
+    target: Target
+    level: str
+    folder: Path
+
+    def front_end(self, source: Path) -> Path:
+        module = self.folder / f"{source.name}.{'ll' if self.options.text else 'bc'}"
+        flags = [*self.target.gcc_flags, f"-O{self.level}", "-fno-pic" if self.options.no_pic else "-fPIE"]
+        flags += [*self.options.cflags, "-S" if self.options.text else "-c", "-emit-llvm"]
+        run("clang", f"--target={self.target.triple}", *flags, source, "-o", module)
+        return module
+
+    def with_hilo(self, source: Path) -> Path:
+        flags = ["-O0" if self.level == "0" else "-O2", "-verify-machineinstrs"]
+        flags += [f"-relocation-model={'static' if self.options.no_pic else 'pic'}"]
+        if source.suffix in (".ll", ".bc"):
+            module, flags = source, flags + self.target.llc_flags
+        else:
+            module = self.front_end(source)
+        output = self.folder / f"{source.name}.{'s' if self.options.asm else 'o'}"
+        flags += [f"-filetype={'asm' if self.options.asm else 'obj'}", *self.options.llc]
+        run(*self.options.compiler, *flags, module, "-o", output)
+        return output
+
+    def with_gcc(self, source: Path) -> Path:
+        output = self.folder / f"{source.name}.gcc.o"
+        flags = [*self.target.gcc_flags, "-O1", "-Wno-psabi", "-DPEER", *self.options.cflags]
+        run(f"{self.target.triple}-gcc", *flags, "-c", source, "-o", output)
+        return output
+
+    def link(self) -> Path:
+        sources = self.options.sources + self.options.gcc
+        driver = "g++" if any(source.suffix == ".cpp" for source in sources) else "gcc"
+        inputs = [*map(self.with_hilo, self.options.sources), *map(self.with_gcc, self.options.gcc)]
+        flags = [*self.target.gcc_flags, *(["-no-pie"] if self.options.no_pic else [])]
+        flags += [*([] if self.options.dynamic else ["-static"]), *self.options.ldflags, "-lm", "-latomic"]
+        run(f"{self.target.triple}-{driver}", *inputs, *flags, "-o", self.folder / "program")
+        return self.folder / "program"
+
+    def output(self) -> bytes:
+        cpu = self.options.cpu or self.target.qemu_cpu
+        flags = ["-L", f"/usr/{self.target.triple}", "-E", f"LD_LIBRARY_PATH={self.target.library_path}"]
+        return run(self.target.qemu, *flags, *(["-cpu", cpu] if cpu else []), self.link())
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("sources", type=Path, nargs="+", help="C, C++ or IR for hilo to compile")
+    add("--on", default="default", help=f"a list of TARGET[:LEVEL]; 'default' stands for {DEFAULT_RUNS}")
+    add("--gcc", type=Path, action="append", default=[], help="a file for GCC to compile, with -DPEER")
+    add("--cflags", type=shlex.split, default=[], help="more flags for clang and GCC")
+    add("--llc", type=shlex.split, default=[], help="more flags for hilo llc")
+    add("--ldflags", type=shlex.split, default=[], help="more flags for the link")
+    add("--cpu", help="qemu's model of the processor")
+    add("--text", action="store_true", help="pass IR as text, not bitcode")
+    add("--asm", action="store_true", help="have hilo write assembly, for GNU as")
+    add("--no-pic", action="store_true", help="make code for a fixed address")
+    add("--dynamic", action="store_true", help="link with shared libraries")
+    add("--quick", action="store_true", help=f"make only the first {QUICK_RUNS} runs")
+    add("--keep", type=Path, help="leave the files of each run in this folder")
+    add("--compiler", type=shlex.split, default=["hilo", "llc"], help="another back end to try, such as llc")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    runs = options.on.replace("default", DEFAULT_RUNS).split(",")
+    expected = None
+    with tempfile.TemporaryDirectory() as scratch:
+        for each in runs[:QUICK_RUNS] if options.quick else runs:
+            print(f"on {each}", file=sys.stderr, flush=True)
+            name, _, level = each.partition(":")
+            folder = (options.keep or Path(scratch)) / each.replace(":", "-O")
+            folder.mkdir(parents=True, exist_ok=True)
+            output = Build(options, TARGETS[name], level or "2", folder).output()
+            if expected is not None and output != expected:
+                sys.exit(f"{each} printed\n{output!r}\nbut {runs[0]} printed\n{expected!r}")
+            expected = output
+    sys.stdout.buffer.write(expected or b"")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+/* The crew of threads: results and errors must not depend on its size. */
+#include "unit.h"
+
+#include "base/crew.h"
+
+enum { TASKS = 500, FIRST_FAILURE = 123, LARGEST_SIZE = 8 };
+
+typedef struct chain {
+    crew *crew;
+    crew_task *task;
+    uint32_t sums[TASKS];
+} chain;
+
+static void add_to_predecessor(worker *worker, uint32_t task, void *data)
+{
+    chain *chain = data;
+    if (task)
+        crew_await(worker, task - 1);
+    chain->sums[task] = task ? chain->sums[task - 1] + task : 0;
+}
+
+static void fail_from_the_middle(worker *worker, uint32_t task, void *data)
+{
+    (void)data;
+    if (task >= FIRST_FAILURE)
+        guard_fail(worker->scratch.guard, "%s", arena_printf(&worker->scratch, "task %u", task));
+}
+
+static void fail_while_awaited(worker *worker, uint32_t task, void *data)
+{
+    add_to_predecessor(worker, task, data);
+    fail_from_the_middle(worker, task, data);
+}
+
+static void run_chain(void *data)
+{
+    chain *chain = data;
+    crew_run(chain->crew, TASKS, chain->task, chain);
+}
+
+static bool run_with_crew(fixture *self, uint32_t size, chain *chain)
+{
+    chain->crew = crew_create(&self->arena, size);
+    bool done = guard_run(&self->guard, run_chain, chain);
+    crew_destroy(chain->crew);
+    return done;
+}
+
+static void a_task_sees_the_result_that_it_awaited(void **state)
+{
+    for (uint32_t size = 0; size <= LARGEST_SIZE; size++) {
+        chain chain = {.task = add_to_predecessor};
+        assert_true(run_with_crew(*state, size, &chain));
+        assert_int_equal(chain.sums[TASKS - 1], TASKS * (TASKS - 1) / 2);
+    }
+}
+
+static void the_lowest_failure_is_reported(void **state)
+{
+    fixture *self = *state;
+    for (uint32_t size = 1; size <= LARGEST_SIZE; size++) {
+        assert_false(run_with_crew(self, size, &(chain){.task = fail_from_the_middle}));
+        assert_string_equal(self->guard.message, "task 123");
+        assert_false(run_with_crew(self, size, &(chain){.task = fail_while_awaited}));
+        assert_string_equal(self->guard.message, "task 123");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_task_sees_the_result_that_it_awaited),
+        ARENA_TEST(the_lowest_failure_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
