@@ -54,6 +54,14 @@ void buffer_vprintf(buffer *buffer, const char *format, va_list arguments)
         (void)vsnprintf(text, length + 1, format, arguments);
 }
 
+void buffer_hexadecimal(buffer *buffer, uint64_t value, unsigned least_digits)
+{
+    unsigned count = MAX(least_digits, 16 - leading_zeros(value) / 4);
+    uint8_t *digits = buffer_extend(buffer, count);
+    for (; count-- > 0; value >>= 4)
+        digits[count] = (uint8_t)"0123456789abcdef"[value & 15];
+}
+
 void buffer_printf(buffer *buffer, const char *format, ...)
 {
     va_list arguments;

@@ -52,6 +52,8 @@ static inline void buffer_integer(buffer *buffer, uint64_t value, unsigned size,
 void buffer_uleb128(buffer *buffer, uint64_t value);
 void buffer_sleb128(buffer *buffer, int64_t value);
 void buffer_decimal(buffer *buffer, int64_t value);
+/* In lower case, with leading zeros up to `least_digits`, which is 1 to 16. */
+void buffer_hexadecimal(buffer *buffer, uint64_t value, unsigned least_digits);
 void buffer_printf(buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(buffer *buffer, const char *format, va_list arguments);
 /* The contents as a C string, valid until the buffer next grows. */

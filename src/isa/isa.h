@@ -100,13 +100,13 @@ typedef enum isa_form {
     ISA_MIPS16 = 1 << 7,
 } isa_form;
 
-enum { ISA_MAX_OPERANDS = 6, ISA_MNEMONIC_SIZE = 18 };
+enum { ISA_MAX_OPERANDS = 7, ISA_MNEMONIC_SIZE = 18 };
 
 typedef struct isa_row {
     isa_features features;
     uint32_t bits; /* with every operand zero; of two halfwords, the first is the high one */
     uint32_t effects;
-    isa_use operands[ISA_MAX_OPERANDS]; /* in the order of the syntax; a 0 follows the last */
+    isa_use operands[ISA_MAX_OPERANDS + 1]; /* in the order of the syntax; a 0 follows the last */
     char mnemonic[ISA_MNEMONIC_SIZE];
     uint8_t timing;
     uint8_t form;

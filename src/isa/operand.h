@@ -57,7 +57,7 @@ typedef enum isa_coding {
     CODING_MAPPED,        /* an index into a list of values */
     CODING_TWICE,         /* in both the field at `shift` and the one above it */
     CODING_NONZERO_TWICE, /* likewise, but not $0 */
-    CODING_SCATTERED,     /* as plain, in several pieces */
+    CODING_SCATTERED,     /* as plain, but with a layout */
     CODING_SAME_AS_FIRST, /* no field: repeats the first operand */
     CODING_SAME_AS_PREVIOUS,
     CODING_PAIR_FIRST, /* movep's destinations, which share a field */
@@ -68,8 +68,9 @@ typedef enum isa_coding {
 
 typedef enum isa_operand_flag {
     ISA_HEXADECIMAL = 1 << 0, /* in a listing */
-    ISA_RELOCATABLE = 1 << 1, /* an integer that may be a symbol or a %operator; branches, jumps and PC offsets all may */
-    ISA_OFFSET = 1 << 2,      /* a memory offset, which may be left out before its base when it is 0 */
+    ISA_RELOCATABLE =
+        1 << 1,          /* an integer that may be a symbol or a %operator; branches, jumps and PC offsets all may */
+    ISA_OFFSET = 1 << 2, /* a memory offset, which may be left out before its base when it is 0 */
     ISA_SWITCHES_MODE = 1 << 3, /* the target of jalx */
     ISA_EITHER_SIGN = 1 << 4,   /* also takes the values that the field has when it is read with the other sign */
     ISA_SELECT = 1 << 5,        /* the select of the COP0 register before it */
@@ -83,10 +84,11 @@ typedef struct isa_operand {
     uint8_t scale;        /* values are multiples of 1 << scale */
     uint8_t coding;       /* an isa_coding */
     union {
-        uint8_t map;    /* CODING_MAPPED: which list */
-        uint8_t pieces; /* CODING_SCATTERED: which layout */
-        uint8_t limit;  /* CODING_SIZE and CODING_END */
+        uint8_t map;     /* CODING_MAPPED and the pairs: which list */
+        uint8_t limit;   /* CODING_SIZE and CODING_END */
+        uint8_t variant; /* CODING_SPECIAL */
     };
+    uint8_t layout;    /* of a field in several pieces, or 0 */
     uint8_t alignment; /* of an ISA_PC_OFFSET's base */
     uint8_t type;      /* an isa_operand_type */
     uint8_t class;     /* an ISA_REGISTER's isa_class */
@@ -137,8 +139,8 @@ void isa_describe_operand(buffer *out, const isa_operand *operand);
 #define ISA_LIST_F0 BIT(32)
 #define ISA_LIST_F1 BIT(33)
 
-/* The value of an ISA_SAVE_LIST.  Both sets have a bit for each general register: `arguments` are those of $4 to $7 that
- * are written before the frame size, and `saved` is all that follows it. */
+/* The value of an ISA_SAVE_LIST.  Both sets have a bit for each general register: `arguments` are those of $4 to $7
+ * that are written before the frame size, and `saved` is all that follows it. */
 static inline int64_t isa_save_list(uint32_t arguments, uint32_t frame_size, uint32_t saved)
 {
     return (int64_t)((uint64_t)MIN(frame_size, 0xffffU) << 40 | (uint64_t)(arguments & 0xff) << 32 | saved);

@@ -76,7 +76,4 @@ typedef struct isa_style {
 
 void isa_print_register(buffer *out, isa_class class, unsigned number, const isa_style *style);
 
-/* The name of a COP0 register with a select other than 0, or NULL. */
-const char *isa_cop0_select_name(isa_system_names names, unsigned number, unsigned select);
-
 #endif
