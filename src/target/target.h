@@ -61,7 +61,8 @@ typedef struct target {
     bool xgot;
     bool sym32;
     bool long_calls;
-    uint32_t small_data_limit;
+    uint32_t small_data_limit;    /* variables of up to this size are reached through $gp */
+    uint32_t small_section_limit; /* and those of up to this size lie where other objects may do so */
 
     division_check division_check;
     uint32_t fixed_registers; /* general registers that code must leave alone */

@@ -1,0 +1,211 @@
+/* Works out a whole target from a request, with GCC's rules for defaults and for what cannot be combined. */
+#include "target/request.h"
+
+#include <string.h>
+
+typedef struct resolver {
+    target target;
+    target_triple triple;
+    uint64_t on, off;
+    uint64_t flagged; /* the features that flags turned on; those of a module yield to a flag that they conflict with */
+    target_blame blame;
+} resolver;
+
+static bool is_on(const resolver *self, target_feature feature)
+{
+    return self->on & BIT(feature);
+}
+
+static bool choice(const resolver *self, target_feature feature, bool by_default)
+{
+    return is_on(self, feature) || (by_default && !(self->off & BIT(feature)));
+}
+
+static void require(const resolver *self, bool holds, const char *what)
+{
+    if (!holds)
+        target_refuse(self->blame, "%s, which %s is not", what, self->target.cpu->name);
+}
+
+static unsigned release_of(const target *target)
+{
+    return architecture_release(target->cpu->architecture);
+}
+
+static void resolve_extensions(resolver *self)
+{
+    static const uint32_t extensions[FEATURE_COUNT] = {
+#define FEATURE(id, name, on, off, extension, excludes) extension,
+#include "target/features.def"
+#undef FEATURE
+    };
+    target *target = &self->target;
+    /* GCC uses MSA only when asked, as it changes the FP mode. */
+    target->extensions = target->cpu->extensions & ~(uint32_t)ASE_MSA;
+    FOR_EACH_BIT (feature, self->on)
+        target->extensions |= extensions[feature];
+    target->extensions |= target->extensions & ASE_DSPR3 ? ASE_DSPR2 : 0;
+    target->extensions |= target->extensions & ASE_DSPR2 ? ASE_DSP : 0;
+    FOR_EACH_BIT (feature, self->off)
+        target->extensions &= ~extensions[feature];
+    target->extensions &= target->extensions & ASE_DSP ? ~0U : ~(uint32_t)(ASE_DSPR2 | ASE_DSPR3);
+    if (target->extensions & (ASE_DSP | ASE_MSA))
+        require(self, release_of(target) >= 2, "DSP and MSA need a processor of release 2 or later");
+
+    if (is_on(self, FEATURE_MIPS16)) {
+        require(self, release_of(target) < 6, "MIPS16 needs a processor before release 6");
+        target->encoding = ENCODING_MIPS16;
+    } else if (is_on(self, FEATURE_MICROMIPS)) {
+        target->encoding = ENCODING_MICROMIPS;
+    }
+}
+
+static fpr_mode choose_fpr_mode(const resolver *self)
+{
+    const target *target = &self->target;
+    if (target->abi != ABI_O32) {
+        if (self->flagged & (BIT(FEATURE_FP32) | BIT(FEATURE_FPXX)))
+            target_refuse(self->blame, "FP32 and FPXX are modes of the o32 ABI alone");
+        return FPR_64;
+    }
+    if (target->float_abi != FLOAT_HARD)
+        return FPR_32;
+    if (target->extensions & ASE_MSA) {
+        if (self->flagged & (BIT(FEATURE_FP32) | BIT(FEATURE_FPXX)))
+            target_refuse(self->blame, "MSA needs 64-bit FP registers (-mfp64)");
+        return FPR_64;
+    }
+    if (is_on(self, FEATURE_FP64)) {
+        require(self, release_of(target) >= 2, "FP64 on o32 needs a processor of release 2 or later");
+        return FPR_64;
+    }
+    if (self->flagged & BIT(FEATURE_FPXX))
+        require(self, target->cpu->architecture != ARCH_MIPS1, "FPXX needs a processor of MIPS II or later");
+    if (is_on(self, FEATURE_FPXX) && target->cpu->architecture != ARCH_MIPS1)
+        return FPR_XX;
+    if (is_on(self, FEATURE_FP32))
+        require(self, release_of(target) < 6, "FP32 needs a processor before release 6");
+    return release_of(target) == 6 ? FPR_64 : FPR_32;
+}
+
+static void resolve_floats(resolver *self)
+{
+    target *target = &self->target;
+    bool is_release6 = release_of(target) == 6;
+    bool single = choice(self, FEATURE_SINGLE_FLOAT, target->cpu->family == FAMILY_R5900);
+    target->float_abi = is_on(self, FEATURE_SOFT_FLOAT) ? FLOAT_SOFT : single ? FLOAT_SINGLE : FLOAT_HARD;
+    if (target->extensions & ASE_MSA && target->float_abi != FLOAT_HARD)
+        target_refuse(self->blame, "MSA needs hard double-precision floating point");
+    target->fpr_mode = choose_fpr_mode(self);
+    target->odd_singles = target->abi != ABI_O32 ||
+                          ((release_of(target) >= 1 || target->cpu->family == FAMILY_R5900) &&
+                           !choice(self, FEATURE_NO_ODD_SINGLES, target->fpr_mode == FPR_XX));
+    target->nan2008 = choice(self, FEATURE_NAN2008, is_release6);
+    target->abs2008 = choice(self, FEATURE_ABS2008, is_release6);
+    if (is_release6 && !(target->nan2008 && target->abs2008))
+        target_refuse(self->blame, "release 6 has no legacy NaNs");
+}
+
+static void resolve_addressing(resolver *self, const target_request *flags)
+{
+    target *target = &self->target;
+    target->sym32 = is_on(self, FEATURE_SYM32);
+    bool has_wide_symbols = target->abi == ABI_N64 && !target->sym32;
+    target->abicalls = !is_on(self, FEATURE_NO_ABICALLS) && (flags->pic || self->triple.is_hosted || !has_wide_symbols);
+    if (flags->pic && !target->abicalls)
+        target_refuse(self->blame, "position-independent code needs -mabicalls");
+    /* A PLT cannot reach 64-bit addresses, so such executables use the GOT throughout. */
+    bool is_executable = !flags->pic || is_on(self, FEATURE_NO_SHARED);
+    target->pic = target->abicalls && (!is_executable || has_wide_symbols);
+    target->plt = !target->pic && (!target->abicalls || choice(self, FEATURE_PLT, !is_on(self, FEATURE_NO_SHARED)));
+    target->xgot = is_on(self, FEATURE_XGOT);
+    target->long_calls = is_on(self, FEATURE_LONG_CALLS);
+    target->small_section_limit = target->abicalls ? 0 : flags->small_data_limit;
+    target->small_data_limit = is_on(self, FEATURE_NO_GPOPT) ? 0 : target->small_section_limit;
+}
+
+static uint32_t integer_capabilities(const resolver *self)
+{
+    const cpu_info *cpu = self->target.cpu;
+    unsigned release = architecture_release(cpu->architecture);
+    bool is_mips2 = cpu->architecture != ARCH_MIPS1;
+    /* Linux emulates ll and sc where they are missing. */
+    bool has_linked_load = (is_mips2 && cpu->family != FAMILY_R5900) || self->triple.is_hosted;
+    uint32_t capabilities = 0;
+    capabilities |= is_mips2 ? HAS_DOUBLE_ACCESS : 0;
+    capabilities |= choice(self, FEATURE_LLSC, has_linked_load) ? HAS_LINKED_LOAD : 0;
+    capabilities |= release >= 1 ? HAS_CLZ : 0;
+    capabilities |= release >= 2 ? HAS_RELEASE2 : 0;
+    if (release == 6)
+        return capabilities | HAS_RELEASE6;
+    capabilities |= release >= 1 ? HAS_MUL | HAS_MADD : 0;
+    capabilities |= cpu->architecture >= ARCH_MIPS4 ? HAS_CONDITIONAL_MOVE : 0;
+    if (is_mips2 && self->target.encoding == ENCODING_STANDARD && choice(self, FEATURE_BRANCH_LIKELY, true))
+        capabilities |= HAS_BRANCH_LIKELY;
+    return capabilities;
+}
+
+static uint32_t float_capabilities(const resolver *self)
+{
+    const cpu_info *cpu = self->target.cpu;
+    if (self->target.float_abi == FLOAT_SOFT || cpu->architecture < ARCH_MIPS4 || cpu->architecture == ARCH_MIPS32 ||
+        release_of(&self->target) == 6)
+        return 0;
+    bool fuses = (cpu->family >= FAMILY_GS464 && cpu->family <= FAMILY_GS264E) || strcmp(cpu->name, "r8000") == 0;
+    return (is_on(self, FEATURE_NO_INDEXED) ? 0 : HAS_INDEXED_FLOAT) |
+           (fuses || is_on(self, FEATURE_NO_MADD4) ? 0 : HAS_FLOAT_MADD);
+}
+
+static void resolve_workarounds(resolver *self)
+{
+    target *target = &self->target;
+    const char *name = target->cpu->name;
+    target->errata = (is_on(self, FEATURE_FIX_VR4300) ? FIX_VR4300 : 0) |
+                     (is_on(self, FEATURE_FIX_LOONGSON3) ? FIX_LOONGSON3_LLSC : 0) |
+                     (choice(self, FEATURE_FIX_R5900, target->cpu->family == FAMILY_R5900) ? FIX_R5900 : 0) |
+                     (choice(self, FEATURE_FIX_R4000, strcmp(name, "r4000") == 0) ? FIX_R4000 : 0) |
+                     (choice(self, FEATURE_FIX_R10000, strcmp(name, "r10000") == 0) ? FIX_R10000 : 0);
+    if (target->errata & FIX_R10000)
+        require(self, target_has(target, HAS_BRANCH_LIKELY), "-mfix-r10000 needs a processor with branch-likely");
+
+    bool traps = target_has(target, HAS_DOUBLE_ACCESS) && choice(self, FEATURE_DIVIDE_TRAPS, true);
+    target->division_check = !choice(self, FEATURE_CHECK_DIVISION, true) ? DIVISION_UNCHECKED
+                             : traps                                     ? DIVISION_TRAPS
+                                                                         : DIVISION_BREAKS;
+}
+
+static const cpu_info *choose_cpu(const target_request *module, const target_request *flags, target_triple triple,
+                                  abi_kind abi)
+{
+    if (flags->cpu || module->cpu)
+        return flags->cpu ? flags->cpu : module->cpu;
+    if (abi == ABI_O32 || architecture_is_64_bit(triple.cpu->architecture))
+        return triple.cpu;
+    return cpu_generic(triple.cpu->architecture == ARCH_MIPS32R6 ? ARCH_MIPS64R6 : ARCH_MIPS64);
+}
+
+target target_resolve(const target_request *module, const target_request *flags, target_blame blame)
+{
+    resolver self = {.triple = flags->triple.cpu ? flags->triple : module->triple,
+                     .on = flags->on | (module->on & ~flags->off),
+                     .off = flags->off | (module->off & ~flags->on),
+                     .flagged = flags->on,
+                     .blame = blame};
+    target *target = &self.target;
+    target->abi = flags->has_abi ? flags->abi : module->has_abi && !flags->triple.cpu ? module->abi : self.triple.abi;
+    target->big_endian = self.triple.big_endian;
+    target->cpu = choose_cpu(module, flags, self.triple, target->abi);
+    target->tune = flags->tune ? flags->tune : module->tune && !flags->cpu ? module->tune : target->cpu;
+    target->fixed_registers = flags->fixed_registers;
+    if (target->abi != ABI_O32)
+        require(&self, architecture_is_64_bit(target->cpu->architecture), "n32 and n64 need a 64-bit processor");
+    if (is_on(&self, FEATURE_JUMP_HAZARD))
+        target_refuse(blame, "hazard barriers on indirect jumps (use-indirect-jump-hazard) are not supported");
+
+    resolve_extensions(&self);
+    resolve_floats(&self);
+    resolve_addressing(&self, flags);
+    target->capabilities = integer_capabilities(&self) | float_capabilities(&self);
+    resolve_workarounds(&self);
+    return self.target;
+}
