@@ -50,3 +50,24 @@ bool context_run(hilo_context *context, void (*job)(void *data), void *data)
         context->failed = true;
     return !context->failed;
 }
+
+typedef struct allocation {
+    arena *arena;
+    size_t size;
+    void *memory;
+} allocation;
+
+static void allocate(void *data)
+{
+    allocation *self = data;
+    self->memory = arena_zeroed(self->arena, 1, self->size);
+}
+
+void *context_allocate(hilo_context *context, size_t size)
+{
+    if (!context)
+        return NULL;
+    allocation self = {&context->arena, size, NULL};
+    context_run(context, allocate, &self);
+    return self.memory;
+}

@@ -48,6 +48,12 @@ void target_request_features(target_request *request, const char *list, target_b
 /* Applies one of GCC's switches, given without its dash.  Returns false if there is no such switch. */
 bool target_request_switch(target_request *request, const char *flag);
 
+static inline abi_kind target_requested_abi(const target_request *module, const target_request *flags)
+{
+    const target_request *source = flags->has_abi || flags->triple.cpu ? flags : module;
+    return source->has_abi ? source->abi : source->triple.abi;
+}
+
 /* The target for what a module says, overridden by what the flags say.  One of them must have a triple. */
 target target_resolve(const target_request *module, const target_request *flags, target_blame blame);
 

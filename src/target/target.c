@@ -97,9 +97,8 @@ static void resolve_floats(resolver *self)
     if (target->extensions & ASE_MSA && target->float_abi != FLOAT_HARD)
         target_refuse(self->blame, "MSA needs hard double-precision floating point");
     target->fpr_mode = choose_fpr_mode(self);
-    target->odd_singles = target->abi != ABI_O32 ||
-                          ((release_of(target) >= 1 || target->cpu->family == FAMILY_R5900) &&
-                           !choice(self, FEATURE_NO_ODD_SINGLES, target->fpr_mode == FPR_XX));
+    target->odd_singles = target->abi != ABI_O32 || ((release_of(target) >= 1 || target->cpu->family == FAMILY_R5900) &&
+                                                     !choice(self, FEATURE_NO_ODD_SINGLES, target->fpr_mode == FPR_XX));
     target->nan2008 = choice(self, FEATURE_NAN2008, is_release6);
     target->abs2008 = choice(self, FEATURE_ABS2008, is_release6);
     if (is_release6 && !(target->nan2008 && target->abs2008))
@@ -192,7 +191,7 @@ target target_resolve(const target_request *module, const target_request *flags,
                      .flagged = flags->on,
                      .blame = blame};
     target *target = &self.target;
-    target->abi = flags->has_abi ? flags->abi : module->has_abi && !flags->triple.cpu ? module->abi : self.triple.abi;
+    target->abi = target_requested_abi(module, flags);
     target->big_endian = self.triple.big_endian;
     target->cpu = choose_cpu(module, flags, self.triple, target->abi);
     target->tune = flags->tune ? flags->tune : module->tune && !flags->cpu ? module->tune : target->cpu;
