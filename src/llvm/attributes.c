@@ -1,0 +1,81 @@
+#include "llvm/attributes.h"
+
+#include "base/buffer.h"
+
+enum { REFUSED = 0xff };
+
+static const struct {
+    char name[16];
+    uint8_t passing;
+    uint32_t flags;
+} attributes[] = {
+#define ATTRIBUTE(id, code, name, passing, flags) [code] = {name, passing, flags},
+#include "llvm/attributes.def"
+#undef ATTRIBUTE
+};
+
+uint64_t llvm_find_attribute(llvm_string name)
+{
+#define ATTRIBUTE(id, code, text, passing, flags)                                                                      \
+    if (llvm_string_is(name, text))                                                                                    \
+        return code;
+#include "llvm/attributes.def"
+#undef ATTRIBUTE
+    return 0;
+}
+
+void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t code, uint64_t value)
+{
+    /* A memory attribute has two bits for each kind of memory: read, then write. */
+    const uint64_t writes = 0xaaaaaaaaaaaaaaaa;
+    if (code >= COUNT_OF(attributes))
+        return;
+    if (attributes[code].passing == REFUSED)
+        llvm_fail(site, "the attribute '%s' is not supported", attributes[code].name);
+    set->passing |= attributes[code].passing;
+    set->flags |= attributes[code].flags;
+    if (code == ATTRIBUTE_ALIGN)
+        set->alignment = value;
+    else if (code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE)
+        set->pointee = (type_id)value;
+    else if (code == ATTRIBUTE_MEMORY && !(value & writes))
+        set->flags |= IR_NO_WRITES;
+}
+
+ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
+{
+    if (!(set->passing & PASS_BY_VALUE))
+        return (ir_passing){set->passing, 0};
+    const type_table *types = &site->module->types;
+    uint64_t size = type_size(types, llvm_value_type(site, set->pointee));
+    if (size > INT32_MAX)
+        llvm_fail(site, "an argument of 2 GiB or more is passed by value");
+    uint32_t alignment = llvm_alignment(site, set->alignment ? set->alignment : type_alignment(types, set->pointee));
+    return (ir_passing){set->passing | alignment << PASS_ALIGNMENT_SHIFT, (uint32_t)size};
+}
+
+void llvm_set_parameter(arena *arena, llvm_attributes *attributes, uint32_t index, ir_passing passing)
+{
+    if (!passing.flags)
+        return;
+    while (attributes->parameters.count <= index)
+        PUSH(arena, attributes->parameters, (ir_passing){0});
+    attributes->parameters.items[index] = passing;
+}
+
+const ir_properties *llvm_share_properties(llvm_reader *reader, const ir_properties *properties)
+{
+    if (!properties->list.count)
+        return NULL;
+    buffer key = {.arena = reader->arena};
+    FOR_EACH (const ir_property, property, properties->list) {
+        buffer_append(&key, property->key, strlen(property->key) + 1);
+        buffer_append(&key, property->value, strlen(property->value) + 1);
+    }
+    name_entry *entry = name_map_entry(&reader->known_properties, reader->arena, (const char *)key.data, key.size);
+    if (entry->value == NONE) {
+        entry->value = reader->properties.count;
+        PUSH(reader->arena, reader->properties, arena_copy(reader->arena, properties, sizeof *properties));
+    }
+    return reader->properties.items[entry->value];
+}

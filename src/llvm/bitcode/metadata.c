@@ -1,0 +1,157 @@
+/* Metadata blocks, and the attachments of instructions. */
+#include "llvm/bitcode/bitcode.h"
+
+enum {
+    CODE_OLD_STRING = 1,
+    CODE_VALUE = 2,
+    CODE_TUPLE = 3,
+    CODE_NAME = 4,
+    CODE_DISTINCT_TUPLE = 5,
+    CODE_KIND = 6,
+    CODE_NAMED_TUPLE = 10,
+    CODE_STRINGS = 35,
+    CODE_GLOBAL_ATTACHMENT = 36,
+    CODE_INDEX_OFFSET = 38,
+    CODE_INDEX = 39,
+};
+
+void bitcode_read_metadata_kinds(bitcode_module *module, bitstream *stream)
+{
+    while (bitstream_next_record(stream)) {
+        uint64_t kind = next_field(stream);
+        llvm_string name = next_string(stream, stream->arena, fields_left(stream));
+        if (llvm_string_is(name, "prof"))
+            module->profile_kind = kind;
+        else if (llvm_string_is(name, "invariant.load"))
+            module->invariant_kind = kind;
+    }
+}
+
+/* The blob has the lengths of the strings, then from an offset their characters. */
+static void read_strings(bitstream *stream, llvm_metadata_table *table)
+{
+    uint64_t count = next_field(stream);
+    uint64_t offset = next_field(stream);
+    llvm_string blob = stream->blob;
+    if (offset > blob.length || count > 2 * offset)
+        bitstream_fail(stream, "the metadata strings are damaged");
+    bitstream lengths = {.input = {blob.text, (size_t)offset}};
+    for (; count; count--) {
+        uint64_t length = bitstream_variable(&lengths, 6);
+        if (length > blob.length - offset)
+            bitstream_fail(stream, "the metadata strings are damaged");
+        PUSH(stream->arena, table->nodes,
+             (llvm_metadata){.kind = METADATA_STRING, .count = (uint32_t)length, .text = blob.text + offset});
+        offset += length;
+    }
+}
+
+/* `bias` is 1 where 0 stands for null. */
+static llvm_metadata read_tuple(bitstream *stream, uint32_t bias)
+{
+    uint32_t count = fields_left(stream);
+    uint32_t *items = NEW_UNSET(stream->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = (uint32_t)next_field(stream) - bias;
+    return (llvm_metadata){.kind = METADATA_TUPLE, .count = count, .items = items};
+}
+
+static void read_record(bitstream *stream, llvm_metadata_table *table)
+{
+    llvm_metadata node = {.kind = METADATA_OTHER};
+    switch (stream->code) {
+    case CODE_KIND:
+    case CODE_GLOBAL_ATTACHMENT:
+    case CODE_INDEX_OFFSET:
+    case CODE_INDEX: return;
+    case CODE_STRINGS: read_strings(stream, table); return;
+    case CODE_OLD_STRING:
+        node = (llvm_metadata){.kind = METADATA_STRING, .count = fields_left(stream)};
+        node.text = next_string(stream, stream->arena, node.count).text;
+        break;
+    case CODE_VALUE:
+        next_field(stream);
+        node = (llvm_metadata){.kind = METADATA_VALUE, .number = next_index(stream)};
+        break;
+    case CODE_TUPLE:
+    case CODE_DISTINCT_TUPLE: node = read_tuple(stream, 1); break;
+    default: break;
+    }
+    PUSH(stream->arena, table->nodes, node);
+}
+
+static void find_integers(const bitcode_body *body, llvm_metadata_table *table)
+{
+    FOR_EACH (llvm_metadata, node, table->nodes) {
+        if (node->kind == METADATA_VALUE &&
+            bitcode_integer_of(bitcode_constant_at(body, (uint64_t)node->number), &node->number))
+            node->kind = METADATA_INTEGER;
+    }
+}
+
+static void apply_named_metadata(const bitcode_module *module)
+{
+    FOR_EACH (const bitcode_named_metadata, named, module->named_metadata)
+        llvm_named_metadata(module->reader, &module->metadata, named->name, &named->tuple);
+}
+
+void bitcode_read_module_metadata(bitcode_module *module, bitstream *stream)
+{
+    llvm_string name = {"", 0};
+    while (bitstream_next_record(stream)) {
+        if (stream->code == CODE_NAME)
+            name = next_string(stream, stream->arena, fields_left(stream));
+        else if (stream->code == CODE_NAMED_TUPLE)
+            PUSH(stream->arena, module->named_metadata, (bitcode_named_metadata){name, read_tuple(stream, 0)});
+        else
+            read_record(stream, &module->metadata);
+    }
+    apply_named_metadata(module);
+}
+
+void bitcode_resolve_module_metadata(bitcode_module *module)
+{
+    find_integers(&(bitcode_body){.module = module}, &module->metadata);
+    apply_named_metadata(module);
+}
+
+void bitcode_need_metadata(bitcode_body *body)
+{
+    if (!body->metadata_block.end)
+        return;
+    llvm_builder *builder = &body->builder;
+    bitstream stream = bitstream_enter(&body->module->file, &builder->site, builder->scratch, body->metadata_block);
+    body->metadata_block.end = 0;
+    while (bitstream_next_record(&stream))
+        read_record(&stream, &builder->metadata);
+    find_integers(body, &builder->metadata);
+}
+
+static void attach(bitcode_body *body, ir_value value, uint64_t kind, uint64_t id)
+{
+    llvm_builder *builder = &body->builder;
+    if (kind == body->module->profile_kind) {
+        bitcode_need_metadata(body);
+        llvm_attach_profile(builder, value, llvm_metadata_at(&builder->metadata, id));
+    } else if (kind == body->module->invariant_kind && ir_node_at(&builder->function, value)->op == IR_LOAD) {
+        ir_node_at(&builder->function, value)->flags |= IR_INVARIANT;
+    }
+}
+
+void bitcode_read_attachments(bitcode_body *body, bitstream_block block)
+{
+    bitstream stream = bitstream_enter(&body->module->file, &body->builder.site, body->builder.scratch, block);
+    while (bitstream_next_record(&stream)) {
+        /* Without an instruction's number, the pairs are the function's own. */
+        if (stream.fields.count % 2 == 0)
+            continue;
+        uint64_t instruction = next_field(&stream);
+        if (instruction >= body->instructions.count)
+            bitstream_fail(&stream, "metadata is attached to an instruction that does not exist");
+        ir_value value = body->instructions.items[instruction];
+        while (value != NONE && fields_left(&stream)) {
+            uint64_t kind = next_field(&stream);
+            attach(body, value, kind, next_field(&stream));
+        }
+    }
+}

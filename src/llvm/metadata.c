@@ -1,0 +1,53 @@
+#include "llvm/metadata.h"
+
+const llvm_metadata *llvm_metadata_at(const llvm_metadata_table *table, uint64_t id)
+{
+    static const llvm_metadata absent = {.kind = METADATA_OTHER};
+    if (id < table->first)
+        table = table->outer;
+    return id - table->first < table->nodes.count ? &table->nodes.items[id - table->first] : &absent;
+}
+
+const llvm_metadata *llvm_metadata_item(const llvm_metadata_table *table, const llvm_metadata *tuple, uint32_t index)
+{
+    return llvm_metadata_at(table, tuple->kind == METADATA_TUPLE && index < tuple->count ? tuple->items[index] : NONE);
+}
+
+static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, const llvm_metadata *flag)
+{
+    ir_module *module = reader->module;
+    llvm_string key = llvm_metadata_string(llvm_metadata_item(table, flag, 1));
+    const llvm_metadata *value = llvm_metadata_item(table, flag, 2);
+    uint32_t number = value->kind == METADATA_INTEGER ? (uint32_t)value->number : 0;
+    if (llvm_string_is(key, "target-abi"))
+        module->target_abi = llvm_c_string(&reader->site, reader->arena, llvm_metadata_string(value));
+    else if (llvm_string_is(key, "PIC Level"))
+        module->pic_level = number;
+    else if (llvm_string_is(key, "PIE Level"))
+        module->pie_level = number;
+}
+
+static void read_producers(llvm_reader *reader, const llvm_metadata_table *table, const llvm_metadata *tuple)
+{
+    /* Linking modules repeats their producers. */
+    name_map seen = {0};
+    reader->module->producers.count = 0;
+    for (uint32_t i = 0; i < tuple->count; i++) {
+        llvm_string name = llvm_metadata_string(llvm_metadata_item(table, llvm_metadata_item(table, tuple, i), 0));
+        name_entry *entry = name_map_entry(&seen, reader->arena, name.text, name.length);
+        if (name.length && entry->value == NONE)
+            PUSH(reader->arena, reader->module->producers, llvm_c_string(&reader->site, reader->arena, name));
+        entry->value = i;
+    }
+}
+
+void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, llvm_string name,
+                         const llvm_metadata *tuple)
+{
+    if (llvm_string_is(name, "llvm.ident"))
+        read_producers(reader, table, tuple);
+    if (llvm_string_is(name, "llvm.module.flags")) {
+        for (uint32_t i = 0; i < tuple->count; i++)
+            read_flag(reader, table, llvm_metadata_item(table, tuple, i));
+    }
+}
