@@ -73,7 +73,8 @@ isa_features isa_machine(architecture architecture, cpu_family family, uint32_t 
            when(extensions & ASE_MT, NEEDS_MT) | when(!own_cop2, NEEDS_COP2) | when(!no_cop3, NEEDS_COP3) |
            when(family != FAMILY_R5900, NEEDS_NOT_R5900) | when(!(has & BIT(LEVEL_MIPS32)), NEEDS_PRE_MIPS32) |
            when(architecture == ARCH_MIPS1, NEEDS_PRE_MIPS2) |
-           when(!(has & (BIT(LEVEL_MIPS4) | BIT(LEVEL_MIPS32))), NEEDS_PRE_MIPS4);
+           when(!(has & (BIT(LEVEL_MIPS4) | BIT(LEVEL_MIPS32))), NEEDS_PRE_MIPS4) |
+           when(!(has & BIT(VENDOR_OCTEON)), NEEDS_NOT_OCTEON);
 }
 
 /* The flag that gives each provider, in the order of their bits. */
@@ -145,6 +146,7 @@ static const char unmet_conditions[][56] = {
     "is not in MIPS32 or MIPS64",
     "is only in MIPS I",
     "is only in MIPS I to III",
+    "is not on the Octeon",
 };
 
 void isa_explain_lack(buffer *out, isa_features machine, isa_features row)

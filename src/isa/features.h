@@ -64,6 +64,7 @@ typedef enum isa_provider {
 #define NEEDS_PRE_MIPS32 BIT(PROVIDER_END + 10)
 #define NEEDS_PRE_MIPS2 BIT(PROVIDER_END + 11)
 #define NEEDS_PRE_MIPS4 BIT(PROVIDER_END + 12)
+#define NEEDS_NOT_OCTEON BIT(PROVIDER_END + 13)
 
 /* The features of a machine.  `extensions` is taken as it is: nothing is added for the family, or for ASE_DSPR2. */
 isa_features isa_machine(architecture architecture, cpu_family family, uint32_t extensions, float_abi float_abi);

@@ -35,7 +35,7 @@ typedef enum isa_effect {
     ISA_FORBIDDEN_SLOT = 1 << 10,
     ISA_NOT_IN_SLOT = 1 << 11, /* kept out of delay slots, as is every transfer of control */
 
-    /* Registers that no operand names.  An accumulator operand is $ac0, and so HI and LO, only if its value is 0. */
+    /* Registers that no operand names.  A row with an accumulator operand has these for whichever one it names. */
     ISA_USE_HI = 1 << 12,
     ISA_USE_LO = 1 << 13,
     ISA_DEF_HI = 1 << 14,

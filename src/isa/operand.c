@@ -68,6 +68,10 @@ static const struct piece {
     BIASED(low, 5, least), .coding = (how), .limit = (most), .flags = ISA_HEXADECIMAL
 #define DISTANCE(kind, bits, log) .type = (kind), FIELD(0, bits), AROUND_ZERO(bits, log)
 #define COMPOUND(kind) .type = (kind), .coding = CODING_SPECIAL
+#define SELECTION(registers, size)                                                                                     \
+    COMPOUND(ISA_SELECTION), PIECES(SELECTION, 9, 0x03df0000), .class = (registers), .variant = (size)
+#define CHANNELS .type = ISA_CHANNELS, .syntax = SYNTAX_ATTACHED
+#define EXTENDED16 SCATTERED(EXTEND16, 16, 0x07ff001f)
 
 const isa_operand isa_operands[] = {
 #define REGISTER(id, ...) [id] = {.type = ISA_REGISTER, .class = __VA_ARGS__},
@@ -116,8 +120,6 @@ static bool in_range(const isa_operand *operand, int64_t value)
 {
     if ((uint64_t)value & low_mask(operand->scale))
         return false;
-    if (operand->flags & ISA_EITHER_SIGN)
-        return fits_signed(value, operand->width) || fits_unsigned((uint64_t)value, operand->width);
     return operand->type == ISA_JUMP || (value >= operand->min && value <= isa_operand_max(operand));
 }
 
@@ -139,10 +141,10 @@ static bool is_tiny_step(int64_t step)
     return step >= -8 && step < 8;
 }
 
-/* A bit field is not empty and ends within the register. */
+/* A bit field is not empty and ends within the register.  Octeon writes its size less one. */
 static bool fits_bit_field(const isa_operand *operand, int64_t position, int64_t size)
 {
-    if (size < 1 || size > 64 || position > operand->limit - size)
+    if (size < MIN(operand->min, 1) || size > 64 || position > operand->limit - size)
         return false;
     return in_range(operand, operand->coding == CODING_END ? position + size : size);
 }

@@ -34,11 +34,13 @@ typedef enum isa_syntax {
     SYNTAX_COMMA,     /* after a comma, unless it is the first */
     SYNTAX_BASE,      /* in parentheses, straight after an offset or index */
     SYNTAX_ELEMENT,   /* in brackets, straight after a vector register */
-    SYNTAX_ATTACHED,  /* straight after a register: $vf1xyz */
+    SYNTAX_ATTACHED,  /* straight after a register: $vf1xyz; may be left out if it has no field */
     SYNTAX_SUFFIX,    /* after a dot at the end of the mnemonic: vadd.xyz */
     SYNTAX_INDIRECT,  /* after a comma, in parentheses: ($vi1) */
     SYNTAX_INCREMENT, /* after a comma: ($vi1++) */
     SYNTAX_DECREMENT, /* after a comma: (--$vi1) */
+    SYNTAX_OPEN,      /* straight after an offset and an opening parenthesis: the base in 8($4,$5) */
+    SYNTAX_CLOSE,     /* after a comma and before a closing parenthesis: the index there */
 } isa_syntax;
 
 /* How a value becomes a field, and what else it must satisfy. */
@@ -72,8 +74,7 @@ typedef enum isa_operand_flag {
         1 << 1,          /* an integer that may be a symbol or a %operator; branches, jumps and PC offsets all may */
     ISA_OFFSET = 1 << 2, /* a memory offset, which may be left out before its base when it is 0 */
     ISA_SWITCHES_MODE = 1 << 3, /* the target of jalx */
-    ISA_EITHER_SIGN = 1 << 4,   /* also takes the values that the field has when it is read with the other sign */
-    ISA_SELECT = 1 << 5,        /* the select of the COP0 register before it */
+    ISA_SELECT = 1 << 4,        /* the select of the COP0 register before it */
 } isa_operand_flag;
 
 typedef struct isa_operand {

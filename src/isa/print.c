@@ -120,7 +120,8 @@ static void print_operand(printer *printer, const isa_operand *operand, int64_t 
         [SYNTAX_COMMA] = {true, "", ""},         [SYNTAX_BASE] = {false, "(", ")"},
         [SYNTAX_ELEMENT] = {false, "[", "]"},    [SYNTAX_ATTACHED] = {false, "", ""},
         [SYNTAX_INDIRECT] = {true, "(", ")"},    [SYNTAX_INCREMENT] = {true, "(", "++)"},
-        [SYNTAX_DECREMENT] = {true, "(--", ")"},
+        [SYNTAX_DECREMENT] = {true, "(--", ")"}, [SYNTAX_OPEN] = {false, "(", ""},
+        [SYNTAX_CLOSE] = {true, "", ")"},
     };
     if (operand->type == ISA_SAVE_LIST) {
         print_save_list(printer, (uint64_t)value);
