@@ -29,11 +29,19 @@ all:
 	@$(CONFIGURE)
 	@$(COMPILE) --target hilo
 
+demo: all
+	@$(INSTALL) compile
+	@examples/demo/run $(BUILD)
+
 test:
 	@$(INSTALL) build compile test
 	@$(CONFIGURE) -DHILO_TESTS=ON
 	@$(COMPILE)
 	@scripts/run-tests $(BUILD) $(LIT_FLAGS) $(TESTS)
+
+test-long:
+	@$(INSTALL) sources long
+	@$(MAKE) test TESTS=$(if $(filter tests,$(TESTS)),tests/long,$(TESTS)) LIT_FLAGS="$(LIT_FLAGS) -Dlong=1"
 
 sanitize:
 	@$(INSTALL) build compile sanitize
@@ -50,6 +58,12 @@ lint:
 format:
 	@$(INSTALL) lint
 	@scripts/lint --format $(BUILD)
+
+# A folder of its own keeps a debugging build from being measured.
+bench:
+	@$(MAKE) all BUILD=$(BUILD)/bench
+	@$(INSTALL) compile sources bench
+	@/usr/bin/python3 -B bench/bench.py $(BUILD)/bench $(BENCH_FLAGS)
 
 clean:
 	rm -rf $(BUILD)

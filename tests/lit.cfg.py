@@ -37,6 +37,8 @@ if "sanitize" in lit_config.params:
 
 config.substitutions += [
     ("%execute", shlex.join(execute)),
+    ("%cc", "hilo cc --target=mipsel-linux-gnu -Xllc -verify-machineinstrs"),
+    ("%qemu", "qemu-mipsel -L /usr/mipsel-linux-gnu"),
     ("%python", shlex.quote(sys.executable)),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(tests.parent))),
