@@ -82,9 +82,16 @@ def back_end_cost(back_end: Command, level: str, module: Path, runs: int) -> Cos
     """The median of each figure.  GNU time reads the peak memory, as Python's own would be counted with a child's."""
     with tempfile.TemporaryDirectory() as folder:
         peak = Path(folder) / "peak"
-        job = ["/usr/bin/time", "-f%M", "-o", peak, *back_end, *back_end_job(level, module, Path(folder) / "out.o")]
+        job: Command = [
+            "/usr/bin/time",
+            "-f%M",
+            "-o",
+            peak,
+            *back_end,
+            *back_end_job(level, module, peak.with_name("o")),
+        ]
         samples = [(*timed(lambda: run(job)), int(peak.read_text()) / 1024) for _ in range(runs)]
-    return Cost(*map(statistics.median, zip(*samples, strict=True)))
+    return Cost(*(statistics.median(column) for column in zip(*samples, strict=True)))
 
 
 def build_seconds(compiler: Command, program: Program) -> float:

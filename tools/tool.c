@@ -29,7 +29,7 @@ int tool_version(void)
     return EXIT_SUCCESS;
 }
 
-static bool read_all(int file, hilo_bytes *contents)
+bool tool_read_descriptor(int file, hilo_bytes *contents)
 {
     struct stat status;
     if (fstat(file, &status) != 0)
@@ -53,6 +53,8 @@ static bool read_all(int file, hilo_bytes *contents)
             return false;
         }
     }
+    /* The last read found room, and nothing to put there. */
+    data[size] = '\0';
     *contents = (hilo_bytes){data, size};
     return true;
 }
@@ -60,7 +62,7 @@ static bool read_all(int file, hilo_bytes *contents)
 bool tool_read(const char *path, hilo_bytes *contents)
 {
     int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    bool done = file >= 0 && read_all(file, contents);
+    bool done = file >= 0 && tool_read_descriptor(file, contents);
     if (!done)
         tool_error("cannot read %s: %s", path, strerror(errno));
     if (file >= 0)

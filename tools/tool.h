@@ -20,6 +20,9 @@ int tool_version(void);
 /* Reads a file, or standard input for "-", for the rest of the process's life.  Reports its own failure. */
 bool tool_read(const char *path, hilo_bytes *contents);
 
+/* Reads an open file to its end, and puts a zero after the contents.  A failure is left in errno. */
+bool tool_read_descriptor(int file, hilo_bytes *contents);
+
 /* Writes a file, or standard output for "-".  A regular file is replaced only once its successor is whole.  Reports
  * its own failure. */
 bool tool_write(const char *path, hilo_bytes contents);
