@@ -14,6 +14,8 @@
 #include "mach/insn.h"
 #include "target/target.h"
 
+typedef VECTOR(mach_insn) insn_vector;
+
 typedef struct mach_exit {
     uint32_t to;
     float probability;
@@ -23,6 +25,8 @@ typedef struct mach_phi {
     mach_register def;
     mach_register *sources; /* one for each entry of the block in `graph`; REG_ZERO is a value */
 } mach_phi;
+
+typedef enum block_framing { FRAME_IS_OPEN, FRAME_OPENS_HERE, FRAME_IS_ABSENT } block_framing;
 
 typedef struct mach_block {
     mach_insn *insns;
@@ -35,11 +39,18 @@ typedef struct mach_block {
     uint32_t label; /* if its address is taken, its block's number in the module's IR; else NONE */
     uint32_t
         landing_pad; /* the generic form's LANDING_PAD node, in the module's IR, if calls unwind to it; else NONE */
+
+    /* For the late passes. */
+    uint32_t entry_count; /* edges that lead here; the entry and a block with a label have one more */
+    register_set live_in;
+    uint32_t next;   /* in the layout, or NONE */
+    uint8_t framing; /* a block_framing */
     uint32_t offset; /* in finished code: of its LABEL, in bytes, or NONE if it has none */
 } mach_block;
 
 typedef enum slot_kind {
     SLOT_LOCAL,
+    SLOT_GUARD,    /* the stack protector's word, between the locals and the saved registers */
     SLOT_SPILL,    /* its address is never taken */
     SLOT_INCOMING, /* at `offset` from the $sp of the function's entry; the frame covers those at negative offsets */
     SLOT_OUTGOING, /* at `offset` from the current $sp */
@@ -151,7 +162,7 @@ typedef struct mach_frame {
  *    whose route and symbol give its target.  A return is a jr that refers to no site.
  *  - Nothing refers to a slot.  Symbols, literals, tables and labels always have a modifier. */
 typedef struct mach_code {
-    VECTOR(mach_insn) insns;
+    insn_vector insns;
     uint32_t size;       /* in bytes; with ASSEMBLY, this and the blocks' offsets are only estimates */
     uint32_t near_entry; /* the offset at which near calls enter */
     bool needs_gp;       /* near callers must supply $gp or, for GP_FROM_T9 on n32 and n64, $t9 */
@@ -187,6 +198,7 @@ typedef struct mach_function {
     /* Set by the allocator: all that its instructions and sites write, before any frame code is added. */
     register_set written; /* The late passes add what they write. */
 
+    register_set restored;   /* what returns read besides their sites' registers; nothing until there is a frame */
     struct late_state *late; /* what the late passes tell each other */
     mach_code code;
 } mach_function;

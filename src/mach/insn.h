@@ -64,6 +64,7 @@ typedef enum mach_flag {
     MACH_INVARIANT = 1 << 4,     /* loads what no store changes */
     MACH_FRAME = 1 << 5,         /* from the late passes: changes how the frame is unwound */
     MACH_STACK = 1 << 6,         /* likewise: accesses a slot whose address is never taken */
+    MACH_IN_SLOT = 1 << 7,       /* likewise: fills the delay slot of the instruction before it */
 } mach_flag;
 
 /* What an instruction refers to: a kind in the top bits, and an index. */

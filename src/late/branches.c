@@ -1,0 +1,211 @@
+/* The forms that a branch can take, and branches to far places. */
+#include "late/state.h"
+
+static const branch_forms forms[OP_COUNT] = {
+#define OPPOSITES(one, other) [OP_##one] = {OP_##other}, [OP_##other] = {OP_##one}
+#define ALL_FORMS(one, other)                                                                                          \
+    [OP_##one] = {OP_##other, OP_##one##L, OP_##one##C}, [OP_##other] = {OP_##one, OP_##other##L, OP_##other##C},      \
+    [OP_##one##L] = {OP_##other}, [OP_##other##L] = {OP_##one}, OPPOSITES(one##C, other##C)
+    ALL_FORMS(BEQ, BNE),
+    ALL_FORMS(BLEZ, BGTZ),
+    ALL_FORMS(BLTZ, BGEZ),
+    [OP_BEQZ] = {OP_BNEZ, OP_BEQL, OP_BEQZC},
+    [OP_BNEZ] = {OP_BEQZ, OP_BNEL, OP_BNEZC},
+    [OP_BC1F] = {OP_BC1T, OP_BC1FL},
+    [OP_BC1T] = {OP_BC1F, OP_BC1TL},
+    [OP_BC1FL] = {OP_BC1T},
+    [OP_BC1TL] = {OP_BC1F},
+    OPPOSITES(BC1EQZ, BC1NEZ),
+    OPPOSITES(BEQZC, BNEZC),
+    OPPOSITES(BGEC, BLTC),
+    OPPOSITES(BGEUC, BLTUC),
+    OPPOSITES(BOVC, BNVC),
+    OPPOSITES(MSA_BZ_B, MSA_BNZ_B),
+    OPPOSITES(MSA_BZ_H, MSA_BNZ_H),
+    OPPOSITES(MSA_BZ_W, MSA_BNZ_W),
+    OPPOSITES(MSA_BZ_D, MSA_BNZ_D),
+    OPPOSITES(MSA_BZ_V, MSA_BNZ_V),
+    OPPOSITES(OCTEON_BBIT0, OCTEON_BBIT1),
+    OPPOSITES(OCTEON_BBIT032, OCTEON_BBIT132),
+    [OP_B] = {.compact = OP_BC},
+    [OP_BAL] = {.compact = OP_BALC},
+    [OP_JR_R6] = {.compact = OP_JIC},
+    [OP_JALR] = {.compact = OP_JIALC},
+#undef OPPOSITES
+#undef ALL_FORMS
+};
+
+branch_forms late_branch_forms(unsigned op)
+{
+    return op < OP_COUNT ? forms[op] : (branch_forms){0};
+}
+
+bool late_make_compact(mach_insn *insn)
+{
+    unsigned compact = late_branch_forms(insn->op).compact;
+    mach_register low = MIN(insn->uses[0], insn->uses[1]), high = MAX(insn->uses[0], insn->uses[1]);
+    if (!compact || (mach_is_branch(insn) && low == high))
+        return false;
+    if (low == REG_ZERO && (compact == OP_BEQC || compact == OP_BNEC))
+        compact = compact == OP_BEQC ? OP_BEQZC : OP_BNEZC;
+    insn->op = (uint16_t)compact;
+    insn->def = REG_ZERO;
+    insn->uses[0] = low == REG_ZERO ? high : low;
+    insn->uses[1] = low == REG_ZERO ? REG_ZERO : high;
+    return true;
+}
+
+uint32_t late_new_label(mach_function *function)
+{
+    return late_add_block(function, 0, NONE);
+}
+
+void late_put_label(late_writer *writer, uint32_t block)
+{
+    late_put(writer, MACH_LABEL, REG_ZERO, REG_ZERO, REG_ZERO, 0)->reference = mach_reference(REFERS_TO_BLOCK, block);
+}
+
+void late_put_nop(late_writer *writer)
+{
+    late_put(writer, OP_NOP, REG_ZERO, REG_ZERO, REG_ZERO, 0);
+}
+
+void late_put_branch(late_writer *writer, unsigned op, mach_register first, mach_register second, uint32_t block)
+{
+    late_put(writer, op, REG_ZERO, first, second, 0)->reference = mach_reference(REFERS_TO_BLOCK, block);
+}
+
+/* An upper bound, without assembling it: each statement may be a macro, and some directives may make any amount. */
+static uint32_t assembly_size(const char *text)
+{
+    enum { MACRO_SIZE = 32, OUT_OF_RANGE = 1 << 18 };
+    static const char *const unbounded[] = {".space", ".skip", ".fill", ".zero", ".rept", ".irp", ".incbin", ".org"};
+    for (unsigned i = 0; i < COUNT_OF(unbounded); i++)
+        if (strstr(text, unbounded[i]))
+            return OUT_OF_RANGE;
+    uint64_t size = *text ? MACRO_SIZE : 0;
+    for (const char *c = text; *c; c++)
+        size += *c == '\n' || *c == ';' ? MACRO_SIZE : *c == ',' ? 4 : 0;
+    return (uint32_t)MIN(size, OUT_OF_RANGE);
+}
+
+uint32_t late_insn_size(const mach_function *function, const mach_insn *insn)
+{
+    if (!mach_is_pseudo(insn))
+        return 4;
+    return insn->op == MACH_ASSEMBLY ? assembly_size(mach_site_of(function, insn)->text) : 0;
+}
+
+void late_measure(mach_function *function)
+{
+    uint64_t offset = 0;
+    FOR_EACH (const mach_insn, insn, function->code.insns) {
+        if (insn->op == MACH_LABEL)
+            late_block(function, mach_reference_index(insn->reference))->offset = (uint32_t)offset;
+        offset += late_insn_size(function, insn);
+    }
+    function->code.size = (uint32_t)offset;
+}
+
+static bool is_local_branch(const mach_insn *insn)
+{
+    return mach_row_has(insn, ISA_TRANSFERS) && mach_reference_kind(insn->reference) == REFERS_TO_BLOCK;
+}
+
+bool late_branch_reaches(const mach_function *function, const mach_insn *insn, uint32_t offset, unsigned margin)
+{
+    if (!is_local_branch(insn) || insn->op == OP_J)
+        return true;
+    const isa_operand *operand = isa_operand_at(insn->op, isa_operand_count(insn->op) - 1);
+    int32_t distance = (int32_t)(late_block(function, mach_reference_index(insn->reference))->offset - (offset + 4));
+    return fits_signed(distance, operand->width + operand->scale - margin);
+}
+
+/* Adds the distance to the link of a bal, which leaves no absolute address in the code and needs no $gp. */
+static void put_relative_jump(late_writer *writer, uint32_t to)
+{
+    enum { ROOM = 16 };
+    mach_function *function = writer->function;
+    uint32_t anchor = late_new_label(function), target = mach_reference(REFERS_TO_BLOCK, to);
+    unsigned add = late_pointer_op(function, OP_ADDIU, OP_DADDIU);
+    late_put_sum(writer, REG_SP, REG_SP, -ROOM);
+    late_put_store(writer, REG_RA, REG_SP, 0);
+    late_modify(late_put(writer, OP_LUI, REG_AT, REG_ZERO, REG_ZERO, (int32_t)anchor), MOD_DISTANCE_HI, target);
+    late_put_branch(writer, OP_BAL, REG_ZERO, REG_ZERO, anchor);
+    late_modify(late_put(writer, add, REG_AT, REG_AT, REG_ZERO, (int32_t)anchor), MOD_DISTANCE_LO, target);
+    late_put_label(writer, anchor);
+    late_put(writer, late_pointer_op(function, OP_ADDU, OP_DADDU), REG_AT, REG_AT, REG_RA, 0);
+    late_put_load(writer, REG_RA, REG_SP, 0);
+    late_put(writer, OP_JR, REG_ZERO, REG_AT, REG_ZERO, 0);
+    late_put_sum(writer, REG_SP, REG_SP, ROOM);
+}
+
+static void put_far_jump(late_writer *writer, uint32_t to)
+{
+    const target *target = writer->function->target;
+    if (target_has(target, HAS_RELEASE6)) {
+        late_put_branch(writer, OP_BC, REG_ZERO, REG_ZERO, to);
+    } else if (late_uses_got(target)) {
+        put_relative_jump(writer, to);
+    } else {
+        late_put_branch(writer, OP_J, REG_ZERO, REG_ZERO, to);
+        late_put_nop(writer);
+    }
+}
+
+/* The opposite branch, if there is a condition, goes round a far jump. */
+static void put_long_branch(late_writer *writer, const mach_insn *branch, const mach_insn *slot)
+{
+    uint32_t after = NONE;
+    writer->location = branch->location;
+    if (mach_is_branch(branch)) {
+        after = late_new_label(writer->function);
+        mach_insn *inverse = late_put_insn(writer, branch);
+        inverse->op = forms[branch->op].inverse;
+        inverse->reference = mach_reference(REFERS_TO_BLOCK, after);
+        if (isa_has(branch->op, ISA_LIKELY))
+            late_put_nop(writer);
+    }
+    if (slot && (slot->op != OP_NOP || after != NONE))
+        late_put_insn(writer, slot);
+    put_far_jump(writer, mach_reference_index(branch->reference));
+    if (after != NONE)
+        late_put_label(writer, after);
+}
+
+bool late_lengthen_branches(mach_function *function, unsigned round)
+{
+    enum { SHORTEST_RANGE = 1 << 17, MARGIN_LIMIT = 8 };
+    mach_code *code = &function->code;
+    if (code->size < SHORTEST_RANGE)
+        return false;
+    uint32_t offset = 0;
+    bool all_reach = true;
+    FOR_EACH (const mach_insn, insn, code->insns) {
+        all_reach &= late_branch_reaches(function, insn, offset, 0);
+        offset += late_insn_size(function, insn);
+    }
+    if (all_reach)
+        return false;
+
+    /* Each round leaves a wider margin for the growth, so that there are few of them. */
+    insn_vector longer = {0};
+    late_writer writer = {function, &longer, 0};
+    offset = 0;
+    for (uint32_t i = 0; i < code->insns.count; i++) {
+        const mach_insn *insn = &code->insns.items[i];
+        if (late_branch_reaches(function, insn, offset, MIN(round, MARGIN_LIMIT))) {
+            late_put_insn(&writer, insn);
+        } else if (insn->op == OP_BC) {
+            guard_fail(function->arena->guard, "error: a function is too large for its branches");
+        } else {
+            bool has_slot = isa_has(insn->op, ISA_DELAY_SLOT);
+            put_long_branch(&writer, insn, has_slot ? insn + 1 : NULL);
+            i += has_slot;
+            offset += 4 * has_slot;
+        }
+        offset += late_insn_size(function, insn);
+    }
+    code->insns = longer;
+    return true;
+}

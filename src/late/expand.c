@@ -1,0 +1,199 @@
+/* Expansion of the pseudo-instructions that become straight code, which is then scheduled like any other.
+ *
+ * Those that hold a branch, or name half of a register pair, stay whole until sequences.c. */
+#include "late/state.h"
+
+static void put_address(late_writer *writer, const mach_insn *insn)
+{
+    const mach_function *function = writer->function;
+    unsigned load = late_pointer_op(function, OP_LW, OP_LD), add = late_pointer_op(function, OP_ADDIU, OP_DADDIU);
+    mach_register def = insn->def;
+    uint32_t place = insn->reference;
+    int32_t addend = insn->immediate;
+    mach_modifier last = MOD_LO;
+    switch (insn->modifier) {
+    case MOD_GOT_PAGE: last = MOD_GOT_OFST; /* fall through */
+    case MOD_GOT:
+        late_modify(late_put(writer, load, def, REG_GP, REG_ZERO, addend), insn->modifier, place)->flags =
+            MACH_INVARIANT;
+        break;
+    case MOD_GOT_HI:
+        late_modify(late_put(writer, OP_LUI, def, REG_ZERO, REG_ZERO, 0), MOD_GOT_HI, place);
+        late_put(writer, late_pointer_op(function, OP_ADDU, OP_DADDU), def, def, REG_GP, 0);
+        late_modify(late_put(writer, load, def, def, REG_ZERO, 0), MOD_GOT_LO, place)->flags = MACH_INVARIANT;
+        return;
+    case MOD_HIGHEST:
+        late_modify(late_put(writer, OP_LUI, def, REG_ZERO, REG_ZERO, addend), MOD_HIGHEST, place);
+        late_modify(late_put(writer, add, def, def, REG_ZERO, addend), MOD_HIGHER, place);
+        late_put(writer, OP_DSLL, def, def, REG_ZERO, 16);
+        late_modify(late_put(writer, add, def, def, REG_ZERO, addend), MOD_HI, place);
+        late_put(writer, OP_DSLL, def, def, REG_ZERO, 16);
+        break;
+    default: late_modify(late_put(writer, OP_LUI, def, REG_ZERO, REG_ZERO, addend), MOD_HI, place); break;
+    }
+    late_modify(late_put(writer, add, def, def, REG_ZERO, addend), last, place);
+}
+
+/* The way to the address of something that belongs to this function. */
+static mach_modifier local_route(const target *target)
+{
+    if (late_uses_got(target))
+        return target->abi == ABI_O32 ? MOD_GOT : MOD_GOT_PAGE;
+    return target->abi == ABI_N64 && !target->sym32 ? MOD_HIGHEST : MOD_HI;
+}
+
+static void put_literal_load(late_writer *writer, const mach_insn *insn, unsigned load)
+{
+    mach_modifier route = local_route(writer->function->target);
+    put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
+    /* The load takes over the last addition. */
+    mach_insn *last = &LAST(*writer->out);
+    last->op = (uint16_t)load;
+    last->def = insn->def;
+    last->flags = MACH_INVARIANT;
+}
+
+/* A general register that holds the value: $zero or $at. */
+static mach_register put_scratch_constant(late_writer *writer, int64_t value)
+{
+    if (value)
+        late_put_constant(writer, REG_AT, value);
+    return value ? REG_AT : REG_ZERO;
+}
+
+/* Whether the halves of a double cannot be reached from general registers. */
+static bool needs_memory(const target *target, mach_register reg)
+{
+    if (!target_has(target, HAS_RELEASE2))
+        return target->fpr_mode != FPR_32;
+    return reg % 2 && !target->odd_singles;
+}
+
+/* A slot for one value on its way between the banks. */
+static uint32_t transfer_slot(mach_function *function)
+{
+    if (!function->late->transfer_slot)
+        function->late->transfer_slot =
+            mach_add_slot(function, (mach_slot){.kind = SLOT_SPILL, .alignment = 8, .size = 8});
+    return function->late->transfer_slot;
+}
+
+static void put_join(late_writer *writer, mach_register def, mach_register low, mach_register high)
+{
+    const target *target = writer->function->target;
+    if (needs_memory(target, def)) {
+        uint32_t slot = transfer_slot(writer->function);
+        late_put_store(writer, low, REG_SP, target->big_endian ? 4 : 0)->reference = slot;
+        late_put_store(writer, high, REG_SP, target->big_endian ? 0 : 4)->reference = slot;
+        late_put_load(writer, def, REG_SP, 0)->reference = slot;
+    } else if (target_has(target, HAS_RELEASE2)) {
+        late_put(writer, OP_MTC1, def, low, REG_ZERO, 0);
+        late_put(writer, OP_MTHC1, def, def, high, 0)->flags = MACH_TIED;
+    } else {
+        late_put(writer, MACH_JOIN_DOUBLE, def, low, high, 0);
+    }
+}
+
+static void put_half(late_writer *writer, const mach_insn *insn)
+{
+    const target *target = writer->function->target;
+    bool is_high = insn->immediate;
+    if (needs_memory(target, insn->uses[0])) {
+        uint32_t slot = transfer_slot(writer->function);
+        late_put_store(writer, insn->uses[0], REG_SP, 0)->reference = slot;
+        late_put_load(writer, insn->def, REG_SP, is_high != target->big_endian ? 4 : 0)->reference = slot;
+    } else if (!is_high || target_has(target, HAS_RELEASE2)) {
+        late_put(writer, is_high ? OP_MFHC1 : OP_MFC1, insn->def, insn->uses[0], REG_ZERO, 0);
+    } else {
+        late_put_insn(writer, insn);
+    }
+}
+
+static void put_float_constant(late_writer *writer, const mach_insn *insn)
+{
+    const target *target = writer->function->target;
+    const mach_literal *literal = &writer->function->literals.items[mach_reference_index(insn->reference)];
+    uint64_t bits = literal->bits[0];
+    bool is_short = !(bits & low_mask(48)); /* one lui gives all its ones */
+    if (literal->size == 4)
+        late_put(writer, OP_MTC1, insn->def, put_scratch_constant(writer, sign_extend(bits, 32)), REG_ZERO, 0);
+    else if (is_short && target_word_size(target) == 8)
+        late_put(writer, OP_DMTC1, insn->def, put_scratch_constant(writer, (int64_t)bits), REG_ZERO, 0);
+    else if (is_short && !needs_memory(target, insn->def))
+        put_join(writer, insn->def, REG_ZERO, put_scratch_constant(writer, (int64_t)bits >> 32));
+    else
+        put_literal_load(writer, insn, OP_LDC1);
+}
+
+/* The new memory goes between the outgoing arguments, which move down, and what was above them. */
+static void put_allocation(late_writer *writer, const mach_insn *insn)
+{
+    const mach_function *function = writer->function;
+    unsigned stack_alignment = target_stack_alignment(function->target);
+    unsigned subtract = late_pointer_op(function, OP_SUBU, OP_DSUBU);
+    int64_t outgoing = (int64_t)align_up(function->frame.outgoing_size, stack_alignment);
+    if ((uint32_t)insn->immediate <= stack_alignment) {
+        late_put(writer, subtract, REG_SP, REG_SP, insn->uses[0], 0);
+        late_put_sum(writer, insn->def, REG_SP, outgoing);
+        return;
+    }
+    late_put(writer, subtract, insn->def, REG_SP, insn->uses[0], 0);
+    late_put_sum(writer, insn->def, insn->def, outgoing);
+    late_put_constant(writer, REG_AT, -(int64_t)(uint32_t)insn->immediate);
+    late_put(writer, OP_AND, insn->def, insn->def, REG_AT, 0);
+    late_put_sum(writer, REG_SP, insn->def, -outgoing);
+}
+
+static void expand(late_writer *writer, const mach_insn *insn)
+{
+    const mach_function *function = writer->function;
+    writer->location = insn->location;
+    switch (insn->op) {
+    case MACH_UNDEFINED: break;
+    case MACH_COPY:
+        if (insn->def != insn->uses[0])
+            late_put_insn(writer, insn);
+        break;
+    case MACH_CONSTANT:
+        late_put_constant(writer, insn->def,
+                          insn->reference
+                              ? (int64_t)function->literals.items[mach_reference_index(insn->reference)].bits[0]
+                              : insn->immediate);
+        break;
+    case MACH_FLOAT_CONSTANT: put_float_constant(writer, insn); break;
+    case MACH_ADDRESS: put_address(writer, insn); break;
+    case MACH_JOIN_DOUBLE: put_join(writer, insn->def, insn->uses[0], insn->uses[1]); break;
+    case MACH_DOUBLE_HALF: put_half(writer, insn); break;
+    case MACH_ALLOCATE: put_allocation(writer, insn); break;
+    default: late_put_insn(writer, insn); break;
+    }
+}
+
+static bool needs_expansion(const mach_block *block)
+{
+    FOR_EACH_INSN (insn, block)
+        if (insn->op == MACH_COPY ? insn->def == insn->uses[0] : mach_is_pseudo(insn) && insn->op <= MACH_ALLOCATE)
+            return true;
+    return false;
+}
+
+void late_expand(mach_function *function)
+{
+    late_state *state = function->late;
+    FOR_EACH (uint32_t, number, state->order) {
+        mach_block *block = late_block(function, *number);
+        if (needs_expansion(block)) {
+            late_writer writer = late_begin(function);
+            FOR_EACH_INSN (insn, block)
+                expand(&writer, insn);
+            late_commit(&writer, block);
+        }
+        FOR_EACH_INSN (insn, block) {
+            mach_effects effects = mach_effects_of(function, insn);
+            state->read |= effects.reads;
+            state->written |= effects.writes;
+            state->has_assembly |= insn->op == MACH_ASSEMBLY;
+            state->passes_gp |= (effects.reads & ~mach_operand_reads(insn) & BIT(REG_GP)) != 0;
+        }
+    }
+}

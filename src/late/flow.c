@@ -1,0 +1,221 @@
+/* The control flow of allocated code: editing it, simplifying it, and the liveness of registers.
+ *
+ * Blocks keep their numbers, and one that can no longer be reached just has no entries.  From here on, several exits
+ * of a block may lead to the same place, so that a jump table's exits keep their numbers too. */
+#include "late/state.h"
+
+void late_lead_to(mach_function *function, mach_block *block, uint32_t to)
+{
+    block->exits = arena_copy(function->arena, &(mach_exit){to, 1}, sizeof(mach_exit));
+    block->exit_count = 1;
+}
+
+uint32_t late_add_block(mach_function *function, float frequency, uint32_t to)
+{
+    PUSH(function->arena, function->blocks,
+         (mach_block){.frequency = frequency, .label = NONE, .landing_pad = NONE, .next = NONE, .offset = NONE});
+    if (to != NONE) {
+        late_lead_to(function, &LAST(function->blocks), to);
+        LAST(function->blocks).live_in = late_block(function, to)->live_in;
+    }
+    return function->blocks.count - 1;
+}
+
+uint32_t late_split(mach_function *function, uint32_t block, uint32_t index)
+{
+    uint32_t number = late_add_block(function, late_block(function, block)->frequency, NONE);
+    mach_block *head = late_block(function, block), *rest = late_block(function, number);
+    rest->insns = head->insns + index;
+    rest->count = head->count - index;
+    rest->exits = head->exits;
+    rest->exit_count = head->exit_count;
+    rest->entry_count = 1;
+    rest->next = head->next;
+    head->count = index;
+    head->next = number;
+    late_lead_to(function, head, number);
+    return number;
+}
+
+void late_insert(mach_function *function, mach_block *block, uint32_t index, const mach_insn *insns, uint32_t count)
+{
+    if (!count)
+        return;
+    mach_insn *grown = NEW_UNSET(function->arena, mach_insn, (size_t)block->count + count);
+    if (block->count) {
+        memcpy(grown, block->insns, index * sizeof *grown);
+        memcpy(grown + index + count, block->insns + index, (block->count - index) * sizeof *grown);
+    }
+    memcpy(grown + index, insns, count * sizeof *grown);
+    block->insns = grown;
+    block->count += count;
+}
+
+typedef struct search_step {
+    uint32_t block, exit;
+} search_step;
+
+/* Appends, in reverse postorder, the blocks that are first reached from `root`. */
+static void search(mach_function *function, uint32_t root, search_step *stack)
+{
+    index_vector *order = &function->late->order;
+    if (late_block(function, root)->entry_count++)
+        return;
+    uint32_t start = order->count, depth = 0;
+    stack[depth++] = (search_step){root, 0};
+    while (depth) {
+        search_step *top = &stack[depth - 1];
+        const mach_block *block = late_block(function, top->block);
+        if (top->exit == block->exit_count) {
+            order->items[order->count++] = stack[--depth].block;
+            continue;
+        }
+        uint32_t to = block->exits[top->exit++].to;
+        if (!late_block(function, to)->entry_count++)
+            stack[depth++] = (search_step){to, 0};
+    }
+    for (uint32_t low = start, high = order->count - 1; low < high; low++, high--) {
+        uint32_t block = order->items[low];
+        order->items[low] = order->items[high];
+        order->items[high] = block;
+    }
+}
+
+void late_survey(mach_function *function)
+{
+    function->late->order.count = 0;
+    RESERVE(function->arena, function->late->order, function->blocks.count);
+    bool has_labels = false;
+    FOR_EACH (mach_block, block, function->blocks) {
+        block->entry_count = 0;
+        has_labels |= block->label != NONE;
+    }
+    search_step *stack = NEW_UNSET(function->arena, search_step, function->blocks.count);
+    search(function, 0, stack);
+    for (uint32_t block = 0; has_labels && block < function->blocks.count; block++)
+        if (late_block(function, block)->label != NONE)
+            search(function, block, stack);
+}
+
+static bool is_passage(const mach_block *block)
+{
+    return !block->count && block->exit_count == 1 && !late_is_anchored(block);
+}
+
+/* The first block with something to do on the way from this one.  Shortens the way for the next to ask. */
+static uint32_t destination(mach_function *function, uint32_t start)
+{
+    uint32_t end = start;
+    /* An empty loop has no end; any of its blocks will do, and is left leading to itself. */
+    for (uint32_t steps = function->blocks.count; steps; steps--) {
+        const mach_block *block = late_block(function, end);
+        if (!is_passage(block) || block->exits[0].to == end)
+            break;
+        end = block->exits[0].to;
+    }
+    while (start != end) {
+        mach_exit *exit = &late_block(function, start)->exits[0];
+        start = exit->to;
+        exit->to = end;
+    }
+    return end;
+}
+
+static bool is_dead_end(const mach_block *block)
+{
+    return !block->count && !block->exit_count;
+}
+
+static void thread_exits(mach_function *function, mach_block *block)
+{
+    for (uint32_t i = 0; i < block->exit_count; i++)
+        if (is_passage(late_successor(function, block, i)))
+            block->exits[i].to = destination(function, block->exits[i].to);
+    if (!function->level || !late_ends_in_branch(block))
+        return;
+    bool drops_first = is_dead_end(late_successor(function, block, 0));
+    if (drops_first || is_dead_end(late_successor(function, block, 1)) || block->exits[0].to == block->exits[1].to) {
+        block->insns[block->count - 1].flags &= ~MACH_IN_SLOT;
+        mach_insn *branch = &block->insns[block->count - 1];
+        late_remove(block, block->count - (mach_is_branch(branch) ? 1 : 2));
+        late_lead_to(function, block, block->exits[drops_first].to);
+    }
+}
+
+static mach_block *sole_follower(const mach_function *function, const mach_block *block)
+{
+    if (!late_runs_on(block))
+        return NULL;
+    mach_block *next = late_successor(function, block, 0);
+    return next->entry_count == 1 && !late_is_anchored(next) ? next : NULL;
+}
+
+static void join_followers(mach_function *function, mach_block *block)
+{
+    late_writer writer = late_begin(function);
+    const mach_block *last = block;
+    for (mach_block *part = block; part; part = sole_follower(function, part)) {
+        FOR_EACH_INSN (insn, part)
+            late_put_insn(&writer, insn);
+        if (part != block)
+            part->entry_count = 0;
+        last = part;
+    }
+    late_commit(&writer, block);
+    block->exits = last->exits;
+    block->exit_count = last->exit_count;
+}
+
+void late_simplify_flow(mach_function *function)
+{
+    for (uint32_t block = function->blocks.count; block--;)
+        thread_exits(function, late_block(function, block));
+    late_survey(function);
+    if (!function->level)
+        return;
+    index_vector *order = &function->late->order;
+    uint32_t kept = 0;
+    FOR_EACH (uint32_t, number, *order) {
+        mach_block *block = late_block(function, *number);
+        if (!block->entry_count)
+            continue;
+        if (sole_follower(function, block))
+            join_followers(function, block);
+        order->items[kept++] = *number;
+    }
+    order->count = kept;
+}
+
+/* Real loops nest far less deeply than this. */
+enum { LIVENESS_SWEEPS = 24 };
+
+void late_find_liveness(mach_function *function)
+{
+    const index_vector *order = &function->late->order;
+    register_set *written = NEW_UNSET(function->arena, register_set, order->count);
+    for (uint32_t i = 0; i < order->count; i++) {
+        mach_block *block = late_block(function, order->items[i]);
+        register_set reads = 0, writes = 0;
+        FOR_EACH_INSN (insn, block) {
+            mach_effects effects = mach_effects_of(function, insn);
+            reads |= effects.reads & ~writes;
+            writes |= effects.writes;
+        }
+        block->live_in = reads;
+        written[i] = writes;
+    }
+
+    for (unsigned sweep = 0; sweep < LIVENESS_SWEEPS; sweep++) {
+        register_set grown = 0;
+        for (uint32_t i = order->count; i--;) {
+            mach_block *block = late_block(function, order->items[i]);
+            register_set passing = late_live_out(function, block) & ~written[i];
+            grown |= passing & ~block->live_in;
+            block->live_in |= passing;
+        }
+        if (!grown)
+            return;
+    }
+    FOR_EACH (const uint32_t, number, *order)
+        late_block(function, *number)->live_in = ~BIT(REG_ZERO);
+}

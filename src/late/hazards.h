@@ -1,0 +1,24 @@
+/* The gaps that processors without full interlocks need between instructions. */
+#ifndef HILO_LATE_HAZARDS_H
+#define HILO_LATE_HAZARDS_H
+
+#include "late/state.h"
+
+enum {
+    LONGEST_GAP = 2,
+    /* On the R5900, a loop of up to this many instructions with its branch must have an empty slot. */
+    SHORT_LOOP = 6,
+};
+
+/* The isa_effects of the instructions that start a hazard on this processor. */
+uint32_t late_hazard_effects(const target *target);
+
+/* The instructions that must run between two others. */
+unsigned late_gap(const mach_function *function, const mach_insn *first, const mach_insn *second);
+
+static inline bool late_is_float_multiply(const mach_insn *insn)
+{
+    return insn->op == OP_MUL_S || insn->op == OP_MUL_D;
+}
+
+#endif

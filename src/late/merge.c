@@ -1,0 +1,214 @@
+/* Tail merging: blocks that have the same exits and end alike share that ending.
+ *
+ * Endings may differ in the registers of values that both begin and end within them, since the allocator hands those
+ * out in turn.  Blocks meet through a hash of their exits and last instruction.  A block that gives up its tail, or
+ * shares it, is then hashed again, so endings merge as in a trie. */
+#include "late/state.h"
+
+enum { CANDIDATE_LIMIT = 12, ROUND_LIMIT = 3 };
+
+/* The live registers at one point of two endings, each paired with the one that holds the same value. */
+typedef struct pairing {
+    register_set live[2];
+    register_set renamed[2];         /* those not paired with themselves */
+    uint8_t partners[FIRST_VIRTUAL]; /* of the first ending's renamed ones */
+} pairing;
+
+static bool same_site(const mach_insn *insn, const mach_site *a, const mach_site *b)
+{
+    if (insn->op == MACH_ASSEMBLY || insn->op == MACH_ATOMIC || a->reads != b->reads)
+        return false;
+    return insn->op == MACH_RETURN ||
+           (a->symbol == b->symbol && a->route == b->route && a->writes == b->writes && a->needs_gp == b->needs_gp &&
+            a->keeps_gp == b->keeps_gp && a->may_unwind == b->may_unwind);
+}
+
+static bool same_operation(const mach_function *function, const mach_insn *a, const mach_insn *b)
+{
+    if (a->op != b->op || a->modifier != b->modifier || ((a->flags ^ b->flags) & ~MACH_RECOMPUTABLE))
+        return false;
+    if (a->immediate != b->immediate && !(a->op == MACH_COPY && a->def < REG_F0))
+        return false;
+    const mach_site *site = mach_site_of(function, a);
+    return site ? same_site(a, site, mach_site_of(function, b)) : a->reference == b->reference;
+}
+
+static bool pair_up(const mach_function *function, pairing *pairs, mach_register a, mach_register b)
+{
+    if (pairs->live[0] & BIT(a))
+        return b == (pairs->renamed[0] & BIT(a) ? pairs->partners[a] : a);
+    if (pairs->live[1] & BIT(b))
+        return false;
+    if (a != b) {
+        if ((BIT(a) | BIT(b)) & ~function->allocatable)
+            return false;
+        pairs->renamed[0] |= BIT(a);
+        pairs->renamed[1] |= BIT(b);
+        pairs->partners[a] = (uint8_t)b;
+    }
+    pairs->live[0] |= BIT(a);
+    pairs->live[1] |= BIT(b);
+    return true;
+}
+
+/* Moves the pairing back over an instruction of each ending, if they do the same. */
+static bool step_back(const mach_function *function, pairing *pairs, const mach_insn *insns[2])
+{
+    if (!same_operation(function, insns[0], insns[1]) || !pair_up(function, pairs, insns[0]->def, insns[1]->def))
+        return false;
+    for (unsigned side = 0; side < 2; side++) {
+        mach_effects effects = mach_effects_of(function, insns[side]);
+        register_set named = mach_operand_reads(insns[side]) | mach_operand_writes(insns[side]);
+        if ((effects.reads | effects.writes) & ~named & pairs->renamed[side])
+            return false;
+        pairs->renamed[side] &= ~effects.writes;
+        pairs->live[side] = (pairs->live[side] & ~effects.writes) | (effects.reads & ~mach_operand_reads(insns[side]));
+    }
+    for (unsigned i = 0; i < MACH_USES; i++)
+        if (!pair_up(function, pairs, insns[0]->uses[i], insns[1]->uses[i]))
+            return false;
+    return true;
+}
+
+typedef struct ending {
+    uint32_t partner, length;
+    register_set live_in;
+} ending;
+
+static ending common_ending(const mach_function *function, const mach_block *block, uint32_t partner)
+{
+    const mach_block *other = late_block(function, partner);
+    ending common = {partner, 0, 0};
+    if (block == other || block->exit_count != other->exit_count)
+        return common;
+    for (uint32_t i = 0; i < block->exit_count; i++)
+        if (block->exits[i].to != other->exits[i].to)
+            return common;
+
+    pairing pairs;
+    pairs.live[0] = pairs.live[1] = late_live_out(function, block);
+    pairs.renamed[0] = pairs.renamed[1] = 0;
+    for (uint32_t length = 1; length <= MIN(block->count, other->count); length++) {
+        const mach_insn *insns[2] = {&block->insns[block->count - length], &other->insns[other->count - length]};
+        if (!step_back(function, &pairs, insns))
+            break;
+        if (!pairs.renamed[0] && !(pairs.live[0] & BIT(REG_AT)))
+            common = (ending){partner, length, pairs.live[0] & ~BIT(REG_ZERO)};
+    }
+    return common;
+}
+
+/* The words that merging saves, less the price in words of the jump that the colder block then runs. */
+static float profit(const mach_function *function, const mach_block *block, ending common)
+{
+    const mach_block *other = late_block(function, common.partner);
+    if (!common.length)
+        return 0;
+    bool has_jump = late_runs_on(block), vanishes = common.length == block->count || common.length == other->count;
+    float words = (float)common.length + (float)vanishes - (float)!has_jump;
+    float cycles = MIN(block->frequency, other->frequency);
+    if ((has_jump && late_successor(function, block, 0)->entry_count == 2) || vanishes)
+        cycles *= 0.25F;
+    return words - cycles / function->late->word_price;
+}
+
+typedef struct listing {
+    uint32_t block, next;
+} listing;
+
+typedef struct merger {
+    mach_function *function;
+    uint32_t *buckets;
+    uint32_t mask;
+    VECTOR(listing) listings;
+    index_vector pending;
+    bool has_merged, has_emptied;
+} merger;
+
+static uint32_t *bucket_of(const merger *self, const mach_block *block)
+{
+    const uint32_t spread = 0x9e3779b1;
+    const mach_insn *last = late_last(block);
+    uint32_t hash = last->op;
+    if (last->op == MACH_CALL || last->op == MACH_TAIL_CALL)
+        hash = hash * spread + mach_site_of(self->function, last)->symbol;
+    else if (!mach_is_pseudo(last))
+        hash = (hash * spread + (uint32_t)last->immediate) * spread + last->reference;
+    for (uint32_t i = 0; i < block->exit_count; i++)
+        hash = hash * spread + block->exits[i].to;
+    return &self->buckets[(hash * spread >> 8) & self->mask];
+}
+
+static void list(merger *self, uint32_t block)
+{
+    uint32_t *bucket = bucket_of(self, late_block(self->function, block));
+    PUSH(self->function->arena, self->listings, (listing){block, *bucket});
+    *bucket = self->listings.count - 1;
+}
+
+static void merge(merger *self, uint32_t number, ending common)
+{
+    mach_function *function = self->function;
+    const mach_block *other = late_block(function, common.partner);
+    uint32_t shared = common.partner;
+    if (common.length < other->count || late_is_anchored(other) || shared == 0) {
+        shared = late_split(function, common.partner, other->count - common.length);
+        late_block(function, shared)->live_in = common.live_in;
+        list(self, shared);
+        PUSH(function->arena, self->pending, common.partner);
+    }
+    mach_block *block = late_block(function, number), *tail = late_block(function, shared);
+    for (uint32_t i = 0; i < block->exit_count; i++)
+        late_successor(function, block, i)->entry_count--;
+    tail->frequency += block->frequency;
+    tail->entry_count++;
+    block->count -= common.length;
+    late_lead_to(function, block, shared);
+    self->has_merged = true;
+    self->has_emptied |= !block->count;
+    PUSH(function->arena, self->pending, number);
+}
+
+static void consider(merger *self, uint32_t number)
+{
+    const mach_function *function = self->function;
+    const mach_block *block = late_block(function, number);
+    if (!block->count || block->exit_count > 2 || late_ends_in(block, MACH_JUMP_REGISTER) ||
+        (block->exit_count && late_successor(function, block, 0)->entry_count < 2))
+        return;
+    ending best = {0};
+    float best_profit = 0;
+    uint32_t entry = *bucket_of(self, block);
+    for (unsigned i = 0; i < CANDIDATE_LIMIT && entry != NONE; i++, entry = self->listings.items[entry].next) {
+        ending common = common_ending(function, block, self->listings.items[entry].block);
+        float gain = profit(function, block, common);
+        if (gain > best_profit) {
+            best = common;
+            best_profit = gain;
+        }
+    }
+    if (best.length)
+        merge(self, number, best);
+    else
+        list(self, number);
+}
+
+void late_merge_tails(mach_function *function)
+{
+    merger self = {.function = function, .has_emptied = true};
+    /* When a block vanishes, those before it have new exits in common. */
+    for (unsigned round = 0; round < ROUND_LIMIT && self.has_emptied; round++) {
+        uint32_t bucket_count = 2U << ceiling_log2(function->late->order.count);
+        self.buckets = arena_indices(function->arena, bucket_count);
+        self.mask = bucket_count - 1;
+        self.listings.count = 0;
+        self.has_merged = self.has_emptied = false;
+        FOR_EACH (const uint32_t, block, function->late->order) {
+            consider(&self, *block);
+            while (self.pending.count)
+                consider(&self, POP(self.pending));
+        }
+        if (self.has_merged)
+            late_simplify_flow(function);
+    }
+}

@@ -1,0 +1,299 @@
+/* List scheduling for an in-order pipeline.
+ *
+ * Blocks are cut into regions at instructions that nothing may cross, and at 64 instructions, so that a set of
+ * dependences is one word.  A region that does not stall as it stands is left alone.  Otherwise each cycle goes to the
+ * instruction that can start soonest, and of those to the one with the longest path to the end.
+ *
+ * A load or store does not depend on increments of its base, but has its offset adjusted for those that it crosses.
+ * The state of the pipeline carries on into the block that follows, and round a loop of one block. */
+#include "late/memory.h"
+#include "late/pipeline.h"
+
+enum { REGION_LIMIT = 64, NO_NODE = REGION_LIMIT };
+
+typedef struct node {
+    uint64_t before, after; /* the nodes that must come before it, and after */
+    uint64_t readers;       /* those of the latter that wait for its result */
+    register_set inputs;    /* the registers that it waits for from before the region */
+    uint32_t height, earliest;
+    int32_t bias; /* of an adjustable access: the sum of the increments of its base that came before it */
+    bool is_increment, is_adjustable;
+} node;
+
+/* What has been done to a register so far. */
+typedef struct history {
+    uint64_t readers; /* since the last writer */
+    uint64_t based;   /* the adjustable accesses through it, since its origin */
+    uint8_t writer;
+    uint8_t origin; /* the last writer that was no increment */
+    int32_t bias;
+} history;
+
+typedef struct region {
+    mach_function *function;
+    mach_insn *insns;
+    unsigned count;
+    mach_effects ending; /* of the transfer that follows, if any */
+    mach_effects effects[REGION_LIMIT];
+    node nodes[REGION_LIMIT];
+    late_access accesses[REGION_LIMIT];
+    uint64_t loads, others; /* the nodes that have an access */
+    uint64_t clobberers;    /* of HI and LO, since their last real writer */
+    register_set touched;   /* those with a history */
+    history histories[FIRST_VIRTUAL];
+} region;
+
+static history *history_of(region *self, mach_register reg)
+{
+    if (!(self->touched & BIT(reg))) {
+        self->touched |= BIT(reg);
+        self->histories[reg] = (history){.writer = NO_NODE, .origin = NO_NODE};
+    }
+    return &self->histories[reg];
+}
+
+static void wait_for(region *self, unsigned index, mach_register reg, unsigned writer)
+{
+    if (writer == NO_NODE) {
+        self->nodes[index].inputs |= BIT(reg);
+    } else {
+        self->nodes[index].before |= BIT(writer);
+        self->nodes[writer].readers |= BIT(index);
+    }
+}
+
+static void add_access(region *self, unsigned index, uint32_t traits)
+{
+    const mach_insn *insn = &self->insns[index];
+    mach_register base = insn->uses[late_base_index(insn)];
+    const history *past = history_of(self, base);
+    late_access *access = &self->accesses[index];
+    *access = (late_access){insn, traits, base << 8 | past->origin, insn->immediate + past->bias};
+    uint64_t rivals = self->others | (traits == TRAIT_LOADS ? 0 : self->loads);
+    FOR_EACH_BIT (other, rivals)
+        if (late_accesses_conflict(&self->accesses[other], access))
+            self->nodes[index].before |= BIT(other);
+    *(traits == TRAIT_LOADS ? &self->loads : &self->others) |= BIT(index);
+}
+
+static void add_reads(region *self, unsigned index)
+{
+    const mach_insn *insn = &self->insns[index];
+    node *current = &self->nodes[index];
+    register_set reads = self->effects[index].reads;
+    if (current->is_adjustable) {
+        mach_register base = insn->uses[late_base_index(insn)];
+        history *past = history_of(self, base);
+        wait_for(self, index, base, past->origin);
+        past->based |= BIT(index);
+        current->bias = past->bias;
+        reads &= ~BIT(base);
+    }
+    FOR_EACH_BIT (reg, reads) {
+        history *past = history_of(self, (mach_register)reg);
+        wait_for(self, index, (mach_register)reg, past->writer);
+        past->readers |= BIT(index);
+    }
+}
+
+static void add_writes(region *self, unsigned index)
+{
+    const mach_insn *insn = &self->insns[index];
+    node *current = &self->nodes[index];
+    FOR_EACH_BIT (reg, self->effects[index].writes) {
+        history *past = history_of(self, (mach_register)reg);
+        current->before |= past->readers | (past->writer == NO_NODE ? 0 : BIT(past->writer));
+        if (reg == REG_HI_LO && insn->op == OP_MUL) {
+            /* It only spoils them, so two of its kind may pass each other. */
+            self->clobberers |= BIT(index);
+        } else if (current->is_increment) {
+            *past = (history){0, past->based, (uint8_t)index, past->origin, past->bias + insn->immediate};
+        } else {
+            current->before |= past->based | (reg == REG_HI_LO ? self->clobberers : 0);
+            *past = (history){.writer = (uint8_t)index, .origin = (uint8_t)index};
+        }
+    }
+    current->before &= ~BIT(index);
+}
+
+static void find_dependences(region *self)
+{
+    self->loads = self->others = self->clobberers = self->touched = 0;
+    for (unsigned i = 0; i < self->count; i++) {
+        const mach_insn *insn = &self->insns[i];
+        self->nodes[i] =
+            (node){.is_increment = late_is_increment(self->function, insn), .is_adjustable = late_is_adjustable(insn)};
+        uint32_t traits = late_access_traits(insn, self->effects[i]);
+        if (traits)
+            add_access(self, i, traits);
+        add_reads(self, i);
+        add_writes(self, i);
+    }
+}
+
+/* A result that nothing here reads is taken to be wanted as soon as the region ends. */
+static void find_heights(region *self, const uint8_t *latencies)
+{
+    enum { TRANSFER_HEIGHT = 2 };
+    for (unsigned i = 0; i < self->count; i++)
+        self->nodes[i].height = self->effects[i].writes ? latencies[self->effects[i].timing] : 0;
+    FOR_EACH_BIT (reg, self->ending.reads & self->touched)
+        if (self->histories[reg].writer != NO_NODE)
+            self->nodes[self->histories[reg].writer].height += TRANSFER_HEIGHT;
+    for (unsigned i = self->count; i--;) {
+        const node *later = &self->nodes[i];
+        FOR_EACH_BIT (j, later->before) {
+            node *earlier = &self->nodes[j];
+            uint32_t distance = earlier->readers & BIT(i) ? latencies[self->effects[j].timing] : 1;
+            earlier->after |= BIT(i);
+            earlier->height = MAX(earlier->height, later->height + distance);
+        }
+    }
+}
+
+static unsigned choose(const region *self, uint64_t ready, uint32_t now)
+{
+    unsigned best = 0;
+    uint64_t best_rank = UINT64_MAX;
+    FOR_EACH_BIT (i, ready) {
+        uint64_t rank = (uint64_t)MAX(self->nodes[i].earliest, now) << 32 | ~self->nodes[i].height;
+        if (rank < best_rank) {
+            best_rank = rank;
+            best = (unsigned)i;
+        }
+    }
+    return best;
+}
+
+/* Moves the offsets of the accesses that an increment overtakes, or that overtake it, to where they now stand. */
+static void adjust_offset(region *self, unsigned index, mach_insn *insn)
+{
+    const node *current = &self->nodes[index];
+    if (current->is_adjustable)
+        insn->immediate += current->bias - self->histories[insn->uses[late_base_index(insn)]].bias;
+    if (current->is_increment)
+        self->histories[insn->def].bias += insn->immediate;
+    else
+        FOR_EACH_BIT (reg, self->effects[index].writes)
+            self->histories[reg].bias = 0;
+}
+
+static void reorder(region *self, pipeline *pipe)
+{
+    find_dependences(self);
+    find_heights(self, pipe->latencies);
+    FOR_EACH_BIT (reg, self->touched)
+        self->histories[reg].bias = 0;
+    uint64_t ready = 0, done = 0;
+    for (unsigned i = 0; i < self->count; i++) {
+        self->nodes[i].earliest = pipeline_ready(pipe, self->nodes[i].inputs);
+        ready |= self->nodes[i].before ? 0 : BIT(i);
+    }
+
+    mach_insn original[REGION_LIMIT];
+    memcpy(original, self->insns, self->count * sizeof *original);
+    for (unsigned position = 0; position < self->count; position++) {
+        unsigned chosen = choose(self, ready, pipe->now);
+        const node *current = &self->nodes[chosen];
+        self->insns[position] = original[chosen];
+        adjust_offset(self, chosen, &self->insns[position]);
+        pipeline_issue(pipe, &self->effects[chosen]);
+        uint32_t result_time = pipe->now - 1 + pipe->latencies[self->effects[chosen].timing];
+        done |= BIT(chosen);
+        ready &= ~BIT(chosen);
+        FOR_EACH_BIT (i, current->after) {
+            if (current->readers & BIT(i))
+                self->nodes[i].earliest = MAX(self->nodes[i].earliest, result_time);
+            if (!(self->nodes[i].before & ~done))
+                ready |= BIT(i);
+        }
+    }
+}
+
+/* Runs the region as it stands.  Returns whether it stalls, or leaves a result for which what follows might wait. */
+static bool stalls(const region *self, pipeline *pipe, bool transfers)
+{
+    uint32_t start = pipe->now;
+    for (unsigned i = 0; i < self->count; i++)
+        pipeline_issue(pipe, &self->effects[i]);
+    return pipeline_ready(pipe, self->ending.reads) - start > self->count ||
+           pipeline_ready(pipe, pipe->pending & ~BIT(REG_HI_LO)) > pipe->now + (transfers ? 2 : 0);
+}
+
+static void copy_state(pipeline *to, const pipeline *from)
+{
+    to->latencies = from->latencies;
+    to->now = from->now;
+    to->pending = from->pending;
+    FOR_EACH_BIT (reg, from->pending)
+        to->ready[reg] = from->ready[reg];
+}
+
+static void schedule_region(region *self, pipeline *pipe, bool transfers)
+{
+    pipeline before;
+    copy_state(&before, pipe);
+    if (stalls(self, pipe, transfers) && self->count > 1) {
+        copy_state(pipe, &before);
+        reorder(self, pipe);
+    }
+}
+
+static void schedule_block(region *self, const mach_block *block, pipeline *pipe)
+{
+    const mach_function *function = self->function;
+    for (uint32_t index = 0; index < block->count;) {
+        self->insns = &block->insns[index];
+        self->count = 0;
+        self->ending = (mach_effects){0};
+        mach_effects stop = {0};
+        for (; index < block->count && self->count < REGION_LIMIT; index++) {
+            mach_effects effects = mach_effects_of(function, &block->insns[index]);
+            /* On the R4000, the reader of HI or LO stays straight behind the multiplication. */
+            if ((effects.traits & TRAIT_FIXED) ||
+                (((effects.reads | effects.writes) & BIT(REG_HI_LO)) && (function->target->errata & FIX_R4000))) {
+                stop = effects;
+                stop.traits |= TRAIT_FIXED;
+                break;
+            }
+            self->effects[self->count++] = effects;
+        }
+        if (stop.traits)
+            self->ending = stop.traits & TRAIT_TRANSFERS ? late_transfer_effects(function, &block->insns[index]) : stop;
+        schedule_region(self, pipe, stop.traits & TRAIT_TRANSFERS);
+        if (!stop.traits)
+            continue;
+        pipeline_issue(pipe, &self->ending);
+        pipe->now += (stop.traits & TRAIT_TRANSFERS) != 0;
+        if (block->insns[index++].op == MACH_CALL)
+            pipe->pending = 0;
+    }
+}
+
+static bool leads_to(const mach_block *block, uint32_t to)
+{
+    return block->exit_count && block->exit_count <= 2 &&
+           (block->exits[0].to == to || block->exits[block->exit_count - 1].to == to);
+}
+
+void late_schedule(mach_function *function)
+{
+    if (!function->level)
+        return;
+    region *self = NEW_UNSET(function->arena, region, 1);
+    self->function = function;
+    pipeline pipe;
+    pipeline_start(&pipe, function);
+    const mach_block *previous = NULL;
+    for (uint32_t number = 0; number != NONE; number = late_block(function, number)->next) {
+        const mach_block *block = late_block(function, number);
+        if (!block->entry_count)
+            continue;
+        if (!previous || !leads_to(previous, number))
+            pipe.pending = 0;
+        schedule_block(self, block, &pipe);
+        if (leads_to(block, number) && pipeline_ready(&pipe, block->live_in) > pipe.now)
+            schedule_block(self, block, &pipe);
+        previous = block;
+    }
+}

@@ -1,0 +1,203 @@
+/* What the late passes share: their state, the shape of blocks, and the writing of instructions. */
+#ifndef HILO_LATE_STATE_H
+#define HILO_LATE_STATE_H
+
+#include "late/late.h"
+#include "mach/effects.h"
+
+typedef struct late_state {
+    index_vector order; /* the blocks that can be reached, in reverse postorder, as of the last survey */
+    insn_vector scratch;
+    const uint8_t *latencies; /* by isa_timing */
+    /* The cycles, for each run of the function, that a change must save to pay for one more instruction. */
+    float word_price;
+    register_set changeable;         /* the registers whose writers may be removed, renamed or run early */
+    uint32_t transfer_slot, gp_slot; /* references, or 0 until they are needed */
+
+    /* Of the code before it has a frame. */
+    register_set read, written;
+    bool passes_gp; /* a site reads $gp */
+    bool has_assembly;
+} late_state;
+
+static inline mach_block *late_block(const mach_function *function, uint32_t block)
+{
+    return &function->blocks.items[block];
+}
+
+/* The block that an exit leads to. */
+static inline mach_block *late_successor(const mach_function *function, const mach_block *block, uint32_t exit)
+{
+    return late_block(function, block->exits[exit].to);
+}
+
+/* The last instruction of a block, not counting one in a delay slot; or NULL. */
+static inline mach_insn *late_last(const mach_block *block)
+{
+    if (!block->count)
+        return NULL;
+    mach_insn *last = &block->insns[block->count - 1];
+    return last->flags & MACH_IN_SLOT ? last - 1 : last;
+}
+
+static inline bool late_ends_in(const mach_block *block, unsigned op)
+{
+    return block->count && late_last(block)->op == op;
+}
+
+static inline bool late_ends_in_branch(const mach_block *block)
+{
+    return block->exit_count == 2 && mach_is_branch(late_last(block));
+}
+
+/* Whether the block has one successor, and no instruction yet that goes there. */
+static inline bool late_runs_on(const mach_block *block)
+{
+    return block->exit_count == 1 && !(block->count && mach_leaves(late_last(block)));
+}
+
+/* Whether control may also arrive in ways that cannot be redirected. */
+static inline bool late_is_anchored(const mach_block *block)
+{
+    return block->label != NONE || block->landing_pad != NONE;
+}
+
+static inline register_set late_live_out(const mach_function *function, const mach_block *block)
+{
+    register_set live = 0;
+    for (uint32_t i = 0; i < block->exit_count; i++)
+        live |= late_successor(function, block, i)->live_in;
+    return live;
+}
+
+static inline register_set late_live_before(register_set after, mach_effects effects)
+{
+    return (after & ~effects.writes) | effects.reads;
+}
+
+static inline void late_remove(mach_block *block, uint32_t index)
+{
+    block->count--;
+    if (index == 0)
+        block->insns++;
+    else
+        memmove(&block->insns[index], &block->insns[index + 1], (block->count - index) * sizeof(mach_insn));
+}
+
+/* flow.c */
+
+/* Adds an empty block, which moves the others.  It leads to `to`, unless that is NONE. */
+uint32_t late_add_block(mach_function *function, float frequency, uint32_t to);
+/* Gives a block the one exit `to`. */
+void late_lead_to(mach_function *function, mach_block *block, uint32_t to);
+/* Moves a block's exits, and its instructions from `index` on, to a new block that it then leads to. */
+uint32_t late_split(mach_function *function, uint32_t block, uint32_t index);
+/* Inserts instructions into a block before `index`. */
+void late_insert(mach_function *function, mach_block *block, uint32_t index, const mach_insn *insns, uint32_t count);
+/* Sets `order` and the blocks' entry counts. */
+void late_survey(mach_function *function);
+/* Bypasses empty blocks, drops needless branches, joins blocks that always run together, and surveys. */
+void late_simplify_flow(mach_function *function);
+/* Sets `live_in` for the blocks of the last survey. */
+void late_find_liveness(mach_function *function);
+
+/* write.c */
+
+typedef struct late_writer {
+    mach_function *function;
+    insn_vector *out;
+    uint32_t location;
+} late_writer;
+
+static inline mach_insn *late_put_insn(late_writer *writer, const mach_insn *insn)
+{
+    PUSH(writer->function->arena, *writer->out, *insn);
+    return &LAST(*writer->out);
+}
+
+/* The result is valid until the next instruction is written. */
+mach_insn *late_put(late_writer *writer, unsigned op, mach_register def, mach_register first, mach_register second,
+                    int32_t immediate);
+mach_insn *late_put_copy(late_writer *writer, mach_register def, mach_register source);
+void late_put_constant(late_writer *writer, mach_register def, int64_t value);
+/* def = base + offset, on addresses.  A large offset goes through $at.  Returns the last instruction. */
+mach_insn *late_put_sum(late_writer *writer, mach_register def, mach_register base, int64_t offset);
+/* A load or store of a whole register, as it is saved. */
+mach_insn *late_put_load(late_writer *writer, mach_register reg, mach_register base, int32_t offset);
+mach_insn *late_put_store(late_writer *writer, mach_register reg, mach_register base, int32_t offset);
+/* Starts an empty sequence in the function's scratch space. */
+late_writer late_begin(mach_function *function);
+/* Makes that sequence the instructions of a block. */
+void late_commit(late_writer *writer, mach_block *block);
+
+/* The row for pointers, of two. */
+static inline unsigned late_pointer_op(const mach_function *function, unsigned word, unsigned doubleword)
+{
+    return function->target->abi == ABI_N64 ? doubleword : word;
+}
+
+static inline mach_insn *late_modify(mach_insn *insn, mach_modifier modifier, uint32_t reference)
+{
+    insn->modifier = (uint8_t)modifier;
+    insn->reference = reference;
+    return insn;
+}
+
+/* Whether addresses come from the GOT. */
+static inline bool late_uses_got(const target *target)
+{
+    return target->pic || (target->abicalls && target->abi == ABI_N64 && !target->sym32);
+}
+
+/* Tidies one block anew, given the liveness at its successors, and sets its own. */
+void late_tidy_block(mach_function *function, mach_block *block);
+
+/* The steps of late_frame. */
+void late_expand(mach_function *function);
+void late_provide_gp(mach_function *function);
+void late_shrink_wrap(mach_function *function);
+/* Writes the set-up of $gp that opens an o32 function, and the expansion of DERIVE_GP. */
+void late_put_gp_entry(late_writer *writer);
+void late_put_gp_derivation(late_writer *writer, const mach_insn *insn);
+
+/* A step of late_layout. */
+void late_merge_tails(mach_function *function);
+
+/* slots.c */
+
+/* Whether an instruction is one word that a delay slot can hold on this processor. */
+bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_effects effects);
+/* Whether it does no harm to run an instruction on a path where the registers `live` matter and it was not meant to. */
+bool late_may_speculate(const mach_function *function, const mach_insn *insn, mach_effects effects, register_set live);
+
+/* branches.c */
+
+/* The other forms of a branch or jump; 0 where there is none. */
+typedef struct branch_forms {
+    uint16_t inverse, likely, compact;
+} branch_forms;
+
+branch_forms late_branch_forms(unsigned op);
+/* Gives a transfer its form without a delay slot, if it has one. */
+bool late_make_compact(mach_insn *insn);
+
+/* The steps of late_finish. */
+void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn *slot);
+void late_pad_hazards(mach_function *function);
+/* Sets the offsets of the blocks and the size of the code. */
+void late_measure(mach_function *function);
+/* Returns whether any branch was out of range. */
+bool late_lengthen_branches(mach_function *function, unsigned round);
+/* Whether a branch at this offset reaches its block, within its range divided by 2 to the power `margin`. */
+bool late_branch_reaches(const mach_function *function, const mach_insn *insn, uint32_t offset, unsigned margin);
+uint32_t late_insn_size(const mach_function *function, const mach_insn *insn);
+/* A block that is only a name for a place in finished code. */
+uint32_t late_new_label(mach_function *function);
+void late_put_label(late_writer *writer, uint32_t block);
+void late_put_nop(late_writer *writer);
+void late_put_branch(late_writer *writer, unsigned op, mach_register first, mach_register second, uint32_t block);
+
+/* latency.c */
+const uint8_t *late_latencies(const cpu_info *cpu);
+
+#endif

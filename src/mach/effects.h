@@ -1,0 +1,87 @@
+/* What an instruction on real registers reads, writes and does. */
+#ifndef HILO_MACH_EFFECTS_H
+#define HILO_MACH_EFFECTS_H
+
+#include "isa/isa.h"
+#include "mach/function.h"
+
+/* In sets of effects, the kernel's two registers stand for state that no operand names.  The few instructions that
+ * really name them are never moved. */
+enum { REG_HI_LO = REG_K0, REG_CONDITION = REG_K1 };
+
+#define UNNAMED_STATE (BIT(REG_HI_LO) | BIT(REG_CONDITION))
+
+typedef enum mach_trait {
+    TRAIT_LOADS = 1 << 0,
+    TRAIT_STORES = 1 << 1,
+    TRAIT_ORDERED = 1 << 2,   /* keeps its order with its like and with stores, and runs only where it was put */
+    TRAIT_FIXED = 1 << 3,     /* nothing moves across it */
+    TRAIT_TRANSFERS = 1 << 4, /* a branch, jump, call or return */
+    TRAIT_NOT_IN_SLOT = 1 << 5,
+} mach_trait;
+
+typedef struct mach_effects {
+    register_set reads, writes;
+    uint32_t traits;
+    uint32_t timing; /* an isa_timing */
+} mach_effects;
+
+mach_effects mach_unusual_effects(const mach_function *function, const mach_insn *insn);
+
+static inline register_set mach_operand_reads(const mach_insn *insn)
+{
+    return (BIT(insn->uses[0]) | BIT(insn->uses[1]) | BIT(insn->uses[2])) & ~BIT(REG_ZERO);
+}
+
+static inline register_set mach_operand_writes(const mach_insn *insn)
+{
+    return BIT(insn->def) & ~BIT(REG_ZERO);
+}
+
+static inline mach_effects mach_effects_of(const mach_function *function, const mach_insn *insn)
+{
+    _Static_assert((int)TRAIT_LOADS == (int)ISA_LOADS && (int)TRAIT_STORES == (int)ISA_STORES, "copied as they are");
+    enum {
+        ACCESSES = ISA_LOADS | ISA_STORES,
+        USUAL = ACCESSES | ISA_LOAD_DELAY | ISA_FROM_COPROCESSOR | ISA_TO_COPROCESSOR
+    };
+    mach_effects effects = {mach_operand_reads(insn), mach_operand_writes(insn), 0, TIMING_ALU};
+    if ((insn->flags & MACH_VOLATILE) || ((effects.reads | effects.writes) & UNNAMED_STATE))
+        return mach_unusual_effects(function, insn);
+    if (insn->op == MACH_COPY)
+        return effects;
+    if (mach_is_pseudo(insn) || isa_has(insn->op, ~(uint32_t)USUAL))
+        return mach_unusual_effects(function, insn);
+    effects.traits = isa_rows[insn->op].effects & ACCESSES;
+    effects.timing = isa_rows[insn->op].timing;
+    return effects;
+}
+
+/* Whether it is a row with any of these isa_effects. */
+static inline bool mach_row_has(const mach_insn *insn, uint32_t effects)
+{
+    return !mach_is_pseudo(insn) && isa_has(insn->op, effects);
+}
+
+static inline bool mach_is_branch(const mach_insn *insn)
+{
+    return mach_row_has(insn, ISA_BRANCHES);
+}
+
+/* Whether control never reaches what follows. */
+static inline bool mach_leaves(const mach_insn *insn)
+{
+    return insn->op == MACH_RETURN || insn->op == MACH_TAIL_CALL || insn->op == MACH_JUMP_REGISTER || insn->op == OP_B;
+}
+
+static inline bool mach_is_marker(const mach_insn *insn)
+{
+    return insn->op >= MACH_LABEL;
+}
+
+/* For each operand of a row, its place in the instruction: a register's field, or NULL for a number. */
+void mach_locate_operands(const mach_insn *insn, const mach_register **places);
+/* The values of a row's operands, as the table takes them.  A symbolic operand gets the immediate. */
+void mach_operand_values(const mach_insn *insn, int64_t *values);
+
+#endif
