@@ -29,6 +29,8 @@ static const branch_forms forms[OP_COUNT] = {
     OPPOSITES(OCTEON_BBIT032, OCTEON_BBIT132),
     [OP_B] = {.compact = OP_BC},
     [OP_BAL] = {.compact = OP_BALC},
+    [OP_J] = {.compact = OP_BC},
+    [OP_JAL] = {.compact = OP_BALC},
     [OP_JR_R6] = {.compact = OP_JIC},
     [OP_JALR] = {.compact = OP_JIALC},
 #undef OPPOSITES
@@ -53,6 +55,34 @@ bool late_make_compact(mach_insn *insn)
     insn->uses[0] = low == REG_ZERO ? high : low;
     insn->uses[1] = low == REG_ZERO ? REG_ZERO : high;
     return true;
+}
+
+void late_fuse_comparison(const mach_function *function, mach_block *block)
+{
+    enum { REACH = 8 };
+    mach_insn *branch = late_last(block);
+    unsigned compact = forms[branch->op].compact;
+    bool if_set = compact == OP_BNEC || compact == OP_BNEZC;
+    mach_register flag = branch->uses[0];
+    if (!(if_set || compact == OP_BEQC || compact == OP_BEQZC) || branch->uses[1] != REG_ZERO ||
+        (late_live_out(function, block) & BIT(flag)))
+        return;
+    register_set changed = 0;
+    for (uint32_t i = block->count - 1; i-- && block->count - i <= REACH;) {
+        const mach_insn *insn = &block->insns[i];
+        mach_effects effects = mach_effects_of(function, insn);
+        if (insn->def == flag && (insn->op == OP_SLT || insn->op == OP_SLTU) && count_ones(effects.reads) == 2 &&
+            !(effects.reads & changed)) {
+            unsigned if_less = insn->op == OP_SLT ? OP_BLTC : OP_BLTUC;
+            branch->op = (uint16_t)(if_set ? if_less : forms[if_less].inverse);
+            memcpy(branch->uses, insn->uses, sizeof branch->uses);
+            late_remove(block, i);
+            return;
+        }
+        if ((effects.reads | effects.writes) & BIT(flag))
+            return;
+        changed |= effects.writes;
+    }
 }
 
 uint32_t late_new_label(mach_function *function)

@@ -39,6 +39,8 @@ static void absorb_arms(mach_function *function)
         if (!block->entry_count)
             continue;
         order->items[kept++] = *number;
+        if (late_ends_in_branch(block) && target_has(function->target, HAS_RELEASE6))
+            late_fuse_comparison(function, block);
         if (late_ends_in_branch(block) && isa_has(late_last(block)->op, ISA_DELAY_SLOT)) {
             unsigned likelier = block->exits[1].probability > block->exits[0].probability;
             if (!absorb_arm(function, block, likelier))

@@ -180,6 +180,8 @@ typedef struct branch_forms {
 branch_forms late_branch_forms(unsigned op);
 /* Gives a transfer its form without a delay slot, if it has one. */
 bool late_make_compact(mach_insn *insn);
+/* On release 6, lets the branch that ends a block do the work of the slt that it tests. */
+void late_fuse_comparison(const mach_function *function, mach_block *block);
 
 /* The steps of late_finish. */
 void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn *slot);
