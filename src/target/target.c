@@ -123,6 +123,17 @@ static void resolve_addressing(resolver *self, const target_request *flags)
     target->small_data_limit = is_on(self, FEATURE_NO_GPOPT) ? 0 : target->small_section_limit;
 }
 
+/* MIPS32 deprecates branch-likely, so like GCC we use it only for the processors that are known to run it well. */
+static bool favours_branch_likely(const cpu_info *cpu)
+{
+    unsigned release = architecture_release(cpu->architecture);
+    if (release == 0)
+        return cpu->family != FAMILY_LOONGSON2E && cpu->family != FAMILY_LOONGSON2F;
+    if (architecture_is_64_bit(cpu->architecture))
+        return strncmp(cpu->name, "5k", 2) == 0;
+    return release < 5 && cpu != cpu_generic(cpu->architecture);
+}
+
 static uint32_t integer_capabilities(const resolver *self)
 {
     const cpu_info *cpu = self->target.cpu;
@@ -139,7 +150,8 @@ static uint32_t integer_capabilities(const resolver *self)
         return capabilities | HAS_RELEASE6;
     capabilities |= release >= 1 ? HAS_MUL | HAS_MADD : 0;
     capabilities |= cpu->architecture >= ARCH_MIPS4 ? HAS_CONDITIONAL_MOVE : 0;
-    if (is_mips2 && self->target.encoding == ENCODING_STANDARD && choice(self, FEATURE_BRANCH_LIKELY, true))
+    bool is_favoured = favours_branch_likely(self->target.tune) || is_on(self, FEATURE_FIX_R10000);
+    if (is_mips2 && self->target.encoding == ENCODING_STANDARD && choice(self, FEATURE_BRANCH_LIKELY, is_favoured))
         capabilities |= HAS_BRANCH_LIKELY;
     return capabilities;
 }
