@@ -2,6 +2,7 @@
 #ifndef HILO_IR_FUNCTION_H
 #define HILO_IR_FUNCTION_H
 
+#include "ir/metadata.h"
 #include "ir/node.h"
 
 typedef enum passing_flag {
@@ -83,6 +84,8 @@ typedef struct ir_function {
     index_vector lists;
     VECTOR(ir_assembly) assemblies;
     VECTOR(ir_location) locations; /* empty, or with an unused first entry */
+    VECTOR(ir_binding) bindings;   /* in the order of the blocks and their nodes */
+    uint32_t subprogram;           /* in the module's metadata, if there are locations */
 } ir_function;
 
 #define FOR_EACH_NODE(value, function, block)                                                                          \

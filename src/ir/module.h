@@ -116,6 +116,7 @@ typedef struct ir_module {
     name_map names;
     VECTOR(ir_comdat) comdats;
     VECTOR(ir_initialiser) constructors, destructors;
+    ir_debug_info debug;
 } ir_module;
 
 static inline ir_symbol *ir_symbol_at(const ir_module *module, uint32_t symbol)

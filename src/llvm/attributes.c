@@ -14,16 +14,6 @@ static const struct {
 #undef ATTRIBUTE
 };
 
-uint64_t llvm_find_attribute(llvm_string name)
-{
-#define ATTRIBUTE(id, code, text, passing, flags)                                                                      \
-    if (llvm_string_is(name, text))                                                                                    \
-        return code;
-#include "llvm/attributes.def"
-#undef ATTRIBUTE
-    return 0;
-}
-
 void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t code, uint64_t value)
 {
     /* A memory attribute has two bits for each kind of memory: read, then write. */

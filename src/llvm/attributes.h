@@ -21,9 +21,6 @@ typedef struct llvm_attribute_set {
     ir_properties properties;
 } llvm_attribute_set;
 
-/* The number of an attribute that matters, or 0. */
-uint64_t llvm_find_attribute(llvm_string name);
-
 /* `value` is the attribute's number or type, if it has one. */
 void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t code, uint64_t value);
 

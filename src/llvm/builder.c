@@ -11,7 +11,7 @@ void llvm_begin(llvm_builder *builder, llvm_reader *reader, arena *scratch, cons
     *builder = (llvm_builder){.site = reader->site,
                               .reader = reader,
                               .scratch = scratch,
-                              .function = {.arena = scratch, .symbol = global->symbol},
+                              .function = {.arena = scratch, .symbol = global->symbol, .subprogram = NONE},
                               .is_initialiser = true};
     builder->site.guard = scratch->guard;
     builder->site.name = global->facts.name;
@@ -164,6 +164,7 @@ static ir_function *keep(arena *kept, const ir_function *built)
     KEEP(kept, function->lists);
     KEEP(kept, function->assemblies);
     KEEP(kept, function->locations);
+    KEEP(kept, function->bindings);
     FOR_EACH (ir_assembly, assembly, function->assemblies) {
         assembly->text = arena_string(kept, assembly->text, strlen(assembly->text));
         assembly->constraints = arena_string(kept, assembly->constraints, strlen(assembly->constraints));

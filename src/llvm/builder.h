@@ -8,6 +8,12 @@
 
 #include "llvm/metadata.h"
 
+/* Where an instruction begins. */
+typedef struct llvm_position {
+    uint32_t first_node, first_binding;
+    uint32_t block, after;
+} llvm_position;
+
 typedef struct llvm_builder {
     llvm_site site;
     llvm_reader *reader;
@@ -22,7 +28,8 @@ typedef struct llvm_builder {
     index_vector phis, forward_references;
     uint32_t unresolved_count;
     bool has_early_use; /* of a forward reference, by anything but a phi */
-    llvm_metadata_table metadata;
+    const llvm_metadata_table *metadata;
+    llvm_position instruction;
 } llvm_builder;
 
 static inline type_id llvm_type_of(const llvm_builder *builder, ir_value value)
@@ -158,7 +165,7 @@ void llvm_switch(llvm_builder *builder, ir_value value, uint32_t base);
 void llvm_return(llvm_builder *builder, ir_value value);
 
 /* Applies !prof to the block that a terminator ends. */
-void llvm_attach_profile(llvm_builder *builder, ir_value value, const llvm_metadata *profile);
+void llvm_attach_profile(llvm_builder *builder, ir_value value, const ir_metadata *profile);
 
 /* address.c */
 

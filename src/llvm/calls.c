@@ -65,15 +65,15 @@ static ir_value constrained_compare(llvm_builder *builder, const llvm_call *call
     const uint32_t *arguments = builder->operands.items + base;
     if (is_metadata(call->signature, 0) || is_metadata(call->signature, 1) || !is_metadata(call->signature, 2))
         llvm_fail(&builder->site, "a constrained comparison needs two values and a predicate");
-    llvm_string name = llvm_metadata_string(llvm_metadata_at(&builder->metadata, arguments[2]));
+    llvm_string name = llvm_metadata_string(llvm_metadata_at(builder->metadata, arguments[2]));
     builder->operands.count = base;
     return llvm_compare(builder, llvm_find_predicate(name, true), arguments[0], arguments[1], call->flags);
 }
 
 static ir_value register_name(llvm_builder *builder, uint32_t metadata)
 {
-    const llvm_metadata *tuple = llvm_metadata_at(&builder->metadata, metadata);
-    llvm_string name = llvm_metadata_string(llvm_metadata_item(&builder->metadata, tuple, 0));
+    const ir_metadata *tuple = llvm_metadata_at(builder->metadata, metadata);
+    llvm_string name = llvm_metadata_string(llvm_metadata_item(builder->metadata, tuple, 0));
     return llvm_assembly(builder, name, (llvm_string){"", 0}, 0);
 }
 

@@ -271,9 +271,9 @@ void llvm_return(llvm_builder *builder, ir_value value)
     llvm_terminate(builder, llvm_with_list(builder, (ir_node){.op = IR_RETURN}, base), base);
 }
 
-void llvm_attach_profile(llvm_builder *builder, ir_value value, const llvm_metadata *profile)
+void llvm_attach_profile(llvm_builder *builder, ir_value value, const ir_metadata *profile)
 {
-    const llvm_metadata_table *table = &builder->metadata;
+    const llvm_metadata_table *table = builder->metadata;
     const ir_node *node = ir_node_at(&builder->function, value);
     if (!ir_has_trait(node, TRAIT_TERMINATOR) ||
         !llvm_string_is(llvm_metadata_string(llvm_metadata_item(table, profile, 0)), "branch_weights"))
@@ -285,7 +285,7 @@ void llvm_attach_profile(llvm_builder *builder, ir_value value, const llvm_metad
         return;
     block->weights = ir_add_list(&builder->function, block->successor_count);
     for (uint32_t i = 0; i < block->successor_count; i++) {
-        const llvm_metadata *weight = llvm_metadata_item(table, profile, first + i);
+        const ir_metadata *weight = llvm_metadata_item(table, profile, first + i);
         builder->function.lists.items[block->weights + i] =
             weight->kind == METADATA_INTEGER ? (uint32_t)weight->number : 1;
     }

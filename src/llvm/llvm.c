@@ -70,7 +70,7 @@ ir_module *llvm_read(arena *arena, crew *crew, const char *file_name, hilo_bytes
     if (starts_with(input, "BC\xc0\xde", 4))
         llvm_read_bitcode(&reader, input);
     else
-        llvm_fail(&reader.site, "text is not read yet");
+        llvm_read_text(&reader, input);
     llvm_finish_module(&reader);
     return module;
 }

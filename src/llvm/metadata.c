@@ -1,23 +1,23 @@
 #include "llvm/metadata.h"
 
-const llvm_metadata *llvm_metadata_at(const llvm_metadata_table *table, uint64_t id)
+const ir_metadata *llvm_metadata_at(const llvm_metadata_table *table, uint64_t id)
 {
-    static const llvm_metadata absent = {.kind = METADATA_OTHER};
+    static const ir_metadata absent = {.kind = METADATA_OTHER};
     if (id < table->first)
         table = table->outer;
     return id - table->first < table->nodes.count ? &table->nodes.items[id - table->first] : &absent;
 }
 
-const llvm_metadata *llvm_metadata_item(const llvm_metadata_table *table, const llvm_metadata *tuple, uint32_t index)
+const ir_metadata *llvm_metadata_item(const llvm_metadata_table *table, const ir_metadata *tuple, uint32_t index)
 {
     return llvm_metadata_at(table, tuple->kind == METADATA_TUPLE && index < tuple->count ? tuple->items[index] : NONE);
 }
 
-static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, const llvm_metadata *flag)
+static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, const ir_metadata *flag)
 {
     ir_module *module = reader->module;
     llvm_string key = llvm_metadata_string(llvm_metadata_item(table, flag, 1));
-    const llvm_metadata *value = llvm_metadata_item(table, flag, 2);
+    const ir_metadata *value = llvm_metadata_item(table, flag, 2);
     uint32_t number = value->kind == METADATA_INTEGER ? (uint32_t)value->number : 0;
     if (llvm_string_is(key, "target-abi"))
         module->target_abi = llvm_c_string(&reader->site, reader->arena, llvm_metadata_string(value));
@@ -25,9 +25,22 @@ static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, con
         module->pic_level = number;
     else if (llvm_string_is(key, "PIE Level"))
         module->pie_level = number;
+    else if (llvm_string_is(key, "Dwarf Version"))
+        module->debug.dwarf_version = number;
 }
 
-static void read_producers(llvm_reader *reader, const llvm_metadata_table *table, const llvm_metadata *tuple)
+static void read_units(llvm_reader *reader, const llvm_metadata_table *table, const ir_metadata *tuple)
+{
+    index_vector *units = &reader->module->debug.units;
+    units->count = 0;
+    for (uint32_t i = 0; i < tuple->count; i++) {
+        const ir_metadata *unit = llvm_metadata_item(table, tuple, i);
+        if (unit->kind == METADATA_UNIT && unit->description->style != EMISSION_NONE)
+            PUSH(reader->arena, *units, tuple->items[i]);
+    }
+}
+
+static void read_producers(llvm_reader *reader, const llvm_metadata_table *table, const ir_metadata *tuple)
 {
     /* Linking modules repeats their producers. */
     name_map seen = {0};
@@ -42,10 +55,12 @@ static void read_producers(llvm_reader *reader, const llvm_metadata_table *table
 }
 
 void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, llvm_string name,
-                         const llvm_metadata *tuple)
+                         const ir_metadata *tuple)
 {
     if (llvm_string_is(name, "llvm.ident"))
         read_producers(reader, table, tuple);
+    if (llvm_string_is(name, "llvm.dbg.cu"))
+        read_units(reader, table, tuple);
     if (llvm_string_is(name, "llvm.module.flags")) {
         for (uint32_t i = 0; i < tuple->count; i++)
             read_flag(reader, table, llvm_metadata_item(table, tuple, i));

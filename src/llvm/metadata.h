@@ -4,43 +4,25 @@
 
 #include "llvm/reader.h"
 
-typedef enum llvm_metadata_kind {
-    METADATA_OTHER,
-    METADATA_STRING,
-    METADATA_TUPLE,
-    METADATA_INTEGER,
-    METADATA_VALUE, /* any other value, as its reader names it */
-} llvm_metadata_kind;
-
-typedef struct llvm_metadata {
-    llvm_metadata_kind kind;
-    uint32_t count; /* of characters or items */
-    union {
-        const char *text;
-        const uint32_t *items; /* NONE for null */
-        int64_t number;
-    };
-} llvm_metadata;
-
 /* A function's table continues the numbering of the module's. */
 typedef struct llvm_metadata_table {
     const struct llvm_metadata_table *outer;
     uint32_t first;
-    VECTOR(llvm_metadata) nodes;
+    ir_metadata_list nodes;
 } llvm_metadata_table;
 
 /* A node that does not exist is of METADATA_OTHER. */
-const llvm_metadata *llvm_metadata_at(const llvm_metadata_table *table, uint64_t id);
-const llvm_metadata *llvm_metadata_item(const llvm_metadata_table *table, const llvm_metadata *tuple, uint32_t index);
+const ir_metadata *llvm_metadata_at(const llvm_metadata_table *table, uint64_t id);
+const ir_metadata *llvm_metadata_item(const llvm_metadata_table *table, const ir_metadata *tuple, uint32_t index);
 
 /* Empty for all but strings. */
-static inline llvm_string llvm_metadata_string(const llvm_metadata *node)
+static inline llvm_string llvm_metadata_string(const ir_metadata *node)
 {
     return node->kind == METADATA_STRING ? (llvm_string){node->text, node->count} : (llvm_string){"", 0};
 }
 
 /* Takes note of a named list, such as llvm.module.flags.  It may come again once more of its values are known. */
 void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, llvm_string name,
-                         const llvm_metadata *tuple);
+                         const ir_metadata *tuple);
 
 #endif

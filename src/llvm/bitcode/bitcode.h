@@ -3,7 +3,7 @@
 #define HILO_LLVM_BITCODE_BITCODE_H
 
 #include "llvm/bitcode/bitstream.h"
-#include "llvm/builder.h"
+#include "llvm/debug_info.h"
 
 enum {
     BLOCK_INFO = 0,
@@ -52,11 +52,12 @@ typedef struct bitcode_global {
     llvm_global global;
     uint32_t initialiser; /* the number of that value, of an alias's target or of a personality; or NONE */
     bitstream_block body;
+    llvm_metadata_table metadata; /* of the body, if there is debug information */
 } bitcode_global;
 
 typedef struct bitcode_named_metadata {
     llvm_string name;
-    llvm_metadata tuple;
+    ir_metadata tuple;
 } bitcode_named_metadata;
 
 /* Values are numbered: first the globals, then the module's constants, then those of the function at hand. */
@@ -72,7 +73,8 @@ typedef struct bitcode_module {
     VECTOR(llvm_string) bundle_tags;
     llvm_metadata_table metadata;
     VECTOR(bitcode_named_metadata) named_metadata;
-    uint64_t profile_kind, invariant_kind;
+    ir_metadata_list global_attachments;
+    uint64_t debug_kind, profile_kind, invariant_kind;
 } bitcode_module;
 
 /* The values that a thread has made into nodes.  The table serves body after body, to save clearing all of it. */
@@ -92,6 +94,9 @@ typedef struct bitcode_body {
     uint32_t value_limit;
     uint32_t first_constant;
     bitcode_constants constants;
+    llvm_metadata_table metadata;
+    arena *metadata_arena;
+    ir_location location;           /* the last one */
     bitstream_block metadata_block; /* until it is needed */
     index_vector instructions;      /* the last node of each, or NONE */
     llvm_string bundle;
@@ -142,8 +147,8 @@ void bitcode_begin(bitcode_body *body, const bitcode_module *module, bitcode_val
                    const llvm_global *global);
 /* The record of a value that is a constant, or NULL. */
 const bitcode_constant *bitcode_constant_at(const bitcode_body *body, uint64_t id);
-/* Whether a constant, which may be NULL, is an integer of at most 64 bits. */
-bool bitcode_integer_of(const bitcode_constant *constant, int64_t *value);
+/* Whether a constant, which may be NULL, is a number whose bits fit in `value`. */
+bool bitcode_number_of(const bitcode_constant *constant, int64_t *value);
 /* The node of a global or constant. */
 ir_value bitcode_constant_value(bitcode_body *body, uint64_t id);
 /* The same, but it may be an intrinsic or inline assembly. */
@@ -162,9 +167,18 @@ void bitcode_resolve_module_metadata(bitcode_module *module);
 void bitcode_need_metadata(bitcode_body *body);
 void bitcode_read_attachments(bitcode_body *body, bitstream_block block);
 
+/* bindings.c */
+
+/* These read the current record, and do nothing without debug information. */
+void bitcode_read_location(bitcode_body *body);
+void bitcode_read_binding(bitcode_body *body, ir_binding_kind kind, bool has_plain_value);
+/* The record is a call of a debug intrinsic, read up to its arguments. */
+void bitcode_read_binding_call(bitcode_body *body, const llvm_global *callee);
+/* At the end of the body, turns the bindings' numbers of values into nodes and constants. */
+void bitcode_resolve_bindings(bitcode_body *body);
+
 /* function.c */
 
-void bitcode_read_body(const bitcode_module *module, bitcode_values *values, worker *worker,
-                       const bitcode_global *function);
+void bitcode_read_body(const bitcode_module *module, bitcode_values *values, worker *worker, bitcode_global *function);
 
 #endif

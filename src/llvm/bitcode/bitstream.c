@@ -126,9 +126,8 @@ static const abbreviation *read_abbreviation(bitstream *stream)
     const operand *tail = result->operands + scalars;
     bool ends_well = scalars == count || (tail->encoding == BLOB && scalars + 1 == count) ||
                      (tail->encoding == ARRAY && scalars + 2 == count && is_scalar(tail + 1));
-    if (!scalars || !ends_well)
-        bitstream_fail(stream, "an abbreviation has an array or blob in the wrong place");
-    return result;
+    /* Zig defines one that is not valid, and never uses it. */
+    return scalars && ends_well ? result : NULL;
 }
 
 /* Appends fields of one encoding, after their count. */
@@ -179,10 +178,11 @@ static void read_record(bitstream *stream, uint64_t id)
     if (id == PLAIN_RECORD) {
         stream->code = (uint32_t)read_variable(stream->input, &stream->position, 6);
         read_array(stream, (operand){6, VARIABLE});
-    } else if (id - FIRST_ABBREVIATION < stream->abbreviations.count) {
+    } else if (id - FIRST_ABBREVIATION < stream->abbreviations.count &&
+               stream->abbreviations.items[id - FIRST_ABBREVIATION]) {
         read_abbreviated(stream, stream->abbreviations.items[id - FIRST_ABBREVIATION]);
     } else {
-        bitstream_fail(stream, "a record has an unknown abbreviation");
+        bitstream_fail(stream, "a record has an unknown or invalid abbreviation");
     }
     require_room(stream, 0, 0);
 }

@@ -75,7 +75,8 @@ void bitcode_begin(bitcode_body *body, const bitcode_module *module, bitcode_val
     uint32_t count = bitcode_module_value_count(module);
     *body = (bitcode_body){.module = module, .values = values, .value_count = count};
     llvm_begin(&body->builder, module->reader, scratch, global);
-    body->builder.metadata = (llvm_metadata_table){.outer = &module->metadata, .first = module->metadata.nodes.count};
+    body->builder.metadata = &body->metadata;
+    body->metadata = (llvm_metadata_table){.outer = &module->metadata, .first = module->metadata.nodes.count};
     body->stream = (bitstream){.site = &body->builder.site, .arena = scratch};
 
     while (values->used.count)
@@ -93,12 +94,16 @@ const bitcode_constant *bitcode_constant_at(const bitcode_body *body, uint64_t i
     return id - body->first_constant < body->constants.count ? &body->constants.items[id - body->first_constant] : NULL;
 }
 
-bool bitcode_integer_of(const bitcode_constant *constant, int64_t *value)
+bool bitcode_number_of(const bitcode_constant *constant, int64_t *value)
 {
-    if (!constant || !type_is_integer(constant->type) ||
-        (constant->code != CODE_INTEGER && constant->code != CODE_NULL))
+    if (!constant || type_is_aggregate(constant->type) || type_lanes(constant->type))
         return false;
-    *value = constant->code == CODE_INTEGER ? constant->integer : 0;
+    if (constant->code == CODE_FLOAT && constant->count == 1)
+        *value = (int64_t)constant->fields[0];
+    else if (constant->code == CODE_INTEGER || constant->code == CODE_NULL)
+        *value = constant->code == CODE_INTEGER ? constant->integer : 0;
+    else
+        return false;
     return true;
 }
 

@@ -290,8 +290,10 @@ static ir_value read_callee_and_arguments(bitcode_body *body, llvm_call *call)
     call->bundle = body->bundle;
     body->bundle.text = NULL;
     uint32_t id = next_id(body);
-    if (id < module->globals.count && llvm_is_ignored(module->reader, &module->globals.items[id].global))
+    if (id < module->globals.count && llvm_is_ignored(module->reader, &module->globals.items[id].global)) {
+        bitcode_read_binding_call(body, &module->globals.items[id].global);
         return NONE;
+    }
     bool is_new = id < body->value_count && body->values->nodes.items[id] == NONE;
     call->callee = is_new ? bitcode_callee(body, id) : typed_value(body, id);
 
@@ -412,21 +414,21 @@ static void read_record(bitcode_body *body)
     switch (body->stream.code) {
     case CODE_BLOCK_COUNT:
     case CODE_BLOCK_ADDRESS_USERS:
-    case CODE_LOCATION:
-    case CODE_SAME_LOCATION:
-    case CODE_DEBUG_VALUE:
-    case CODE_DEBUG_DECLARE:
-    case CODE_DEBUG_ASSIGN:
-    case CODE_DEBUG_SIMPLE_VALUE:
     case CODE_DEBUG_LABEL:
     case CODE_DEBUG_DECLARE_VALUE: return;
+    case CODE_LOCATION:
+    case CODE_SAME_LOCATION: bitcode_read_location(body); return;
+    case CODE_DEBUG_VALUE:
+    case CODE_DEBUG_ASSIGN: bitcode_read_binding(body, BINDING_VALUE, false); return;
+    case CODE_DEBUG_SIMPLE_VALUE: bitcode_read_binding(body, BINDING_VALUE, true); return;
+    case CODE_DEBUG_DECLARE: bitcode_read_binding(body, BINDING_ADDRESS, false); return;
     case CODE_BUNDLE: read_bundle(body); return;
     default: break;
     }
-    uint32_t first = builder->function.nodes.count;
+    llvm_begin_instruction(builder);
     ir_value value = read_instruction(body);
     uint32_t end = builder->function.nodes.count;
-    PUSH(builder->scratch, body->instructions, end > first ? end - 1 : NONE);
+    PUSH(builder->scratch, body->instructions, end > builder->instruction.first_node ? end - 1 : NONE);
     if (value != NONE && llvm_type_of(builder, value) != TYPE_VOID)
         define(body, value);
 }
@@ -451,11 +453,12 @@ static void read_block(bitcode_body *body, bitstream_block block)
     } else if (block.kind == BLOCK_METADATA) {
         bitcode_need_metadata(body);
         body->metadata_block = block;
+        if (llvm_has_debug_info(&body->builder))
+            bitcode_need_metadata(body);
     }
 }
 
-void bitcode_read_body(const bitcode_module *module, bitcode_values *values, worker *worker,
-                       const bitcode_global *function)
+void bitcode_read_body(const bitcode_module *module, bitcode_values *values, worker *worker, bitcode_global *function)
 {
     enum { USUAL_BITS_PER_NODE = 48, LARGEST_GUESS = 1 << 16 };
     uint64_t bits = function->body.end - function->body.start;
@@ -463,6 +466,7 @@ void bitcode_read_body(const bitcode_module *module, bitcode_values *values, wor
     bitcode_body body;
     bitcode_begin(&body, module, values, &worker->scratch, &function->global);
     llvm_begin_body(&body.builder, &function->global, expected_nodes);
+    body.metadata_arena = llvm_has_debug_info(&body.builder) ? &worker->kept : &worker->scratch;
     RESERVE(&worker->scratch, body.instructions, expected_nodes);
     body.stream = bitstream_enter(&module->file, &body.builder.site, &worker->scratch, function->body);
     for (uint32_t i = 0; i < body.builder.function.parameter_count; i++)
@@ -476,5 +480,7 @@ void bitcode_read_body(const bitcode_module *module, bitcode_values *values, wor
         else
             read_block(&body, body.stream.block);
     }
+    bitcode_resolve_bindings(&body);
+    function->metadata = body.metadata;
     llvm_finish_body(&body.builder, &worker->kept);
 }

@@ -9,6 +9,7 @@ enum {
     CODE_DISTINCT_TUPLE = 5,
     CODE_KIND = 6,
     CODE_NAMED_TUPLE = 10,
+    CODE_EXPRESSION = 29,
     CODE_STRINGS = 35,
     CODE_GLOBAL_ATTACHMENT = 36,
     CODE_INDEX_OFFSET = 38,
@@ -20,7 +21,9 @@ void bitcode_read_metadata_kinds(bitcode_module *module, bitstream *stream)
     while (bitstream_next_record(stream)) {
         uint64_t kind = next_field(stream);
         llvm_string name = next_string(stream, stream->arena, fields_left(stream));
-        if (llvm_string_is(name, "prof"))
+        if (llvm_string_is(name, "dbg"))
+            module->debug_kind = kind;
+        else if (llvm_string_is(name, "prof"))
             module->profile_kind = kind;
         else if (llvm_string_is(name, "invariant.load"))
             module->invariant_kind = kind;
@@ -41,51 +44,110 @@ static void read_strings(bitstream *stream, llvm_metadata_table *table)
         if (length > blob.length - offset)
             bitstream_fail(stream, "the metadata strings are damaged");
         PUSH(stream->arena, table->nodes,
-             (llvm_metadata){.kind = METADATA_STRING, .count = (uint32_t)length, .text = blob.text + offset});
+             (ir_metadata){.kind = METADATA_STRING, .count = (uint32_t)length, .text = blob.text + offset});
         offset += length;
     }
 }
 
 /* `bias` is 1 where 0 stands for null. */
-static llvm_metadata read_tuple(bitstream *stream, uint32_t bias)
+static ir_metadata read_tuple(bitstream *stream, uint32_t bias)
 {
     uint32_t count = fields_left(stream);
     uint32_t *items = NEW_UNSET(stream->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         items[i] = (uint32_t)next_field(stream) - bias;
-    return (llvm_metadata){.kind = METADATA_TUPLE, .count = count, .items = items};
+    return (ir_metadata){.kind = METADATA_TUPLE, .count = count, .items = items};
+}
+
+/* From LLVM 21 on, a type's size and offset are references, as a bit of its first field says.  Such a description is
+ * marked in its `style` until the integers are known. */
+static bool has_indirect_size(ir_metadata_kind kind, uint64_t first_field)
+{
+    return kind == METADATA_COMPOSITE_TYPE ? first_field & 4 : first_field & 2;
+}
+
+static bool is_sized(ir_metadata_kind kind)
+{
+    return kind >= METADATA_BASIC_TYPE && kind <= METADATA_COMPOSITE_TYPE;
+}
+
+static ir_metadata read_description(bitstream *stream, ir_metadata_kind kind)
+{
+    ir_description *description = llvm_new_description(stream->arena);
+    uint64_t first = next_field(stream);
+    for (const llvm_field *field = llvm_description_kinds[kind].fields; *field->name; field++) {
+        if (field->position && field->position < stream->fields.count)
+            llvm_set_field(description, field,
+                           stream->fields.items[field->position] - (field->form == FIELD_REFERENCE));
+    }
+    if (is_sized(kind))
+        description->style = has_indirect_size(kind, first);
+    if (kind == METADATA_ENUMERATOR || kind == METADATA_NAMESPACE)
+        description->style = first >> 1 & 1;
+    if (kind == METADATA_ENUMERATOR) {
+        uint64_t width = next_field(stream);
+        uint64_t bits = (uint64_t)decode_signed(description->constant);
+        description->constant =
+            description->style || !width || width > 64 ? bits : (uint64_t)sign_extend(bits, (unsigned)width);
+    }
+    return (ir_metadata){.kind = kind, .description = description};
+}
+
+static ir_metadata read_expression(bitstream *stream)
+{
+    next_field(stream);
+    uint32_t count = fields_left(stream);
+    const uint64_t *operations = arena_copy(stream->arena, stream->fields.items + 1, count * sizeof *operations);
+    return (ir_metadata){.kind = METADATA_EXPRESSION, .count = count, .operations = operations};
 }
 
 static void read_record(bitstream *stream, llvm_metadata_table *table)
 {
-    llvm_metadata node = {.kind = METADATA_OTHER};
+    ir_metadata node = {.kind = METADATA_OTHER};
     switch (stream->code) {
     case CODE_KIND:
-    case CODE_GLOBAL_ATTACHMENT:
     case CODE_INDEX_OFFSET:
     case CODE_INDEX: return;
     case CODE_STRINGS: read_strings(stream, table); return;
     case CODE_OLD_STRING:
-        node = (llvm_metadata){.kind = METADATA_STRING, .count = fields_left(stream)};
+        node = (ir_metadata){.kind = METADATA_STRING, .count = fields_left(stream)};
         node.text = next_string(stream, stream->arena, node.count).text;
         break;
     case CODE_VALUE:
         next_field(stream);
-        node = (llvm_metadata){.kind = METADATA_VALUE, .number = next_index(stream)};
+        node = (ir_metadata){.kind = METADATA_VALUE, .number = next_index(stream)};
         break;
     case CODE_TUPLE:
     case CODE_DISTINCT_TUPLE: node = read_tuple(stream, 1); break;
+    case CODE_EXPRESSION: node = read_expression(stream); break;
+#define KIND(id, name, code, fields)                                                                                   \
+    case code: node = read_description(stream, METADATA_##id); break;
+#include "llvm/descriptions.def"
+#undef KIND
     default: break;
     }
     PUSH(stream->arena, table->nodes, node);
 }
 
+static uint64_t integer_at(const llvm_metadata_table *table, uint64_t id)
+{
+    const ir_metadata *node = llvm_metadata_at(table, id);
+    return node->kind == METADATA_INTEGER ? (uint64_t)node->number : 0;
+}
+
 static void find_integers(const bitcode_body *body, llvm_metadata_table *table)
 {
-    FOR_EACH (llvm_metadata, node, table->nodes) {
+    FOR_EACH (ir_metadata, node, table->nodes) {
         if (node->kind == METADATA_VALUE &&
-            bitcode_integer_of(bitcode_constant_at(body, (uint64_t)node->number), &node->number))
+            bitcode_number_of(bitcode_constant_at(body, (uint64_t)node->number), &node->number))
             node->kind = METADATA_INTEGER;
+    }
+    FOR_EACH (ir_metadata, node, table->nodes) {
+        if (is_sized(node->kind) && node->description->style) {
+            node->description->size = integer_at(table, node->description->size - 1);
+            node->description->offset = integer_at(table, node->description->offset - 1);
+            node->description->style = 0;
+        }
     }
 }
 
@@ -103,16 +165,30 @@ void bitcode_read_module_metadata(bitcode_module *module, bitstream *stream)
             name = next_string(stream, stream->arena, fields_left(stream));
         else if (stream->code == CODE_NAMED_TUPLE)
             PUSH(stream->arena, module->named_metadata, (bitcode_named_metadata){name, read_tuple(stream, 0)});
+        else if (stream->code == CODE_GLOBAL_ATTACHMENT)
+            PUSH(stream->arena, module->global_attachments, read_tuple(stream, 0));
         else
             read_record(stream, &module->metadata);
     }
     apply_named_metadata(module);
 }
 
+/* The items are the global, then pairs of a kind and a node. */
+static void attach_to_global(const bitcode_module *module, const ir_metadata *attachment)
+{
+    const uint32_t *items = attachment->items;
+    for (uint32_t i = 1; i + 1 < attachment->count && items[0] < module->globals.count; i += 2) {
+        if (items[i] == module->debug_kind)
+            llvm_describe_global(module->reader, &module->globals.items[items[0]].global, items[i + 1]);
+    }
+}
+
 void bitcode_resolve_module_metadata(bitcode_module *module)
 {
     find_integers(&(bitcode_body){.module = module}, &module->metadata);
     apply_named_metadata(module);
+    FOR_EACH (const ir_metadata, attachment, module->global_attachments)
+        attach_to_global(module, attachment);
 }
 
 void bitcode_need_metadata(bitcode_body *body)
@@ -120,11 +196,11 @@ void bitcode_need_metadata(bitcode_body *body)
     if (!body->metadata_block.end)
         return;
     llvm_builder *builder = &body->builder;
-    bitstream stream = bitstream_enter(&body->module->file, &builder->site, builder->scratch, body->metadata_block);
+    bitstream stream = bitstream_enter(&body->module->file, &builder->site, body->metadata_arena, body->metadata_block);
     body->metadata_block.end = 0;
     while (bitstream_next_record(&stream))
-        read_record(&stream, &builder->metadata);
-    find_integers(body, &builder->metadata);
+        read_record(&stream, &body->metadata);
+    find_integers(body, &body->metadata);
 }
 
 static void attach(bitcode_body *body, ir_value value, uint64_t kind, uint64_t id)
@@ -132,9 +208,19 @@ static void attach(bitcode_body *body, ir_value value, uint64_t kind, uint64_t i
     llvm_builder *builder = &body->builder;
     if (kind == body->module->profile_kind) {
         bitcode_need_metadata(body);
-        llvm_attach_profile(builder, value, llvm_metadata_at(&builder->metadata, id));
+        llvm_attach_profile(builder, value, llvm_metadata_at(builder->metadata, id));
     } else if (kind == body->module->invariant_kind && ir_node_at(&builder->function, value)->op == IR_LOAD) {
         ir_node_at(&builder->function, value)->flags |= IR_INVARIANT;
+    }
+}
+
+static void attach_to_function(bitcode_body *body, bitstream *stream)
+{
+    while (fields_left(stream)) {
+        uint64_t kind = next_field(stream);
+        uint32_t id = next_index(stream);
+        if (kind == body->module->debug_kind)
+            body->builder.function.subprogram = id;
     }
 }
 
@@ -143,8 +229,10 @@ void bitcode_read_attachments(bitcode_body *body, bitstream_block block)
     bitstream stream = bitstream_enter(&body->module->file, &body->builder.site, body->builder.scratch, block);
     while (bitstream_next_record(&stream)) {
         /* Without an instruction's number, the pairs are the function's own. */
-        if (stream.fields.count % 2 == 0)
+        if (stream.fields.count % 2 == 0) {
+            attach_to_function(body, &stream);
             continue;
+        }
         uint64_t instruction = next_field(&stream);
         if (instruction >= body->instructions.count)
             bitstream_fail(&stream, "metadata is attached to an instruction that does not exist");

@@ -382,12 +382,22 @@ static void read_bodies(module_walk *walk)
     crew_run(walk->reader->crew, walk->batches.count - 1, read_batch, walk);
 }
 
+static void gather_metadata(const bitcode_module *bitcode)
+{
+    ir_module *module = bitcode->reader->module;
+    module->debug.nodes = bitcode->metadata.nodes;
+    FOR_EACH (const bitcode_global, entry, bitcode->globals) {
+        if (has_body(entry))
+            llvm_merge_metadata(module, ir_symbol_at(module, entry->global.symbol)->function, &entry->metadata);
+    }
+}
+
 void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input)
 {
     module_walk walk = {.reader = reader};
     bitcode_module *module = &walk.module;
     *module = (bitcode_module){.reader = reader, .file.input = input, .producer = "an unknown producer"};
-    module->profile_kind = module->invariant_kind = NONE;
+    module->debug_kind = module->profile_kind = module->invariant_kind = NONE;
     PUSH(reader->arena, module->attributes, (llvm_attributes){0});
 
     survey_file(&walk);
@@ -405,4 +415,6 @@ void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input)
     walk.values = NEW_ARRAY(reader->arena, bitcode_values, crew_size(reader->crew));
     crew_run(reader->crew, 1, read_initialisers, &walk);
     read_bodies(&walk);
+    if (reader->module->debug.units.count)
+        gather_metadata(module);
 }

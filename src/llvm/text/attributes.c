@@ -1,0 +1,103 @@
+/* Attributes and calling conventions. */
+#include "llvm/text/text.h"
+
+/* Gives memory(...) as a value with just the bit for writing. */
+static uint64_t read_memory_effects(text_lexer *lexer)
+{
+    enum { WRITES = 2 };
+    uint64_t effects = 0;
+    text_expect(lexer, '(');
+    FOR_EACH_ITEM (lexer, ')') {
+        text_accept(lexer, TOKEN_LABEL);
+        effects |= text_at_word(lexer, "none") || text_at_word(lexer, "read") ? 0 : WRITES;
+        text_expect(lexer, TOKEN_WORD);
+    }
+    return effects;
+}
+
+static uint64_t read_argument(text_reader *text, uint32_t code)
+{
+    text_lexer *lexer = &text->lexer;
+    if (code == ATTRIBUTE_MEMORY)
+        return read_memory_effects(lexer);
+    if (code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_BYVAL) {
+        bool is_bracketed = !text_accept(lexer, '=') && text_accept(lexer, '(');
+        uint64_t value = code == ATTRIBUTE_ALIGN ? text_expect_unsigned(lexer) : text_type(text);
+        if (is_bracketed)
+            text_expect(lexer, ')');
+        return value;
+    }
+    if (lexer->token.kind == '(' || text_accept(lexer, '='))
+        text_skip(lexer);
+    return 0;
+}
+
+static bool accept_attribute(text_reader *text, llvm_attribute_set *set)
+{
+    text_lexer *lexer = &text->lexer;
+    if (lexer->token.kind == TOKEN_STRING) {
+        ir_property property = {llvm_c_string(lexer->site, text->arena, text_expect_string(lexer, text->arena)), ""};
+        if (text_accept(lexer, '='))
+            property.value = llvm_c_string(lexer->site, text->arena, text_expect_string(lexer, text->arena));
+        PUSH(text->arena, set->properties.list, property);
+        return true;
+    }
+    llvm_site start = *lexer->site;
+    uint32_t code;
+    if (!text_accept_keyword(text, KEYWORD_ATTRIBUTE, &code))
+        return false;
+    llvm_add_attribute(&start, set, code, read_argument(text, code));
+    return true;
+}
+
+ir_passing text_parameter_attributes(text_reader *text)
+{
+    llvm_attribute_set set = {0};
+    while (accept_attribute(text, &set))
+        continue;
+    return llvm_passing(text->lexer.site, &set);
+}
+
+static bool accept_group(text_reader *text, llvm_attribute_set *set)
+{
+    uint64_t number;
+    const text_token *token = &text->lexer.token;
+    if (token->kind != TOKEN_HASH || !text_is_numbered(token, &number))
+        return false;
+    /* LLVM takes a group that is not defined for an empty one. */
+    uint32_t index = *text_name_slot(&text->group_names, text->arena, token);
+    text_advance(&text->lexer);
+    if (index >= text->groups.count)
+        return true;
+    const llvm_attributes *group = &text->groups.items[index];
+    set->flags |= group->flags;
+    if (group->properties && !text->locals) {
+        FOR_EACH (const ir_property, property, group->properties->list)
+            PUSH(text->arena, set->properties.list, *property);
+    }
+    return true;
+}
+
+void text_function_attributes(text_reader *text, llvm_attributes *attributes, uint64_t *alignment)
+{
+    llvm_attribute_set set = {0};
+    while (accept_group(text, &set) || accept_attribute(text, &set))
+        continue;
+    attributes->flags = set.flags;
+    attributes->properties = llvm_share_properties(text->reader, &set.properties);
+    if (alignment)
+        *alignment = set.alignment;
+}
+
+void text_result_attributes(text_reader *text, llvm_attributes *attributes)
+{
+    text_lexer *lexer = &text->lexer;
+    llvm_string word = lexer->token.text;
+    uint32_t convention;
+    if (text_accept_word(lexer, "cc"))
+        llvm_check_convention(lexer->site, text_expect_unsigned(lexer));
+    else if (!text_accept_keyword(text, KEYWORD_CONVENTION, &convention) && lexer->token.kind == TOKEN_WORD &&
+             word.length > 2 && memcmp(word.text + word.length - 2, "cc", 2) == 0)
+        llvm_fail(lexer->site, "the calling convention '%.*s' is not supported", LLVM_QUOTED(word));
+    attributes->result.flags = text_parameter_attributes(text).flags & LLVM_RESULT_PASSING;
+}
