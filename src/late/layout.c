@@ -5,7 +5,7 @@
  * that also rotates a loop until its test is at the bottom.  A jump that remains may be replaced by a copy of the short
  * block that it leads to. */
 #include "base/sort.h"
-#include "late/state.h"
+#include "late/motion.h"
 
 enum { COPY_LIMIT = 16, COPIED_EXIT_BUDGET = 1 << 16 };
 
@@ -16,8 +16,7 @@ static bool absorb_arm(mach_function *function, mach_block *block, unsigned exit
 {
     mach_block *arm = late_successor(function, block, exit);
     const mach_block *other = late_successor(function, block, !exit);
-    if (arm->count != 1 || arm->entry_count != 1 || !late_runs_on(arm) || late_is_anchored(arm) ||
-        late_successor(function, arm, 0) == other)
+    if (arm->count != 1 || !late_is_private(arm) || !late_runs_on(arm) || late_successor(function, arm, 0) == other)
         return false;
     mach_insn insn = arm->insns[0];
     if (!late_may_speculate(function, &insn, mach_effects_of(function, &insn), other->live_in) ||

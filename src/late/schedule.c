@@ -5,8 +5,10 @@
  * instruction that can start soonest, and of those to the one with the longest path to the end.
  *
  * A load or store does not depend on increments of its base, but has its offset adjusted for those that it crosses.
- * The state of the pipeline carries on into the block that follows, and round a loop of one block. */
+ * The state of the pipeline carries on into the block that follows, and round a loop of one block.  A stall
+ * that remains shortly before a branch is filled from the blocks that the branch leads to. */
 #include "late/memory.h"
+#include "late/motion.h"
 #include "late/pipeline.h"
 
 enum { REGION_LIMIT = 64, NO_NODE = REGION_LIMIT };
@@ -270,6 +272,65 @@ static void schedule_block(region *self, const mach_block *block, pipeline *pipe
     }
 }
 
+/* Puts an instruction of a successor before the one at `index`.  Returns whether there was one. */
+static bool borrow(mach_function *function, mach_block *block, uint32_t index)
+{
+    late_demand wanted = {.is_speculative = true};
+    for (uint32_t i = index; i < block->count; i++) {
+        mach_effects effects = mach_effects_of(function, &block->insns[i]);
+        wanted.crossed.reads |= effects.reads;
+        wanted.crossed.writes |= effects.writes;
+        wanted.crossed.traits |= late_access_traits(&block->insns[i], effects);
+    }
+    /* It must not wait for the same result. */
+    wanted.crossed.writes |= mach_operand_reads(&block->insns[index]) & ~BIT(REG_SP);
+    unsigned likelier = block->exits[1].probability > block->exits[0].probability;
+    for (unsigned turn = 0; turn < 2; turn++) {
+        mach_block *from = late_successor(function, block, likelier ^ turn);
+        wanted.live = late_successor(function, block, likelier ^ !turn)->live_in;
+        uint32_t riser = late_is_private(from) ? late_find_riser(function, from, 0, wanted) : NONE;
+        if (riser != NONE) {
+            mach_insn insn = late_take_riser(function, from, riser);
+            late_insert(function, block, index, &insn, 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The index of the last instruction that stalls, if it is near the branch that ends the block; or NONE. */
+static uint32_t find_last_stall(const mach_function *function, const mach_block *block)
+{
+    enum { REACH = 8 };
+    pipeline pipe;
+    pipeline_start(&pipe, function);
+    uint32_t found = NONE, branch = (uint32_t)(late_last(block) - block->insns);
+    for (uint32_t i = branch - MIN(branch, REACH); i <= branch; i++) {
+        mach_effects effects = mach_effects_of(function, &block->insns[i]);
+        if (i < branch && (effects.traits & TRAIT_FIXED)) {
+            found = NONE;
+            pipe.pending = 0;
+            continue;
+        }
+        if (pipeline_ready(&pipe, effects.reads) > pipe.now)
+            found = i;
+        pipeline_issue(&pipe, &effects);
+    }
+    return found;
+}
+
+static void fill_stalls(mach_function *function, mach_block *block)
+{
+    enum { BORROWING_LIMIT = 4 };
+    if (!late_ends_in_branch(block) || (function->target->errata & FIX_R4000))
+        return;
+    for (unsigned i = 0; i < BORROWING_LIMIT; i++) {
+        uint32_t index = find_last_stall(function, block);
+        if (index == NONE || !borrow(function, block, index))
+            return;
+    }
+}
+
 static bool leads_to(const mach_block *block, uint32_t to)
 {
     return block->exit_count && block->exit_count <= 2 &&
@@ -286,14 +347,18 @@ void late_schedule(mach_function *function)
     pipeline_start(&pipe, function);
     const mach_block *previous = NULL;
     for (uint32_t number = 0; number != NONE; number = late_block(function, number)->next) {
-        const mach_block *block = late_block(function, number);
+        mach_block *block = late_block(function, number);
         if (!block->entry_count)
             continue;
         if (!previous || !leads_to(previous, number))
             pipe.pending = 0;
+        uint32_t start = pipe.now;
         schedule_block(self, block, &pipe);
+        bool has_stalls = pipe.now - start > block->count + 1;
         if (leads_to(block, number) && pipeline_ready(&pipe, block->live_in) > pipe.now)
             schedule_block(self, block, &pipe);
+        if (has_stalls)
+            fill_stalls(function, block);
         previous = block;
     }
 }

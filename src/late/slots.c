@@ -8,42 +8,10 @@
  * An unfilled slot is left empty here, and gets its nop or a compact branch in late_finish. */
 #include "late/hazards.h"
 #include "late/memory.h"
+#include "late/motion.h"
 #include "late/pipeline.h"
 
-enum { REACH_BACK = 8, REACH_FORWARD = 4, LEAD_IN = 4, FOLLOW_ON = 2 };
-
-bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_effects effects)
-{
-    const target *target = function->target;
-    /* Where a kernel emulates rdhwr, it is slow to do so in a slot. */
-    if ((effects.traits & TRAIT_NOT_IN_SLOT) || (insn->flags & MACH_IN_SLOT) || insn->op == OP_RDHWR)
-        return false;
-    if (architecture_release(target->cpu->architecture) && !target->errata)
-        return true;
-    if (mach_row_has(insn, late_hazard_effects(target)) ||
-        ((insn->op == OP_LDC1 || insn->op == OP_SDC1) && !target_has(target, HAS_DOUBLE_ACCESS)))
-        return false;
-    return !((target->errata & FIX_VR4300) && late_is_float_multiply(insn)) &&
-           !((target->errata & FIX_R4000) && ((effects.reads | effects.writes) & BIT(REG_HI_LO)));
-}
-
-static bool cannot_fault(const mach_insn *insn)
-{
-    return (insn->flags & MACH_STACK) || (late_access_size(insn) && insn->uses[0] == REG_SP) ||
-           insn->modifier == MOD_GOT || insn->modifier == MOD_GOT_DISP || insn->modifier == MOD_GOT_PAGE ||
-           insn->modifier == MOD_CALL16;
-}
-
-/* FP arithmetic may raise flags, and a division would hold up the other path.  $at is kept free for far branches. */
-bool late_may_speculate(const mach_function *function, const mach_insn *insn, mach_effects effects, register_set live)
-{
-    const uint32_t harmless = 1 << TIMING_ALU | 1 << TIMING_LOAD | 1 << TIMING_FP_LOAD | 1 << TIMING_MULTIPLY |
-                              1 << TIMING_HI_LO | 1 << TIMING_TRANSFER;
-    if (!(harmless >> effects.timing & 1) || (effects.traits & ~TRAIT_LOADS) || (insn->flags & MACH_FRAME) ||
-        (effects.writes & (live | BIT(REG_AT) | ~function->late->changeable)))
-        return false;
-    return (!effects.traits || cannot_fault(insn)) && late_fits_slot(function, insn, effects);
-}
+enum { REACH_BACK = 8, LEAD_IN = 4, FOLLOW_ON = 2 };
 
 typedef enum source { FROM_NOWHERE, FROM_ABOVE, FROM_BELOW, FROM_TARGET, FROM_TARGET_ANNULLED, FROM_FOLLOWER } source;
 
@@ -88,22 +56,17 @@ static bool look_back(approach *self, uint32_t distance)
     return true;
 }
 
-static bool depends(mach_effects first, mach_effects second)
-{
-    return (first.writes & (second.reads | second.writes)) || (first.reads & second.writes);
-}
-
 /* Whether an instruction can move down past the transfer.  It may pass increments of its base. */
 static bool can_sink(const approach *self, uint32_t distance, int32_t *adjustment)
 {
     const mach_insn *insn = insn_at(self, distance);
     mach_effects effects = self->effects[distance];
     late_access access = late_access_of(insn, effects);
-    if (depends(effects, self->effects[0]) || !late_fits_slot(self->function, insn, effects))
+    if (late_depends(effects, self->effects[0]) || !late_fits_slot(self->function, insn, effects))
         return false;
     for (uint32_t i = distance; --i;) {
         const mach_insn *later = insn_at(self, i);
-        if (depends(effects, self->effects[i])) {
+        if (late_depends(effects, self->effects[i])) {
             if (!late_is_adjustable(insn) || !late_is_increment(self->function, later) || later->def != access.base ||
                 insn->def == access.base)
                 return false;
@@ -174,65 +137,31 @@ static offer offer_from_above(const mach_function *function, const mach_block *b
     return best;
 }
 
-/* What an instruction that is taken from later on must satisfy. */
-typedef struct demand {
-    bool is_speculative;
-    register_set live;    /* if so, on the other path */
-    register_set unready; /* what it must not read */
-} demand;
-
-/* The index of the first instruction from `start` on that suits and can move up to `start`, or NONE. */
-static uint32_t find_riser(const mach_function *function, const mach_block *block, uint32_t start, demand wanted)
-{
-    mach_effects passed = {.writes = wanted.unready};
-    for (uint32_t i = start; i < MIN(block->count, start + REACH_FORWARD); i++) {
-        const mach_insn *insn = &block->insns[i];
-        mach_effects effects = mach_effects_of(function, insn);
-        if (effects.traits & TRAIT_FIXED)
-            break;
-        uint32_t traits = late_access_traits(insn, effects);
-        bool crosses_access = traits && passed.traits && (traits | passed.traits) != TRAIT_LOADS;
-        if (!depends(passed, effects) && !crosses_access &&
-            (wanted.is_speculative ? late_may_speculate(function, insn, effects, wanted.live)
-                                   : late_fits_slot(function, insn, effects) && insn->def != REG_AT))
-            return i;
-        passed.reads |= effects.reads;
-        passed.writes |= effects.writes;
-        passed.traits |= traits;
-    }
-    return NONE;
-}
-
 /* Work on registers that a call preserves can be done before it as well as after. */
 static offer offer_from_below(const mach_function *function, const mach_block *block, uint32_t call)
 {
     mach_effects effects = mach_effects_of(function, &block->insns[call]);
-    demand wanted = {true, effects.reads | effects.writes | ~function->callee_saved, effects.writes};
-    uint32_t index = function->frame.calls_returns_twice ? NONE : find_riser(function, block, call + 1, wanted);
+    late_demand wanted = {true, effects.reads | effects.writes | ~function->callee_saved, {.writes = effects.writes}};
+    uint32_t index = function->frame.calls_returns_twice ? NONE : late_find_riser(function, block, call + 1, wanted);
     if (index == NONE || (mach_row_has(&block->insns[index], ISA_LOADS) && !(block->insns[index].flags & MACH_STACK)))
         return (offer){0};
     return (offer){FROM_BELOW, index, 0, block->frequency + function->late->word_price};
-}
-
-static bool is_private(const mach_block *block)
-{
-    return block->entry_count == 1 && !late_is_anchored(block);
 }
 
 static offer offer_from_exit(const mach_function *function, const mach_block *block, source source)
 {
     unsigned exit = source == FROM_FOLLOWER;
     const mach_block *from = late_successor(function, block, exit);
-    if (source == FROM_FOLLOWER && !is_private(from))
+    if (source == FROM_FOLLOWER && !late_is_private(from))
         return (offer){0};
-    demand wanted = {block->exit_count == 2 && source != FROM_TARGET_ANNULLED, 0, 0};
+    late_demand wanted = {.is_speculative = block->exit_count == 2 && source != FROM_TARGET_ANNULLED};
     if (wanted.is_speculative)
         wanted.live = late_successor(function, block, !exit)->live_in;
-    uint32_t index = find_riser(function, from, 0, wanted);
+    uint32_t index = late_find_riser(function, from, 0, wanted);
     if (index == NONE || (source == FROM_TARGET_ANNULLED && (from->insns[index].flags & MACH_FRAME)))
         return (offer){0};
     float worth = block->frequency * block->exits[exit].probability;
-    return (offer){source, index, 0, worth + (is_private(from) ? function->late->word_price : 0)};
+    return (offer){source, index, 0, worth + (late_is_private(from) ? function->late->word_price : 0)};
 }
 
 static void redirect(mach_function *function, mach_exit *exit, uint32_t to)
@@ -249,21 +178,21 @@ static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsig
     mach_exit *exit = &late_block(function, *number)->exits[exit_index];
     mach_block *from = late_block(function, exit->to);
     mach_insn insn = from->insns[index];
+    if (exit_index == 0 && from->count == 1 && late_runs_on(from)) {
+        redirect(function, exit, from->exits[0].to);
+        return insn;
+    }
+    if (late_is_private(from))
+        return late_take_riser(function, from, index);
+
     register_set live = from->live_in | mach_effects_of(function, &insn).writes;
     memmove(from->insns + 1, from->insns, index * sizeof insn);
     from->insns[0] = insn;
-    if (exit_index == 0 && from->count == 1 && late_runs_on(from)) {
-        redirect(function, exit, from->exits[0].to);
-    } else if (is_private(from)) {
-        late_remove(from, 0);
-        from->live_in = live;
-    } else {
-        uint32_t rest = late_split(function, exit->to, 1);
-        late_block(function, rest)->live_in = live;
-        if (*number == exit->to)
-            *number = rest;
-        redirect(function, exit, rest);
-    }
+    uint32_t rest = late_split(function, exit->to, 1);
+    late_block(function, rest)->live_in = live;
+    if (*number == exit->to)
+        *number = rest;
+    redirect(function, exit, rest);
     return insn;
 }
 

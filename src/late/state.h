@@ -163,13 +163,6 @@ void late_put_gp_derivation(late_writer *writer, const mach_insn *insn);
 /* A step of late_layout. */
 void late_merge_tails(mach_function *function);
 
-/* slots.c */
-
-/* Whether an instruction is one word that a delay slot can hold on this processor. */
-bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_effects effects);
-/* Whether it does no harm to run an instruction on a path where the registers `live` matter and it was not meant to. */
-bool late_may_speculate(const mach_function *function, const mach_insn *insn, mach_effects effects, register_set live);
-
 /* branches.c */
 
 /* The other forms of a branch or jump; 0 where there is none. */

@@ -1,0 +1,70 @@
+/* See motion.h. */
+#include "late/motion.h"
+
+#include "late/hazards.h"
+#include "late/memory.h"
+
+enum { REACH_FORWARD = 5 };
+
+bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_effects effects)
+{
+    const target *target = function->target;
+    /* Where a kernel emulates rdhwr, it is slow to do so in a slot. */
+    if ((effects.traits & TRAIT_NOT_IN_SLOT) || (insn->flags & MACH_IN_SLOT) || insn->op == OP_RDHWR)
+        return false;
+    if (architecture_release(target->cpu->architecture) && !target->errata)
+        return true;
+    if (mach_row_has(insn, late_hazard_effects(target)) ||
+        ((insn->op == OP_LDC1 || insn->op == OP_SDC1) && !target_has(target, HAS_DOUBLE_ACCESS)))
+        return false;
+    return !((target->errata & FIX_VR4300) && late_is_float_multiply(insn)) &&
+           !((target->errata & FIX_R4000) && ((effects.reads | effects.writes) & BIT(REG_HI_LO)));
+}
+
+static bool cannot_fault(const mach_insn *insn)
+{
+    return (insn->flags & MACH_STACK) || (late_access_size(insn) && insn->uses[0] == REG_SP) ||
+           insn->modifier == MOD_GOT || insn->modifier == MOD_GOT_DISP || insn->modifier == MOD_GOT_PAGE ||
+           insn->modifier == MOD_CALL16;
+}
+
+/* FP arithmetic may raise flags, and a division would hold up the other path.  $at is kept free for far branches. */
+bool late_may_speculate(const mach_function *function, const mach_insn *insn, mach_effects effects, register_set live)
+{
+    const uint32_t harmless = 1 << TIMING_ALU | 1 << TIMING_LOAD | 1 << TIMING_FP_LOAD | 1 << TIMING_MULTIPLY |
+                              1 << TIMING_HI_LO | 1 << TIMING_TRANSFER;
+    if (!(harmless >> effects.timing & 1) || (effects.traits & ~TRAIT_LOADS) || (insn->flags & MACH_FRAME) ||
+        (effects.writes & (live | BIT(REG_AT) | ~function->late->changeable)))
+        return false;
+    return (!effects.traits || cannot_fault(insn)) && late_fits_slot(function, insn, effects);
+}
+
+uint32_t late_find_riser(const mach_function *function, const mach_block *block, uint32_t start, late_demand wanted)
+{
+    mach_effects crossed = wanted.crossed;
+    for (uint32_t i = start; i < MIN(block->count, start + REACH_FORWARD); i++) {
+        const mach_insn *insn = &block->insns[i];
+        mach_effects effects = mach_effects_of(function, insn);
+        if (effects.traits & TRAIT_FIXED)
+            break;
+        uint32_t traits = late_access_traits(insn, effects);
+        bool crosses_access = traits && crossed.traits && (traits | crossed.traits) != TRAIT_LOADS;
+        if (!late_depends(crossed, effects) && !crosses_access &&
+            (wanted.is_speculative ? late_may_speculate(function, insn, effects, wanted.live)
+                                   : late_fits_slot(function, insn, effects) && insn->def != REG_AT))
+            return i;
+        crossed.reads |= effects.reads;
+        crossed.writes |= effects.writes;
+        crossed.traits |= traits;
+    }
+    return NONE;
+}
+
+mach_insn late_take_riser(const mach_function *function, mach_block *block, uint32_t index)
+{
+    mach_insn insn = block->insns[index];
+    memmove(block->insns + 1, block->insns, index * sizeof insn);
+    late_remove(block, 0);
+    block->live_in |= mach_effects_of(function, &insn).writes;
+    return insn;
+}
