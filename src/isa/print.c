@@ -158,6 +158,13 @@ static void print_selected(printer *printer, unsigned number, unsigned select)
     print_number(printer, select, false);
 }
 
+/* Listings of MIPS16 leave out a source that is also the destination. */
+static bool is_implied(const printer *printer, const isa_row *row, const int64_t *values, unsigned index)
+{
+    return printer->style->listing && (row->form & ISA_MIPS16) && (row->operands[index] & ISA_OPTIONAL) &&
+           values[index] == values[0];
+}
+
 void isa_print(buffer *out, isa_op op, const int64_t *values, const char *symbol, const isa_style *style)
 {
     static const isa_style assembly = {0};
@@ -180,7 +187,7 @@ void isa_print(buffer *out, isa_op op, const int64_t *values, const char *symbol
         if (isa_operand_at(op, i)->class == ISA_COP0 && (isa_operand_at(op, i + 1)->flags & ISA_SELECT)) {
             print_selected(&printer, (unsigned)values[i], (unsigned)values[i + 1]);
             i++;
-        } else {
+        } else if (!is_implied(&printer, row, values, i)) {
             print_operand(&printer, isa_operand_at(op, i), values[i], symbol);
         }
     }

@@ -227,3 +227,32 @@ void obj_add_description(obj_file *object, const obj_description *description)
     add_abi_flags(object, description);
     add_attributes(object, description);
 }
+
+static const cpu_info *cpu_of_header(uint32_t flags)
+{
+    uint8_t family_code = (uint8_t)(flags >> 16);
+    for (unsigned family = 0; family_code && family < FAMILY_COUNT; family++) {
+        if (families[family].header_code == family_code)
+            return cpu_of_family(family);
+    }
+    for (unsigned architecture = 0; architecture < ARCH_COUNT; architecture++) {
+        if (architectures[architecture].header_code == flags >> 28)
+            return cpu_generic(architecture);
+    }
+    return cpu_generic(ARCH_MIPS1);
+}
+
+obj_description obj_read_description(uint32_t header_flags, hilo_bytes abi_flags, bool big_endian)
+{
+    enum { ASES_OFFSET = 12 };
+    obj_description description = {.cpu = cpu_of_header(header_flags),
+                                   .extensions = header_flags & FLAG_MDMX ? ASE_MDMX : 0,
+                                   .micromips = header_flags & FLAG_MICROMIPS,
+                                   .mips16 = header_flags & FLAG_MIPS16};
+    if (abi_flags.size < ASES_OFFSET + 4)
+        return description;
+    uint64_t ases = load_integer((const uint8_t *)abi_flags.data + ASES_OFFSET, 4, big_endian);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        description.extensions |= ases & extensions[i].abiflags_bit ? extensions[i].extension : 0;
+    return description;
+}

@@ -44,4 +44,8 @@ obj_description obj_describe(const target *target);
 /* Sets the header's flags and adds the sections. */
 void obj_add_description(obj_file *object, const obj_description *description);
 
+/* The way back, as far as a disassembler needs it: the processor, extensions and encodings, from the header's flags
+ * and the contents of .MIPS.abiflags, which may be empty. */
+obj_description obj_read_description(uint32_t header_flags, hilo_bytes abi_flags, bool big_endian);
+
 #endif

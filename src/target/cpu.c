@@ -182,3 +182,11 @@ const cpu_info *cpu_generic(architecture architecture)
 {
     return &cpus[architecture];
 }
+
+const cpu_info *cpu_of_family(cpu_family family)
+{
+    const cpu_info *cpu = cpus;
+    while (cpu->family != family)
+        cpu++;
+    return cpu;
+}

@@ -87,6 +87,8 @@ typedef struct cpu_info {
 const cpu_info *cpu_find(const char *name);
 /* The processor that has an architecture and nothing more. */
 const cpu_info *cpu_generic(architecture architecture);
+/* The first processor of a family other than the generic one. */
+const cpu_info *cpu_of_family(cpu_family family);
 
 static inline bool architecture_is_64_bit(architecture architecture)
 {
