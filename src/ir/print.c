@@ -86,6 +86,8 @@ static void print_passing(buffer *out, ir_passing passing)
     print_flags(out, passing.flags, " signext zeroext inreg byval sret nest");
     if (passing.flags & PASS_BY_VALUE)
         buffer_printf(out, "(%u align %" PRIu64 ")", passing.size, BIT(passing.flags >> PASS_ALIGNMENT_SHIFT));
+    else if (passing.flags >> PASS_ALIGNMENT_SHIFT)
+        buffer_printf(out, " align %" PRIu64, BIT(passing.flags >> PASS_ALIGNMENT_SHIFT));
 }
 
 static void print_place(buffer *out, const ir_module *module, ir_place place, int64_t offset)

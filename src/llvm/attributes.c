@@ -35,7 +35,8 @@ void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t
 ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
 {
     if (!(set->passing & PASS_BY_VALUE))
-        return (ir_passing){set->passing, 0};
+        return (ir_passing){
+            set->passing | (set->alignment ? llvm_alignment(site, set->alignment) : 0U) << PASS_ALIGNMENT_SHIFT, 0};
     const type_table *types = &site->module->types;
     uint64_t size = type_size(types, llvm_value_type(site, set->pointee));
     if (size > INT32_MAX)

@@ -57,14 +57,17 @@ static ir_passing merge(ir_passing own, ir_passing declared)
         return own;
     if (own.flags & (PASS_SIGN_EXTEND | PASS_ZERO_EXTEND))
         declared.flags &= ~(uint32_t)(PASS_SIGN_EXTEND | PASS_ZERO_EXTEND);
+    uint32_t kinds = (uint32_t)low_mask(PASS_ALIGNMENT_SHIFT);
+    if (declared.flags & PASS_BY_VALUE)
+        own.flags &= kinds;
+    else if (own.flags & ~kinds)
+        declared.flags &= kinds;
     return (ir_passing){own.flags | declared.flags, declared.size};
 }
 
 static ir_value constrained_compare(llvm_builder *builder, const llvm_call *call, uint32_t base)
 {
     const uint32_t *arguments = builder->operands.items + base;
-    if (is_metadata(call->signature, 0) || is_metadata(call->signature, 1) || !is_metadata(call->signature, 2))
-        llvm_fail(&builder->site, "a constrained comparison needs two values and a predicate");
     llvm_string name = llvm_metadata_string(llvm_metadata_at(builder->metadata, arguments[2]));
     builder->operands.count = base;
     return llvm_compare(builder, llvm_find_predicate(name, true), arguments[0], arguments[1], call->flags);

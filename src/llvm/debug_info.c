@@ -35,13 +35,16 @@ void llvm_locate(llvm_builder *builder, ir_location location)
         function->bindings.items[i].inlined_at = location.inlined_at;
     if (!function->locations.count)
         PUSH(builder->scratch, function->locations, (ir_location){0, 0, NONE, NONE});
+    /* Instructions share no entry, so that an entry also tells which bindings have come before. */
+    bool is_used = false;
     for (ir_value value = builder->instruction.first_node; value < function->nodes.count; value++) {
-        if (ir_node_at(function, value)->block == NONE)
-            continue;
-        if (memcmp(&LAST(function->locations), &location, sizeof location) != 0)
-            PUSH(builder->scratch, function->locations, location);
-        ir_node_at(function, value)->location = function->locations.count - 1;
+        if (ir_node_at(function, value)->block != NONE) {
+            ir_node_at(function, value)->location = function->locations.count;
+            is_used = true;
+        }
     }
+    if (is_used)
+        PUSH(builder->scratch, function->locations, location);
 }
 
 void llvm_locate_at(llvm_builder *builder, uint32_t location)

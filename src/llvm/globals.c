@@ -48,6 +48,8 @@ static void describe_function(llvm_reader *reader, const llvm_global *global, ir
     symbol->intrinsic = (uint16_t)ir_intrinsic_find(symbol->name);
     if (symbol->intrinsic && symbol->is_defined)
         llvm_fail(&reader->site, "an intrinsic cannot be defined");
+    if (symbol->intrinsic && !llvm_fits_intrinsic(reader, global->signature, symbol->intrinsic))
+        llvm_fail(&reader->site, "this intrinsic is not supported with this type");
 }
 
 static void describe_data(llvm_reader *reader, const llvm_global *global, ir_symbol *symbol)

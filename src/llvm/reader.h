@@ -133,6 +133,9 @@ uint8_t llvm_alignment(const llvm_site *site, uint64_t bytes);
 /* Fails for a calling convention, given by its number, that cannot be treated as C's. */
 void llvm_check_convention(const llvm_site *site, uint64_t convention);
 
+/* Whether an intrinsic may be declared with this type.  Those of MIPS are checked where they are lowered. */
+bool llvm_fits_intrinsic(const llvm_reader *reader, const llvm_signature *signature, uint32_t intrinsic);
+
 /* Makes the symbol of a global, which must stay where it is. */
 void llvm_declare(llvm_reader *reader, llvm_global *global);
 

@@ -197,7 +197,7 @@ static void skip_block(bitstream *stream)
     if (code_width < 2 || code_width > WIDEST_CHUNK)
         bitstream_fail(stream, "a block has an invalid code width");
     stream->block = (bitstream_block){stream->position, stream->position + 32 * words, (uint32_t)MIN(kind, NONE),
-                                      (uint32_t)code_width};
+                                      (uint32_t)code_width, NONE};
     stream->position = stream->block.end;
 }
 
@@ -212,6 +212,7 @@ bitstream bitstream_enter(const bitstream_file *file, const llvm_site *site, are
     if (block.kind < BITSTREAM_BLOCK_KINDS) {
         /* With no room to spare, the list is copied before it grows. */
         stream.abbreviations = file->inherited[block.kind];
+        stream.abbreviations.count = MIN(stream.abbreviations.count, block.inherited_limit);
         stream.abbreviations.capacity = stream.abbreviations.count;
     }
     RESERVE(arena, stream.fields, 32);

@@ -19,6 +19,7 @@ typedef struct bitstream_file {
 typedef struct bitstream_block {
     uint64_t start, end;
     uint32_t kind, code_width;
+    uint32_t inherited_limit; /* it inherits no abbreviation that comes after it in the file */
 } bitstream_block;
 
 typedef enum bitstream_entry { ENTRY_END, ENTRY_BLOCK, ENTRY_RECORD } bitstream_entry;

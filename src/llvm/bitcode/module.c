@@ -112,7 +112,8 @@ static void survey_module(module_walk *walk, bitstream stream)
             bitstream_read_info(&walk->module.file, &info);
         } else if (stream.block.kind == BLOCK_FUNCTION) {
             PUSH(stream.arena, walk->bodies, stream.block);
-        } else {
+        } else if (stream.block.kind < BITSTREAM_BLOCK_KINDS) {
+            stream.block.inherited_limit = walk->module.file.inherited[stream.block.kind].count;
             PUSH(stream.arena, walk->blocks, stream.block);
         }
     }
@@ -122,7 +123,7 @@ static void survey_file(module_walk *walk)
 {
     enum { MAGIC_BITS = 32, OUTER_CODE_WIDTH = 2, SMALLEST_BLOCK_BITS = 64 };
     uint64_t end = 8 * (uint64_t)walk->module.file.input.size;
-    bitstream stream = enter(walk, (bitstream_block){MAGIC_BITS, end, NONE, OUTER_CODE_WIDTH});
+    bitstream stream = enter(walk, (bitstream_block){MAGIC_BITS, end, NONE, OUTER_CODE_WIDTH, 0});
     bool has_module = false;
     bool has_names = false;
     while (stream.position + SMALLEST_BLOCK_BITS <= end && bitstream_next(&stream) == ENTRY_BLOCK) {
