@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dis_plt.h"
+
 /* What <elf.h> lacks. */
 enum {
     SECTION_ABI_FLAGS = 0x7000002a,
@@ -336,28 +338,38 @@ static void read_all_relocations(reader *reader)
     }
 }
 
-/* Names the entries of the procedure linkage table.  After its header, each relocation has one, in the same order;
- * a table of any other size holds compressed entries too, and gets no names. */
-static void name_plt_entries(reader *reader, size_t relocations, Elf_Data *table)
+/* The name of the function whose word in .got.plt lies at `slot`, or NULL.  Those words' relocations are in order. */
+static const char *name_of_slot(reader *reader, Elf_Data *relocations, const symbol_table *symbols, uint32_t slot)
 {
-    enum { HEADER_SIZE = 32, ENTRY_SIZE = 16 };
-    size_t plt = find_named_section(reader, ".plt");
-    size_t count = count_relocations(reader, table);
-    if (!plt || !count || reader->problem || reader->headers[plt].sh_size != HEADER_SIZE + count * ENTRY_SIZE)
+    size_t word_size = reader->result->header.is_64_bit ? 8 : 4;
+    size_t index = (slot - (uint32_t)read_relocation(reader, relocations, 0).offset) / word_size;
+    if (index >= count_relocations(reader, relocations))
+        return NULL;
+    GElf_Sym symbol;
+    size_t home;
+    return read_symbol(reader, symbols, read_relocation(reader, relocations, index).symbol, &symbol, &home);
+}
+
+static void name_plt_entries(reader *reader, size_t section)
+{
+    static const char suffixes[][16] = {"@plt", "@micromipsplt", "@mips16plt"};
+    size_t index = find_named_section(reader, ".rel.plt");
+    if (!section || !index || reader->problem || reader->headers[index].sh_type != SHT_REL)
         return;
-    symbol_table symbols = open_symbols(reader, reader->headers[relocations].sh_link);
-    hilo_image_symbol entry = {.name = "_PROCEDURE_LINKAGE_TABLE_",
-                               .address = reader->sections[plt].address,
-                               .section = plt,
-                               .binding = HILO_IMAGE_LOCAL};
-    reader->symbols[reader->symbol_count++] = entry;
-    for (size_t i = 0; i < count; i++) {
-        GElf_Sym symbol;
-        size_t home;
-        entry.name = join(
-            reader, read_symbol(reader, &symbols, read_relocation(reader, table, i).symbol, &symbol, &home), "@plt");
-        entry.address = reader->sections[plt].address + HEADER_SIZE + i * ENTRY_SIZE;
-        reader->symbols[reader->symbol_count++] = entry;
+    Elf_Data *relocations = table_of(reader, index);
+    symbol_table symbols = open_symbols(reader, reader->headers[index].sh_link);
+    plt table = {bytes_of(reader, section), reader->headers[section].sh_addr, reader->result->header.big_endian};
+    plt_entry entry = plt_header(&table);
+    for (size_t offset = 0; entry.size && count_relocations(reader, relocations); entry = plt_entry_at(&table, offset)) {
+        const char *name = offset ? name_of_slot(reader, relocations, &symbols, entry.slot) : NULL;
+        if (name || !offset)
+            reader->symbols[reader->symbol_count++] =
+                (hilo_image_symbol){.name = name ? join(reader, name, suffixes[entry.code]) : "_PROCEDURE_LINKAGE_TABLE_",
+                                    .address = placed(reader, table.address + offset),
+                                    .section = section,
+                                    .binding = HILO_IMAGE_LOCAL,
+                                    .code = entry.code};
+        offset += entry.size;
     }
 }
 
@@ -385,11 +397,9 @@ const char *elf_image_read(elf_image *image, Elf *elf, const elf_wishes *wishes)
     if (!read_header(&reader) || !read_sections(&reader))
         return reader.problem;
     image->header.abi_flags = bytes_of(&reader, find_section(&reader, SECTION_ABI_FLAGS));
-    size_t plt_relocations = find_named_section(&reader, ".rel.plt");
-    bool has_plt = plt_relocations && reader.headers[plt_relocations].sh_type == SHT_REL;
-    Elf_Data *plt_table = table_of(&reader, has_plt ? plt_relocations : 0);
-    read_symbols(&reader, count_relocations(&reader, plt_table) + 1);
-    name_plt_entries(&reader, plt_relocations, plt_table);
+    size_t plt_section = find_named_section(&reader, ".plt");
+    read_symbols(&reader, bytes_of(&reader, plt_section).size / PLT_LEAST_ENTRY_SIZE + 1);
+    name_plt_entries(&reader, plt_section);
     if (wishes->relocations)
         read_all_relocations(&reader);
     image->image = (hilo_image){.sections = reader.sections,
