@@ -360,15 +360,16 @@ static void name_plt_entries(reader *reader, size_t section)
     symbol_table symbols = open_symbols(reader, reader->headers[index].sh_link);
     plt table = {bytes_of(reader, section), reader->headers[section].sh_addr, reader->result->header.big_endian};
     plt_entry entry = plt_header(&table);
-    for (size_t offset = 0; entry.size && count_relocations(reader, relocations); entry = plt_entry_at(&table, offset)) {
+    for (size_t offset = 0; entry.size && count_relocations(reader, relocations);
+         entry = plt_entry_at(&table, offset)) {
         const char *name = offset ? name_of_slot(reader, relocations, &symbols, entry.slot) : NULL;
         if (name || !offset)
-            reader->symbols[reader->symbol_count++] =
-                (hilo_image_symbol){.name = name ? join(reader, name, suffixes[entry.code]) : "_PROCEDURE_LINKAGE_TABLE_",
-                                    .address = placed(reader, table.address + offset),
-                                    .section = section,
-                                    .binding = HILO_IMAGE_LOCAL,
-                                    .code = entry.code};
+            reader->symbols[reader->symbol_count++] = (hilo_image_symbol){
+                .name = name ? join(reader, name, suffixes[entry.code]) : "_PROCEDURE_LINKAGE_TABLE_",
+                .address = placed(reader, table.address + offset),
+                .section = section,
+                .binding = HILO_IMAGE_LOCAL,
+                .code = entry.code};
         offset += entry.size;
     }
 }

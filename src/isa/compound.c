@@ -103,6 +103,9 @@ static int64_t selection_value(const isa_operand *operand, uint32_t field)
 static uint32_t selection_field(const isa_operand *operand, uint64_t value)
 {
     isa_selection_kind kind = (isa_selection_kind)(value >> 16 & 3);
+    if ((operand->variant == SELECT_NO_VECTOR && kind == SELECT_VECTOR) ||
+        (operand->variant == SELECT_ONLY_CONSTANT && kind != SELECT_CONSTANT))
+        return NONE;
     unsigned element = (unsigned)(value >> 8) << (operand->variant == SELECT_HALFWORDS) & 7;
     return (kind == SELECT_ELEMENT ? element : selection_code(operand, kind)) << 5 | (value & 31);
 }

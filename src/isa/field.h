@@ -6,7 +6,7 @@
 
 /* The variants of the compound operands. */
 enum { LIST_ENTRY, LIST_EXIT };
-enum { SELECT_BYTES, SELECT_HALFWORDS };
+enum { SELECT_BYTES, SELECT_HALFWORDS, SELECT_NO_VECTOR, SELECT_ONLY_CONSTANT };
 
 /* For CODING_SPECIAL: the field for a value, or NONE if there is none. */
 uint32_t isa_compound_field(const isa_operand *operand, int64_t value);

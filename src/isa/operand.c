@@ -296,6 +296,9 @@ void isa_describe_operand(buffer *out, const isa_operand *operand)
         buffer_text(out, "one of the pairs $5,$6 $5,$7 $6,$7 $4,$21 $4,$22 $4,$5 $4,$6 $4,$7");
     else if (operand->coding == CODING_SAME_AS_FIRST || operand->coding == CODING_SAME_AS_PREVIOUS)
         buffer_text(out, operand->type == ISA_REGISTER ? "the same register again" : "the same channels again");
+    else if (operand->type == ISA_SELECTION && operand->variant >= SELECT_NO_VECTOR)
+        buffer_printf(out, "%sa number from 0 to 31",
+                      operand->variant == SELECT_NO_VECTOR ? "a vector's element or " : "");
     else if (operand->type == ISA_REGISTER)
         describe_register(out, operand);
     else if (operand->type == ISA_INTEGER)

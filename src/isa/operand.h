@@ -35,7 +35,7 @@ typedef enum isa_syntax {
     SYNTAX_BASE,      /* in parentheses, straight after an offset or index */
     SYNTAX_ELEMENT,   /* in brackets, straight after a vector register */
     SYNTAX_ATTACHED,  /* straight after a register: $vf1xyz; may be left out if it has no field */
-    SYNTAX_SUFFIX,    /* after a dot at the end of the mnemonic: vadd.xyz */
+    SYNTAX_SUFFIX,    /* after a dot at the end of the mnemonic: vadd.xyz; all four channels if it is left out */
     SYNTAX_INDIRECT,  /* after a comma, in parentheses: ($vi1) */
     SYNTAX_INCREMENT, /* after a comma: ($vi1++) */
     SYNTAX_DECREMENT, /* after a comma: (--$vi1) */
