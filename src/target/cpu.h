@@ -61,6 +61,7 @@ typedef enum cpu_family {
     FAMILY_RM7000,
     FAMILY_RM9000,
     FAMILY_R10000,
+    FAMILY_R12000, /* and its successors */
     FAMILY_SB1,
     FAMILY_LOONGSON2E,
     FAMILY_LOONGSON2F,
