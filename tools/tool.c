@@ -123,3 +123,18 @@ bool tool_write(const char *path, hilo_bytes contents)
         tool_error("cannot write %s: %s", path, strerror(errno));
     return done;
 }
+
+bool tool_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+void tool_remove_output(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") != 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path);
+}

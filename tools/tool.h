@@ -27,4 +27,13 @@ bool tool_read_descriptor(int file, hilo_bytes *contents);
  * its own failure. */
 bool tool_write(const char *path, hilo_bytes contents);
 
+/* Whether two paths lead to the same regular file. */
+bool tool_same_file(const char *first, const char *second);
+
+/* After a failure, removes a regular file that an earlier run left, so that no build takes it for the result. */
+void tool_remove_output(const char *path);
+
+/* Replaces each argument @FILE by the words in that file, as GNU's tools do.  Reports its own failure. */
+bool tool_expand_response_files(invocation *invocation);
+
 #endif

@@ -160,7 +160,7 @@ static void add_register_usage(obj_file *object, const obj_description *descript
 
 static uint8_t fpr_size(const obj_description *description)
 {
-    if (description->fp_abi == FP_ABI_SOFT)
+    if (description->soft_float || description->fp_abi == FP_ABI_SOFT)
         return REGISTER_NONE;
     if (description->extensions & ASE_MSA)
         return REGISTER_128;

@@ -27,7 +27,7 @@ typedef struct obj_description {
     uint32_t extensions;
     uint32_t fp_abi;
     bool wide_gprs, wide_fprs;
-    bool odd_singles, nan2008;
+    bool soft_float, odd_singles, nan2008;
     bool abicalls, pic;
     bool noreorder;
     bool micromips, mips16; /* whether any code has that encoding */

@@ -25,6 +25,7 @@ typedef struct writer {
     buffer section_names;
     uint32_t *section_numbers, *symbol_numbers; /* by index in the object */
     index_vector symbols;                       /* in the file's order, after the null symbol */
+    uint32_t *signed_groups;                    /* by the number of a symbol: that of the group that it names */
     uint32_t local_count;
     uint32_t symbol_table, symbol_names, symbol_sections;
     uint8_t *image, *at;
@@ -174,8 +175,11 @@ static void plan_sections(writer *writer)
 {
     obj_file *object = writer->object;
     add_header(writer, "", "", (header){0});
+    if (object->groups.count)
+        writer->signed_groups = NEW_UNSET(object->arena, uint32_t, writer->symbols.count + 1);
     FOR_EACH (obj_group, group, object->groups) {
         uint32_t signature = writer->symbol_numbers[group->signature];
+        writer->signed_groups[signature] = writer->headers.count;
         add_header(writer, "", ".group",
                    (header){.type = TYPE_GROUP, .info = signature, .entry_size = 4, .size = 4, .alignment = 4});
     }
@@ -281,9 +285,10 @@ static void put_groups(writer *writer)
 /* The 16-bit section index of the symbol with this number.  One that does not fit goes in a table of its own. */
 static uint32_t place_symbol(writer *writer, const obj_symbol *symbol, uint32_t number)
 {
-    if (!obj_is_in_section(symbol))
+    if (!obj_is_in_section(symbol) && symbol->section != OBJ_GROUP)
         return symbol->section == OBJ_ABSOLUTE ? INDEX_ABSOLUTE : symbol->section == OBJ_COMMON ? INDEX_COMMON : 0;
-    uint32_t section = writer->section_numbers[symbol->section];
+    uint32_t section =
+        symbol->section == OBJ_GROUP ? writer->signed_groups[number] : writer->section_numbers[symbol->section];
     if (section < INDEX_RESERVED)
         return section;
     store_integer(contents(writer, writer->symbol_sections) + (size_t)4 * number, section, 4,
@@ -330,6 +335,25 @@ static void put_section_headers(writer *writer)
         put_address(writer, header->alignment);
         put_address(writer, header->entry_size);
     }
+}
+
+/* Puts each request in front of the first relocation that lies beyond it. */
+static void merge_requests(arena *arena, obj_section *section)
+{
+    uint32_t count = section->relocations.count + section->requests.count;
+    if (!section->requests.count)
+        return;
+    obj_relocation *merged = NEW_UNSET(arena, obj_relocation, count);
+    for (uint32_t own = 0, requested = 0; own + requested < count;) {
+        bool takes_request = requested < section->requests.count &&
+                             (own == section->relocations.count ||
+                              section->requests.items[requested].offset < section->relocations.items[own].offset);
+        obj_relocation *next = &merged[own + requested];
+        *next = takes_request ? section->requests.items[requested++] : section->relocations.items[own++];
+    }
+    section->relocations.items = merged;
+    section->relocations.count = section->relocations.capacity = count;
+    section->requests.count = 0;
 }
 
 static unsigned file_header_size(const writer *writer)
@@ -380,9 +404,10 @@ hilo_bytes obj_write_elf(obj_file *object)
                      .wide = object->abi == ABI_N64,
                      .rela = !obj_has_addends_in_place(object),
                      .section_names = {.arena = object->arena}};
-    if (!writer.rela) {
-        FOR_EACH (obj_section, section, object->sections)
+    FOR_EACH (obj_section, section, object->sections) {
+        if (!writer.rela)
             obj_pair_relocations(object, section);
+        merge_requests(object->arena, section);
     }
     plan_symbols(&writer);
     plan_sections(&writer);

@@ -62,7 +62,8 @@ typedef enum symbol_visibility {
 /* Where a symbol lies if not in a section. */
 #define OBJ_UNDEFINED NONE
 #define OBJ_ABSOLUTE (NONE - 1)
-#define OBJ_COMMON (NONE - 2) /* its value is its alignment */
+#define OBJ_GROUP (NONE - 2)  /* it is only the signature of a group */
+#define OBJ_COMMON (NONE - 3) /* its value is its alignment */
 
 typedef struct obj_symbol {
     const char *name;
@@ -99,6 +100,7 @@ typedef struct obj_section {
     buffer data;
     uint64_t zero_size; /* the size of a NOBITS section, which has no data */
     VECTOR(obj_relocation) relocations;
+    VECTOR(obj_relocation) requests; /* further ones, which take no part in the pairing of high and low parts */
 } obj_section;
 
 typedef struct obj_group {

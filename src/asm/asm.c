@@ -1,0 +1,66 @@
+#include "asm/asm.h"
+
+#include "asm/debug.h"
+#include "asm/finish.h"
+#include "asm/instruction.h"
+
+enum { DEFAULT_SMALL_DATA_LIMIT = 8 };
+
+static void complete_options(asm_options *options)
+{
+    bool wide = options->abi == ABI_N32 || options->abi == ABI_N64 || options->abi == ABI_O64 ||
+                options->mode.wide_gprs == CHOICE_YES;
+    if (!options->mode.cpu)
+        options->mode.cpu = options->default_cpu ? options->default_cpu : cpu_generic(wide ? ARCH_MIPS3 : ARCH_MIPS1);
+    if (options->mode.cpu->family == FAMILY_R5900)
+        options->workarounds |= WORKAROUND_R5900 & ~options->chosen_workarounds;
+    if (!options->has_small_data_limit)
+        options->small_data_limit = DEFAULT_SMALL_DATA_LIMIT;
+    if (options->abicalls)
+        options->small_data_limit = 0;
+}
+
+static void read_text(assembler *as, const char *name, hilo_bytes text)
+{
+    asm_push_file(as, name, text);
+    asm_read_statements(as);
+}
+
+/* The flags' definitions are the first text.  It also keeps location 0, which stands for none, from any other. */
+static void read_definitions(assembler *as)
+{
+    buffer text = {.arena = as->arena};
+    buffer_byte(&text, '\n');
+    FOR_EACH (asm_string, definition, as->options.definitions)
+        buffer_printf(&text, "%s\n", *definition);
+    asm_push_file(as, "<command line>", (hilo_bytes){text.data, text.size});
+    asm_start_sections(as);
+    asm_read_statements(as);
+}
+
+obj_file *asm_assemble(arena *arena, const asm_options *options, const asm_input *inputs, size_t input_count,
+                       asm_report *report)
+{
+    assembler *as = NEW(arena, assembler);
+    as->arena = report->messages.arena = arena;
+    as->report = report;
+    as->options = *options;
+    complete_options(&as->options);
+    as->mode = as->options.mode;
+    as->object =
+        obj_create(arena, &(target){.cpu = as->mode.cpu, .abi = options->abi, .big_endian = options->big_endian});
+    as->gp = (asm_global_pointer){.reg = REG_GP, .frame_register = REG_SP, .restore_offset = -1};
+    as->numbered_classes = isa_find_register("$0", 2, options->abi).classes;
+    asm_apply_mode(as);
+    asm_start_reader(as);
+    asm_start_statements(as);
+    if (options->describe_source)
+        asm_start_lines(as);
+
+    read_definitions(as);
+    for (size_t i = 0; i < input_count; i++)
+        read_text(as, inputs[i].name, inputs[i].text);
+    as->object->release6 = architecture_release(as->options.mode.cpu->architecture) == 6;
+    asm_finish(as);
+    return as->object;
+}

@@ -1,0 +1,239 @@
+#include "asm/statement.h"
+
+#include "asm/expand.h"
+#include "asm/instruction.h"
+#include "asm/symbol.h"
+#include "mc/frames.h"
+
+enum { CACHE_LOG = 9 };
+
+static const struct {
+    const char *name;
+    void (*read)(assembler *as, int argument);
+    int argument;
+} directives[] = {
+#define DIRECTIVE(name, function, argument) {name, asm_directive_##function, argument},
+#include "asm/directives.def"
+#undef DIRECTIVE
+};
+
+struct asm_keywords {
+    name_map by_name;
+    VECTOR(asm_keyword *) entries;
+    /* Words of up to eight characters, as they were written. */
+    struct {
+        uint64_t characters;
+        asm_keyword *keyword;
+    } cache[1 << CACHE_LOG];
+};
+
+asm_keyword *asm_keyword_named(assembler *as, asm_name name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.text[i] != asm_lower(name.text[i])) {
+            char *lower = arena_copy(as->arena, name.text, name.length);
+            for (; i < name.length; i++)
+                lower[i] = asm_lower(lower[i]);
+            name.text = lower;
+        }
+    }
+    struct asm_keywords *keywords = as->keywords;
+    name_entry *entry = name_map_entry(&keywords->by_name, as->arena, name.text, name.length);
+    if (entry->value == NONE) {
+        asm_keyword *keyword = NEW_UNSET(as->arena, asm_keyword, 1);
+        *keyword = (asm_keyword){.macro = NONE, .directive = NONE, .pseudo = NONE, .name = name};
+        entry->value = keywords->entries.count;
+        PUSH(as->arena, keywords->entries, keyword);
+    }
+    return keywords->entries.items[entry->value];
+}
+
+void asm_start_statements(assembler *as)
+{
+    as->keywords = NEW(as->arena, struct asm_keywords);
+    for (uint32_t i = 0; i < COUNT_OF(directives); i++)
+        asm_keyword_named(as, (asm_name){directives[i].name, strlen(directives[i].name)})->directive = i;
+    asm_start_pseudos(as);
+}
+
+static asm_keyword *cached_keyword(assembler *as, asm_name name, uint64_t characters)
+{
+    if (name.length > sizeof characters)
+        return asm_keyword_named(as, name);
+    size_t slot = (size_t)(characters * 0x9e3779b97f4a7c15 >> (64 - CACHE_LOG));
+    if (as->keywords->cache[slot].characters != characters) {
+        as->keywords->cache[slot].keyword = asm_keyword_named(as, name);
+        as->keywords->cache[slot].characters = characters;
+    }
+    return as->keywords->cache[slot].keyword;
+}
+
+/* Reads `= value` or `== formula`. */
+static void read_assignment(assembler *as, asm_name name)
+{
+    as->at++;
+    if (*as->at == '=') {
+        as->at++;
+        asm_assign_formula(as, name);
+    } else {
+        asm_assign(as, name, true);
+    }
+    asm_expect_end(as);
+}
+
+static void read_named_statement(assembler *as)
+{
+    const char *at = as->at;
+    uint64_t characters = 0;
+    for (; asm_is(*at, CHARACTER_IN_NAME); at++)
+        characters = characters << 8 | (uint8_t)*at;
+    asm_name name = {as->at, (size_t)(at - as->at)};
+    as->at = at = asm_skip(at, CHARACTER_SPACE);
+    if (*at == ':') {
+        as->at++;
+        asm_define_label(as, name);
+        return;
+    }
+    if (*at == '=') {
+        read_assignment(as, name);
+        return;
+    }
+
+    asm_keyword *keyword = cached_keyword(as, name, characters);
+    if (keyword->directive != NONE) {
+        const char *statement = as->statement;
+        directives[keyword->directive].read(as, directives[keyword->directive].argument);
+        if (as->statement == statement) /* otherwise it has gone on to other text */
+            asm_expect_end(as);
+    } else if (keyword->macro != NONE) {
+        asm_invoke_macro(as, keyword->macro);
+    } else if (*name.text == '.') {
+        asm_fail(as, name.text, "unknown directive %.*s", NAME_TEXT(name));
+    } else {
+        asm_read_instruction(as, keyword);
+    }
+}
+
+static void read_unusual_statement(assembler *as)
+{
+    const char *start = as->at;
+    if (*start == '"') {
+        asm_name name = asm_read_name(as);
+        if (asm_peek(as) == '=') {
+            read_assignment(as, name);
+            return;
+        }
+        asm_expect(as, ':');
+        asm_define_label(as, name);
+        return;
+    }
+    uint64_t number = 0;
+    for (; asm_is(*as->at, CHARACTER_DIGIT); as->at++)
+        number = number * 10 + (uint64_t)(*as->at - '0');
+    if (as->at == start || !asm_accept(as, ':'))
+        asm_fail(as, start, "expected a label, a directive or an instruction");
+    asm_define_numeric_label(as, number);
+}
+
+/* Obeys the C preprocessor's `# 12 "file"`, if that is what the comment at the start of a line is. */
+static void read_line_mark(assembler *as)
+{
+    const char *digits = asm_skip(as->at + 1, CHARACTER_SPACE);
+    if (strncmp(digits, "line ", 5) == 0)
+        digits = asm_skip(digits + 5, CHARACTER_SPACE);
+    uint32_t line = 0;
+    const char *at = digits;
+    for (; asm_is(*at, CHARACTER_DIGIT); at++)
+        line = line * 10 + (uint32_t)(*at - '0');
+    const char *quote = asm_skip(at, CHARACTER_SPACE);
+    if (at == digits || *quote != '"' || asm_skip_item(quote) - quote < 2 || asm_skip_item(quote)[-1] != '"')
+        return;
+    as->statement = as->at;
+    as->at = quote;
+    asm_mark_line(as, asm_read_string(as), line);
+}
+
+static void skip_comment(assembler *as)
+{
+    if (as->at == as->text || as->at[-1] == '\n')
+        read_line_mark(as);
+    as->at = (const char *)memchr(as->at, '\n', (size_t)(as->end - as->at)) + 1;
+}
+
+static void read_until_error(void *data)
+{
+    assembler *as = data;
+    while (as->at < as->end || asm_next_text(as)) {
+        if (as->at >= as->end)
+            continue;
+        char first = asm_peek(as);
+        if (first == '\n' || first == ';') {
+            as->at++;
+        } else if (first == '#') {
+            skip_comment(as);
+        } else if (as->at < as->end) {
+            as->statement = as->at;
+            as->statement_count++;
+            if (asm_is(first, CHARACTER_STARTS_NAME))
+                read_named_statement(as);
+            else
+                read_unusual_statement(as);
+        }
+    }
+}
+
+void asm_read_statements(assembler *as)
+{
+    guard *guard = as->arena->guard;
+    while (!guard_run(guard, read_until_error, as)) {
+        if (!as->statement_failed)
+            guard_fail(guard, "%s", arena_string(as->arena, guard->message, strlen(guard->message)));
+        as->statement_failed = as->in_instruction = false;
+        as->depth = 0;
+        asm_abandon_expansion(as);
+        as->at = asm_statement_end(as->statement);
+    }
+}
+
+bool asm_skim_statement(assembler *as, asm_name *word)
+{
+    const char *end = asm_statement_end(as->at);
+    as->at = (*end == '#' ? asm_line_end(end) : end) + 1;
+    if (as->at >= as->end)
+        return false;
+    if (*as->at == '#')
+        read_line_mark(as), as->at = asm_line_end(as->at);
+    do
+        *word = asm_read_word(as);
+    while (word->length && asm_accept(as, ':'));
+    as->statement = word->text;
+    return as->statement < as->end;
+}
+
+void asm_directive_include(assembler *as, int unused)
+{
+    (void)unused;
+    const char *name = asm_read_string(as);
+    asm_expect_end(as);
+    asm_push_file(as, name, asm_read_file(as, name));
+}
+
+void asm_directive_message(assembler *as, int is_error)
+{
+    const char *text = asm_at_end(as) ? "the source asks for this message" : asm_read_string(as);
+    (is_error ? asm_error : asm_warn)(as, asm_here(as), "%s", text);
+}
+
+void asm_directive_ignore(assembler *as, int unused)
+{
+    (void)unused;
+    as->at = asm_statement_end(as->at);
+}
+
+void asm_directive_unsupported(assembler *as, int unused)
+{
+    (void)unused;
+    as->at = as->statement;
+    asm_name name = asm_read_word(as);
+    asm_fail(as, name.text, "%.*s is not supported", NAME_TEXT(name));
+}
