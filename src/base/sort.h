@@ -7,4 +7,14 @@
 /* Sorts ascending, in n log n. */
 void sort_keys(arena *scratch, uint64_t *keys, size_t count);
 
+/* A key that puts greater weights first.  Weights within a few percent count as equal, and keep their indices' order. */
+static inline uint64_t descending_key(float weight, uint32_t index)
+{
+    enum { IGNORED_BITS = 18 };
+    uint32_t bits = 0;
+    if (weight > 0)
+        memcpy(&bits, &weight, sizeof bits);
+    return (uint64_t)(~bits >> IGNORED_BITS) << 32 | index;
+}
+
 #endif

@@ -95,6 +95,17 @@ enum { /* memory; a compare-and-swap has the union of its two orderings */
        IR_INVARIANT = 1 << 6,     /* a load of memory that never changes */
 };
 
+/* The variant of a legalised load or store: the logarithm of its size, and how a load extends. */
+typedef enum ir_access { ACCESS_SIZE_MASK = 7, ACCESS_SIGNED = 8 } ir_access;
+
+typedef enum ir_signs { NEGATES_ADDEND = 1, NEGATES_RESULT = 2 } ir_signs;
+
+/* A machine instruction that needs no selection; the fields are those of the machine form. */
+typedef struct ir_machine {
+    uint32_t op, modifier, flags, reference;
+    int32_t immediate;
+} ir_machine;
+
 typedef struct ir_node {
     uint8_t op; /* an ir_op */
     uint8_t flags;
@@ -127,6 +138,11 @@ static inline ir_node ir_constant_node(type_id type, uint64_t bits)
 {
     bits = type_is_integer(type) ? (uint64_t)sign_extend(bits, type_width(type)) : bits & low_mask(type_width(type));
     return (ir_node){.op = IR_CONSTANT, .type = type, .a = (uint32_t)bits, .b = (uint32_t)(bits >> 32)};
+}
+
+static inline unsigned ir_access_size(const ir_node *node)
+{
+    return 1U << (node->variant & ACCESS_SIZE_MASK);
 }
 
 static inline ir_condition ir_invert(ir_condition condition)

@@ -22,13 +22,20 @@ typedef struct symbol_plan {
     const target *target; /* of a function with a body */
     uint32_t task;        /* its place in the order, or NONE */
     uint32_t height;      /* of the tree of calls below it */
-    bool is_near;         /* its callers in the plain text section reach it by `bal` */
-    bool is_called_near;
-    bool is_private; /* all its callers are known */
+    bool is_bound;        /* calls surely reach this body, so callers may rely on how it was compiled */
+    bool is_near;         /* bound, and in the plain text section, from which `bal` reaches it */
+    bool is_called_near;  /* it keeps the rules for $gp that hold within the module */
+    bool is_private;      /* all its callers are known */
+    bool has_private_arguments;
+    bool needs_expansion;
+    bool takes_labels; /* the address of one of its blocks is taken */
     /* Valid once its task is done. */
     bool needs_gp;
     register_set clobbers;
 } symbol_plan;
+
+/* Only what lies lower in the call graph than this tells its callers how it was compiled. */
+enum { PLAN_HEIGHT_LIMIT = 5 };
 
 typedef struct module_plan {
     const ir_module *module;
@@ -38,6 +45,7 @@ typedef struct module_plan {
     uint32_t *order; /* the functions with bodies */
     uint32_t function_count;
     uint32_t *runtime; /* the symbols of the library routines that code may call */
+    VECTOR(ir_place) labels; /* the blocks whose addresses are taken, by function */
     bool has_assembly; /* the output must go through the assembler */
 } module_plan;
 
@@ -45,8 +53,17 @@ typedef struct module_plan {
  * has the target of each function with a body, by symbol. */
 module_plan *plan_module(ir_module *module, const target *whole, const target *const *targets, plan_settings settings);
 
+/* Whether code finds other modules' symbols through the GOT, and so has a use for $gp. */
+static inline bool plan_uses_got(const target *target)
+{
+    return target->abicalls && (target->pic || !target->plt || (target->abi == ABI_N64 && !target->sym32));
+}
+
 /* Whether references to the symbol are known to bind within the output that it is linked into. */
 bool plan_binds_locally(const module_plan *plan, uint32_t symbol);
+
+/* Whether the symbol's address is a GOT entry of its own, to which any offset must be added afterwards. */
+bool plan_is_global_in_got(const module_plan *plan, const target *target, uint32_t symbol);
 
 /* Whether the variable lies in .sdata or .sbss and is reached through $gp. */
 bool plan_is_small_data(const module_plan *plan, uint32_t symbol);

@@ -1,0 +1,155 @@
+#include "abi/abi.h"
+
+enum {
+    FIRST_RESULT = 2,
+    FIRST_ARGUMENT = 4,
+    FLOAT_RESULT = 32,
+    FLOAT_ARGUMENT = 32 + 12,
+    O32_REGISTER_SLOTS = 4,
+    NEW_REGISTER_SLOTS = 8,
+    O32_FLOAT_ARGUMENTS = 2,
+    PRIVATE_FLOAT_ARGUMENTS = 4,
+    FLOAT_RESULTS = 2,
+};
+
+static bool is_o32(const abi_cursor *cursor)
+{
+    return cursor->target->abi == ABI_O32;
+}
+
+static bool reserves_homes(const abi_cursor *cursor)
+{
+    return is_o32(cursor) && !(cursor->options & ABI_PRIVATE);
+}
+
+abi_cursor abi_arguments(const target *target, uint32_t options)
+{
+    abi_cursor cursor = {.target = target, .options = options, .first_register = FIRST_ARGUMENT};
+    cursor.register_slots = reserves_homes(&cursor) ? O32_REGISTER_SLOTS : NEW_REGISTER_SLOTS;
+    return cursor;
+}
+
+abi_place abi_next_bytes(abi_cursor *cursor, uint32_t size, uint32_t alignment)
+{
+    unsigned word = target_word_size(cursor->target);
+    if (alignment > word)
+        cursor->slot += cursor->slot % 2;
+    abi_place place = {.slot = cursor->slot, .count = (size + word - 1) / word};
+    cursor->slot += place.count;
+    return place;
+}
+
+static uint32_t size_of(type_id scalar)
+{
+    return (type_bits(scalar) + 7) / 8;
+}
+
+static abi_place next_o32_argument(abi_cursor *cursor, type_id scalar)
+{
+    bool is_private = cursor->options & ABI_PRIVATE;
+    bool takes_float = abi_is_hard_float(cursor->target, scalar) && !(cursor->options & ABI_VARIADIC) &&
+                       (is_private ? cursor->floats < PRIVATE_FLOAT_ARGUMENTS
+                                   : cursor->floats < O32_FLOAT_ARGUMENTS && !cursor->has_integers);
+    abi_place place = {0};
+    if (!takes_float || !is_private)
+        place = abi_next_bytes(cursor, size_of(scalar), size_of(scalar));
+    if (takes_float)
+        place.registers[0] = (uint8_t)(FLOAT_ARGUMENT + 2 * cursor->floats++);
+    return place;
+}
+
+static bool is_hard_quad(const abi_cursor *cursor, type_id scalar)
+{
+    return scalar == TYPE_F128 && !is_o32(cursor) && cursor->target->float_abi == FLOAT_HARD;
+}
+
+abi_place abi_next_argument(abi_cursor *cursor, type_id scalar, bool is_named)
+{
+    if (is_o32(cursor)) {
+        cursor->has_integers |= cursor->slot > 2 * cursor->floats;
+        abi_place place = next_o32_argument(cursor, scalar);
+        cursor->has_integers |= !place.registers[0];
+        return place;
+    }
+    /* LLVM leaves the padding of a two-slot scalar to the front end, and clang forgets it for __int128. */
+    bool is_aligned = (cursor->options & ABI_AS_GCC) || type_lanes(scalar);
+    abi_place place = abi_next_bytes(cursor, size_of(scalar), is_aligned ? size_of(scalar) : 1);
+    if (is_named && place.slot + place.count <= cursor->register_slots &&
+        (abi_is_hard_float(cursor->target, scalar) || is_hard_quad(cursor, scalar))) {
+        for (uint32_t i = 0; i < place.count; i++)
+            place.registers[i] = (uint8_t)(FLOAT_ARGUMENT + place.slot + i);
+    }
+    return place;
+}
+
+bool abi_packs_complex(const abi_cursor *cursor, bool is_named)
+{
+    return !is_o32(cursor) && (cursor->options & ABI_AS_GCC) &&
+           (!is_named || cursor->slot + 2 > cursor->register_slots || cursor->target->float_abi == FLOAT_SOFT);
+}
+
+abi_cursor abi_results(const target *target, uint32_t options)
+{
+    return (abi_cursor){.target = target,
+                        .options = options,
+                        .first_register = FIRST_RESULT,
+                        .register_slots = target->abi == ABI_O32 ? 4 : 2};
+}
+
+abi_place abi_next_result(abi_cursor *cursor, type_id scalar, bool is_member)
+{
+    abi_place place = {0};
+    if (abi_is_hard_float(cursor->target, scalar)) {
+        place.registers[0] = (uint8_t)(FLOAT_RESULT + 2 * cursor->floats++);
+    } else if (scalar == TYPE_F128 && !is_o32(cursor)) {
+        unsigned first = is_hard_quad(cursor, scalar) ? FLOAT_RESULT : FIRST_RESULT;
+        place.registers[0] = (uint8_t)first;
+        place.registers[1] = (uint8_t)(first + (is_member && first == FLOAT_RESULT ? 1 : 2));
+        place.count = 2;
+        cursor->floats += FLOAT_RESULTS;
+        cursor->slot += first == FIRST_RESULT ? 2 : 0;
+    } else {
+        place = abi_next_bytes(cursor, size_of(scalar), 1);
+    }
+    return place;
+}
+
+bool abi_results_fit(const abi_cursor *cursor)
+{
+    return cursor->slot <= cursor->register_slots && cursor->floats <= FLOAT_RESULTS;
+}
+
+int32_t abi_slot_offset(const abi_cursor *cursor, uint32_t slot)
+{
+    int32_t homeless = reserves_homes(cursor) ? 0 : (int32_t)cursor->register_slots;
+    return ((int32_t)slot - homeless) * (int32_t)target_word_size(cursor->target);
+}
+
+uint32_t abi_stack_size(const abi_cursor *cursor)
+{
+    return (uint32_t)abi_slot_offset(cursor, MAX(cursor->slot, cursor->register_slots));
+}
+
+static uint64_t float_registers(const target *target)
+{
+    const uint64_t all = ~low_mask(32);
+    const uint64_t even = all & 0x5555555555555555;
+    if (target->float_abi == FLOAT_SOFT)
+        return 0;
+    return target->abi != ABI_O32 || (target->fpr_mode == FPR_64 && target->odd_singles) ? all : even;
+}
+
+uint64_t abi_allocatable(const target *target)
+{
+    /* $2 to $25, $fp and $ra. */
+    const uint64_t general = 0xc3fffffc;
+    return (general & ~(uint64_t)target->fixed_registers) | float_registers(target);
+}
+
+uint64_t abi_callee_saved(const target *target)
+{
+    /* $16 to $23 and $fp; the even ones of $f20 to $f30, or on n64 all of $f24 to $f31. */
+    const uint64_t general = 0x40ff0000;
+    uint64_t floats = target->abi == ABI_N64 ? 0xff000000 : 0x55500000;
+    return general | (floats << 32 & float_registers(target));
+}

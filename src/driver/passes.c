@@ -1,0 +1,155 @@
+#include "driver/passes.h"
+
+#include <time.h>
+
+#include "driver/report.h"
+#include "ir/verify.h"
+#include "late/late.h"
+#include "lower/lower.h"
+#include "mach/verify.h"
+#include "opt/passes.h"
+#include "regalloc/regalloc.h"
+
+typedef struct job {
+    worker *worker;
+    const module_plan *plan;
+    uint32_t symbol;
+    lowering unit;
+    regalloc_trace *trace;
+} job;
+
+/* What a pass leaves behind, which decides how that is printed and checked. */
+typedef enum form { FORM_SOURCE, FORM_UNPLACED, FORM_LEGAL, FORM_SSA, FORM_JUST_ALLOCATED, FORM_ALLOCATED, FORM_SLOTTED, FORM_FINISHED } form;
+
+typedef struct pass {
+    const char *name;
+    form form;
+    void (*run)(job *job);
+    void (*run_late)(mach_function *function);
+} pass;
+
+static void start(job *job)
+{
+    lower_start(&job->unit, job->worker, job->plan, job->symbol);
+}
+
+static void legalise(job *job)
+{
+    lower_legalise(&job->unit);
+}
+
+static void reduce_induction(job *job)
+{
+    opt_reduce_induction(&job->unit.builder);
+}
+
+static void place(job *job)
+{
+    job->unit.uses = opt_place(&job->unit.builder);
+}
+
+static void select_instructions(job *job)
+{
+    lower_select(&job->unit);
+}
+
+static void allocate_registers(job *job)
+{
+    regalloc_run(job->unit.machine, job->trace);
+}
+
+static const pass passes[] = {
+    {"flow", FORM_SOURCE, start, NULL},
+    {"legalise", FORM_UNPLACED, legalise, NULL},
+    {"induction", FORM_UNPLACED, reduce_induction, NULL},
+    {"place", FORM_LEGAL, place, NULL},
+    {"select", FORM_SSA, select_instructions, NULL},
+    {"regalloc", FORM_JUST_ALLOCATED, allocate_registers, NULL},
+    {"tidy", FORM_ALLOCATED, NULL, late_tidy},
+    {"frame", FORM_ALLOCATED, NULL, late_frame},
+    {"layout", FORM_ALLOCATED, NULL, late_layout},
+    {"schedule", FORM_ALLOCATED, NULL, late_schedule},
+    {"slots", FORM_SLOTTED, NULL, late_fill_slots},
+    {"finish", FORM_FINISHED, NULL, late_finish},
+};
+
+uint32_t pass_count(void)
+{
+    return COUNT_OF(passes);
+}
+
+const char *pass_name(uint32_t pass)
+{
+    return passes[pass].name;
+}
+
+uint64_t pass_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static const char *find_fault(job *job, form form)
+{
+    const lowering *unit = &job->unit;
+    switch (form) {
+    case FORM_SOURCE: ir_verify(unit->arena, unit->module, unit->source); return NULL;
+    case FORM_LEGAL: return opt_verify(&unit->builder);
+    case FORM_SSA: return mach_verify(unit->machine, STAGE_SSA);
+    case FORM_JUST_ALLOCATED: return regalloc_check(unit->machine, job->trace);
+    case FORM_ALLOCATED: return mach_verify(unit->machine, STAGE_ALLOCATED);
+    case FORM_FINISHED: return late_check(unit->machine);
+    default: return NULL;
+    }
+}
+
+static void print_form(const lowering *unit, const pass *pass, buffer *out)
+{
+    buffer_printf(out, "*** after %s ***\n", pass->name);
+    if (pass->form == FORM_SOURCE)
+        report_generic(out, unit, unit->source);
+    else if (pass->form <= FORM_LEGAL)
+        report_generic(out, unit, &unit->legal);
+    else
+        report_machine(out, unit);
+}
+
+static bool is_reported(const job *job, const pass_settings *settings)
+{
+    return !settings->only_function || strcmp(settings->only_function, ir_symbol_at(job->plan->module, job->symbol)->name) == 0;
+}
+
+static void inspect(job *job, uint32_t index, const pass_settings *settings, pass_record *record)
+{
+    const pass *pass = &passes[index];
+    if (is_reported(job, settings) && (settings->print_after & BIT(index)))
+        print_form(&job->unit, pass, &record->text);
+    if (is_reported(job, settings) && settings->draws_cfg && pass->run_late == late_schedule)
+        report_graph(&record->text, &job->unit);
+    const char *fault = settings->verifies ? find_fault(job, pass->form) : NULL;
+    if (fault)
+        LOWER_REFUSE(&job->unit, "internal error after the pass '%s': %s", pass->name, fault);
+}
+
+mach_function *passes_run(worker *worker, module_plan *plan, uint32_t task, const pass_settings *settings,
+                          pass_record *record)
+{
+    regalloc_trace trace;
+    job job = {.worker = worker, .plan = plan, .symbol = plan->order[task], .trace = settings->verifies ? &trace : NULL};
+    bool inspects = settings->print_after || settings->draws_cfg || settings->verifies;
+    for (uint32_t index = 0; index < COUNT_OF(passes); index++) {
+        uint64_t started = settings->is_timed ? pass_clock() : 0;
+        if (passes[index].run)
+            passes[index].run(&job);
+        else
+            passes[index].run_late(job.unit.machine);
+        if (settings->is_timed)
+            record->nanoseconds[index] += pass_clock() - started;
+        if (inspects)
+            inspect(&job, index, settings, record);
+    }
+    plan->symbols[job.symbol].needs_gp = job.unit.machine->code.needs_gp;
+    plan->symbols[job.symbol].clobbers = job.unit.machine->written;
+    return job.unit.machine;
+}

@@ -1,0 +1,41 @@
+/* Moving arguments and results between their values and the places that the ABI gives them. */
+#ifndef HILO_LOWER_LEGALISE_PASSING_H
+#define HILO_LOWER_LEGALISE_PASSING_H
+
+#include "lower/legalise/legaliser.h"
+
+/* What leaves is only listed at first, since making it may call the library. */
+typedef struct parcel {
+    ir_value value;
+    mach_register reg; /* or REG_ZERO for the stack */
+    int32_t offset;
+} parcel;
+
+typedef struct carrier {
+    abi_cursor cursor;
+    bool carries_results;
+    bool is_named;
+    uint32_t flags; /* the current value's passing_flag set */
+    register_set registers;
+    VECTOR(parcel) parcels;
+} carrier;
+
+/* The conventions for calling this symbol, or NONE for an unknown callee. */
+uint32_t passing_options(const legaliser *self, uint32_t symbol, uint32_t attributes);
+carrier carrier_of_arguments(const legaliser *self, uint32_t options);
+carrier carrier_of_results(const legaliser *self, uint32_t options, ir_passing passing);
+bool passing_needs_memory(legaliser *self, type_id result, uint32_t options, ir_passing passing);
+/* Whether this value and the next are the halves of a complex float that travel as one i64. */
+bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_passing *passings);
+
+void pass_out(legaliser *self, carrier *carrier, run value);
+void pass_word_out(legaliser *self, carrier *carrier, uint32_t slot, ir_value value);
+run pass_in(legaliser *self, carrier *carrier, type_id type);
+/* Stores and sets what was listed.  `stack` is the place of offset 0. */
+void deliver(legaliser *self, carrier *carrier, memory_place stack);
+
+/* The stack arguments of this function, and of those that it calls. */
+memory_place incoming_area(legaliser *self);
+memory_place outgoing_area(legaliser *self);
+
+#endif

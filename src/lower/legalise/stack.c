@@ -1,0 +1,42 @@
+/* Room on the stack. */
+#include "lower/legalise/legaliser.h"
+
+enum { LARGEST_SLOT = 1 << 30, HIGHEST_ALIGNMENT = 1 << 28 };
+
+memory_place stack_slot(legaliser *self, mach_slot slot)
+{
+    uint8_t alignment = (uint8_t)trailing_zeros(slot.alignment);
+    ir_node node = {.op = IR_SLOT, .alignment = alignment, .type = self->address, .a = mach_add_slot(self->machine, slot)};
+    return (memory_place){.base = opt_floating(self->builder, node), .alignment = alignment};
+}
+
+memory_place stack_temporary(legaliser *self, uint64_t size, uint64_t alignment)
+{
+    if (size > LARGEST_SLOT || alignment > HIGHEST_ALIGNMENT)
+        REFUSE(self, "a stack object is larger than 1 GiB, or aligned to more than 256 MiB");
+    /* Arrays are often copied and cleared by the word. */
+    unsigned word = target_word_size(self->target);
+    alignment = MAX(alignment, size >= word ? word : 1);
+    self->machine->frame.alignment = MAX(self->machine->frame.alignment, (uint32_t)alignment);
+    return stack_slot(self, (mach_slot){.kind = SLOT_LOCAL, .size = (uint32_t)size, .alignment = (uint32_t)alignment});
+}
+
+ir_value stack_allocate(legaliser *self, const ir_node *alloca)
+{
+    opt_builder *builder = self->builder;
+    ir_value count = integer_as(self, translated(self, alloca->a), self->address, false);
+    int64_t constant;
+    if (alloca->block == 0 && opt_is_constant(builder, count, &constant)) {
+        uint64_t size = MIN((uint64_t)constant, (uint64_t)LARGEST_SLOT + 1) * alloca->c;
+        return stack_temporary(self, size, BIT(alloca->alignment)).base;
+    }
+    if (BIT(alloca->alignment) > HIGHEST_ALIGNMENT)
+        REFUSE(self, "a stack object is aligned to more than 256 MiB");
+    int64_t unit = target_stack_alignment(self->target);
+    ir_value size = opt_with_constant(builder, IR_MUL, count, alloca->c);
+    if (alloca->c % unit)
+        size = opt_with_constant(builder, IR_AND, opt_with_constant(builder, IR_ADD, size, unit - 1), -unit);
+    self->machine->frame.moves_stack = true;
+    ir_machine insn = {.op = MACH_ALLOCATE, .immediate = (int32_t)MAX((int64_t)BIT(alloca->alignment), unit)};
+    return machine_insn(self, self->address, insn, &size, 1);
+}

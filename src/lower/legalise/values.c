@@ -1,0 +1,198 @@
+/* Runs of parts, and the constants of the source. */
+#include "lower/legalise/legaliser.h"
+
+enum { DEEPEST_EXPRESSION = 2000 };
+
+static uint64_t count_aggregate_parts(legaliser *self, type_id type)
+{
+    const aggregate_type *aggregate = type_aggregate(self->types, type);
+    if (!self->aggregate_parts)
+        self->aggregate_parts = NEW_ARRAY(self->arena, uint32_t, self->types->aggregates.count);
+    uint32_t *known = &self->aggregate_parts[aggregate - self->types->aggregates.items];
+    if (*known)
+        return *known - 1;
+    uint64_t count = 0;
+    if (aggregate->is_array)
+        count = MIN(aggregate->count, MOST_PARTS + 1) * count_parts(self, aggregate->members[0]);
+    for (uint64_t i = 0; !aggregate->is_array && i < aggregate->count; i++)
+        count += count_parts(self, aggregate->members[i]);
+    *known = (uint32_t)count + 1;
+    return count;
+}
+
+uint32_t count_many_parts(legaliser *self, type_id type)
+{
+    uint64_t count;
+    if (type_is_aggregate(type)) {
+        count = count_aggregate_parts(self, type);
+    } else {
+        unsigned part_width = type_width(part_type(self, type_lane(type)));
+        count = (uint64_t)(type_width(type) + part_width - 1) / part_width * MAX(type_lanes(type), 1);
+    }
+    if (count > MOST_PARTS)
+        REFUSE(self, "a value needs more than %d registers; keep it in memory", MOST_PARTS);
+    return (uint32_t)count;
+}
+
+run run_new(legaliser *self, type_id type)
+{
+    uint32_t count = count_parts(self, type);
+    RESERVE(self->arena, self->parts, count);
+    self->parts.count += count;
+    return (run){type, self->parts.count - count};
+}
+
+run run_member(legaliser *self, run whole, uint64_t index)
+{
+    bool is_aggregate = type_is_aggregate(whole.type);
+    type_id type = is_aggregate ? type_member(self->types, whole.type, index) : type_lane(whole.type);
+    if (!is_aggregate || type_aggregate(self->types, whole.type)->is_array)
+        return (run){type, whole.at + (uint32_t)index * count_parts(self, type)};
+    for (uint64_t i = 0; i < index; i++)
+        whole.at += count_parts(self, type_member(self->types, whole.type, i));
+    return (run){type, whole.at};
+}
+
+static void copy_parts(legaliser *self, run to, run from)
+{
+    for (uint32_t i = count_parts(self, from.type); i--;)
+        set_part(self, to, i, part(self, from, i));
+}
+
+void run_place(legaliser *self, run whole, uint64_t index, run member)
+{
+    copy_parts(self, run_member(self, whole, index), member);
+}
+
+run run_copy(legaliser *self, run value)
+{
+    run copy = run_new(self, value.type);
+    copy_parts(self, copy, value);
+    return copy;
+}
+
+void run_visit_leaves(legaliser *self, run value, uint64_t offset, leaf_visitor *visit, void *data)
+{
+    if (!count_parts(self, value.type))
+        return;
+    if (!type_is_aggregate(value.type)) {
+        visit(self, value, offset, data);
+        return;
+    }
+    run member = value;
+    for (uint64_t i = 0; i < type_aggregate(self->types, value.type)->count; i++) {
+        member.type = type_member(self->types, value.type, i);
+        run_visit_leaves(self, member, offset + type_member_offset(self->types, value.type, i), visit, data);
+        member.at += count_parts(self, member.type);
+    }
+}
+
+static void fill_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
+{
+    (void)offset;
+    ir_node node = {.op = (uint8_t)*(const ir_op *)data, .type = part_type(self, type_lane(leaf.type))};
+    ir_value value = opt_floating(self->builder, node);
+    for (uint32_t i = count_parts(self, leaf.type); i--;)
+        set_part(self, leaf, i, value);
+}
+
+run run_filled(legaliser *self, type_id type, ir_op zero_or_undefined)
+{
+    ir_op op = zero_or_undefined == IR_ZERO ? IR_CONSTANT : IR_UNDEFINED;
+    run value = run_new(self, type);
+    run_visit_leaves(self, value, 0, fill_leaf, &op);
+    return value;
+}
+
+/* A constant's unspecified bits are zeros, as those of a narrow load are. */
+run run_integer(legaliser *self, type_id type, int64_t value)
+{
+    type_id each = part_type(self, type);
+    run result = run_new(self, type);
+    for (unsigned done = 0, i = 0; done < type_width(type); done += type_width(each), i++) {
+        uint64_t bits = (uint64_t)(value >> MIN(done, 63)) & low_mask(type_width(type) - done);
+        set_part(self, result, i, opt_constant(self->builder, each, (int64_t)bits));
+    }
+    return result;
+}
+
+run run_single_bit(legaliser *self, type_id type, unsigned position)
+{
+    type_id each = part_type(self, type);
+    run result = run_integer(self, type, 0);
+    ir_value bit = opt_constant(self->builder, each, (int64_t)BIT(position % type_width(each)));
+    set_part(self, result, position / type_width(each), bit);
+    return result;
+}
+
+run run_select(legaliser *self, ir_value test, run if_true, run if_false)
+{
+    run result = run_new(self, if_true.type);
+    for (uint32_t i = 0, count = count_parts(self, if_true.type); i < count; i++)
+        set_part(self, result, i, opt_select(self->builder, test, part(self, if_true, i), part(self, if_false, i)));
+    return result;
+}
+
+static run wide_constant(legaliser *self, const ir_node *node)
+{
+    const uint32_t *words = ir_list_of(self->source, node);
+    unsigned words_per_part = type_width(self->word) / 32;
+    run result = run_new(self, node->type);
+    for (uint32_t i = 0, count = count_parts(self, node->type); i < count; i++) {
+        uint64_t bits = 0;
+        for (uint32_t word = 0; word < words_per_part && i * words_per_part + word < node->c; word++)
+            bits |= (uint64_t)words[i * words_per_part + word] << 32 * word;
+        set_part(self, result, i, opt_constant(self->builder, self->word, (int64_t)bits));
+    }
+    return result;
+}
+
+static run address_constant(legaliser *self, const ir_node *node)
+{
+    const ir_symbol *symbol = ir_symbol_at(self->unit->module, node->a);
+    ir_node address = {.op = node->op, .type = self->address, .a = node->a};
+    if (symbol->intrinsic)
+        REFUSE(self, "the address of the intrinsic '%s' is taken", symbol->name);
+    if (node->op == IR_BLOCK_ADDRESS && node->a != self->source->symbol)
+        REFUSE(self, "the address of a label of another function is not supported in code");
+    if (node->op == IR_BLOCK_ADDRESS)
+        address.b = node->b;
+    else
+        address.variant = plan_is_global_in_got(self->unit->plan, self->target, node->a);
+    ir_value value = symbol->tls_model ? thread_local_address(self, node->a) : opt_floating(self->builder, address);
+    value = opt_with_constant(self->builder, IR_ADD, value, node->op == IR_ADDRESS ? (int32_t)node->c : 0);
+    return integer_resize(self, run_of(self, self->address, value), node->type, false);
+}
+
+static run floating_value(legaliser *self, const ir_node *node)
+{
+    switch (node->op) {
+    case IR_CONSTANT: return run_integer(self, node->type, ir_constant_of(node));
+    case IR_WIDE_CONSTANT: return wide_constant(self, node);
+    case IR_ZERO:
+    case IR_UNDEFINED: return run_filled(self, node->type, node->op);
+    case IR_ADDRESS:
+    case IR_BLOCK_ADDRESS: return address_constant(self, node);
+    case IR_ASSEMBLY: REFUSE(self, "inline assembly is used as a value");
+    default: return legalise_operation(self, node);
+    }
+}
+
+run run_slowly_translated(legaliser *self, ir_value value)
+{
+    const ir_node *node = ir_node_at(self->source, value);
+    if (node->block != NONE)
+        REFUSE(self, "a value (%s) is used where its definition may not have run", ir_ops[node->op].name);
+    if (++self->depth > DEEPEST_EXPRESSION)
+        REFUSE(self, "a constant expression is nested more than %d deep", DEEPEST_EXPRESSION);
+    run result = floating_value(self, node);
+    self->depth--;
+
+    /* A constant that takes code is made again wherever that code does not dominate. */
+    self->values[value] = (translation){result.at, NONE};
+    for (uint32_t i = count_parts(self, result.type); i--;) {
+        if (opt_node(self->builder, part(self, result, i))->block != NONE)
+            self->values[value].block = self->builder->block;
+    }
+    return result;
+}

@@ -1,0 +1,50 @@
+#include "lower/lower.h"
+
+#include "abi/abi.h"
+#include "lower/expand.h"
+
+static bool wants_frame_pointer(const ir_symbol *symbol)
+{
+    const char *kind = ir_property_of(symbol, "frame-pointer");
+    return kind && (strcmp(kind, "all") == 0 || strcmp(kind, "non-leaf") == 0);
+}
+
+static mach_function *start_machine(const lowering *unit)
+{
+    const ir_symbol *symbol = ir_symbol_at(unit->module, unit->symbol);
+    const symbol_plan *plan = &unit->plan->symbols[unit->symbol];
+    mach_function *machine = NEW(unit->arena, mach_function);
+    machine->arena = unit->arena;
+    machine->target = unit->target;
+    machine->symbol = unit->symbol;
+    machine->level = symbol->attributes & IR_OPTIMISE_NONE ? 0 : unit->plan->settings.level;
+    machine->optimises_size = symbol->attributes & (IR_OPTIMISE_SIZE | IR_MINIMISE_SIZE | IR_COLD);
+    machine->gp_source = plan->is_private && unit->target->pic ? GP_INHERITED : GP_FROM_T9;
+    machine->is_called_near = plan->is_called_near;
+    machine->graph = &unit->flow.graph;
+    machine->allocatable = abi_allocatable(unit->target);
+    machine->callee_saved = abi_callee_saved(unit->target);
+    machine->frame.alignment = target_stack_alignment(unit->target);
+    machine->frame.return_address_slot = NONE;
+    machine->frame.has_frame_pointer = wants_frame_pointer(symbol);
+    machine->frame.is_naked = symbol->attributes & IR_NAKED;
+    machine->frame.is_described = !(symbol->attributes & IR_NO_UNWIND) || (symbol->attributes & IR_UNWIND_TABLE) ||
+                                  symbol->personality != NONE || unit->source->locations.count;
+    return machine;
+}
+
+void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32_t symbol)
+{
+    *unit = (lowering){.worker = worker,
+                       .arena = &worker->scratch,
+                       .plan = plan,
+                       .module = plan->module,
+                       .target = plan->symbols[symbol].target,
+                       .symbol = symbol,
+                       .source = ir_symbol_at(plan->module, symbol)->function};
+    if (plan->symbols[symbol].needs_expansion)
+        unit->source = expand_function(unit->arena, unit->target, unit->source);
+    unit->machine = start_machine(unit);
+    unit->flow = (flow){.arena = unit->arena, .source = unit->source, .machine = unit->machine};
+    flow_build(&unit->flow, plan);
+}

@@ -1,0 +1,35 @@
+/* Lowering: from a function of the module to the machine form, in the order of these steps. */
+#ifndef HILO_LOWER_LOWER_H
+#define HILO_LOWER_LOWER_H
+
+#include "lower/flow.h"
+#include "opt/builder.h"
+
+typedef struct lowering {
+    worker *worker;
+    arena *arena;
+    const module_plan *plan;
+    const ir_module *module;
+    const target *target;
+    uint32_t symbol;
+    const ir_function *source;
+
+    flow flow;
+    ir_function legal; /* its blocks are numbered as in the flow's graph */
+    opt_builder builder;
+    uint32_t *uses; /* of the legal function's values, once they are placed */
+    ir_value *landing_pads; /* by block: the source node, or NONE */
+    bool changes_incoming; /* a tail call overwrites the stack arguments */
+    mach_function *machine;
+} lowering;
+
+/* Sets up the machine function, and fixes the control flow. */
+void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32_t symbol);
+/* Makes the legal function, in which every value fits one register and the ABI is spelled out. */
+void lower_legalise(lowering *unit);
+/* Chooses the instructions. */
+void lower_select(lowering *unit);
+
+#define LOWER_REFUSE(unit, ...) ir_refuse((unit)->arena->guard, (unit)->module, (unit)->symbol, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,280 @@
+#include "lower/plan.h"
+
+#include "base/sort.h"
+#include "lower/expand.h"
+#include "lower/runtime.h"
+
+typedef struct planner {
+    module_plan *plan;
+    const ir_module *module;
+    arena *arena;
+    bool *escapes;          /* by symbol: it may be called other than by name from compiled code */
+    uint32_t *first_callee; /* by symbol, and one more */
+    index_vector callees;
+    VECTOR(uint64_t) labels;
+} planner;
+
+bool plan_binds_locally(const module_plan *plan, uint32_t symbol)
+{
+    const ir_symbol *self = ir_symbol_at(plan->module, symbol);
+    if (!self->is_defined && self->linkage == LINKAGE_WEAK)
+        return false;
+    return ir_is_local(self) || self->is_dso_local || self->visibility != VISIBILITY_DEFAULT ||
+           (self->is_defined && !plan->target->pic);
+}
+
+bool plan_is_global_in_got(const module_plan *plan, const target *target, uint32_t symbol)
+{
+    const ir_symbol *self = ir_symbol_at(plan->module, symbol);
+    if (!plan_uses_got(target) || ir_is_local(self))
+        return false;
+    return target->pic || !self->is_defined || !plan_binds_locally(plan, symbol);
+}
+
+static bool is_small_section(const char *name)
+{
+    return strncmp(name, ".sdata", strlen(".sdata")) == 0 || strncmp(name, ".sbss", strlen(".sbss")) == 0;
+}
+
+bool plan_is_small_data(const module_plan *plan, uint32_t symbol)
+{
+    const ir_symbol *self = ir_symbol_at(plan->module, symbol);
+    if (plan->target->abicalls || !plan->target->small_data_limit || self->kind != IR_VARIABLE || self->tls_model ||
+        self->linkage == LINKAGE_WEAK)
+        return false;
+    if (self->section)
+        return is_small_section(self->section);
+    return !self->is_constant && self->size && self->size <= plan->target->small_data_limit;
+}
+
+static void note_place(planner *self, ir_place place)
+{
+    if (place.symbol == NONE)
+        return;
+    if (place.block == NONE) {
+        self->escapes[place.symbol] = true;
+        return;
+    }
+    self->plan->symbols[place.symbol].takes_labels = true;
+    PUSH(self->arena, self->labels, (uint64_t)place.symbol << 32 | place.block);
+}
+
+static void note_operand(planner *self, const ir_function *function, ir_value value)
+{
+    const ir_node *node = ir_node_at(function, value);
+    if (node->op == IR_ADDRESS)
+        self->escapes[node->a] = true;
+}
+
+static void note_call(planner *self, const ir_function *function, const ir_node *call)
+{
+    const ir_node *callee = ir_node_at(function, call->a);
+    bool must_be_last = ir_call_of(function, call)->attributes & IR_MUST_TAIL_CALL;
+    /* A forced tail call leaves no room for keeping $gp, on either side. */
+    if (must_be_last) {
+        self->plan->symbols[function->symbol].is_bound = false;
+        self->escapes[function->symbol] = true;
+    }
+    if (callee->op != IR_ADDRESS || callee->c || must_be_last)
+        note_operand(self, function, call->a);
+    else if (!ir_symbol_at(self->module, callee->a)->intrinsic)
+        PUSH(self->arena, self->callees, callee->a);
+}
+
+/* Assembly may call any function whose name it holds. */
+static void note_assembly(planner *self, const char *text)
+{
+    static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+    self->plan->has_assembly |= *text != '\0';
+    while (*(text += strcspn(text, name_characters))) {
+        size_t length = strspn(text, name_characters);
+        uint32_t symbol = name_map_find(&self->module->names, text, length);
+        if (symbol != NONE)
+            self->escapes[symbol] = true;
+        text += length;
+    }
+}
+
+static bool is_local_function(const planner *self, const ir_node *node)
+{
+    return node->op == IR_ADDRESS && ir_symbol_at(self->module, node->a)->kind == IR_FUNCTION &&
+           ir_is_local(ir_symbol_at(self->module, node->a));
+}
+
+/* Finds the local functions whose addresses serve as more than a callee. */
+static void scan_operands(planner *self, const ir_function *function)
+{
+    FOR_EACH(const ir_node, node, function->nodes) {
+        for (unsigned i = node->op == IR_CALL; i < ir_ops[node->op].values; i++)
+            note_operand(self, function, node->operands[i]);
+        for (uint32_t i = 0; ir_has_trait(node, TRAIT_LIST) && i < node->c; i++)
+            note_operand(self, function, ir_list_of(function, node)[i]);
+    }
+}
+
+static void scan_function(planner *self, const ir_function *function)
+{
+    symbol_plan *plan = &self->plan->symbols[function->symbol];
+    bool has_local_functions = false;
+    FOR_EACH(const ir_node, node, function->nodes) {
+        if (node->op == IR_CALL)
+            note_call(self, function, node);
+        else if (node->op == IR_BLOCK_ADDRESS)
+            note_place(self, (ir_place){node->a, node->b});
+        has_local_functions |= is_local_function(self, node);
+        plan->needs_expansion |= expand_is_needed(plan->target, node);
+    }
+    if (has_local_functions)
+        scan_operands(self, function);
+    FOR_EACH(const ir_assembly, assembly, function->assemblies)
+        note_assembly(self, assembly->text);
+}
+
+static void scan_symbol(planner *self, uint32_t index)
+{
+    const ir_symbol *symbol = ir_symbol_at(self->module, index);
+    self->escapes[index] |= symbol->is_retained || symbol->section;
+    if (symbol->kind == IR_ALIAS || symbol->kind == IR_INDIRECT_FUNCTION) {
+        self->escapes[symbol->target] = true;
+    } else if (symbol->is_defined && symbol->kind == IR_FUNCTION) {
+        if (symbol->personality != NONE)
+            self->escapes[symbol->personality] = true;
+        scan_function(self, symbol->function);
+    } else if (symbol->is_defined) {
+        FOR_EACH(const ir_reference, reference, symbol->data->references) {
+            note_place(self, reference->place);
+            note_place(self, reference->base);
+        }
+    }
+}
+
+static void scan_module(planner *self)
+{
+    const ir_module *module = self->module;
+    for (uint32_t symbol = 0; symbol < module->symbols.count; symbol++) {
+        scan_symbol(self, symbol);
+        self->first_callee[symbol + 1] = self->callees.count;
+    }
+    FOR_EACH(const ir_initialiser, entry, module->constructors)
+        self->escapes[entry->function] = true;
+    FOR_EACH(const ir_initialiser, entry, module->destructors)
+        self->escapes[entry->function] = true;
+    for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
+        self->escapes[self->plan->runtime[routine]] = true;
+        self->plan->symbols[self->plan->runtime[routine]].is_bound = false;
+    }
+    note_assembly(self, module->assembly);
+
+    sort_keys(self->arena, self->labels.items, self->labels.count);
+    FOR_EACH(const uint64_t, key, self->labels)
+        PUSH(self->arena, self->plan->labels, (ir_place){(uint32_t)(*key >> 32), (uint32_t)*key});
+}
+
+static bool has_plain_parameters(const ir_symbol *symbol)
+{
+    for (uint32_t i = 0; i < symbol->function->parameter_count; i++) {
+        if (symbol->function->parameters[i].flags & PASS_BY_VALUE)
+            return false;
+    }
+    return !(symbol->attributes & IR_VARIADIC);
+}
+
+static void decide_conventions(planner *self, uint32_t index)
+{
+    const ir_symbol *symbol = ir_symbol_at(self->module, index);
+    symbol_plan *plan = &self->plan->symbols[index];
+    plan->is_near = plan->is_bound && plan->target->pic && !symbol->section && symbol->comdat == NONE &&
+                    !self->plan->settings.function_sections && !plan->target->long_calls;
+    plan->is_private = plan->is_bound && ir_is_local(symbol) && !self->escapes[index] && self->plan->settings.level;
+    plan->has_private_arguments = plan->is_private && has_plain_parameters(symbol);
+    plan->is_called_near &= plan->is_near || (plan->is_private && plan->target->pic);
+}
+
+/* Heights are found level by level, so recursion simply never gets a low one. */
+static void measure_heights(planner *self)
+{
+    module_plan *plan = self->plan;
+    for (uint32_t height = 0; height < PLAN_HEIGHT_LIMIT; height++) {
+        for (uint32_t i = 0; i < plan->function_count; i++) {
+            uint32_t symbol = plan->order[i];
+            uint32_t edge = self->first_callee[symbol];
+            if (plan->symbols[symbol].height < height)
+                continue;
+            while (edge < self->first_callee[symbol + 1] && (!plan->symbols[self->callees.items[edge]].is_bound ||
+                                                             plan->symbols[self->callees.items[edge]].height < height))
+                edge++;
+            if (edge == self->first_callee[symbol + 1])
+                plan->symbols[symbol].height = height;
+        }
+    }
+}
+
+/* Low functions come first and, at each height, large ones, so that threads finish together. */
+static void order_functions(planner *self)
+{
+    enum { SIZE_BITS = 24 };
+    module_plan *plan = self->plan;
+    uint64_t *keys = NEW_UNSET(self->arena, uint64_t, plan->function_count);
+    for (uint32_t i = 0; i < plan->function_count; i++) {
+        uint32_t symbol = plan->order[i];
+        uint64_t size = MIN(ir_symbol_at(self->module, symbol)->function->nodes.count, low_mask(SIZE_BITS));
+        keys[i] = ((uint64_t)plan->symbols[symbol].height << SIZE_BITS | (low_mask(SIZE_BITS) - size)) << 32 | symbol;
+    }
+    sort_keys(self->arena, keys, plan->function_count);
+    for (uint32_t task = 0; task < plan->function_count; task++) {
+        plan->order[task] = (uint32_t)keys[task];
+        plan->symbols[plan->order[task]].task = task;
+    }
+}
+
+static abi_dialect dialect_of(const ir_module *module)
+{
+    FOR_EACH(const char *const, producer, module->producers) {
+        if (strstr(*producer, "clang version"))
+            return DIALECT_GCC;
+    }
+    return DIALECT_LLVM;
+}
+
+static void list_functions(module_plan *plan, const target *const *targets, uint32_t original_count)
+{
+    for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
+        const ir_symbol *symbol = ir_symbol_at(plan->module, index);
+        plan->symbols[index] = (symbol_plan){.task = NONE, .height = PLAN_HEIGHT_LIMIT};
+        if (index >= original_count || symbol->kind != IR_FUNCTION || !symbol->is_defined)
+            continue;
+        plan->order[plan->function_count++] = index;
+        plan->symbols[index].target = targets[index];
+        plan->symbols[index].is_bound = plan_binds_locally(plan, index) && symbol->linkage != LINKAGE_WEAK &&
+                                        (symbol->comdat == NONE || ir_is_local(symbol)) &&
+                                        !(symbol->attributes & IR_NAKED);
+    }
+}
+
+module_plan *plan_module(ir_module *module, const target *whole, const target *const *targets, plan_settings settings)
+{
+    arena *arena = module->arena;
+    uint32_t original_count = module->symbols.count;
+    module_plan *plan = NEW(arena, module_plan);
+    *plan = (module_plan){.module = module, .target = whole, .settings = settings};
+    if (settings.dialect == DIALECT_BY_PRODUCER)
+        plan->settings.dialect = dialect_of(module);
+    plan->runtime = runtime_declare(module, whole);
+    uint32_t count = module->symbols.count;
+    plan->symbols = NEW_UNSET(arena, symbol_plan, count);
+    plan->order = NEW_UNSET(arena, uint32_t, count);
+    list_functions(plan, targets, original_count);
+
+    planner self = {.plan = plan, .module = module, .arena = arena};
+    self.escapes = NEW_ARRAY(arena, bool, count);
+    self.first_callee = NEW_ARRAY(arena, uint32_t, count + 1);
+    scan_module(&self);
+    FOR_EACH(const uint32_t, callee, self.callees)
+        plan->symbols[*callee].is_called_near = plan->symbols[*callee].is_bound;
+    for (uint32_t i = 0; i < plan->function_count; i++)
+        decide_conventions(&self, plan->order[i]);
+    if (settings.level)
+        measure_heights(&self);
+    order_functions(&self);
+    return plan;
+}

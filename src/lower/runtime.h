@@ -1,0 +1,27 @@
+/* Library routines, which index the plan's table of their symbols. */
+#ifndef HILO_LOWER_RUNTIME_H
+#define HILO_LOWER_RUNTIME_H
+
+#include "ir/module.h"
+
+typedef enum runtime_routine {
+#define ROUTINE(id, name) RUNTIME_##id,
+#define FLOAT_ROUTINE(id, single, double, quad) RUNTIME_##id, RUNTIME_##id##_DOUBLE, RUNTIME_##id##_QUAD,
+#include "lower/runtime.def"
+#undef ROUTINE
+#undef FLOAT_ROUTINE
+    RUNTIME_COUNT
+} runtime_routine;
+
+enum { FLOAT_ROUTINE_FORMS = 3 };
+
+/* The member of a family of three that works on this type. */
+static inline runtime_routine runtime_for(runtime_routine family, type_id type)
+{
+    return (runtime_routine)(family + (type == TYPE_F64) + 2 * (type == TYPE_F128));
+}
+
+/* Declares every routine in the module, and returns their symbols. */
+uint32_t *runtime_declare(ir_module *module, const target *target);
+
+#endif

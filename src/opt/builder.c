@@ -1,0 +1,156 @@
+/* Value numbering, and the placing of new nodes. */
+#include "opt/builder.h"
+
+static void make_table(opt_builder *builder, uint32_t size)
+{
+    builder->numbered = arena_indices(builder->function->arena, size);
+    builder->numbered_mask = size - 1;
+}
+
+void opt_start(opt_builder *builder, uint32_t expected_nodes)
+{
+    ir_function *function = builder->function;
+    RESERVE(function->arena, function->nodes, expected_nodes);
+    RESERVE(function->arena, builder->facts, expected_nodes);
+    RESERVE(function->arena, function->blocks, builder->graph->block_count);
+    make_table(builder, 1U << ceiling_log2(expected_nodes));
+    builder->terminators = NEW_UNSET(function->arena, ir_value, builder->graph->block_count);
+    for (uint32_t block = 0; block < builder->graph->block_count; block++)
+        ir_add_block(function);
+}
+
+static uint32_t hash_node(const ir_node *node)
+{
+    uint64_t first = (uint64_t)node->a << 32 | node->b;
+    uint64_t second = (uint64_t)node->c << 32 | (node->type ^ (uint32_t)node->op << 8 ^ (uint32_t)node->variant << 16);
+    uint64_t hash = first * 0x9e3779b97f4a7c15 + second * 0xc2b2ae3d27d4eb4f;
+    return (uint32_t)((hash ^ hash >> 29) * 0x9e3779b97f4a7c15 >> 32);
+}
+
+static bool same_node(const ir_node *first, const ir_node *second)
+{
+    return first->op == second->op && first->a == second->a && first->b == second->b && first->c == second->c &&
+           first->type == second->type && first->variant == second->variant;
+}
+
+static void grow_table(opt_builder *builder)
+{
+    const ir_value *old = builder->numbered;
+    uint32_t old_size = builder->numbered_mask + 1;
+    make_table(builder, 4 * old_size);
+    for (uint32_t i = 0; i < old_size; i++) {
+        if (old[i] == NONE)
+            continue;
+        uint32_t place = builder->facts.items[old[i]].hash;
+        while (builder->numbered[place & builder->numbered_mask] != NONE)
+            place++;
+        builder->numbered[place & builder->numbered_mask] = old[i];
+    }
+}
+
+/* The table's entry for the latest equal node, or the empty one where it belongs. */
+static ir_value *find_entry(opt_builder *builder, const ir_node *node, uint32_t hash)
+{
+    if (2 * builder->numbered_count > builder->numbered_mask)
+        grow_table(builder);
+    for (uint32_t place = hash;; place++) {
+        ir_value *entry = &builder->numbered[place & builder->numbered_mask];
+        if (*entry == NONE || same_node(opt_node(builder, *entry), node))
+            return entry;
+    }
+}
+
+static ir_value add_node(opt_builder *builder, const ir_node *node, uint32_t hash)
+{
+    opt_facts facts = opt_deduce(builder, node);
+    facts.hash = hash;
+    PUSH(builder->function->arena, builder->facts, facts);
+    ir_value value = ir_add_node(builder->function, *node);
+    ir_node_at(builder->function, value)->location = builder->location;
+    return value;
+}
+
+ir_value opt_detached(opt_builder *builder, ir_node node)
+{
+    return add_node(builder, &node, 0);
+}
+
+ir_value opt_append(opt_builder *builder, ir_node node)
+{
+    ir_value value = add_node(builder, &node, 0);
+    ir_append(builder->function, builder->block, value);
+    if (!ir_has_trait(&node, TRAIT_REMOVABLE))
+        builder->memory_epoch++;
+    return value;
+}
+
+void opt_insert_after(opt_builder *builder, ir_value before, ir_value value)
+{
+    ir_node *earlier = ir_node_at(builder->function, before);
+    ir_node *node = ir_node_at(builder->function, value);
+    node->block = earlier->block;
+    node->next = earlier->next;
+    earlier->next = value;
+    if (node->next == NONE)
+        builder->function->blocks.items[node->block].last = value;
+}
+
+ir_value opt_floating(opt_builder *builder, ir_node node)
+{
+    uint32_t hash = hash_node(&node);
+    ir_value *entry = find_entry(builder, &node, hash);
+    if (*entry == NONE) {
+        builder->numbered_count++;
+        *entry = add_node(builder, &node, hash);
+    }
+    return *entry;
+}
+
+/* The coldest block outside the loops in which the node's operands do not change. */
+static uint32_t hoisted_block(const opt_builder *builder, const ir_node *node)
+{
+    const cfg *graph = builder->graph;
+    uint32_t best = builder->block;
+    for (uint32_t loop = graph->blocks[best].loop; loop; loop = graph->loops[loop].parent) {
+        uint32_t preheader = builder->preheaders[loop];
+        if (preheader == NONE)
+            break;
+        for (unsigned i = 0; i < ir_ops[node->op].values; i++) {
+            if (!opt_is_invariant(builder, node->operands[i], loop))
+                return best;
+        }
+        if (graph->blocks[preheader].frequency < graph->blocks[best].frequency)
+            best = preheader;
+    }
+    return best;
+}
+
+static ir_value number(opt_builder *builder, const ir_node *node, bool may_hoist)
+{
+    uint32_t hash = hash_node(node);
+    ir_value *entry = find_entry(builder, node, hash);
+    if (*entry == NONE) {
+        builder->numbered_count++;
+    } else if (cfg_dominates(builder->graph, opt_node(builder, *entry)->block, builder->block)) {
+        ir_node_at(builder->function, *entry)->flags &= node->flags;
+        return *entry;
+    }
+    *entry = add_node(builder, node, hash);
+    ir_append(builder->function, may_hoist ? hoisted_block(builder, node) : builder->block, *entry);
+    return *entry;
+}
+
+ir_value opt_numbered(opt_builder *builder, ir_node node)
+{
+    return builder->optimises ? number(builder, &node, false) : opt_append(builder, node);
+}
+
+ir_value opt_pure(opt_builder *builder, ir_node node)
+{
+    return builder->optimises ? number(builder, &node, true) : opt_append(builder, node);
+}
+
+void opt_terminate(opt_builder *builder, ir_node terminator)
+{
+    builder->terminators[builder->block] = opt_detached(builder, terminator);
+}

@@ -1,0 +1,213 @@
+/* Dead code, fusion and sinking: the final place of each node.
+ *
+ * Sinking is the "schedule late" half of Click's global code motion; the builder has done the hoisting. */
+#include "opt/passes.h"
+
+/* How much colder a block must be to be worth the longer lives of a sunk node's operands. */
+static const float sinking_gain = 0.9F;
+enum { LONGEST_CLIMB = 16 };
+
+typedef struct operand_list {
+    const ir_value *values;
+    uint32_t count;
+} operand_list;
+
+/* No node of the legalised form has both kinds of operands. */
+static operand_list operands_of(const ir_function *function, const ir_node *node)
+{
+    if (ir_has_trait(node, TRAIT_LIST))
+        return (operand_list){ir_list_of(function, node), node->c};
+    return (operand_list){node->operands, ir_ops[node->op].values};
+}
+
+static bool has_effect(const ir_node *node)
+{
+    if (node->op == IR_LOAD)
+        return node->flags & (IR_VOLATILE | IR_ATOMIC);
+    return !ir_has_trait(node, TRAIT_REMOVABLE) && node->op != IR_PHI;
+}
+
+uint32_t *opt_count_uses(const opt_builder *builder)
+{
+    const ir_function *function = builder->function;
+    uint32_t *uses = NEW_ARRAY(function->arena, uint32_t, function->nodes.count);
+    ir_value *stack = NEW_UNSET(function->arena, ir_value, function->nodes.count);
+    /* Operands mostly precede their users, so one sweep backwards meets them; the stack takes the others. */
+    for (ir_value value = function->nodes.count; value--;) {
+        uses[value] += has_effect(ir_node_at(function, value));
+        if (!uses[value])
+            continue;
+        uint32_t depth = 0;
+        stack[depth++] = value;
+        while (depth) {
+            operand_list operands = operands_of(function, ir_node_at(function, stack[--depth]));
+            for (uint32_t i = 0; i < operands.count; i++) {
+                if (!uses[operands.values[i]]++ && operands.values[i] > value)
+                    stack[depth++] = operands.values[i];
+            }
+        }
+    }
+    return uses;
+}
+
+typedef struct placer {
+    const opt_builder *builder;
+    ir_function *function;
+    uint32_t *uses;
+    uint32_t *wanted_in; /* by value: the nearest block that dominates the uses seen so far */
+    ir_value *opening;   /* by block: the last of the phis and register reads that must come first, or NONE */
+} placer;
+
+static bool is_only_for(const placer *self, ir_value value, ir_op op, const ir_node *user)
+{
+    const ir_node *node = ir_node_at(self->function, value);
+    return node->op == op && self->uses[value] == 1 && node->block == user->block;
+}
+
+static void fuse_multiply_add(placer *self, ir_node *sum)
+{
+    bool product_is_first = is_only_for(self, sum->a, IR_FMUL, sum);
+    /* c - a * b is -(a * b - c), but for the sign of a zero. */
+    if (!product_is_first &&
+        !(is_only_for(self, sum->b, IR_FMUL, sum) && (sum->op == IR_FADD || (sum->flags & IR_NO_SIGNED_ZEROS))))
+        return;
+    ir_value product = product_is_first ? sum->a : sum->b;
+    self->uses[product] = 0;
+    sum->variant = sum->op == IR_FADD ? 0 : NEGATES_ADDEND | (product_is_first ? 0 : NEGATES_RESULT);
+    sum->op = IR_FMULADD;
+    sum->c = product_is_first ? sum->b : sum->a;
+    sum->a = ir_node_at(self->function, product)->a;
+    sum->b = ir_node_at(self->function, product)->b;
+}
+
+static void fuse_indexed_access(placer *self, ir_node *access)
+{
+    type_id type = access->op == IR_LOAD ? access->type : opt_type(self->builder, access->b);
+    const ir_node *sum = ir_node_at(self->function, access->a);
+    if (!type_is_float(type) || type_lanes(type) || access->c || !is_only_for(self, access->a, IR_ADD, access))
+        return;
+    self->uses[access->a] = 0;
+    access->a = sum->a;
+    *(access->op == IR_LOAD ? &access->b : &access->c) = sum->b;
+    access->op = access->op == IR_LOAD ? IR_LOAD_INDEXED : IR_STORE_INDEXED;
+}
+
+static void fuse(placer *self, ir_node *node)
+{
+    const target *target = self->builder->target;
+    if ((node->op == IR_FADD || node->op == IR_FSUB) && target_has(target, HAS_FLOAT_MADD))
+        fuse_multiply_add(self, node);
+    else if ((node->op == IR_LOAD || node->op == IR_STORE) && target_has(target, HAS_INDEXED_FLOAT))
+        fuse_indexed_access(self, node);
+}
+
+static void want(placer *self, ir_value value, uint32_t block)
+{
+    uint32_t *wanted = &self->wanted_in[value];
+    uint32_t home = ir_node_at(self->function, value)->block;
+    if (*wanted != home && home != NONE)
+        *wanted = *wanted == NONE || block == home ? block : cfg_common_dominator(self->builder->graph, *wanted, block);
+}
+
+/* A phi reads its sources at the ends of other blocks, which may be placed before it. */
+static void want_phi_sources(placer *self, uint32_t block)
+{
+    FOR_EACH_NODE(value, self->function, block) {
+        const ir_node *phi = ir_node_at(self->function, value);
+        if (phi->op != IR_PHI)
+            break;
+        const ir_value *sources = ir_list_of(self->function, phi);
+        for (uint32_t i = 0; i < phi->c && self->uses[value]; i++)
+            want(self, sources[i], sources[phi->c + i]);
+    }
+}
+
+/* A counter's step belongs at the end of its loop, where the old value is dead and the two can share a register. */
+static bool is_step(const placer *self, ir_value value)
+{
+    const ir_node *node = ir_node_at(self->function, value);
+    if (node->op != IR_ADD)
+        return false;
+    const ir_node *phi = ir_node_at(self->function, node->a);
+    return phi->op == IR_PHI && ir_list_of(self->function, phi)[phi->c - 1] == value;
+}
+
+static uint32_t sunk_block(const placer *self, ir_value value)
+{
+    const cfg_block *blocks = self->builder->graph->blocks;
+    uint32_t home = ir_node_at(self->function, value)->block;
+    uint32_t block = self->wanted_in[value];
+    for (unsigned climbed = 0; block != home && climbed < LONGEST_CLIMB; climbed++) {
+        bool is_colder = blocks[block].frequency < sinking_gain * blocks[home].frequency;
+        if (blocks[block].loop == blocks[home].loop && (is_colder || is_step(self, value)))
+            return block;
+        block = blocks[block].dominator;
+    }
+    return home;
+}
+
+static void prepend(placer *self, uint32_t block, ir_value value)
+{
+    ir_node *node = ir_node_at(self->function, value);
+    ir_value *link = self->opening[block] == NONE ? &self->function->blocks.items[block].first
+                                                  : &ir_node_at(self->function, self->opening[block])->next;
+    node->block = block;
+    node->next = *link;
+    *link = value;
+}
+
+static void place_node(placer *self, ir_value value, uint32_t block)
+{
+    ir_node *node = ir_node_at(self->function, value);
+    if (self->builder->optimises && node->op != IR_PHI) {
+        fuse(self, node);
+        if (ir_has_trait(node, TRAIT_MOVABLE))
+            block = sunk_block(self, value);
+        operand_list operands = operands_of(self->function, node);
+        for (uint32_t i = 0; i < operands.count; i++)
+            want(self, operands.values[i], block);
+    }
+    prepend(self, block, value);
+}
+
+static void find_opening(placer *self, uint32_t block)
+{
+    FOR_EACH_NODE(value, self->function, block) {
+        ir_op op = ir_node_at(self->function, value)->op;
+        if (op != IR_PHI && op != IR_GET_REGISTER)
+            break;
+        self->opening[block] = value;
+    }
+}
+
+/* Rebuilds the block from its end. */
+static void place_block(placer *self, uint32_t block, ir_value *stack)
+{
+    uint32_t depth = 0;
+    FOR_EACH_NODE(value, self->function, block) {
+        if (self->uses[value])
+            stack[depth++] = value;
+    }
+    ir_value terminator = self->builder->terminators[block];
+    self->function->blocks.items[block].first = NONE;
+    self->function->blocks.items[block].last = terminator;
+    place_node(self, terminator, block);
+    while (depth--) {
+        if (self->uses[stack[depth]])
+            place_node(self, stack[depth], block);
+    }
+    find_opening(self, block);
+}
+
+uint32_t *opt_place(opt_builder *builder)
+{
+    ir_function *function = builder->function;
+    placer self = {builder, function, opt_count_uses(builder), arena_indices(function->arena, function->nodes.count),
+                   arena_indices(function->arena, function->blocks.count)};
+    for (uint32_t block = 0; block < function->blocks.count && builder->optimises; block++)
+        want_phi_sources(&self, block);
+    ir_value *stack = NEW_UNSET(function->arena, ir_value, function->nodes.count);
+    for (uint32_t block = function->blocks.count; block--;)
+        place_block(&self, block, stack);
+    return self.uses;
+}

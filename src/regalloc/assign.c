@@ -1,0 +1,150 @@
+/* The order of allocation, and the choice of a register. */
+#include "base/sort.h"
+#include "regalloc/allocator.h"
+
+/* Short ranges are not much denser than those of this many positions. */
+enum { SIZE_FLOOR = 24, RECENT_COUNT = 5 };
+/* A save and a restore, less what later ranges gain by finding the register saved. */
+static const float saving_cost = 1.6F;
+
+/* $v0 to $a3, $t8 and $t9; $f0 to $f3 and the FP arguments.  Calls need these, so long ranges leave them for last.
+ * Short ones and leaves take them first, which leaves callers the others. */
+static const register_set transient = 0x030000fc | (register_set)0x0000f00f << REG_F0;
+
+static register_set busy_for(const allocator *self, const range *range)
+{
+    register_set busy = 0;
+    FOR_EACH_SEGMENT(segment, self, range)
+        busy |= busy_within(self, segment->start, segment->end);
+    return busy;
+}
+
+static unsigned highest(register_set registers)
+{
+    return 63 - leading_zeros(registers);
+}
+
+static register_set preferring(register_set registers, register_set preferred)
+{
+    return registers & preferred ? registers & preferred : registers;
+}
+
+static register_set last_register_of(const allocator *self, uint32_t index)
+{
+    const range *leader = range_at(self, range_at(self, index)->leader);
+    if (leader->spill != NONE && self->spills.items[leader->spill].stays != NONE)
+        return BIT(self->stays.items[self->spills.items[leader->spill].stays].reg);
+    return leader->reg != NO_REGISTER ? BIT(leader->reg) : leader->hint ? BIT(leader->hint) : 0;
+}
+
+unsigned choose_register(allocator *self, const range *range, register_set free)
+{
+    free = preferring(free, ~self->costly);
+    if (range->is_global)
+        free = preferring(free, last_register_of(self, range->leader));
+    if (range->hint)
+        free = preferring(free, BIT(range->hint));
+    if (range->partner)
+        free = preferring(free, last_register_of(self, range->partner));
+    free = preferring(free, ~self->function->callee_saved & ~BIT(REG_RA));
+    if (range->is_global && self->has_calls)
+        return free & ~transient ? trailing_zeros(free & ~transient) : highest(free);
+    /* Reusing a register at once would tie the scheduler's hands. */
+    free = preferring(free, ~self->recent);
+    return free & transient ? trailing_zeros(free & transient) : free & self->costly ? trailing_zeros(free) : highest(free);
+}
+
+static void take(allocator *self, uint32_t index, unsigned reg)
+{
+    range *own = range_at(self, index);
+    self->costly &= ~BIT(reg);
+    self->function->written |= BIT(reg);
+    own->reg = (uint8_t)reg;
+    FOR_EACH_SEGMENT(segment, self, own) {
+        if (index < self->virtual_end)
+            mark_busy(self, segment->start, segment->end, BIT(reg));
+        else
+            add_stay(self, own, (stay){.start = segment->start, .end = segment->end, .reg = (uint8_t)reg});
+    }
+}
+
+static bool is_worth_saving_for(allocator *self, uint32_t index)
+{
+    const range *own = range_at(self, index);
+    float cost = saving_cost * (1 + self->size_weight);
+    if (own->weight < cost)
+        return false;
+    return !own->is_global || !self->function->level || 2 * splitting_cost(self, index, bank_of(self, own) & ~self->costly) > cost;
+}
+
+static void allocate(allocator *self, uint32_t index)
+{
+    const range *own = range_at(self, index);
+    if (self->is_crowded)
+        release_set_aside(self, own);
+    register_set free = bank_of(self, own) & ~busy_for(self, own);
+    if (free & ~self->costly || (free && is_worth_saving_for(self, index)))
+        take(self, index, choose_register(self, own, free));
+    else
+        split_range(self, index);
+}
+
+/* A range within one block, with registers to spare and no call in its way, can wait until the others have chosen. */
+static bool is_easy(const allocator *self, const range *own)
+{
+    if (own->is_global || self->has_crowd[self->block_of[own->definition]])
+        return false;
+    return own->first.next == NONE && (own->first.end - own->first.start <= 2 || !(busy_within(self, own->first.start, own->first.end) & BIT(REG_RA)));
+}
+
+static float density(const allocator *self, const range *own)
+{
+    uint32_t size = SIZE_FLOOR;
+    FOR_EACH_SEGMENT(segment, self, own)
+        size += segment->end - segment->start;
+    /* A constant costs only time to make again, but one next to its use has nothing to gain from that. */
+    float weight = own->is_recomputable && !own->is_global ? MAX(own->weight, frequency_at(self, own->first.start)) : own->weight;
+    return weight / (float)size;
+}
+
+static void allocate_easy(allocator *self, const uint32_t *easy, uint32_t count)
+{
+    uint8_t recent[2][RECENT_COUNT] = {{0}};
+    uint32_t turns[2] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (range_at(self, easy[i])->hint || range_at(self, easy[i])->partner)
+            allocate(self, easy[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const range *own = range_at(self, easy[i]);
+        if (!own->hint && !own->partner)
+            allocate(self, easy[i]);
+        if (own->reg == NO_REGISTER || (self->recent & BIT(own->reg)))
+            continue;
+        uint8_t *oldest = &recent[!is_general(own)][turns[!is_general(own)]++ % RECENT_COUNT];
+        self->recent = (self->recent & ~BIT(*oldest)) | BIT(own->reg);
+        *oldest = own->reg;
+    }
+}
+
+void assign_registers(allocator *self)
+{
+    self->costly = (self->function->callee_saved | BIT(REG_RA)) & ~self->function->written;
+    uint64_t *queue = NEW_UNSET(self->arena, uint64_t, self->ranges.count);
+    uint32_t *easy = NEW_UNSET(self->arena, uint32_t, self->ranges.count);
+    uint32_t queued = 0;
+    uint32_t easy_count = 0;
+    for (uint32_t index = FIRST_VIRTUAL; index < self->ranges.count; index++) {
+        const range *own = range_at(self, index);
+        if ((index < self->virtual_end && own->leader != index) || own->is_cut || own->first.start == own->first.end)
+            continue;
+        if (is_easy(self, own))
+            easy[easy_count++] = index;
+        else
+            queue[queued++] = descending_key(density(self, own), index);
+    }
+    sort_keys(self->arena, queue, queued);
+    for (uint32_t i = 0; i < queued; i++)
+        allocate(self, (uint32_t)queue[i]);
+    allocate_easy(self, easy, easy_count);
+}

@@ -1,0 +1,189 @@
+/* Moves between places, and the ordering of those that an edge makes all at once. */
+#include "isa/isa.h"
+#include "regalloc/allocator.h"
+
+typedef struct class_access {
+    uint16_t load, store;
+} class_access;
+
+static const class_access accesses[CLASS_COUNT] = {
+    [CLASS_WORD] = {OP_LW, OP_SW},
+    [CLASS_DOUBLEWORD] = {OP_LD, OP_SD},
+    [CLASS_SINGLE] = {OP_LWC1, OP_SWC1},
+    [CLASS_DOUBLE] = {OP_LDC1, OP_SDC1},
+};
+
+/* A slot has the size of its own range's class, which may differ from that of the range at the move's other end. */
+static const class_access *access_for(const allocator *self, place slot, mach_class class)
+{
+    uint32_t size = self->function->slots.items[mach_reference_index(slot)].size;
+    mach_class narrowest = mach_class_is_general(class) ? CLASS_WORD : CLASS_SINGLE;
+    return &accesses[narrowest + trailing_zeros(size / 4)];
+}
+
+void put_move(allocator *self, insn_list *out, move move)
+{
+    mach_insn insn = {.op = MACH_COPY, .def = move.to, .uses = {move.from}, .immediate = (int32_t)move.class};
+    if (!is_register(move.to)) {
+        insn = (mach_insn){.op = access_for(self, move.to, move.class)->store, .uses = {move.from, REG_SP}, .reference = move.to};
+    } else if (move.from & RECOMPUTED) {
+        insn = *self->insns[move.from & ~RECOMPUTED];
+        insn.def = move.to;
+    } else if (!is_register(move.from)) {
+        insn = (mach_insn){.op = access_for(self, move.from, move.class)->load, .def = move.to, .uses = {REG_SP}, .reference = move.from};
+    }
+    insn.location = out->count ? LAST(*out).location : 0;
+    PUSH(self->arena, *out, insn);
+}
+
+static void add_phi_move(allocator *self, const mach_phi *phi, const cfg_edge *edge)
+{
+    mach_register source = phi->sources[edge->entry];
+    const range *leader = range_at(self, range_at(self, phi->def)->leader);
+    uint32_t *list = &self->edge_moves[edge - self->graph->edges];
+    bool is_joined = mach_is_virtual(source) && range_at(self, source)->leader == leader->leader;
+    if (is_joined && leader->spill == NONE)
+        return;
+    move step = {place_at(self, phi->def, block_start(self, edge->to)), place_at(self, source, block_end(self, edge->from) - 1), leader->class, NONE};
+    spill *record = leader->spill == NONE ? NULL : &self->spills.items[leader->spill];
+    bool stores_early = record && record->stores_early;
+    if (step.to != step.from && (is_register(step.to) || !(is_joined && stores_early)))
+        add_move(self, list, step);
+    if (stores_early && !is_joined && is_register(step.to))
+        add_move(self, list, (move){home_of(self, record), step.from, step.class, NONE});
+}
+
+void find_phi_moves(allocator *self)
+{
+    for (uint32_t number = 0; number < self->graph->block_count; number++) {
+        const mach_block *block = &self->function->blocks.items[number];
+        for (uint32_t i = 0; i < block->phi_count; i++) {
+            for (uint32_t entry = 0; entry < self->graph->blocks[number].entry_count; entry++)
+                add_phi_move(self, &block->phis[i], cfg_entry_edge(self->graph, number, entry));
+        }
+    }
+}
+
+typedef struct shuffle {
+    allocator *self;
+    insn_list *out;
+    uint32_t first;    /* of the moves */
+    register_set free; /* on both sides of the edge */
+} shuffle;
+
+#define FOR_EACH_MOVE(item, shuffle)                                                                                   \
+    for (move *item = &(shuffle)->self->moves.items[(shuffle)->first]; (item);                                         \
+         (item) = (item)->next == NONE ? NULL : &(shuffle)->self->moves.items[(item)->next])
+
+static place new_slot(allocator *self, uint32_t size)
+{
+    return mach_add_slot(self->function, (mach_slot){.kind = SLOT_SPILL, .size = size, .alignment = MIN(size, 8)});
+}
+
+static register_set bank_for(const allocator *self, uint32_t class)
+{
+    return self->function->allocatable & (mach_class_is_general(class) ? GENERAL_REGISTERS : FLOAT_REGISTERS);
+}
+
+/* Stores what is in no register.  If none is free to carry it, one is borrowed. */
+static void store_through_register(shuffle *work, move step)
+{
+    allocator *self = work->self;
+    register_set free = work->free & bank_for(self, step.class);
+    place carrier = trailing_zeros(free ? free : bank_for(self, step.class) & ~self->costly);
+    uint32_t widest = mach_class_is_general(step.class) ? target_word_size(self->function->target) : self->widest_float;
+    place parked = free ? 0 : new_slot(self, widest);
+    self->function->written |= BIT(carrier);
+    if (parked)
+        put_move(self, work->out, (move){parked, carrier, step.class, NONE});
+    put_move(self, work->out, (move){carrier, step.from, step.class, NONE});
+    put_move(self, work->out, (move){step.to, carrier, step.class, NONE});
+    if (parked)
+        put_move(self, work->out, (move){carrier, parked, step.class, NONE});
+}
+
+/* A slot that the edge both reads and writes is read from a copy, so that stores can all go first. */
+static void copy_overwritten_slots(shuffle *work)
+{
+    allocator *self = work->self;
+    mach_slot *slots = self->function->slots.items;
+    /* Spill slots get their offsets much later, so until then the field can mark them. */
+    FOR_EACH_MOVE(step, work) {
+        if (!is_register(step->to))
+            slots[mach_reference_index(step->to)].offset = 1;
+    }
+    FOR_EACH_MOVE(step, work) {
+        if (is_register(step->from) || (step->from & RECOMPUTED) || !slots[mach_reference_index(step->from)].offset)
+            continue;
+        place copy = new_slot(self, slots[mach_reference_index(step->from)].size);
+        store_through_register(work, (move){copy, step->from, step->class, NONE});
+        slots = self->function->slots.items;
+        step->from = copy;
+    }
+    FOR_EACH_MOVE(step, work) {
+        if (!is_register(step->to))
+            slots[mach_reference_index(step->to)].offset = 0;
+    }
+}
+
+static place cycle_breaker(shuffle *work, uint32_t class)
+{
+    register_set free = work->free & bank_for(work->self, class);
+    if (mach_class_is_general(class))
+        return REG_AT;
+    if (!free)
+        return new_slot(work->self, work->self->widest_float);
+    work->self->function->written |= BIT(trailing_zeros(free));
+    return trailing_zeros(free);
+}
+
+static void shuffle_registers(shuffle *work)
+{
+    move into[FIRST_VIRTUAL];
+    register_set pending = 0;
+    FOR_EACH_MOVE(step, work) {
+        if (is_register(step->to) && is_register(step->from)) {
+            into[step->to] = *step;
+            pending |= BIT(step->to);
+        }
+    }
+    while (pending) {
+        register_set wanted = 0;
+        FOR_EACH_BIT(reg, pending)
+            wanted |= is_register(into[reg].from) ? BIT(into[reg].from) : 0;
+        FOR_EACH_BIT(reg, pending & ~wanted)
+            put_move(work->self, work->out, into[reg]);
+        if (!(pending & ~wanted)) {
+            move *broken = &into[trailing_zeros(pending)];
+            place spare = cycle_breaker(work, broken->class);
+            put_move(work->self, work->out, (move){spare, broken->from, broken->class, NONE});
+            broken->from = spare;
+        }
+        pending &= wanted;
+    }
+}
+
+static bool is_undefined(const allocator *self, place place)
+{
+    return (place & RECOMPUTED) && self->insns[place & ~RECOMPUTED]->op == MACH_UNDEFINED;
+}
+
+void put_edge_moves(allocator *self, insn_list *out, uint32_t edge)
+{
+    const cfg_edge *own = &self->graph->edges[edge];
+    register_set busy = self->busy[0][block_end(self, own->from) - 1] | self->busy[0][block_start(self, own->to)];
+    shuffle work = {self, out, self->edge_moves[edge], ~(busy | self->costly)};
+    if (self->spills.count)
+        copy_overwritten_slots(&work);
+    FOR_EACH_MOVE(step, &work) {
+        if (!is_register(step->to) && is_register(step->from))
+            put_move(self, out, *step);
+        else if (!is_register(step->to) && !is_undefined(self, step->from))
+            store_through_register(&work, *step);
+    }
+    shuffle_registers(&work);
+    FOR_EACH_MOVE(step, &work) {
+        if (is_register(step->to) && !is_register(step->from))
+            put_move(self, out, *step);
+    }
+}

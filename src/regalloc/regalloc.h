@@ -1,0 +1,20 @@
+/* Register allocation.  allocator.h explains how it works. */
+#ifndef HILO_REGALLOC_REGALLOC_H
+#define HILO_REGALLOC_REGALLOC_H
+
+#include "mach/function.h"
+
+/* What the checker needs: the function as it was, and where each new instruction came from. */
+typedef struct regalloc_trace {
+    const mach_block *blocks;
+    uint32_t block_count;
+    VECTOR(const mach_insn **) origins; /* by block and instruction; NULL for one that the allocator added */
+} regalloc_trace;
+
+/* Replaces virtual registers and phis.  `trace` may be NULL. */
+void regalloc_run(mach_function *function, regalloc_trace *trace);
+
+/* Proves that every instruction reads the values that it did before.  Returns the first fault, or NULL. */
+const char *regalloc_check(const mach_function *function, const regalloc_trace *trace);
+
+#endif

@@ -1,0 +1,284 @@
+/* Splitting a range that no register can hold throughout.
+ *
+ * The register with the coldest conflicts gets the range in a region of blocks.  The best region is a minimum cut; this
+ * estimates it from two probabilities for each block: that the value arrives in the register, and that it is needed
+ * before the next conflict.  Operands outside the region share a reload with their neighbours in the block. */
+#include "base/sort.h"
+#include "regalloc/allocator.h"
+
+enum { REGION_ROUNDS = 2, SWEEPS = 2 };
+
+/* The part of a segment that lies in one block. */
+struct span {
+    uint32_t block, start, end;
+    uint32_t first, count; /* of the operands, without those that have a register */
+    register_set busy;
+    bool is_taken; /* by an earlier region */
+
+    /* For the register at hand. */
+    bool is_clear;
+    bool enters_held;
+    uint32_t head, tail; /* how many operands the entry and the exit reach without a conflict */
+    float arrives, needed;
+};
+
+typedef struct splitter {
+    allocator *self;
+    const range *range;
+    uint64_t *operands; /* by position */
+    uint32_t operand_count;
+} splitter;
+
+static uint32_t operand_of(const splitter *split, const span *span, uint32_t index)
+{
+    return (uint32_t)split->operands[span->first + index];
+}
+
+static bool has_entry(const allocator *self, const span *span)
+{
+    return span->start == block_start(self, span->block);
+}
+
+static bool has_exit(const allocator *self, const span *span)
+{
+    return span->end == block_end(self, span->block);
+}
+
+static splitter find_spans(allocator *self, uint32_t index)
+{
+    splitter split = {.self = self, .range = range_at(self, index)};
+    for (uint32_t i = split.range->operands; i != NONE; i = self->next_operand[i])
+        split.operand_count++;
+    split.operands = NEW_UNSET(self->arena, uint64_t, split.operand_count);
+    for (uint32_t i = split.range->operands, place = split.operand_count; i != NONE; i = self->next_operand[i])
+        split.operands[--place] = i;
+    sort_keys(self->arena, split.operands, split.operand_count);
+
+    uint32_t next = 0;
+    self->spans.count = 0;
+    FOR_EACH_SEGMENT(segment, self, split.range) {
+        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
+            span part = {block, MAX(segment->start, block_start(self, block)), MIN(segment->end, block_end(self, block)), .first = next};
+            while (next < split.operand_count && operand_start((uint32_t)split.operands[next]) < part.end)
+                next++;
+            part.count = next - part.first;
+            part.busy = busy_within(self, part.start, part.end);
+            PUSH(self->arena, self->spans, part);
+        }
+    }
+    return split;
+}
+
+/* Narrows `candidates` to those with the least conflict, and returns its cost. */
+static float least_conflict(const allocator *self, register_set *candidates)
+{
+    float costs[FIRST_VIRTUAL] = {0};
+    FOR_EACH(const span, span, self->spans) {
+        float cost = span->is_taken ? 0 : (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
+        FOR_EACH_BIT(reg, span->busy & *candidates)
+            costs[reg] += cost;
+    }
+    float least = 0;
+    register_set best = 0;
+    FOR_EACH_BIT(reg, *candidates) {
+        if (!best || costs[reg] < least) {
+            least = costs[reg];
+            best = 0;
+        }
+        best |= costs[reg] == least ? BIT(reg) : 0;
+    }
+    *candidates = best;
+    return least;
+}
+
+float splitting_cost(allocator *self, uint32_t index, register_set candidates)
+{
+    find_spans(self, index);
+    return least_conflict(self, &candidates);
+}
+
+static void find_reach(const splitter *split, span *span, register_set reg)
+{
+    const allocator *self = split->self;
+    span->is_clear = !span->is_taken && !(span->busy & reg);
+    span->head = span->tail = span->is_clear ? span->count : 0;
+    span->arrives = 1;
+    span->needed = 0;
+    if (span->is_clear || span->is_taken)
+        return;
+    for (uint32_t from = span->start; has_entry(self, span) && span->head < span->count; span->head++) {
+        uint32_t to = operand_end(self, operand_of(split, span, span->head));
+        if (busy_within(self, MIN(from, to), to) & reg)
+            break;
+        from = to;
+    }
+    for (uint32_t to = span->end; has_exit(self, span) && span->head + span->tail < span->count; span->tail++) {
+        uint32_t from = operand_start(operand_of(split, span, span->count - 1 - span->tail));
+        if (busy_within(self, from, to) & reg)
+            break;
+        to = from;
+    }
+}
+
+static float arrival(const allocator *self, const span *own)
+{
+    float total = 0;
+    float held = 0;
+    for (uint32_t i = 0; i < self->graph->blocks[own->block].entry_count; i++) {
+        const cfg_edge *edge = cfg_entry_edge(self->graph, own->block, i);
+        float frequency = cfg_edge_frequency(self->graph, edge) + self->size_weight;
+        const span *from = self->exit_span[edge->from] == NONE ? NULL : &self->spans.items[self->exit_span[edge->from]];
+        /* What comes from another range is moved anyway. */
+        held += frequency * (!from || from->tail ? 1 : from->is_clear ? from->arrives : 0);
+        total += frequency;
+    }
+    return held / total;
+}
+
+static float need_after(const allocator *self, const span *own, bool counts_held)
+{
+    float needed = 0;
+    for (uint32_t i = 0; has_exit(self, own) && i < self->graph->blocks[own->block].exit_count; i++) {
+        const cfg_edge *edge = cfg_exit_edge(self->graph, own->block, i);
+        if (self->entry_span[edge->to] != NONE) {
+            const span *to = &self->spans.items[self->entry_span[edge->to]];
+            needed += counts_held ? (float)to->enters_held : edge->probability * to->needed;
+        }
+    }
+    return needed;
+}
+
+static void choose_region(allocator *self)
+{
+    const float sure = 0.95F;
+    span *spans = self->spans.items;
+    uint32_t count = self->spans.count;
+    for (unsigned sweep = 0; sweep < SWEEPS; sweep++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if ((spans[i].is_clear || spans[i].head) && has_entry(self, &spans[i]))
+                spans[i].arrives = arrival(self, &spans[i]);
+        }
+        for (uint32_t i = count; i--;)
+            spans[i].needed = spans[i].head ? 1 : spans[i].is_clear ? need_after(self, &spans[i], false) : 0;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        spans[i].enters_held = has_entry(self, &spans[i]) && spans[i].needed > 0 && (spans[i].arrives > sure || spans[i].arrives + spans[i].needed / 2 > 1);
+    for (uint32_t i = count; i--;) {
+        if (spans[i].enters_held && !spans[i].head && need_after(self, &spans[i], true) == 0)
+            spans[i].enters_held = false;
+    }
+}
+
+static void hold(const splitter *split, span *span, uint32_t start, uint32_t end, unsigned reg)
+{
+    add_stay(split->self, split->range, (stay){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
+    span->is_taken = true;
+}
+
+static void take_region(const splitter *split, span *span, unsigned reg)
+{
+    allocator *self = split->self;
+    bool leaves_held = (span->tail || (span->is_clear && span->enters_held)) && need_after(self, span, true) > 0;
+    if (span->is_clear && (span->enters_held || leaves_held)) {
+        uint32_t start = span->enters_held ? span->start : operand_start(operand_of(split, span, 0));
+        uint32_t end = leaves_held || !span->count ? span->end : operand_end(self, operand_of(split, span, span->count - 1));
+        hold(split, span, start, end, reg);
+        span->count = 0;
+        return;
+    }
+    if (leaves_held) {
+        span->count -= span->tail;
+        hold(split, span, operand_start(operand_of(split, span, span->count)), span->end, reg);
+    }
+    if (span->enters_held) {
+        hold(split, span, span->start, operand_end(self, operand_of(split, span, span->head - 1)), reg);
+        span->first += span->head;
+        span->count -= span->head;
+    }
+}
+
+static void index_spans(allocator *self, bool is_set)
+{
+    if (!self->entry_span) {
+        self->entry_span = arena_indices(self->arena, self->graph->block_count);
+        self->exit_span = arena_indices(self->arena, self->graph->block_count);
+    }
+    for (uint32_t i = 0; i < self->spans.count; i++) {
+        const span *own = &self->spans.items[i];
+        if (has_entry(self, own))
+            self->entry_span[own->block] = is_set ? i : NONE;
+        if (has_exit(self, own))
+            self->exit_span[own->block] = is_set ? i : NONE;
+    }
+}
+
+static bool could_gain(const allocator *self)
+{
+    uint32_t wanting = 0;
+    FOR_EACH(const span, span, self->spans) {
+        if (span->count && !span->is_taken)
+            wanting += self->graph->blocks[span->block].loop ? 2 : 1;
+    }
+    return wanting > 1;
+}
+
+static void split_into_regions(const splitter *split)
+{
+    enum { WORTH_A_SAVE = 8 };
+    allocator *self = split->self;
+    register_set untried = bank_of(self, split->range);
+    if (split->range->weight < WORTH_A_SAVE * (1 + self->size_weight))
+        untried &= ~self->costly;
+    index_spans(self, true);
+    for (unsigned round = 0; round < REGION_ROUNDS && untried && could_gain(self); round++) {
+        register_set best = untried;
+        least_conflict(self, &best);
+        unsigned reg = choose_register(self, split->range, best);
+        untried &= ~BIT(reg);
+        FOR_EACH(span, span, self->spans)
+            find_reach(split, span, BIT(reg));
+        choose_region(self);
+        FOR_EACH(span, span, self->spans)
+            take_region(split, span, reg);
+    }
+    index_spans(self, false);
+}
+
+/* Gives the next operands of a span one register, for as long as any is free.  Returns how many they were. */
+static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
+{
+    allocator *self = split->self;
+    uint32_t operand = operand_of(split, span, first);
+    uint32_t start = operand_start(operand);
+    uint32_t end = start;
+    uint32_t count = 0;
+    register_set free = bank_of(self, split->range);
+    for (; first + count < span->count; count++) {
+        uint32_t next = operand_of(split, span, first + count);
+        uint32_t next_end = MAX(end, operand_end(self, next));
+        register_set still_free = free & ~busy_within(self, end, next_end);
+        if (operand_start(next) != start && operand_start(next) >= end && !(still_free & ~self->costly))
+            break;
+        free = still_free;
+        end = next_end;
+    }
+    bool needs_none = is_foldable(self->insns[operand / OPERANDS]) || (split->range->is_recomputable && operand % OPERANDS == DEF);
+    if (count == 1 && needs_none)
+        return count;
+    if (!free)
+        guard_fail(self->arena->guard, "error: too few registers are left for an instruction's operands");
+    hold(split, span, start, end, choose_register(self, split->range, free));
+    return count;
+}
+
+void split_range(allocator *self, uint32_t index)
+{
+    spill_of(self, range_at(self, index)->leader);
+    splitter split = find_spans(self, index);
+    if (split.range->is_global && self->function->level)
+        split_into_regions(&split);
+    FOR_EACH(span, span, self->spans) {
+        for (uint32_t done = 0; done < span->count;)
+            done += hold_locally(&split, span, done);
+    }
+}
