@@ -1,0 +1,103 @@
+/* One function's share of the output, with all that the join needs to know of it. */
+#ifndef HILO_EMIT_CODE_H
+#define HILO_EMIT_CODE_H
+
+#include "emit/emit.h"
+#include "mc/frames.h"
+
+/* A place in a function.  In text it has a label made from its number: a block's, one above those, or one of these. */
+typedef struct emit_mark {
+    uint32_t number, offset;
+} emit_mark;
+
+#define MARK_START (NONE - 1)
+#define MARK_NEAR_ENTRY (NONE - 2)
+#define MARK_END (NONE - 3)
+
+/* What the symbolic operand of an instruction names. */
+typedef enum emit_referent {
+    REFERENT_SYMBOL,
+    REFERENT_LITERAL,
+    REFERENT_TABLE,
+    REFERENT_ADDRESSED_BLOCK, /* by its label in the IR */
+    REFERENT_START,           /* of this function */
+    REFERENT_GP_DISP,
+    REFERENT_LOCAL_GP,
+} emit_referent;
+
+typedef struct emit_fixup {
+    uint32_t offset;
+    uint32_t index;
+    int32_t addend;
+    uint8_t referent;
+    uint8_t types[3];
+} emit_fixup;
+
+typedef struct emit_near_call {
+    uint32_t offset;
+    uint32_t position; /* in text: where the destination's name goes */
+    uint32_t callee;
+    uint8_t type; /* the relocation type of its field */
+    bool has_gp, has_t9;
+} emit_near_call;
+
+typedef struct emit_table {
+    uint32_t count;
+    emit_mark *targets;
+} emit_table;
+
+/* From `start` to the next region, calls unwind to `pad`. */
+typedef struct emit_region {
+    emit_mark start, pad;
+    uint32_t landing_pad; /* the node in the IR, or NONE if they leave the function */
+} emit_region;
+
+struct emit_code {
+    uint32_t symbol;
+    uint32_t size, near_entry;
+    const uint8_t *contents; /* machine code or text */
+    size_t length;
+    register_set used;
+    bool is_described;
+
+    VECTOR(emit_near_call) near_calls;
+    VECTOR(mach_literal) literals;
+    VECTOR(emit_table) tables;
+    VECTOR(emit_mark) addressed_blocks; /* by label; those that are gone stand at the start */
+    VECTOR(emit_region) regions;        /* empty if nothing lands here */
+    /* Text has these within it. */
+    VECTOR(emit_fixup) fixups;
+    VECTOR(mc_cfi) unwinding;
+};
+
+static inline emit_mark emit_addressed_block(const emit_code *code, uint32_t label)
+{
+    return label < code->addressed_blocks.count ? code->addressed_blocks.items[label] : (emit_mark){MARK_START, 0};
+}
+
+static inline emit_mark emit_near_entry(const emit_code *code)
+{
+    return (emit_mark){code->near_entry ? MARK_NEAR_ENTRY : MARK_START, code->near_entry};
+}
+
+/* A function on its way to being code.  The code's vectors grow in the function's own arena. */
+typedef struct emit_walk {
+    const module_plan *plan;
+    const mach_function *function;
+    emit_code *code;
+    uint32_t offset;
+    mach_register frame_register;
+    bool has_landing_pads;
+} emit_walk;
+
+/* These fill in the contents, calling the functions below as they pass each instruction. */
+void emit_encode(emit_walk *walk, arena *kept);
+void emit_print(emit_walk *walk, arena *kept, emit_form form);
+
+/* Notes a call.  Returns whether it starts a region. */
+bool emit_note_call(emit_walk *walk, const mach_site *site);
+void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position);
+/* Adds to the code's `unwinding` what a CFA, SAVED or RESTORED marker says. */
+void emit_note_unwinding(emit_walk *walk, const mach_insn *marker);
+
+#endif

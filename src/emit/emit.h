@@ -1,0 +1,33 @@
+/* Emission: finished functions and a module's data become an object or assembly text.
+ *
+ * Any thread turns a function into an `emit_code`, which does not depend on where anything lies.  One thread then
+ * joins those in the order of the source, so the output does not depend on the threads. */
+#ifndef HILO_EMIT_EMIT_H
+#define HILO_EMIT_EMIT_H
+
+#include "lower/plan.h"
+#include "mach/function.h"
+#include "obj/object.h"
+
+typedef struct emit_code emit_code;
+
+typedef enum emit_form {
+    EMIT_OBJECT,
+    EMIT_TEXT,     /* for GNU as */
+    EMIT_OWN_TEXT, /* for hilo's assembler, which also takes the PC-relative unwind tables that lld needs */
+} emit_form;
+
+typedef struct emit_settings {
+    emit_form form;
+    bool data_sections;
+} emit_settings;
+
+/* Encodes or prints a function.  The result lives in `kept`, and does not point into the function. */
+const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_function *function, emit_form form);
+
+/* These join a module.  `codes` has the code of each task of the plan, in the form of the settings. */
+obj_file *emit_object(arena *arena, const module_plan *plan, const emit_code *const *codes, emit_settings settings);
+void emit_text(buffer *out, arena *arena, const module_plan *plan, const emit_code *const *codes,
+               emit_settings settings);
+
+#endif

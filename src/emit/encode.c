@@ -1,0 +1,96 @@
+/* Encodes a finished function.  Branches within it are resolved here; all else becomes a fixup or a near call. */
+#include "emit/operands.h"
+
+static void add_fixup(emit_walk *walk, emit_fixup fixup)
+{
+    encoding encoding = walk->function->target->encoding;
+    for (unsigned i = 0; encoding != ENCODING_STANDARD && i < COUNT_OF(fixup.types); i++)
+        fixup.types[i] = obj_reloc_variant(fixup.types[i], encoding);
+    PUSH(walk->function->arena, walk->code->fixups, fixup);
+}
+
+static void encode_call(emit_walk *walk, const mach_insn *insn)
+{
+    const mach_site *site = mach_site_of(walk->function, insn);
+    emit_note_call(walk, site);
+    if (site->route == CALL_NEAR)
+        emit_note_near_call(walk, insn, 0);
+    else if (site->route == CALL_ABSOLUTE && (insn->op == OP_BC || insn->op == OP_BALC))
+        add_fixup(walk, (emit_fixup){walk->offset, site->symbol, 0, REFERENT_SYMBOL, {RELOC_PC26_S2}});
+    else if (site->route == CALL_ABSOLUTE)
+        add_fixup(walk, (emit_fixup){walk->offset, site->symbol, 0, REFERENT_SYMBOL, {RELOC_26}});
+    else if (emit_has_call_hint(walk, insn, site))
+        add_fixup(walk, (emit_fixup){walk->offset, site->symbol, 0, REFERENT_SYMBOL, {RELOC_JALR}});
+}
+
+static int32_t block_operand(emit_walk *walk, const mach_insn *insn)
+{
+    const mach_block *blocks = walk->function->blocks.items;
+    int32_t offset = (int32_t)blocks[mach_reference_index(insn->reference)].offset;
+    if (emit_is_distance(insn)) {
+        reloc_type part = insn->modifier == MOD_DISTANCE_HI ? RELOC_HI16 : RELOC_LO16;
+        return (int32_t)obj_reloc_part(part, offset - (int64_t)blocks[insn->immediate].offset);
+    }
+    if (isa_operand_at(insn->op, 0)->type != ISA_JUMP)
+        return offset - (int32_t)(walk->offset + isa_size(insn->op));
+    add_fixup(walk, (emit_fixup){walk->offset, 0, offset, REFERENT_START, {RELOC_26}});
+    return 0;
+}
+
+/* The bits of an instruction that refers to something. */
+static uint32_t encode_referring(emit_walk *walk, const mach_insn *insn)
+{
+    int64_t values[ISA_MAX_OPERANDS];
+    reference_kind kind = mach_reference_kind(insn->reference);
+    emit_operand_values(insn, 0, values);
+    if (kind == REFERS_TO_SITE) {
+        encode_call(walk, insn);
+    } else if (kind != REFERS_TO_BLOCK) {
+        add_fixup(walk, emit_modified_operand(walk, insn));
+    } else {
+        /* A branch may have a number besides its target, such as the bit that bbit0 tests. */
+        emit_operand_values(insn, insn->immediate, values);
+        values[isa_symbolic_operand(insn->op)] = block_operand(walk, insn);
+    }
+    return isa_encode(insn->op, values);
+}
+
+static uint32_t encode_plain(const mach_insn *insn)
+{
+    int64_t values[ISA_MAX_OPERANDS];
+    emit_operand_values(insn, insn->immediate, values);
+    return isa_encode(insn->op, values);
+}
+
+static void store_instruction(uint8_t *place, isa_op op, uint32_t bits, bool big_endian)
+{
+    if (isa_encoding(op) == ENCODING_STANDARD && big_endian) {
+        store_integer(place, bits, 4, true);
+    } else if (isa_encoding(op) == ENCODING_STANDARD) {
+        store_integer(place, bits, 4, false);
+    } else {
+        for (unsigned i = 0; i < isa_size(op); i += 2)
+            store_integer(place + i, bits >> 8 * (isa_size(op) - 2 - i), 2, big_endian);
+    }
+}
+
+void emit_encode(emit_walk *walk, arena *kept)
+{
+    const mach_function *function = walk->function;
+    uint8_t *bytes = arena_allocate(kept, function->code.size);
+    register_set used = 0;
+    FOR_EACH (const mach_insn, insn, function->code.insns) {
+        if (mach_is_pseudo(insn)) {
+            if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
+                emit_note_unwinding(walk, insn);
+            continue;
+        }
+        uint32_t bits = insn->reference || insn->modifier ? encode_referring(walk, insn) : encode_plain(insn);
+        store_instruction(bytes + walk->offset, insn->op, bits, function->target->big_endian);
+        used |= BIT(insn->def) | BIT(insn->uses[0]) | BIT(insn->uses[1]) | BIT(insn->uses[2]);
+        walk->offset += isa_size(insn->op);
+    }
+    walk->code->contents = bytes;
+    walk->code->length = walk->offset;
+    walk->code->used = used;
+}

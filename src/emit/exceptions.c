@@ -1,0 +1,183 @@
+/* The tables that exceptions unwind by: each function's LSDA, in the format of GCC's personalities, and .eh_frame.
+ *
+ * Every pointer in them is relative to its own place, so they need no dynamic relocation. */
+#include "emit/join.h"
+
+enum {
+    POINTER_OMITTED = 0xff,
+    RELATIVE = POINTER_PC_RELATIVE | POINTER_SDATA4,
+    FIELD_SIZE = 4,
+};
+
+typedef struct lsda {
+    emit_join *join;
+    const ir_function *source;
+    index_vector types; /* symbols, or NONE for a catch of anything; a type's number is its index plus 1 */
+    name_map numbers;
+    buffer actions, filters;
+    uint32_t *first_actions; /* by landing pad's node: 1 plus an offset in the actions, 0 for a cleanup, or NONE */
+} lsda;
+
+static uint32_t type_number(lsda *self, ir_value clause)
+{
+    static const uint32_t anything = NONE;
+    const ir_node *node = ir_node_at(self->source, clause);
+    const uint32_t *symbol = node->op == IR_ADDRESS ? &node->a : &anything;
+    name_entry *entry = name_map_entry(&self->numbers, self->join->arena, (const char *)symbol, sizeof *symbol);
+    if (entry->value == NONE) {
+        PUSH(self->join->arena, self->types, *symbol);
+        entry->value = self->types.count;
+    }
+    return entry->value;
+}
+
+static bool is_filter(const ir_node *clause)
+{
+    return type_is_aggregate(clause->type);
+}
+
+/* Code compares the selector with these numbers, so they follow the rule of llvm.eh.typeid.for. */
+static void number_caught_types(lsda *self)
+{
+    FOR_EACH (const ir_node, node, self->source->nodes) {
+        for (uint32_t i = 0; node->op == IR_LANDING_PAD && i < node->c; i++) {
+            ir_value clause = ir_list_of(self->source, node)[i];
+            if (!is_filter(ir_node_at(self->source, clause)))
+                type_number(self, clause);
+        }
+    }
+}
+
+static int64_t selector_of(lsda *self, ir_value clause)
+{
+    const ir_node *node = ir_node_at(self->source, clause);
+    if (!is_filter(node))
+        return type_number(self, clause);
+    int64_t selector = -1 - (int64_t)self->filters.size;
+    for (uint32_t i = 0; node->op == IR_BUILD && i < node->c; i++)
+        buffer_uleb128(&self->filters, type_number(self, ir_list_of(self->source, node)[i]));
+    buffer_byte(&self->filters, 0);
+    return selector;
+}
+
+/* Each action is a selector and the distance to the next, which follows at once. */
+static uint32_t first_action(lsda *self, uint32_t landing_pad)
+{
+    if (landing_pad == NONE || !ir_node_at(self->source, landing_pad)->c)
+        return 0;
+    if (self->first_actions[landing_pad] == NONE) {
+        self->first_actions[landing_pad] = (uint32_t)self->actions.size + 1;
+        const ir_node *pad = ir_node_at(self->source, landing_pad);
+        uint32_t count = pad->c + (pad->variant != 0);
+        for (uint32_t i = 0; i < count; i++) {
+            buffer_sleb128(&self->actions, i < pad->c ? selector_of(self, ir_list_of(self->source, pad)[i]) : 0);
+            buffer_byte(&self->actions, i + 1 < count);
+        }
+    }
+    return self->first_actions[landing_pad];
+}
+
+static unsigned uleb128_size(uint64_t value)
+{
+    return (64 - leading_zeros(value | 1) + 6) / 7;
+}
+
+static void put_uleb128(emit_join *join, uint64_t value)
+{
+    buffer_uleb128(&join->name, value);
+    stream_bytes(&join->stream, join->name.data, join->name.size);
+    join->name.size = 0;
+}
+
+/* The offset of a mark from another.  It is a number in an object, where it need not wait for a label. */
+static void put_distance(emit_join *join, const placed_function *function, emit_mark from, emit_mark to)
+{
+    if (!join->stream.text) {
+        stream_integer(&join->stream, to.offset - from.offset, FIELD_SIZE);
+        return;
+    }
+    uint32_t start = emit_mark_label(join, function, from);
+    stream_put(&join->stream, stream_distance(start, emit_mark_label(join, function, to)), FIELD_SIZE);
+}
+
+static void put_call_sites(lsda *self, const placed_function *function)
+{
+    const emit_code *code = function->code;
+    const emit_mark start = {MARK_START, 0};
+    for (uint32_t i = 0; i < code->regions.count; i++) {
+        const emit_region *region = &code->regions.items[i];
+        emit_mark end = i + 1 < code->regions.count ? region[1].start : (emit_mark){MARK_END, code->size};
+        put_distance(self->join, function, start, region->start);
+        put_distance(self->join, function, region->start, end);
+        put_distance(self->join, function, start, region->landing_pad == NONE ? start : region->pad);
+        put_uleb128(self->join, first_action(self, region->landing_pad));
+    }
+}
+
+static void put_types(lsda *self)
+{
+    stream *stream = &self->join->stream;
+    for (uint32_t i = self->types.count; i-- > 0;) {
+        uint32_t symbol = self->types.items[i];
+        if (symbol == NONE)
+            stream_integer(stream, 0, FIELD_SIZE);
+        else
+            stream_put(stream, (stream_value){emit_pointer_label(self->join, symbol), NONE, 0, RELOC_PC32}, FIELD_SIZE);
+    }
+}
+
+void emit_exception_table(emit_join *join, placed_function *function)
+{
+    const emit_code *code = function->code;
+    const ir_symbol *symbol = ir_symbol_at(join->module, code->symbol);
+    if (symbol->personality == NONE)
+        ir_refuse(join->arena->guard, join->module, code->symbol, "it has a landing pad but no personality");
+    emit_pointer_label(join, symbol->personality);
+    lsda self = {.join = join,
+                 .source = symbol->function,
+                 .actions = {.arena = join->arena},
+                 .filters = {.arena = join->arena},
+                 .first_actions = arena_indices(join->arena, symbol->function->nodes.count)};
+    number_caught_types(&self);
+    uint64_t sites_size = 0;
+    FOR_EACH (const emit_region, region, code->regions)
+        sites_size += 3 * FIELD_SIZE + uleb128_size(first_action(&self, region->landing_pad));
+
+    stream *stream = &join->stream;
+    stream_enter(stream, emit_companion_section(join, ".gcc_except_table", code->symbol));
+    function->lsda = emit_owned_label(join, OWNED_LSDA, code->symbol, 0);
+    stream_define(stream, function->lsda);
+    stream_integer(stream, POINTER_OMITTED, 1);
+    stream_integer(stream, self.actions.size ? POINTER_INDIRECT | RELATIVE : POINTER_OMITTED, 1);
+    if (self.actions.size)
+        put_uleb128(join, 1 + uleb128_size(sites_size) + sites_size + self.actions.size +
+                              (uint64_t)self.types.count * FIELD_SIZE);
+    stream_integer(stream, POINTER_UDATA4, 1);
+    put_uleb128(join, sites_size);
+    put_call_sites(&self, function);
+    stream_bytes(stream, self.actions.data, self.actions.size);
+    put_types(&self);
+    stream_bytes(stream, self.filters.data, self.filters.size);
+}
+
+void emit_frames(emit_join *join)
+{
+    VECTOR(mc_frame) frames = {0};
+    FOR_EACH (const placed_function, function, join->functions) {
+        const emit_code *code = function->code;
+        if (!code->is_described)
+            continue;
+        mc_frame frame = {.section = function->section,
+                          .start = function->offset,
+                          .size = code->size,
+                          .operations = code->unwinding.items,
+                          .operation_count = code->unwinding.count};
+        if (function->lsda != NONE) {
+            uint32_t personality = emit_pointer_label(join, ir_symbol_at(join->module, code->symbol)->personality);
+            frame.personality = (mc_pointer){true, POINTER_INDIRECT | RELATIVE, personality, 0};
+            frame.lsda = (mc_pointer){true, RELATIVE, function->lsda, 0};
+        }
+        PUSH(join->arena, frames, frame);
+    }
+    mc_write_frames(join->stream.object, FRAMES_EH_PC_RELATIVE, frames.items, frames.count);
+}

@@ -1,0 +1,189 @@
+/* What encoding and printing a function have in common: all that the join must know of it besides its contents. */
+#include "emit/operands.h"
+
+enum { DWARF_SINGLE_SIZE = 4 };
+
+#define GP_OFFSET(part) {RELOC_GPREL16, RELOC_SUB, RELOC_##part}
+static const uint8_t modifier_types[MOD_COUNT][3] = {
+    [MOD_HI] = {RELOC_HI16},
+    [MOD_LO] = {RELOC_LO16},
+    [MOD_HIGHER] = {RELOC_HIGHER},
+    [MOD_HIGHEST] = {RELOC_HIGHEST},
+    [MOD_GP_REL] = {RELOC_GPREL16},
+    [MOD_GOT] = {RELOC_GOT16},
+    [MOD_GOT_DISP] = {RELOC_GOT_DISP},
+    [MOD_GOT_PAGE] = {RELOC_GOT_PAGE},
+    [MOD_GOT_OFST] = {RELOC_GOT_OFST},
+    [MOD_GOT_HI] = {RELOC_GOT_HI16},
+    [MOD_GOT_LO] = {RELOC_GOT_LO16},
+    [MOD_CALL16] = {RELOC_CALL16},
+    [MOD_CALL_HI] = {RELOC_CALL_HI16},
+    [MOD_CALL_LO] = {RELOC_CALL_LO16},
+    [MOD_TLSGD] = {RELOC_TLS_GD},
+    [MOD_TLSLDM] = {RELOC_TLS_LDM},
+    [MOD_DTPREL_HI] = {RELOC_TLS_DTPREL_HI16},
+    [MOD_DTPREL_LO] = {RELOC_TLS_DTPREL_LO16},
+    [MOD_GOTTPREL] = {RELOC_TLS_GOTTPREL},
+    [MOD_TPREL_HI] = {RELOC_TLS_TPREL_HI16},
+    [MOD_TPREL_LO] = {RELOC_TLS_TPREL_LO16},
+    [MOD_GP_DISP_HI] = {RELOC_HI16},
+    [MOD_GP_DISP_LO] = {RELOC_LO16},
+    [MOD_GP_OFFSET_HI] = GP_OFFSET(HI16),
+    [MOD_GP_OFFSET_LO] = GP_OFFSET(LO16),
+    [MOD_LOCAL_GP_HI] = {RELOC_HI16},
+    [MOD_LOCAL_GP_LO] = {RELOC_LO16},
+};
+
+static emit_referent referent_of(const mach_insn *insn)
+{
+    switch (mach_reference_kind(insn->reference)) {
+    case REFERS_TO_SYMBOL: return REFERENT_SYMBOL;
+    case REFERS_TO_LITERAL: return REFERENT_LITERAL;
+    case REFERS_TO_TABLE: return REFERENT_TABLE;
+    case REFERS_TO_LABEL: return REFERENT_ADDRESSED_BLOCK;
+    default:
+        return insn->modifier <= MOD_GP_DISP_LO     ? REFERENT_GP_DISP
+               : insn->modifier <= MOD_GP_OFFSET_LO ? REFERENT_START
+                                                    : REFERENT_LOCAL_GP;
+    }
+}
+
+emit_fixup emit_modified_operand(const emit_walk *walk, const mach_insn *insn)
+{
+    const uint8_t *types = modifier_types[insn->modifier];
+    return (emit_fixup){walk->offset,
+                        mach_reference_index(insn->reference),
+                        insn->immediate,
+                        referent_of(insn),
+                        {types[0], types[1], types[2]}};
+}
+
+bool emit_has_call_hint(const emit_walk *walk, const mach_insn *insn, const mach_site *site)
+{
+    return site->symbol != NONE && walk->function->target->abicalls && isa_has(insn->op, ISA_DELAY_SLOT) &&
+           ir_symbol_at(walk->plan->module, site->symbol)->kind == IR_FUNCTION;
+}
+
+static emit_mark block_mark(const mach_function *function, uint32_t block)
+{
+    return (emit_mark){block, function->blocks.items[block].offset};
+}
+
+bool emit_note_call(emit_walk *walk, const mach_site *site)
+{
+    if (!walk->has_landing_pads)
+        return false;
+    const mach_function *function = walk->function;
+    emit_code *code = walk->code;
+    if (LAST(code->regions).pad.number == site->landing_block)
+        return false;
+    emit_region region = {{function->blocks.count + code->regions.count, walk->offset}, {NONE, 0}, NONE};
+    if (site->landing_block != NONE) {
+        region.pad = block_mark(function, site->landing_block);
+        region.landing_pad = function->blocks.items[site->landing_block].landing_pad;
+    }
+    PUSH(function->arena, code->regions, region);
+    return true;
+}
+
+void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position)
+{
+    const mach_site *site = mach_site_of(walk->function, insn);
+    PUSH(walk->function->arena, walk->code->near_calls,
+         (emit_near_call){.offset = walk->offset,
+                          .position = (uint32_t)position,
+                          .callee = site->symbol,
+                          .type = insn->op == OP_BC || insn->op == OP_BALC ? RELOC_PC26_S2 : RELOC_PC16,
+                          .has_gp = site->needs_gp,
+                          .has_t9 = walk->function->target->abi != ABI_O32 && site->reads & BIT(REG_T9)});
+}
+
+static void add_unwinding(emit_walk *walk, cfi_operation operation, mach_register reg, int64_t value)
+{
+    PUSH(walk->function->arena, walk->code->unwinding, (mc_cfi){walk->offset, operation, (uint16_t)reg, value});
+}
+
+void emit_note_unwinding(emit_walk *walk, const mach_insn *marker)
+{
+    const target *target = walk->function->target;
+    mach_register reg = marker->uses[0];
+    if (marker->op == MACH_CFA) {
+        bool is_same = reg == walk->frame_register;
+        add_unwinding(walk, is_same ? CFI_DEF_CFA_OFFSET : CFI_DEF_CFA, is_same ? 0 : reg, marker->immediate);
+        walk->frame_register = reg;
+        return;
+    }
+    /* On o32 the unwinder knows a double as two registers of four bytes, in every FP mode. */
+    unsigned parts = reg >= REG_F0 && target->abi == ABI_O32 && target->float_abi == FLOAT_HARD ? 2 : 1;
+    for (unsigned i = 0; i < parts; i++) {
+        mach_register part = reg + (target->big_endian ? parts - 1 - i : i);
+        if (marker->op == MACH_SAVED)
+            add_unwinding(walk, CFI_OFFSET, part, marker->immediate + (int64_t)i * DWARF_SINGLE_SIZE);
+        else
+            add_unwinding(walk, CFI_RESTORE, part, 0);
+    }
+}
+
+static void note_blocks(emit_walk *walk)
+{
+    const mach_function *function = walk->function;
+    emit_code *code = walk->code;
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        const mach_block *block = &function->blocks.items[i];
+        if (block->offset == NONE)
+            continue;
+        walk->has_landing_pads |= block->landing_pad != NONE;
+        if (block->label == NONE)
+            continue;
+        while (code->addressed_blocks.count <= block->label)
+            PUSH(function->arena, code->addressed_blocks, (emit_mark){MARK_START, 0});
+        code->addressed_blocks.items[block->label] = block_mark(function, i);
+    }
+    if (walk->has_landing_pads)
+        PUSH(function->arena, code->regions, (emit_region){{MARK_START, 0}, {NONE, 0}, NONE});
+}
+
+static void note_tables(emit_walk *walk, arena *kept)
+{
+    const mach_function *function = walk->function;
+    FOR_EACH (const mach_table, table, function->tables) {
+        /* A table whose jump was removed has no targets. */
+        uint32_t count = table->targets ? table->count : 0;
+        emit_mark *targets = NEW_UNSET(kept, emit_mark, count);
+        for (uint32_t i = 0; i < count; i++)
+            targets[i] = block_mark(function, table->targets[i]);
+        PUSH(function->arena, walk->code->tables, (emit_table){count, targets});
+    }
+}
+
+#define KEEP(arena, vector)                                                                                            \
+    ((vector).items = arena_copy((arena), (vector).items, (vector).count * sizeof *(vector).items),                    \
+     (vector).capacity = (vector).count)
+
+const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_function *function, emit_form form)
+{
+    emit_code *code = NEW(kept, emit_code);
+    code->symbol = function->symbol;
+    code->size = function->code.size;
+    code->near_entry = function->code.near_entry;
+    code->is_described = function->frame.is_described;
+    code->literals.items = function->literals.items;
+    code->literals.count = function->literals.count;
+
+    emit_walk walk = {.plan = plan, .function = function, .code = code, .frame_register = REG_SP};
+    note_blocks(&walk);
+    note_tables(&walk, kept);
+    if (form == EMIT_OBJECT)
+        emit_encode(&walk, kept);
+    else
+        emit_print(&walk, kept, form);
+
+    KEEP(kept, code->near_calls);
+    KEEP(kept, code->literals);
+    KEEP(kept, code->tables);
+    KEEP(kept, code->addressed_blocks);
+    KEEP(kept, code->regions);
+    KEEP(kept, code->fixups);
+    KEEP(kept, code->unwinding);
+    return code;
+}

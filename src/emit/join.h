@@ -1,0 +1,81 @@
+/* The state of the join, which the files that write each kind of thing share. */
+#ifndef HILO_EMIT_JOIN_H
+#define HILO_EMIT_JOIN_H
+
+#include "emit/stream.h"
+#include "emit/syntax.h"
+
+/* A function and its place, which is known before anything is written. */
+typedef struct placed_function {
+    const emit_code *code;
+    uint32_t section;
+    uint32_t alignment;
+    uint64_t offset;
+    uint32_t start, near_entry; /* labels */
+    uint32_t lsda;              /* a label, or NONE */
+    uint32_t *destinations;     /* of its near calls: labels */
+    uint32_t veneers;           /* the first of those that follow it, or NONE */
+} placed_function;
+
+typedef struct emit_join {
+    arena *arena;
+    const module_plan *plan;
+    const ir_module *module;
+    const target *target;
+    emit_settings settings;
+    stream stream;
+
+    VECTOR(placed_function) functions; /* in the order of the source */
+    uint32_t *function_numbers;        /* by symbol: its index in those, or NONE */
+    uint32_t *sections;                /* by symbol, for definitions */
+    uint32_t *groups;                  /* by comdat, or NONE until it has a section */
+    uint32_t text_section;
+    name_map section_keys;
+    VECTOR(struct veneer) veneers;
+
+    name_map literal_labels;
+    VECTOR(struct shared_literal) literals;
+    uint32_t *pointers; /* by symbol: the label of a word that holds its address, or NONE */
+    buffer name;        /* scratch */
+} emit_join;
+
+static inline placed_function *emit_placed(const emit_join *join, uint32_t symbol)
+{
+    return &join->functions.items[join->function_numbers[symbol]];
+}
+
+/* labels.c */
+void emit_add_symbols(emit_join *join);
+/* A label named by what `name` holds, which it empties. */
+uint32_t emit_take_label(emit_join *join);
+uint32_t emit_owned_label(emit_join *join, emit_owned kind, uint32_t function, uint32_t number);
+/* A label that the function's contents define. */
+uint32_t emit_mark_label(emit_join *join, const placed_function *function, emit_mark mark);
+uint32_t emit_literal_label(emit_join *join, const mach_literal *literal);
+uint32_t emit_pointer_label(emit_join *join, uint32_t symbol);
+/* Defines the labels that the last two have given out. */
+void emit_shared_data(emit_join *join);
+
+/* sections.c */
+/* The section of this name that belongs to a comdat, or to none.  It has at least the flags that its name implies. */
+uint32_t emit_section(emit_join *join, const char *name, uint32_t comdat);
+uint32_t emit_merged_section(emit_join *join, const char *name, uint32_t flags, uint32_t entry_size);
+/* The section for data that lives and dies with a function. */
+uint32_t emit_companion_section(emit_join *join, const char *name, uint32_t function);
+void emit_choose_sections(emit_join *join);
+
+/* veneers.c */
+/* Gives the functions their offsets and labels, and their near calls destinations in reach. */
+void emit_place_functions(emit_join *join);
+void emit_veneers(emit_join *join, const placed_function *before);
+
+/* variables.c */
+void emit_variables(emit_join *join);
+void emit_initialisers(emit_join *join);
+
+/* exceptions.c */
+void emit_exception_table(emit_join *join, placed_function *function);
+/* Writes an object's .eh_frame. */
+void emit_frames(emit_join *join);
+
+#endif

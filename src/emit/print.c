@@ -1,0 +1,247 @@
+/* Prints a finished function for an assembler that changes nothing: noreorder, nomacro and noat.  The join adds the
+ * section, the alignment and the symbol's attributes, and fills in the destinations of near calls. */
+#include "emit/operands.h"
+#include "emit/syntax.h"
+
+enum { TEXT_PER_INSTRUCTION = 24 };
+
+typedef struct printer {
+    emit_walk *walk;
+    const ir_module *module;
+    const mach_function *function;
+    isa_features machine;
+    buffer out, operand;
+} printer;
+
+static void put_label(printer *self, uint32_t number)
+{
+    emit_put_mark(&self->out, self->function->symbol, number);
+    buffer_text(&self->out, ":\n");
+}
+
+static void put_referent(const printer *self, buffer *out, emit_fixup fixup)
+{
+    uint32_t function = self->function->symbol;
+    switch ((emit_referent)fixup.referent) {
+    case REFERENT_SYMBOL: emit_put_symbol(out, ir_symbol_at(self->module, fixup.index)); break;
+    case REFERENT_LITERAL: emit_put_literal(out, &self->function->literals.items[fixup.index]); break;
+    case REFERENT_TABLE: emit_put_owned(out, OWNED_TABLE, function, fixup.index); break;
+    case REFERENT_START: emit_put_mark(out, function, MARK_START); break;
+    case REFERENT_GP_DISP: buffer_text(out, "_gp_disp"); break;
+    case REFERENT_LOCAL_GP: buffer_text(out, "__gnu_local_gp"); break;
+    case REFERENT_ADDRESSED_BLOCK:
+        emit_put_mark(out, function, emit_addressed_block(self->walk->code, fixup.index).number);
+        break;
+    }
+}
+
+static void put_modified_operand(printer *self, const mach_insn *insn)
+{
+    buffer *out = &self->operand;
+    emit_fixup fixup = emit_modified_operand(self->walk, insn);
+    unsigned depth = fixup.types[1] ? COUNT_OF(fixup.types) : 1;
+    for (unsigned i = depth; i-- > 0;) {
+        buffer_byte(out, '%');
+        buffer_text(out, obj_reloc_table[fixup.types[i]].operator_name);
+        buffer_byte(out, '(');
+    }
+    put_referent(self, out, fixup);
+    emit_put_addend(out, fixup.addend);
+    buffer_fill(out, ')', depth);
+}
+
+static void put_block_operand(printer *self, const mach_insn *insn)
+{
+    buffer *out = &self->operand;
+    if (emit_is_distance(insn))
+        buffer_text(out, insn->modifier == MOD_DISTANCE_HI ? "%hi(" : "%lo(");
+    emit_put_mark(out, self->function->symbol, mach_reference_index(insn->reference));
+    if (emit_is_distance(insn)) {
+        buffer_byte(out, '-');
+        emit_put_mark(out, self->function->symbol, (uint32_t)insn->immediate);
+        buffer_byte(out, ')');
+    }
+}
+
+static void prepare_call(printer *self, const mach_insn *insn, const mach_site *site)
+{
+    if (emit_note_call(self->walk, site))
+        put_label(self, LAST(self->walk->code->regions).start.number);
+    if (site->route == CALL_ABSOLUTE) {
+        emit_put_symbol(&self->operand, ir_symbol_at(self->module, site->symbol));
+    } else if (site->route == CALL_THROUGH_T9 && emit_has_call_hint(self->walk, insn, site)) {
+        buffer_text(&self->out, "\t.reloc\t., R_");
+        buffer_text(&self->out, obj_reloc_table[obj_reloc_variant(RELOC_JALR, isa_encoding(insn->op))].name);
+        buffer_text(&self->out, ", ");
+        emit_put_symbol(&self->out, ir_symbol_at(self->module, site->symbol));
+        buffer_byte(&self->out, '\n');
+    }
+}
+
+/* Processors with one FP condition code do not name it, and the row before is the form that leaves it out. */
+static bool has_unnamed_condition(const printer *self, isa_op op)
+{
+    return isa_has(op, ISA_USE_CC | ISA_DEF_CC) && isa_operand_at(op, 0)->class == ISA_FCC &&
+           !isa_available(op, self->machine);
+}
+
+static void put_instruction(printer *self, const mach_insn *insn)
+{
+    reference_kind kind = mach_reference_kind(insn->reference);
+    const mach_site *site = mach_site_of(self->function, insn);
+    self->operand.size = 0;
+    if (site)
+        prepare_call(self, insn, site);
+    else if (kind == REFERS_TO_BLOCK)
+        put_block_operand(self, insn);
+    else if (insn->modifier)
+        put_modified_operand(self, insn);
+    bool is_near = site && site->route == CALL_NEAR;
+    const char *symbol = self->operand.size || is_near ? buffer_string(&self->operand) : NULL;
+
+    int64_t values[ISA_MAX_OPERANDS + 1];
+    emit_operand_values(insn, site ? 0 : insn->immediate, values);
+    unsigned skipped = has_unnamed_condition(self, insn->op);
+    isa_op op = insn->op - skipped;
+    /* The kernel emulates rdhwr, ll, sc and sync where the processor lacks them. */
+    bool is_emulated = !isa_available(op, self->machine);
+    buffer_text(&self->out, !is_emulated                             ? "\t"
+                            : self->function->target->abi == ABI_O32 ? "\t.set\tpush\n\t.set\tmips32r2\n\t"
+                                                                     : "\t.set\tpush\n\t.set\tmips64r2\n\t");
+    isa_print(&self->out, op, values + skipped, symbol, NULL);
+    if (is_near)
+        emit_note_near_call(self->walk, insn, self->out.size);
+    buffer_text(&self->out, is_emulated ? "\n\t.set\tpop\n" : "\n");
+    self->walk->offset += isa_size(insn->op);
+}
+
+static void put_unwinding(printer *self, const mach_insn *marker)
+{
+    emit_code *code = self->walk->code;
+    emit_note_unwinding(self->walk, marker);
+    FOR_EACH (const mc_cfi, cfi, code->unwinding) {
+        if (cfi->operation == CFI_DEF_CFA_OFFSET)
+            buffer_printf(&self->out, "\t.cfi_def_cfa_offset %d\n", (int)cfi->value);
+        else if (cfi->operation == CFI_RESTORE)
+            buffer_printf(&self->out, "\t.cfi_restore %d\n", cfi->reg);
+        else
+            buffer_printf(&self->out, "\t.cfi_%s %d, %d\n", cfi->operation == CFI_OFFSET ? "offset" : "def_cfa",
+                          cfi->reg, (int)cfi->value);
+    }
+    code->unwinding.count = 0;
+}
+
+static void put_assembly(printer *self, const mach_site *site)
+{
+    enum { LABEL_ESCAPE = 1 };
+    buffer *out = &self->out;
+    if (!*site->text)
+        return;
+    buffer_text(out, "#APP\n\t.set\tpush\n\t.set\tat\n\t.set\tmacro\n\t.set\treorder\n\t");
+    for (const char *text = site->text; *text; text++) {
+        if (*text != LABEL_ESCAPE) {
+            buffer_byte(out, (uint8_t)*text);
+            continue;
+        }
+        uint32_t exit = 0;
+        for (text++; *text != ';'; text++)
+            exit = 10 * exit + (uint32_t)(*text - '0');
+        emit_put_mark(out, self->function->symbol, site->labels[exit]);
+    }
+    buffer_text(out, "\n\t.set\tpop\n#NO_APP\n");
+}
+
+static void put_directive_with_name(printer *self, const char *directive)
+{
+    buffer_text(&self->out, directive);
+    emit_put_symbol(&self->out, ir_symbol_at(self->module, self->function->symbol));
+    buffer_byte(&self->out, '\n');
+}
+
+static void put_personality(printer *self, emit_form form)
+{
+    buffer *out = &self->out;
+    uint32_t function = self->function->symbol;
+    int format = form == EMIT_OWN_TEXT ? POINTER_PC_RELATIVE | POINTER_SDATA4 : POINTER_ABSOLUTE;
+    buffer_printf(out, "\t.cfi_personality %#x, ", POINTER_INDIRECT | format);
+    emit_put_pointer(out, ir_symbol_at(self->module, function)->personality);
+    buffer_printf(out, "\n\t.cfi_lsda %#x, ", format);
+    emit_put_owned(out, OWNED_LSDA, function, 0);
+    buffer_byte(out, '\n');
+}
+
+static void put_frame_summary(printer *self)
+{
+    const mach_code *code = &self->function->code;
+    buffer_text(&self->out, "\t.frame\t");
+    isa_print_register(&self->out, ISA_GPR, code->frame_register, &(isa_style){0});
+    buffer_printf(&self->out, ", %u, $ra\n\t.mask\t0x%08x, %d\n\t.fmask\t0x%08x, %d\n", code->frame_size,
+                  (uint32_t)code->saved, code->general_save_offset, (uint32_t)(code->saved >> REG_F0),
+                  code->float_save_offset);
+}
+
+static void put_opening(printer *self, emit_form form)
+{
+    static const char *const encodings[] = {"", "\t.set\tmicromips\n", "\t.set\tmips16\n"};
+    buffer *out = &self->out;
+    buffer_text(out, "\t.set\tpush\n");
+    emit_put_processor(out, ".set", self->walk->plan->target, self->function->target);
+    buffer_text(out, encodings[self->function->target->encoding]);
+    put_directive_with_name(self, "\t.ent\t");
+    emit_put_symbol(out, ir_symbol_at(self->module, self->function->symbol));
+    buffer_text(out, ":\n");
+    put_label(self, MARK_START);
+    if (self->walk->code->is_described)
+        buffer_text(out, "\t.cfi_startproc\n");
+    if (self->walk->code->is_described && self->walk->has_landing_pads)
+        put_personality(self, form);
+    put_frame_summary(self);
+    buffer_text(out, "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
+}
+
+static void put_closing(printer *self)
+{
+    put_label(self, MARK_END);
+    if (self->walk->code->is_described)
+        buffer_text(&self->out, "\t.cfi_endproc\n");
+    buffer_text(&self->out, "\t.set\tpop\n");
+    put_directive_with_name(self, "\t.end\t");
+}
+
+static void put_body(printer *self)
+{
+    uint32_t near_entry = self->function->code.near_entry;
+    FOR_EACH (const mach_insn, insn, self->function->code.insns) {
+        if (near_entry && self->walk->offset == near_entry) {
+            put_label(self, MARK_NEAR_ENTRY);
+            near_entry = 0;
+        }
+        if (!mach_is_pseudo(insn))
+            put_instruction(self, insn);
+        else if (insn->op == MACH_LABEL)
+            put_label(self, mach_reference_index(insn->reference));
+        else if (insn->op == MACH_ASSEMBLY)
+            put_assembly(self, mach_site_of(self->function, insn));
+        else if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
+            put_unwinding(self, insn);
+    }
+    if (near_entry)
+        put_label(self, MARK_NEAR_ENTRY);
+}
+
+void emit_print(emit_walk *walk, arena *kept, emit_form form)
+{
+    const mach_function *function = walk->function;
+    printer self = {.walk = walk,
+                    .module = walk->plan->module,
+                    .function = function,
+                    .machine = isa_target_machine(function->target),
+                    .out = {.arena = function->arena},
+                    .operand = {.arena = function->arena}};
+    buffer_grow(&self.out, (size_t)function->code.insns.count * TEXT_PER_INSTRUCTION);
+    put_opening(&self, form);
+    put_body(&self);
+    put_closing(&self);
+    walk->code->contents = arena_copy(kept, self.out.data, self.out.size);
+    walk->code->length = self.out.size;
+}

@@ -1,0 +1,156 @@
+#include "emit/syntax.h"
+
+#include <inttypes.h>
+
+static bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static bool is_plain(const char *name, bool has_prefix)
+{
+    if (!has_prefix && (is_digit(*name) || *name == '$' || strcmp(name, ".") == 0))
+        return false;
+    for (; *name; name++) {
+        bool is_letter = (*name | ' ') >= 'a' && (*name | ' ') <= 'z';
+        if (!is_letter && !is_digit(*name) && *name != '_' && *name != '.' && *name != '$')
+            return false;
+    }
+    return true;
+}
+
+void emit_put_name(buffer *out, const char *prefix, const char *name)
+{
+    if (is_plain(name, *prefix)) {
+        buffer_text(out, prefix);
+        buffer_text(out, name);
+        return;
+    }
+    buffer_byte(out, '"');
+    buffer_text(out, prefix);
+    for (; *name; name++) {
+        /* A quoted name has no escape for it, and written as it is it would end the statement. */
+        if (*name == '\n')
+            guard_fail(out->arena->guard, "error: a name with a line break cannot be written as assembly");
+        if (*name == '"' || *name == '\\')
+            buffer_byte(out, '\\');
+        buffer_byte(out, (uint8_t)*name);
+    }
+    buffer_byte(out, '"');
+}
+
+void emit_put_symbol(buffer *out, const ir_symbol *symbol)
+{
+    emit_put_name(out, symbol->linkage == LINKAGE_PRIVATE ? ".L" : "", symbol->name);
+}
+
+void emit_put_string(buffer *out, const uint8_t *bytes, size_t size)
+{
+    buffer_byte(out, '"');
+    for (size_t i = 0; i < size; i++) {
+        uint8_t byte = bytes[i];
+        if (byte == '"' || byte == '\\' || byte == '\n' || byte == '\t') {
+            buffer_byte(out, '\\');
+            buffer_byte(out, byte == '\n' ? 'n' : byte == '\t' ? 't' : byte);
+        } else if (byte >= ' ' && byte <= '~') {
+            buffer_byte(out, byte);
+        } else {
+            uint8_t escape[] = {'\\', '0' + (byte >> 6), '0' + (byte >> 3 & 7), '0' + (byte & 7)};
+            buffer_append(out, escape, sizeof escape);
+        }
+    }
+    buffer_byte(out, '"');
+}
+
+void emit_put_addend(buffer *out, int64_t addend)
+{
+    if (addend > 0)
+        buffer_byte(out, '+');
+    if (addend)
+        buffer_decimal(out, addend);
+}
+
+static void put_numbered(buffer *out, const char *prefix, uint32_t number)
+{
+    buffer_text(out, prefix);
+    buffer_decimal(out, number);
+}
+
+void emit_put_mark(buffer *out, uint32_t function, uint32_t number)
+{
+    if (number >= MARK_END) {
+        put_numbered(out, number == MARK_START ? ".LFB" : number == MARK_END ? ".LFE" : ".LFN", function);
+    } else {
+        put_numbered(out, ".LBB", function);
+        put_numbered(out, "_", number);
+    }
+}
+
+void emit_put_owned(buffer *out, emit_owned kind, uint32_t function, uint32_t number)
+{
+    static const char *const prefixes[] = {[OWNED_TABLE] = ".LJT", [OWNED_LSDA] = ".LSDA", [OWNED_VENEER] = ".LVN"};
+    put_numbered(out, prefixes[kind], function);
+    put_numbered(out, "_", number);
+}
+
+void emit_put_literal(buffer *out, const mach_literal *literal)
+{
+    buffer_text(out, ".LCP");
+    if (literal->size > sizeof literal->bits[0])
+        buffer_printf(out, "%016" PRIx64, literal->bits[1]);
+    unsigned size = MIN(literal->size, sizeof literal->bits[0]);
+    buffer_printf(out, "%0*" PRIx64, (int)(2 * size), literal->bits[0] & low_mask(8 * size));
+}
+
+void emit_put_pointer(buffer *out, uint32_t symbol)
+{
+    put_numbered(out, ".LREF", symbol);
+}
+
+static const char *fpr_mode_name(const target *target)
+{
+    return target->fpr_mode == FPR_64 ? "fp=64" : target->fpr_mode == FPR_XX ? "fp=xx" : "fp=32";
+}
+
+static void put_option(buffer *out, const char *directive, const char *prefix, const char *option)
+{
+    buffer_printf(out, "\t%s\t%s%s\n", directive, prefix, option);
+}
+
+static void put_floating_point(buffer *out, const char *directive, const target *from, const target *to, bool anew)
+{
+    if (anew || from->float_abi != to->float_abi) {
+        put_option(out, directive, "", to->float_abi == FLOAT_SOFT ? "softfloat" : "hardfloat");
+        put_option(out, directive, "", to->float_abi == FLOAT_SINGLE ? "singlefloat" : "doublefloat");
+    }
+    if (to->abi == ABI_O32 && (anew || from->fpr_mode != to->fpr_mode))
+        put_option(out, directive, "", fpr_mode_name(to));
+    if (to->abi == ABI_O32 && (anew || from->odd_singles != to->odd_singles))
+        put_option(out, directive, to->odd_singles ? "" : "no", "oddspreg");
+}
+
+void emit_put_processor(buffer *out, const char *directive, const target *from, const target *to)
+{
+    static const struct {
+        uint32_t extension;
+        const char *name;
+    } extensions[] = {
+#define FEATURE(id, name, on, off, extension, excludes) {extension, name},
+#include "target/features.def"
+#undef FEATURE
+    };
+    /* Naming a processor resets the widths of the registers. */
+    bool anew = !from || from->cpu != to->cpu;
+    if (anew)
+        put_option(out, directive, "arch=", to->cpu->name);
+    if (anew && to->abi == ABI_O32 && architecture_is_64_bit(to->cpu->architecture))
+        put_option(out, directive, "", "gp=32");
+    put_floating_point(out, directive, from, to, anew);
+    uint32_t changed = to->extensions ^ (from ? from->extensions : 0);
+    for (size_t i = 0; changed && i < COUNT_OF(extensions); i++) {
+        if (changed & extensions[i].extension)
+            put_option(out, directive, to->extensions & extensions[i].extension ? "" : "no", extensions[i].name);
+    }
+    if (!from && to->sym32)
+        put_option(out, directive, "", "sym32");
+}
