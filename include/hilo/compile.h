@@ -20,6 +20,10 @@ HILO_API hilo_options *hilo_options_create(hilo_context *context);
  * error. */
 HILO_API bool hilo_options_set(hilo_options *options, const char *flag);
 
+/* Whether the flag takes a value and has none, as "-mcpu" does.  A command line then has it in the next argument, and
+ * the two are to be joined by "=". */
+HILO_API bool hilo_flag_lacks_value(const char *flag);
+
 /* Compiles bitcode or text, which `name` stands for in messages.  On failure the result is empty. */
 HILO_API hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,
                                  hilo_output output);

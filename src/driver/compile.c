@@ -1,0 +1,43 @@
+/* Compiles LLVM's IR. */
+#include "driver/context.h"
+#include "driver/job.h"
+#include "driver/targets.h"
+#include "llvm/llvm.h"
+
+typedef struct request {
+    const char *name;
+    hilo_bytes input;
+    hilo_output output;
+    hilo_bytes result;
+} request;
+
+static void choose_layout(ir_module *module, void *data)
+{
+    const compile_job *job = data;
+    driver_choose_layout(module, &job->options->target);
+}
+
+ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)
+{
+    ir_module *module = llvm_read(&job->arena, job->crew, name ? name : "<input>", input, choose_layout, job);
+    job_end_stage(job, STAGE_READ);
+    return module;
+}
+
+static void compile(compile_job *job, void *data)
+{
+    request *self = data;
+    self->result = job_compile(job, job_read(job, self->name, self->input), self->output);
+}
+
+hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,
+                        hilo_output output)
+{
+    request self = {.name = name, .input = input, .output = output};
+    return job_run(context, options, input.size, compile, &self) ? self.result : (hilo_bytes){0};
+}
+
+hilo_bytes hilo_report(const hilo_context *context)
+{
+    return context ? context->report : (hilo_bytes){0};
+}

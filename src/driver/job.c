@@ -1,0 +1,173 @@
+#include "driver/job.h"
+
+#include <time.h>
+
+#include "driver/context.h"
+#include "driver/targets.h"
+#include "obj/elf.h"
+
+/* Below this much input, starting a thread takes longer than it saves. */
+enum { LEAST_SHARED_WORK = 8 << 10 };
+
+/* The processor time of all threads, so that stages which use the crew are counted whole. */
+static uint64_t process_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void start_stage(compile_job *job)
+{
+    if (job->nanoseconds)
+        job->stage_start = process_clock();
+}
+
+void job_end_stage(compile_job *job, uint32_t stage)
+{
+    if (job->nanoseconds)
+        job->nanoseconds[stage] += process_clock() - job->stage_start;
+    start_stage(job);
+}
+
+static void compile_function(worker *worker, uint32_t task, void *data)
+{
+    compile_job *job = data;
+    uint64_t *nanoseconds = job->nanoseconds ? job->nanoseconds + (size_t)worker->index * STAGE_LIMIT : NULL;
+    pass_record record = {.text = {.arena = &worker->kept}, .nanoseconds = nanoseconds};
+    const mach_function *function = passes_run(worker, job->plan, task, &job->options->passes, &record);
+    if (job->reports)
+        job->reports[task] = record.text;
+    uint64_t start = nanoseconds ? pass_clock() : 0;
+    job->codes[task] = emit_function(&worker->kept, job->plan, function, job->form);
+    if (nanoseconds)
+        nanoseconds[STAGE_ENCODE] += pass_clock() - start;
+}
+
+static void compile_functions(compile_job *job, ir_module *module, hilo_output output)
+{
+    const hilo_options *options = job->options;
+    module_targets targets = driver_choose_targets(module, &options->target);
+    job->plan = plan_module(module, targets.whole, targets.functions, options->plan);
+    job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : job->plan->has_assembly ? EMIT_OWN_TEXT : EMIT_OBJECT;
+    job->codes = NEW_UNSET(&job->arena, const emit_code *, job->plan->function_count);
+    if (options->passes.print_after || options->passes.draws_cfg)
+        job->reports = NEW_ARRAY(&job->arena, buffer, job->plan->function_count);
+    job_end_stage(job, STAGE_PLAN);
+    crew_run(job->crew, job->plan->function_count, compile_function, job);
+    start_stage(job);
+}
+
+static emit_settings settings_of(const compile_job *job)
+{
+    return (emit_settings){job->form, job->options->data_sections};
+}
+
+static obj_file *assemble(compile_job *job)
+{
+    guard_fail(job->arena.guard, "%s: error: inline assembly needs -filetype=asm", job->plan->module->file_name);
+}
+
+obj_file *job_compile_object(compile_job *job, ir_module *module)
+{
+    compile_functions(job, module, HILO_OBJECT);
+    if (job->form == EMIT_OWN_TEXT)
+        return assemble(job);
+    return emit_object(&job->arena, job->plan, job->codes, settings_of(job));
+}
+
+hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output)
+{
+    hilo_bytes result;
+    if (output == HILO_ASSEMBLY) {
+        compile_functions(job, module, output);
+        buffer text = {.arena = &job->context->arena};
+        emit_text(&text, &job->arena, job->plan, job->codes, settings_of(job));
+        result = (hilo_bytes){text.data, text.size};
+    } else {
+        obj_file *object = job_compile_object(job, module);
+        object->arena = &job->context->arena;
+        result = obj_write_elf(object);
+    }
+    job_end_stage(job, STAGE_JOIN);
+    return result;
+}
+
+static void report_time(buffer *out, const char *name, uint64_t nanoseconds, uint64_t total)
+{
+    unsigned long long microseconds = nanoseconds / 1000;
+    unsigned share = (unsigned)(1000 * nanoseconds / MAX(total, 1));
+    if (nanoseconds)
+        buffer_printf(out, "%8llu.%03llu %4u.%u%%  %s\n", microseconds / 1000, microseconds % 1000, share / 10,
+                      share % 10, name);
+}
+
+static void report_times(const compile_job *job, buffer *out)
+{
+    uint64_t sums[STAGE_LIMIT] = {0};
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < crew_size(job->crew) * STAGE_LIMIT; i++) {
+        sums[i % STAGE_LIMIT] += job->nanoseconds[i];
+        total += job->nanoseconds[i];
+    }
+    buffer_text(out, "      CPU ms   share  pass\n");
+    report_time(out, "read", sums[STAGE_READ], total);
+    report_time(out, "plan", sums[STAGE_PLAN], total);
+    for (uint32_t pass = 0; pass < pass_count(); pass++)
+        report_time(out, pass_name(pass), sums[pass], total);
+    report_time(out, "encode", sums[STAGE_ENCODE], total);
+    report_time(out, "join", sums[STAGE_JOIN], total);
+    report_time(out, "assemble", sums[STAGE_ASSEMBLE], total);
+    report_time(out, "total", total, total);
+}
+
+static void make_report(const compile_job *job)
+{
+    buffer out = {.arena = &job->context->arena};
+    for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++) {
+        uint32_t task = job->plan->symbols[symbol].task;
+        if (task != NONE)
+            buffer_append(&out, job->reports[task].data, job->reports[task].size);
+    }
+    if (job->nanoseconds)
+        report_times(job, &out);
+    job->context->report = (hilo_bytes){out.data, out.size};
+}
+
+typedef struct launch {
+    compile_job job;
+    size_t work;
+    void (*body)(compile_job *job, void *data);
+    void *data;
+} launch;
+
+static void run_body(void *data)
+{
+    launch *launch = data;
+    compile_job *job = &launch->job;
+    job->crew = crew_create(&job->arena, launch->work < LEAST_SHARED_WORK ? 1 : job->options->threads);
+    if (job->options->passes.is_timed)
+        job->nanoseconds = NEW_ARRAY(&job->arena, uint64_t, (size_t)crew_size(job->crew) * STAGE_LIMIT);
+    start_stage(job);
+    launch->body(job, launch->data);
+    make_report(job);
+}
+
+bool job_run(hilo_context *context, const hilo_options *options, size_t work, void (*body)(compile_job *, void *),
+             void *data)
+{
+    if (!context)
+        return false;
+    hilo_options defaults = options_default(context);
+    launch launch = {{.context = context,
+                      .options = options ? options : &defaults,
+                      .arena = arena_make(&context->allocator, &context->guard)},
+                     work,
+                     body,
+                     data};
+    context->report = (hilo_bytes){0};
+    bool succeeded = context_run(context, run_body, &launch);
+    crew_destroy(launch.job.crew);
+    arena_free(&launch.job.arena);
+    return succeeded;
+}

@@ -1,0 +1,40 @@
+/* A compilation in progress: a module's functions on all threads, then the join. */
+#ifndef HILO_DRIVER_JOB_H
+#define HILO_DRIVER_JOB_H
+
+#include "driver/options.h"
+#include "emit/emit.h"
+
+/* Timed like the passes, and numbered after them. */
+enum { STAGE_READ = PASS_LIMIT, STAGE_PLAN, STAGE_ENCODE, STAGE_JOIN, STAGE_ASSEMBLE, STAGE_LIMIT };
+
+typedef struct compile_job {
+    hilo_context *context;
+    const hilo_options *options;
+    arena arena;
+    crew *crew;
+
+    module_plan *plan;
+    emit_form form;
+    const emit_code **codes; /* by task */
+    buffer *reports;         /* by task, if anything is printed */
+    uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
+    uint64_t stage_start;
+} compile_job;
+
+/* Runs `body` on a new job, then frees all that the job has allocated.  NULL options are the default ones.  A job of
+ * little `work`, in bytes of input, starts no threads.  Returns whether the context is without error. */
+bool job_run(hilo_context *context, const hilo_options *options, size_t work, void (*body)(compile_job *, void *),
+             void *data);
+
+/* Adds the time since the end of the last stage to this one. */
+void job_end_stage(compile_job *job, uint32_t stage);
+
+/* Reads bitcode or text into the job's memory. */
+ir_module *job_read(compile_job *job, const char *name, hilo_bytes input);
+
+/* These compile a module, which they change.  The object belongs to the job, and the bytes to the context. */
+obj_file *job_compile_object(compile_job *job, ir_module *module);
+hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output);
+
+#endif

@@ -1,0 +1,283 @@
+/* The flags of `hilo llc`: llc's own, and GCC's for what leaves no trace in the IR. */
+#include "driver/options.h"
+
+#include "driver/context.h"
+#include "isa/registers.h"
+
+enum { LONGEST_SHOWN = 200, LARGEST_NUMBER = 1 << 20 };
+
+/* One flag, taken apart. */
+typedef struct setting {
+    hilo_options *options;
+    const char *text;
+    const char *value; /* NULL if it has none */
+    target_blame blame;
+} setting;
+
+static _Noreturn void refuse_value(const setting *self, const char *choices)
+{
+    target_refuse(self->blame, "the flag '%.*s' needs %s", LONGEST_SHOWN, self->text, choices);
+}
+
+/* The index of the value among the words, which end with NULL. */
+static unsigned choose(const setting *self, const char *const *words, const char *choices)
+{
+    for (unsigned i = 0; words[i]; i++) {
+        if (strcmp(self->value, words[i]) == 0)
+            return i;
+    }
+    refuse_value(self, choices);
+}
+
+#define CHOOSE(self, choices, ...) choose((self), (const char *const[]){__VA_ARGS__, NULL}, (choices))
+
+static bool truth(const setting *self)
+{
+    return !self->value || CHOOSE(self, "true or false", "false", "true", "0", "1") % 2;
+}
+
+static uint32_t number(const setting *self)
+{
+    uint32_t value = 0;
+    const char *digit = self->value;
+    do {
+        if (*digit < '0' || *digit > '9' || value > LARGEST_NUMBER)
+            refuse_value(self, "a small number");
+        value = 10 * value + (uint32_t)(*digit - '0');
+    } while (*++digit);
+    return value;
+}
+
+static void set_level(const setting *self)
+{
+    self->options->plan.level = (uint8_t)CHOOSE(self, "a level from 0 to 3", "0", "1", "2", "3");
+}
+
+static void set_triple(const setting *self)
+{
+    self->options->target.triple = target_parse_triple(self->value, self->blame);
+}
+
+static void set_cpu(const setting *self)
+{
+    self->options->target.cpu = target_parse_cpu(self->value, self->blame);
+}
+
+/* llc's -march names a triple's machine, and GCC's a processor. */
+static void set_architecture(const setting *self)
+{
+    static const char *const machines[] = {"mips", "mipsel", "mips64", "mips64el"};
+    for (size_t i = 0; i < COUNT_OF(machines); i++) {
+        if (strcmp(self->value, machines[i]) == 0) {
+            set_triple(self);
+            self->options->target.triple.is_hosted = true;
+            return;
+        }
+    }
+    set_cpu(self);
+}
+
+static void set_tuning(const setting *self)
+{
+    self->options->target.tune = target_parse_cpu(self->value, self->blame);
+}
+
+static void set_features(const setting *self)
+{
+    target_request_features(&self->options->target, self->value, self->blame);
+}
+
+static void set_abi(const setting *self)
+{
+    target_request_abi(&self->options->target, self->value, self->blame);
+}
+
+static void set_float_abi(const setting *self)
+{
+    unsigned choice = CHOOSE(self, "default, hard or soft", "default", "hard", "soft");
+    if (choice)
+        target_request_feature(&self->options->target, FEATURE_SOFT_FLOAT, choice == 2);
+}
+
+static void set_relocation_model(const setting *self)
+{
+    self->options->target.pic = CHOOSE(self, "pic or static", "pic", "static", "dynamic-no-pic") == 0;
+}
+
+static void set_dialect(const setting *self)
+{
+    self->options->plan.dialect = (abi_dialect)CHOOSE(self, "auto, gcc or llvm", "auto", "gcc", "llvm");
+}
+
+static void set_small_data(const setting *self)
+{
+    self->options->target.small_data_limit = number(self);
+}
+
+static void set_fixed(const setting *self)
+{
+    hilo_options *options = self->options;
+    const char *name = arena_printf(&options->context->arena, "$%s", self->value + (*self->value == '$'));
+    /* GCC gives the names their meanings of o32 under every ABI. */
+    uint32_t reg = isa_register_number(isa_find_register(name, strlen(name), ABI_O32), ISA_GPR);
+    if (reg == NONE)
+        refuse_value(self, "a general register");
+    options->target.fixed_registers |= (uint32_t)BIT(reg);
+}
+
+static void set_function_sections(const setting *self)
+{
+    self->options->plan.function_sections = truth(self);
+}
+
+static void set_data_sections(const setting *self)
+{
+    self->options->data_sections = truth(self);
+}
+
+static void set_threads(const setting *self)
+{
+    self->options->threads = number(self);
+}
+
+static uint32_t pass_named(const setting *self, const char *name, size_t length)
+{
+    buffer choices = {.arena = &self->options->context->arena};
+    for (uint32_t pass = 0; pass < pass_count(); pass++) {
+        if (strlen(pass_name(pass)) == length && memcmp(pass_name(pass), name, length) == 0)
+            return pass;
+        buffer_printf(&choices, "%s%s", pass ? ", " : "one of the passes ", pass_name(pass));
+    }
+    refuse_value(self, buffer_string(&choices));
+}
+
+static void set_print_after(const setting *self)
+{
+    const char *name = self->value;
+    do {
+        size_t length = strcspn(name, ",");
+        self->options->passes.print_after |= (uint32_t)BIT(pass_named(self, name, length));
+        name += length;
+    } while (*name++);
+}
+
+static void set_print_after_all(const setting *self)
+{
+    self->options->passes.print_after = truth(self) ? (uint32_t)low_mask(pass_count()) : 0;
+}
+
+static void set_filter(const setting *self)
+{
+    hilo_options *options = self->options;
+    options->passes.only_function = arena_string(&options->context->arena, self->value, strlen(self->value));
+}
+
+static void set_drawing(const setting *self)
+{
+    self->options->passes.draws_cfg = truth(self);
+}
+
+static void set_timing(const setting *self)
+{
+    self->options->passes.is_timed = truth(self);
+}
+
+static void set_verifying(const setting *self)
+{
+    self->options->passes.verifies = truth(self);
+}
+
+typedef enum value_form {
+    VALUE_OPTIONAL, /* true or false, after `=` */
+    VALUE_REQUIRED, /* after `=` */
+    VALUE_JOINED,   /* after `=` or straight after the name */
+} value_form;
+
+typedef struct flag_info {
+    const char *name;
+    value_form form;
+    void (*apply)(const setting *setting);
+} flag_info;
+
+static const flag_info flags[] = {
+    {"O", VALUE_JOINED, set_level},
+    {"mtriple", VALUE_REQUIRED, set_triple},
+    {"mcpu", VALUE_REQUIRED, set_cpu},
+    {"march", VALUE_REQUIRED, set_architecture},
+    {"mtune", VALUE_REQUIRED, set_tuning},
+    {"mattr", VALUE_REQUIRED, set_features},
+    {"target-abi", VALUE_REQUIRED, set_abi},
+    {"mabi", VALUE_REQUIRED, set_abi},
+    {"float-abi", VALUE_REQUIRED, set_float_abi},
+    {"relocation-model", VALUE_REQUIRED, set_relocation_model},
+    {"abi-dialect", VALUE_REQUIRED, set_dialect},
+    {"G", VALUE_JOINED, set_small_data},
+    {"mips-ssection-threshold", VALUE_REQUIRED, set_small_data},
+    {"ffixed-", VALUE_JOINED, set_fixed},
+    {"function-sections", VALUE_OPTIONAL, set_function_sections},
+    {"data-sections", VALUE_OPTIONAL, set_data_sections},
+    {"j", VALUE_JOINED, set_threads},
+    {"print-after", VALUE_REQUIRED, set_print_after},
+    {"print-after-all", VALUE_OPTIONAL, set_print_after_all},
+    {"filter-print-funcs", VALUE_REQUIRED, set_filter},
+    {"dot-cfg", VALUE_OPTIONAL, set_drawing},
+    {"time-passes", VALUE_OPTIONAL, set_timing},
+    {"verify-machineinstrs", VALUE_OPTIONAL, set_verifying},
+};
+
+static const char *without_dashes(const char *flag)
+{
+    return flag[0] != '-' ? "" : flag + 1 + (flag[1] == '-');
+}
+
+static const flag_info *find_flag(const char *name, const char **value)
+{
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        size_t length = strlen(flags[i].name);
+        if (strncmp(name, flags[i].name, length) != 0)
+            continue;
+        const char *rest = name + length;
+        if (*rest && *rest != '=' && flags[i].form != VALUE_JOINED)
+            continue;
+        *value = *rest ? rest + (*rest == '=') : NULL;
+        return &flags[i];
+    }
+    return NULL;
+}
+
+static void apply_setting(void *data)
+{
+    setting *self = data;
+    const char *name = without_dashes(self->text);
+    if (target_request_switch(&self->options->target, name))
+        return;
+    const flag_info *flag = find_flag(name, &self->value);
+    if (!flag)
+        target_refuse(self->blame, "unknown flag '%.*s'", LONGEST_SHOWN, self->text);
+    if (!self->value && flag->form != VALUE_OPTIONAL)
+        refuse_value(self, "a value");
+    flag->apply(self);
+}
+
+bool hilo_options_set(hilo_options *options, const char *flag)
+{
+    if (!options)
+        return false;
+    setting self = {.options = options, .text = flag ? flag : "", .blame = {&options->context->guard, NULL}};
+    return context_run(options->context, apply_setting, &self);
+}
+
+bool hilo_flag_lacks_value(const char *flag)
+{
+    const char *value = NULL;
+    const flag_info *info = find_flag(without_dashes(flag), &value);
+    return info && !value && info->form != VALUE_OPTIONAL;
+}
+
+hilo_options *hilo_options_create(hilo_context *context)
+{
+    hilo_options *options = context_allocate(context, sizeof *options);
+    if (options)
+        *options = options_default(context);
+    return options;
+}

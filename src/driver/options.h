@@ -1,0 +1,24 @@
+/* What lies behind a hilo_options. */
+#ifndef HILO_DRIVER_OPTIONS_H
+#define HILO_DRIVER_OPTIONS_H
+
+#include <hilo/compile.h>
+
+#include "driver/passes.h"
+#include "target/request.h"
+
+struct hilo_options {
+    hilo_context *context;
+    target_request target;
+    plan_settings plan;
+    pass_settings passes;
+    bool data_sections;
+    uint32_t threads; /* 0 for one per processor */
+};
+
+static inline hilo_options options_default(hilo_context *context)
+{
+    return (hilo_options){.context = context, .plan = {.level = 2}};
+}
+
+#endif

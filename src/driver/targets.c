@@ -1,0 +1,126 @@
+#include "driver/targets.h"
+
+static target_blame blame_module(const ir_module *module)
+{
+    return (target_blame){module->arena->guard, module->file_name};
+}
+
+static target_request module_request(const ir_module *module, const target_request *flags)
+{
+    target_request request = {0};
+    if (flags->triple.cpu)
+        return request;
+    if (!*module->triple)
+        target_refuse(blame_module(module), "the module names no target; give one with -mtriple");
+    request.triple = target_parse_triple(module->triple, blame_module(module));
+    /* Not every triple can spell n32. */
+    if (request.triple.abi == ABI_N64 && strstr(module->data_layout, "-p:32:"))
+        request.triple.abi = strstr(module->data_layout, "-n32:64") ? ABI_N32 : ABI_O32;
+    if (*module->target_abi)
+        target_request_abi(&request, module->target_abi, blame_module(module));
+    return request;
+}
+
+void driver_choose_layout(ir_module *module, const target_request *flags)
+{
+    target_request request = module_request(module, flags);
+    module->pointer_size = target_requested_abi(&request, flags) == ABI_N64 ? 8 : 4;
+    module->big_endian = (flags->triple.cpu ? flags->triple : request.triple).big_endian;
+}
+
+static void add_properties(target_request *request, const ir_symbol *function, target_blame blame)
+{
+    static const struct {
+        const char *key;
+        target_feature feature;
+        bool on;
+    } switches[] = {{"mips16", FEATURE_MIPS16, true},
+                    {"nomips16", FEATURE_MIPS16, false},
+                    {"micromips", FEATURE_MICROMIPS, true},
+                    {"nomicromips", FEATURE_MICROMIPS, false}};
+    const char *cpu = ir_property_of(function, "target-cpu");
+    const char *tune = ir_property_of(function, "tune-cpu");
+    const char *features = ir_property_of(function, "target-features");
+    const char *soft_float = ir_property_of(function, "use-soft-float");
+    request->cpu = cpu ? target_parse_cpu(cpu, blame) : NULL;
+    request->tune = tune ? cpu_find(tune) : NULL;
+    target_request_features(request, features ? features : "", blame);
+    if (soft_float && strcmp(soft_float, "true") == 0)
+        target_request_feature(request, FEATURE_SOFT_FLOAT, true);
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        if (ir_property_of(function, switches[i].key))
+            target_request_feature(request, switches[i].feature, switches[i].on);
+    }
+}
+
+static const target *function_target(const ir_module *module, const target_request *flags, const ir_symbol *function)
+{
+    target_request request = module_request(module, flags);
+    add_properties(&request, function, blame_module(module));
+    /* An attribute that picks one function's encoding outranks a flag that picks the module's. */
+    target_request own_flags = *flags;
+    if (ir_property_of(function, "nomips16") || ir_property_of(function, "micromips"))
+        own_flags.on &= ~BIT(FEATURE_MIPS16);
+    if (ir_property_of(function, "nomicromips") || ir_property_of(function, "mips16"))
+        own_flags.on &= ~BIT(FEATURE_MICROMIPS);
+    target result = target_resolve(&request, &own_flags, blame_module(module));
+    return arena_copy(module->arena, &result, sizeof result);
+}
+
+/* A module without code says nothing of its FP mode, so it takes the one that links with every other. */
+static const target *codeless_target(const ir_module *module, const target_request *flags)
+{
+    FOR_EACH (const ir_symbol, symbol, module->symbols) {
+        if (symbol->kind == IR_FUNCTION && ir_property_of(symbol, "target-cpu"))
+            return function_target(module, flags, symbol);
+    }
+    target_request request = module_request(module, flags);
+    if (!*module->assembly)
+        target_request_feature(&request, FEATURE_FPXX, true);
+    target result = target_resolve(&request, flags, blame_module(module));
+    return arena_copy(module->arena, &result, sizeof result);
+}
+
+typedef struct known_target {
+    const target *target;
+    uint32_t users;
+} known_target;
+
+/* The object describes itself as most of its functions do, so one with a `target` attribute does not speak for all. */
+module_targets driver_choose_targets(const ir_module *module, const target_request *flags)
+{
+    module_targets targets = {NULL, NEW_ARRAY(module->arena, const target *, module->symbols.count)};
+    VECTOR(known_target) known = {0};
+    name_map lists = {0};
+    uint32_t most_users = 0;
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const ir_symbol *symbol = ir_symbol_at(module, i);
+        if (symbol->kind != IR_FUNCTION || !symbol->is_defined)
+            continue;
+        const char *key = (const char *)&symbol->properties;
+        uint32_t index = name_map_find(&lists, key, sizeof symbol->properties);
+        if (index == NONE) {
+            key = arena_copy(module->arena, key, sizeof symbol->properties);
+            index = name_map_entry(&lists, module->arena, key, sizeof symbol->properties)->value = known.count;
+            PUSH(module->arena, known, (known_target){function_target(module, flags, symbol), 0});
+        }
+        known_target *entry = &known.items[index];
+        targets.functions[i] = entry->target;
+        /* Functions that a front end makes up may have no attributes at all. */
+        uint32_t users = ++entry->users + (ir_property_of(symbol, "target-cpu") ? module->symbols.count : 0);
+        if (users > most_users) {
+            most_users = users;
+            targets.whole = entry->target;
+        }
+    }
+    if (!targets.whole)
+        targets.whole = codeless_target(module, flags);
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const ir_symbol *symbol = ir_symbol_at(module, i);
+        if (targets.functions[i] && !symbol->properties)
+            targets.functions[i] = targets.whole;
+        else if (targets.functions[i] && targets.functions[i]->pic != targets.whole->pic)
+            ir_refuse(module->arena->guard, module, i, "its attributes and the module's disagree on addressing");
+    }
+    return targets;
+}

@@ -1,0 +1,175 @@
+/* hilo llc: compiles LLVM IR, with the command line of llc. */
+#include <hilo/compile.h>
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tool.h"
+
+static const char help[] = "usage: hilo llc [FLAG...] [INPUT] [-o OUTPUT]\n"
+                           "\n"
+                           "Compiles LLVM bitcode or text for MIPS.  The target comes from the module unless a flag\n"
+                           "overrides it.  '-' is standard input or output.  A flag takes one dash or two, and its\n"
+                           "value after '=' or as the next argument.\n"
+                           "\n"
+                           "output:\n"
+                           "  -o FILE                   by default INPUT with the suffix .s or .o\n"
+                           "  -filetype=asm|obj         assembly text (default) or an ELF object\n"
+                           "  -O0, -O1, -O2, -O3        the level of optimisation (default -O2)\n"
+                           "  -function-sections        a section for each function\n"
+                           "  -data-sections            a section for each variable\n"
+                           "  -j N                      the number of threads (default: one per processor)\n"
+                           "\n"
+                           "target:\n"
+                           "  -mtriple=TRIPLE           such as mipsel-linux-gnu or mips64-linux-gnuabi64\n"
+                           "  -mcpu=CPU, -mtune=CPU     such as mips32r2, mips64r6, 24kc or octeon\n"
+                           "  -mattr=+A,-B              LLVM's features, such as +msa or +soft-float\n"
+                           "  -target-abi=o32|n32|n64\n"
+                           "  -relocation-model=static|pic   (default static)\n"
+                           "  -abi-dialect=auto|gcc|llvm     whose calling convention to follow where the two differ\n"
+                           "\n"
+                           "as in GCC, most with an opposite:\n"
+                           "  -msoft-float -msingle-float -mfp32 -mfpxx -mfp64 -mno-odd-spreg -mnan=2008 -mabs=2008\n"
+                           "  -mno-madd4 -mno-lxc1-sxc1 -mdsp -mdspr2 -mmsa -mips16 -mmicromips\n"
+                           "  -mno-abicalls -mno-shared -mplt -mxgot -msym32 -mlong-calls -G N -mno-gpopt -ffixed-REG\n"
+                           "  -mno-llsc -mno-branch-likely -mno-check-zero-division -mdivide-breaks\n"
+                           "  -mfix4300 -mfix-r4000 -mfix-r5900 -mfix-r10000 -mfix-loongson3-llsc\n"
+                           "\n"
+                           "looking inside, on standard error:\n"
+                           "  -print-after=PASS,...     print each function after these passes\n"
+                           "  -print-after-all\n"
+                           "  -dot-cfg                  draw each function's blocks for Graphviz\n"
+                           "  -filter-print-funcs=NAME  print and draw this function alone\n"
+                           "  -time-passes              the processor time of each pass\n"
+                           "  -verify-machineinstrs     run every verifier and checker\n";
+
+typedef struct command_line {
+    hilo_context *context;
+    hilo_options *options;
+    const char *input, *output;
+    hilo_output kind;
+    char **next; /* the arguments yet to be read */
+} command_line;
+
+enum { CONTINUE = -1 };
+
+static int library_error(const hilo_context *context)
+{
+    const char *message = hilo_error(context);
+    fprintf(stderr, "%s%s\n", strncmp(message, "error:", strlen("error:")) == 0 ? "hilo: " : "", message);
+    return EXIT_FAILURE;
+}
+
+static bool is_flag(const char *name, const char *wanted)
+{
+    size_t length = strcspn(name, "=");
+    return length == strlen(wanted) && memcmp(name, wanted, length) == 0;
+}
+
+static int set_own_flag(command_line *line, const char *name)
+{
+    const char *equals = strchr(name, '=');
+    if (!equals && !*line->next)
+        return tool_error("the flag '-%s' needs a value", name);
+    const char *value = equals ? equals + 1 : *line->next++;
+    if (is_flag(name, "o"))
+        line->output = value;
+    else if (strcmp(value, "obj") == 0 || strcmp(value, "asm") == 0)
+        line->kind = *value == 'o' ? HILO_OBJECT : HILO_ASSEMBLY;
+    else
+        return tool_error("the flag '-filetype' needs asm or obj, not '%s'", value);
+    return CONTINUE;
+}
+
+static int set_library_flag(command_line *line, const char *flag)
+{
+    char *joined = NULL;
+    if (hilo_flag_lacks_value(flag) && *line->next) {
+        size_t size = strlen(flag) + strlen(*line->next) + sizeof "=";
+        joined = malloc(size);
+        if (!joined)
+            return tool_error("out of memory");
+        snprintf(joined, size, "%s=%s", flag, *line->next++);
+    }
+    bool is_set = hilo_options_set(line->options, joined ? joined : flag);
+    free(joined);
+    return is_set ? CONTINUE : library_error(line->context);
+}
+
+static int read_flag(command_line *line, const char *flag)
+{
+    const char *name = flag + 1 + (flag[1] == '-');
+    if (strcmp(name, "help") == 0 || strcmp(name, "h") == 0)
+        return fputs(help, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (strcmp(name, "version") == 0)
+        return tool_version();
+    return is_flag(name, "o") || is_flag(name, "filetype") ? set_own_flag(line, name) : set_library_flag(line, flag);
+}
+
+/* Returns an exit status, or CONTINUE. */
+static int read_command_line(command_line *line)
+{
+    int status = CONTINUE;
+    for (bool takes_flags = true; *line->next && status == CONTINUE;) {
+        const char *argument = *line->next++;
+        if (takes_flags && strcmp(argument, "--") == 0)
+            takes_flags = false;
+        else if (takes_flags && argument[0] == '-' && argument[1])
+            status = read_flag(line, argument);
+        else if (line->input)
+            status = tool_error("more than one input: '%s' and '%s'", line->input, argument);
+        else
+            line->input = argument;
+    }
+    return status;
+}
+
+static const char *default_output(const command_line *line, char *path, size_t size)
+{
+    if (strcmp(line->input, "-") == 0)
+        return "-";
+    const char *dot = strrchr(line->input, '.');
+    bool has_suffix = dot && (strcmp(dot, ".bc") == 0 || strcmp(dot, ".ll") == 0);
+    int stem = (int)(has_suffix ? (size_t)(dot - line->input) : strlen(line->input));
+    snprintf(path, size, "%.*s.%c", stem, line->input, line->kind == HILO_OBJECT ? 'o' : 's');
+    return path;
+}
+
+static int compile(command_line *line)
+{
+    line->input = line->input ? line->input : "-";
+    hilo_bytes input;
+    if (!tool_read(line->input, &input))
+        return EXIT_FAILURE;
+    const char *name = strcmp(line->input, "-") == 0 ? "<stdin>" : line->input;
+    hilo_bytes result = hilo_compile(line->context, line->options, name, input, line->kind);
+    free((void *)input.data);
+    if (hilo_error(line->context))
+        return library_error(line->context);
+    hilo_bytes report = hilo_report(line->context);
+    if (report.size)
+        fwrite(report.data, 1, report.size, stderr);
+    char path[PATH_MAX + sizeof ".o"];
+    return tool_write(line->output ? line->output : default_output(line, path, sizeof path), result) ? EXIT_SUCCESS
+                                                                                                     : EXIT_FAILURE;
+}
+
+int run_llc(const invocation *invocation)
+{
+    command_line line = {.context = hilo_context_create(NULL), .kind = HILO_ASSEMBLY, .next = invocation->argv + 1};
+    line.options = hilo_options_create(line.context);
+    int status = line.options ? CONTINUE : tool_error("out of memory");
+    if (status == CONTINUE && invocation->triple) {
+        char flag[FILENAME_MAX + sizeof "-mtriple="];
+        snprintf(flag, sizeof flag, "-mtriple=%s", invocation->triple);
+        status = set_library_flag(&line, flag);
+    }
+    if (status == CONTINUE)
+        status = read_command_line(&line);
+    if (status == CONTINUE)
+        status = compile(&line);
+    hilo_context_destroy(line.context);
+    return status;
+}
