@@ -7,7 +7,8 @@
 /* Sorts ascending, in n log n. */
 void sort_keys(arena *scratch, uint64_t *keys, size_t count);
 
-/* A key that puts greater weights first.  Weights within a few percent count as equal, and keep their indices' order. */
+/* A key that puts greater weights first.  Weights within a few percent count as equal, and keep their indices' order.
+ */
 static inline uint64_t descending_key(float weight, uint32_t index)
 {
     enum { IGNORED_BITS = 18 };

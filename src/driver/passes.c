@@ -19,7 +19,16 @@ typedef struct job {
 } job;
 
 /* What a pass leaves behind, which decides how that is printed and checked. */
-typedef enum form { FORM_SOURCE, FORM_UNPLACED, FORM_LEGAL, FORM_SSA, FORM_JUST_ALLOCATED, FORM_ALLOCATED, FORM_SLOTTED, FORM_FINISHED } form;
+typedef enum form {
+    FORM_SOURCE,
+    FORM_UNPLACED,
+    FORM_LEGAL,
+    FORM_SSA,
+    FORM_JUST_ALLOCATED,
+    FORM_ALLOCATED,
+    FORM_SLOTTED,
+    FORM_FINISHED
+} form;
 
 typedef struct pass {
     const char *name;
@@ -117,7 +126,8 @@ static void print_form(const lowering *unit, const pass *pass, buffer *out)
 
 static bool is_reported(const job *job, const pass_settings *settings)
 {
-    return !settings->only_function || strcmp(settings->only_function, ir_symbol_at(job->plan->module, job->symbol)->name) == 0;
+    return !settings->only_function ||
+           strcmp(settings->only_function, ir_symbol_at(job->plan->module, job->symbol)->name) == 0;
 }
 
 static void inspect(job *job, uint32_t index, const pass_settings *settings, pass_record *record)
@@ -136,7 +146,8 @@ mach_function *passes_run(worker *worker, module_plan *plan, uint32_t task, cons
                           pass_record *record)
 {
     regalloc_trace trace;
-    job job = {.worker = worker, .plan = plan, .symbol = plan->order[task], .trace = settings->verifies ? &trace : NULL};
+    job job = {
+        .worker = worker, .plan = plan, .symbol = plan->order[task], .trace = settings->verifies ? &trace : NULL};
     bool inspects = settings->print_after || settings->draws_cfg || settings->verifies;
     for (uint32_t index = 0; index < COUNT_OF(passes); index++) {
         uint64_t started = settings->is_timed ? pass_clock() : 0;

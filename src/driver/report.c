@@ -63,7 +63,8 @@ void report_graph(buffer *out, const lowering *unit)
         put_escaped(out, buffer_string(&text));
         buffer_text(out, "\"];\n");
         for (uint32_t i = 0; i < block->exit_count; i++)
-            buffer_printf(out, "  b%u -> b%u [label=\"%d%%\"];\n", index, block->exits[i].to, (int)(100 * block->exits[i].probability));
+            buffer_printf(out, "  b%u -> b%u [label=\"%d%%\"];\n", index, block->exits[i].to,
+                          (int)(100 * block->exits[i].probability));
     }
     buffer_text(out, "}\n");
 }

@@ -31,12 +31,14 @@ static ir_value convert(expander *self, ir_op op, type_id type, ir_value value)
 
 static ir_value compare(expander *self, ir_condition condition, ir_value left, ir_value right)
 {
-    return add(self, (ir_node){.op = IR_COMPARE, .variant = (uint8_t)condition, .type = TYPE_I1, .a = left, .b = right});
+    return add(self,
+               (ir_node){.op = IR_COMPARE, .variant = (uint8_t)condition, .type = TYPE_I1, .a = left, .b = right});
 }
 
 static ir_value choose(expander *self, ir_value test, ir_value if_true, ir_value if_false)
 {
-    return add(self, (ir_node){.op = IR_SELECT, .type = type_of(self, if_true), .a = test, .b = if_true, .c = if_false});
+    return add(self,
+               (ir_node){.op = IR_SELECT, .type = type_of(self, if_true), .a = test, .b = if_true, .c = if_false});
 }
 
 static ir_value number(expander *self, type_id type, uint32_t value)
@@ -206,7 +208,7 @@ const ir_function *expand_function(arena *arena, const target *target, const ir_
     uint32_t *last_blocks = NEW_UNSET(arena, uint32_t, function->blocks.count);
     for (uint32_t block = 0; block < function->blocks.count; block++)
         last_blocks[block] = expand_block(&self, target, block);
-    FOR_EACH(const ir_node, phi, function->nodes) {
+    FOR_EACH (const ir_node, phi, function->nodes) {
         for (uint32_t i = 0; phi->op == IR_PHI && i < phi->c; i++)
             ir_list_of(copy, phi)[phi->c + i] = last_blocks[ir_list_of(function, phi)[phi->c + i]];
     }

@@ -43,7 +43,7 @@ static uint32_t add_passage(flow *flow, uint32_t source, uint32_t to)
 ir_value flow_last_call(const ir_function *source, uint32_t block)
 {
     ir_value before = NONE;
-    FOR_EACH_NODE(value, source, block) {
+    FOR_EACH_NODE (value, source, block) {
         if (value != source->blocks.items[block].last)
             before = value;
     }
@@ -63,7 +63,8 @@ static float guess_probability(const ir_function *source, ir_value condition)
         return node->variant == IR_UNORDERED ? cold_weight : 1 - cold_weight;
     if (node->op != IR_COMPARE)
         return 0.5F;
-    bool tests_sign = is_constant(source, node->b, 0) || is_constant(source, node->b, -1) || is_constant(source, node->b, 1);
+    bool tests_sign =
+        is_constant(source, node->b, 0) || is_constant(source, node->b, -1) || is_constant(source, node->b, 1);
     if (node->variant == IR_EQ || (tests_sign && node->variant == IR_LT))
         return unlikely;
     return node->variant == IR_NE || (tests_sign && node->variant == IR_GT) ? 1 - unlikely : 0.5F;
@@ -250,7 +251,7 @@ static void add_body(flow *flow, const ir_module *module, uint32_t source_block)
     flow_block *block = &flow->blocks.items[index];
     block->content = HOLDS_BODY;
     block->is_cold = ir_terminator(source, source_block)->op == IR_UNREACHABLE;
-    FOR_EACH_NODE(value, source, source_block) {
+    FOR_EACH_NODE (value, source, source_block) {
         const ir_node *node = ir_node_at(source, value);
         block->is_cold |= node->op == IR_LANDING_PAD;
         if (node->op == IR_CALL && is_real_call(module, source, node)) {
@@ -262,7 +263,7 @@ static void add_body(flow *flow, const ir_module *module, uint32_t source_block)
 
 static void mark_labels(flow *flow, const module_plan *plan)
 {
-    FOR_EACH(const ir_place, place, plan->labels) {
+    FOR_EACH (const ir_place, place, plan->labels) {
         if (place->symbol == flow->source->symbol && place->block < flow->source->blocks.count)
             flow->blocks.items[flow_body(place->block)].label = place->block;
     }

@@ -48,7 +48,7 @@ typedef struct flow_block {
 typedef struct flow {
     arena *arena;
     const ir_function *source;
-    mach_function *machine; /* takes the jump tables */
+    mach_function *machine;    /* takes the jump tables */
     VECTOR(flow_block) blocks; /* numbered as in the outline of the graph */
     VECTOR(cfg_exit) exits;
     uint32_t *table_exits; /* scratch for switches, by source block */

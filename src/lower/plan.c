@@ -104,7 +104,7 @@ static bool is_local_function(const planner *self, const ir_node *node)
 /* Finds the local functions whose addresses serve as more than a callee. */
 static void scan_operands(planner *self, const ir_function *function)
 {
-    FOR_EACH(const ir_node, node, function->nodes) {
+    FOR_EACH (const ir_node, node, function->nodes) {
         for (unsigned i = node->op == IR_CALL; i < ir_ops[node->op].values; i++)
             note_operand(self, function, node->operands[i]);
         for (uint32_t i = 0; ir_has_trait(node, TRAIT_LIST) && i < node->c; i++)
@@ -116,7 +116,7 @@ static void scan_function(planner *self, const ir_function *function)
 {
     symbol_plan *plan = &self->plan->symbols[function->symbol];
     bool has_local_functions = false;
-    FOR_EACH(const ir_node, node, function->nodes) {
+    FOR_EACH (const ir_node, node, function->nodes) {
         if (node->op == IR_CALL)
             note_call(self, function, node);
         else if (node->op == IR_BLOCK_ADDRESS)
@@ -126,7 +126,7 @@ static void scan_function(planner *self, const ir_function *function)
     }
     if (has_local_functions)
         scan_operands(self, function);
-    FOR_EACH(const ir_assembly, assembly, function->assemblies)
+    FOR_EACH (const ir_assembly, assembly, function->assemblies)
         note_assembly(self, assembly->text);
 }
 
@@ -141,7 +141,7 @@ static void scan_symbol(planner *self, uint32_t index)
             self->escapes[symbol->personality] = true;
         scan_function(self, symbol->function);
     } else if (symbol->is_defined) {
-        FOR_EACH(const ir_reference, reference, symbol->data->references) {
+        FOR_EACH (const ir_reference, reference, symbol->data->references) {
             note_place(self, reference->place);
             note_place(self, reference->base);
         }
@@ -155,9 +155,9 @@ static void scan_module(planner *self)
         scan_symbol(self, symbol);
         self->first_callee[symbol + 1] = self->callees.count;
     }
-    FOR_EACH(const ir_initialiser, entry, module->constructors)
+    FOR_EACH (const ir_initialiser, entry, module->constructors)
         self->escapes[entry->function] = true;
-    FOR_EACH(const ir_initialiser, entry, module->destructors)
+    FOR_EACH (const ir_initialiser, entry, module->destructors)
         self->escapes[entry->function] = true;
     for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
         self->escapes[self->plan->runtime[routine]] = true;
@@ -166,7 +166,7 @@ static void scan_module(planner *self)
     note_assembly(self, module->assembly);
 
     sort_keys(self->arena, self->labels.items, self->labels.count);
-    FOR_EACH(const uint64_t, key, self->labels)
+    FOR_EACH (const uint64_t, key, self->labels)
         PUSH(self->arena, self->plan->labels, (ir_place){(uint32_t)(*key >> 32), (uint32_t)*key});
 }
 
@@ -229,8 +229,8 @@ static void order_functions(planner *self)
 
 static abi_dialect dialect_of(const ir_module *module)
 {
-    FOR_EACH(const char *const, producer, module->producers) {
-        if (strstr(*producer, "clang version"))
+    for (uint32_t i = 0; i < module->producers.count; i++) {
+        if (strstr(module->producers.items[i], "clang version"))
             return DIALECT_GCC;
     }
     return DIALECT_LLVM;
@@ -269,7 +269,7 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
     self.escapes = NEW_ARRAY(arena, bool, count);
     self.first_callee = NEW_ARRAY(arena, uint32_t, count + 1);
     scan_module(&self);
-    FOR_EACH(const uint32_t, callee, self.callees)
+    FOR_EACH (const uint32_t, callee, self.callees)
         plan->symbols[*callee].is_called_near = plan->symbols[*callee].is_bound;
     for (uint32_t i = 0; i < plan->function_count; i++)
         decide_conventions(&self, plan->order[i]);

@@ -44,9 +44,9 @@ typedef struct module_plan {
     symbol_plan *symbols;
     uint32_t *order; /* the functions with bodies */
     uint32_t function_count;
-    uint32_t *runtime; /* the symbols of the library routines that code may call */
+    uint32_t *runtime;       /* the symbols of the library routines that code may call */
     VECTOR(ir_place) labels; /* the blocks whose addresses are taken, by function */
-    bool has_assembly; /* the output must go through the assembler */
+    bool has_assembly;       /* the output must go through the assembler */
 } module_plan;
 
 /* Declares the library routines in the module, so emitters list only the undefined symbols that are used.  `targets`

@@ -80,7 +80,8 @@ static void end_with_table(switcher *self, uint32_t block, const cluster *cluste
     }
     for (uint32_t i = 0; i < exit_count; i++)
         flow->table_exits[exits[i].to] = NONE;
-    flow_block test = {.ending = exit_count > 1 ? END_TABLE : END_JUMP, .low = low, .extent = flow->machine->tables.count};
+    flow_block test = {
+        .ending = exit_count > 1 ? END_TABLE : END_JUMP, .low = low, .extent = flow->machine->tables.count};
     if (exit_count > 1)
         PUSH(flow->arena, flow->machine->tables, table);
     end_with_test(self, block, test, exits, exit_count);
@@ -93,7 +94,7 @@ static void end_with_bit_tests(switcher *self, uint32_t block, const cluster *cl
     while (untested) {
         cfg_exit hit = {cluster->ranges[trailing_zeros(untested)].to, 0};
         uint64_t mask = 0;
-        FOR_EACH_BIT(i, untested) {
+        FOR_EACH_BIT (i, untested) {
             const case_range *range = &cluster->ranges[i];
             if (range->to == hit.to) {
                 mask |= low_mask((unsigned)extent_of(range, 1) + 1) << (range->low - low);
@@ -202,8 +203,10 @@ static uint32_t find_clusters(const switcher *self, const case_range *ranges, ui
     while (count) {
         uint32_t in_table = count_table_ranges(self, ranges, count);
         uint32_t in_bits = count_bit_ranges(self, ranges, count);
-        cluster found = {in_table > in_bits ? END_TABLE : in_bits ? END_BITS : END_RANGE, ranges,
-                         MAX(MAX(in_table, in_bits), 1), 0};
+        cluster found = {in_table > in_bits ? END_TABLE
+                         : in_bits          ? END_BITS
+                                            : END_RANGE,
+                         ranges, MAX(MAX(in_table, in_bits), 1), 0};
         for (uint32_t i = 0; i < found.count; i++)
             found.weight += ranges[i].weight;
         clusters[cluster_count++] = found;
@@ -227,7 +230,8 @@ static int64_t case_value(const ir_function *source, const ir_node *node, uint32
     return width < 32 ? (int64_t)(constant->a & low_mask(width)) : ir_constant_of(constant);
 }
 
-/* Sorts by the low words and then, keeping that order, by the high ones.  Returns the cases' numbers in the low bits. */
+/* Sorts by the low words and then, keeping that order, by the high ones.  Returns the cases' numbers in the low bits.
+ */
 static uint64_t *sort_cases(const flow *flow, const ir_node *node)
 {
     uint64_t *by_low = NEW_UNSET(flow->arena, uint64_t, node->c);

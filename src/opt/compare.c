@@ -23,8 +23,8 @@ static ir_value truth(opt_builder *builder, bool value)
 
 static ir_value plain_compare(opt_builder *builder, ir_condition condition, ir_value left, ir_value right)
 {
-    return opt_pure(builder,
-                    (ir_node){.op = IR_COMPARE, .variant = (uint8_t)condition, .type = TYPE_I32, .a = left, .b = right});
+    return opt_pure(
+        builder, (ir_node){.op = IR_COMPARE, .variant = (uint8_t)condition, .type = TYPE_I32, .a = left, .b = right});
 }
 
 static ir_value compare_with_zero(opt_builder *builder, ir_condition condition, ir_value value)
@@ -178,7 +178,8 @@ void opt_branch(opt_builder *builder, ir_value test)
         opt_terminate(builder, (ir_node){.op = IR_BRANCH, .a = test});
     } else if (node.op == IR_COMPARE && node.variant <= IR_NE) {
         if (!opt_equals(builder, node.b, 0) || !branch_on_bits(builder, node.variant, node.a))
-            opt_terminate(builder, (ir_node){.op = IR_BRANCH_COMPARE, .variant = node.variant, .a = node.a, .b = node.b});
+            opt_terminate(builder,
+                          (ir_node){.op = IR_BRANCH_COMPARE, .variant = node.variant, .a = node.a, .b = node.b});
     } else if (node.op == IR_COMPARE && ir_is_signed(node.variant) && opt_equals(builder, node.b, 0)) {
         branch_on_zero(builder, node.variant, node.a);
     } else if (node.op == IR_COMPARE && ir_is_signed(node.variant) && opt_equals(builder, node.b, 1)) {

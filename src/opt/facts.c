@@ -31,7 +31,8 @@ static opt_facts either(opt_facts first, opt_facts second)
 static opt_facts of_shift(ir_op op, opt_facts value, unsigned count, unsigned width)
 {
     if (op == IR_SHL)
-        return (opt_facts){value.zeros << count | low_mask(count), signed_within(signed_bits(value) + count).sign_bits, 0};
+        return (opt_facts){value.zeros << count | low_mask(count), signed_within(signed_bits(value) + count).sign_bits,
+                           0};
     if (op == IR_ASHR)
         return (opt_facts){(uint64_t)((int64_t)value.zeros >> count), MIN(value.sign_bits + count, 64), 0};
     return (opt_facts){~((~value.zeros & low_mask(width)) >> count), 1, 0};
@@ -49,7 +50,8 @@ static opt_facts of_binary(const opt_builder *builder, const ir_node *node)
     case IR_OR:
     case IR_XOR: return common;
     case IR_ADD:
-        return (opt_facts){low_zeros | unsigned_below(unsigned_bits(common) + 1).zeros, MAX(common.sign_bits, 2) - 1, 0};
+        return (opt_facts){low_zeros | unsigned_below(unsigned_bits(common) + 1).zeros, MAX(common.sign_bits, 2) - 1,
+                           0};
     case IR_SUB: return (opt_facts){low_zeros, MAX(common.sign_bits, 2) - 1, 0};
     case IR_MUL:
         return (opt_facts){low_mask(trailing_zeros(~left.zeros) + trailing_zeros(~right.zeros)) |

@@ -15,8 +15,8 @@ enum {
 
 typedef struct linear {
     uint8_t is_linear;
-    uint8_t cost;      /* of computing it from the counters */
-    uint8_t is_needed; /* by something that is not linear */
+    uint8_t cost;       /* of computing it from the counters */
+    uint8_t is_needed;  /* by something that is not linear */
     uint8_t is_address; /* of an access in every round */
 } linear;
 
@@ -57,7 +57,8 @@ static bool find_shapes(reducer *self)
         bool is_simple = graph->loops[loop].tree_size == 1 && graph->blocks[header].entry_count == 2 &&
                          self->builder->preheaders[loop] == cfg_entry_edge(graph, header, 0)->from;
         self->shapes[loop].latch = is_simple ? cfg_entry_edge(graph, header, 1)->from : NONE;
-        if (is_simple && opt_node(self->builder, self->builder->terminators[self->shapes[loop].latch])->op == IR_INVOKED)
+        if (is_simple &&
+            opt_node(self->builder, self->builder->terminators[self->shapes[loop].latch])->op == IR_INVOKED)
             self->shapes[loop].latch = NONE;
         found |= is_simple;
     }
@@ -137,7 +138,7 @@ static void need_operands(reducer *self, const ir_node *node)
 static void classify_block(reducer *self, uint32_t block, uint32_t loop)
 {
     bool runs_every_round = cfg_dominates(self->graph, block, self->shapes[loop].latch);
-    FOR_EACH_NODE(value, self->builder->function, block) {
+    FOR_EACH_NODE (value, self->builder->function, block) {
         const ir_node *node = opt_node(self->builder, value);
         if (!self->uses[value])
             continue;
@@ -234,7 +235,7 @@ static ir_value find_stand_in(const reducer *self, ir_value counter, uint32_t lo
     int64_t other_step;
     if (!opt_is_constant(self->builder, counter_step(self, counter, loop), &step) || !step || !fits_signed(step, 16))
         return NONE;
-    FOR_EACH_NODE(other, self->builder->function, self->graph->loops[loop].header) {
+    FOR_EACH_NODE (other, self->builder->function, self->graph->loops[loop].header) {
         if (opt_node(self->builder, other)->op != IR_PHI)
             break;
         if (other == counter || !self->uses[other] || counter_step(self, other, loop) == NONE ||

@@ -112,7 +112,7 @@ static void want(placer *self, ir_value value, uint32_t block)
 /* A phi reads its sources at the ends of other blocks, which may be placed before it. */
 static void want_phi_sources(placer *self, uint32_t block)
 {
-    FOR_EACH_NODE(value, self->function, block) {
+    FOR_EACH_NODE (value, self->function, block) {
         const ir_node *phi = ir_node_at(self->function, value);
         if (phi->op != IR_PHI)
             break;
@@ -172,7 +172,7 @@ static void place_node(placer *self, ir_value value, uint32_t block)
 
 static void find_opening(placer *self, uint32_t block)
 {
-    FOR_EACH_NODE(value, self->function, block) {
+    FOR_EACH_NODE (value, self->function, block) {
         ir_op op = ir_node_at(self->function, value)->op;
         if (op != IR_PHI && op != IR_GET_REGISTER)
             break;
@@ -184,7 +184,7 @@ static void find_opening(placer *self, uint32_t block)
 static void place_block(placer *self, uint32_t block, ir_value *stack)
 {
     uint32_t depth = 0;
-    FOR_EACH_NODE(value, self->function, block) {
+    FOR_EACH_NODE (value, self->function, block) {
         if (self->uses[value])
             stack[depth++] = value;
     }

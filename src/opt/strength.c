@@ -42,8 +42,8 @@ ir_value opt_multiply_by(opt_builder *builder, ir_value value, int64_t factor)
     if (cost > alternative + (builder->optimises_size ? 0 : 2))
         return NONE;
 
-    ir_value sum = first < count ? opt_with_constant(builder, IR_SHL, value, terms[first].shift)
-                                 : opt_constant(builder, type, 0);
+    ir_value sum =
+        first < count ? opt_with_constant(builder, IR_SHL, value, terms[first].shift) : opt_constant(builder, type, 0);
     for (unsigned i = 0; i < count; i++) {
         if (i != first)
             sum = opt_binary(builder, terms[i].is_negative ? IR_SUB : IR_ADD, sum,

@@ -25,7 +25,8 @@ static const char *check_node(const opt_builder *builder, const ir_node *node, c
     for (uint32_t i = 0; i < (has_list ? node->c : ir_ops[node->op].values); i++) {
         const ir_node *operand = ir_node_at(function, operands[i]);
         uint32_t user = node->op == IR_PHI ? operands[node->c + i] : node->block;
-        if (operand->block != NONE && (!cfg_dominates(builder->graph, operand->block, user) || (node->op != IR_PHI && !is_made[operands[i]])))
+        if (operand->block != NONE &&
+            (!cfg_dominates(builder->graph, operand->block, user) || (node->op != IR_PHI && !is_made[operands[i]])))
             return "has an operand that does not dominate it";
         if (has_operands_of_its_type(node->op) && operand->type != node->type)
             return "has an operand of another type";
@@ -38,10 +39,11 @@ const char *opt_verify(const opt_builder *builder)
     const ir_function *function = builder->function;
     bool *is_made = NEW_ARRAY(function->arena, bool, function->nodes.count);
     for (uint32_t block = 0; block < function->blocks.count; block++) {
-        FOR_EACH_NODE(value, function, block) {
+        FOR_EACH_NODE (value, function, block) {
             const char *fault = check_node(builder, ir_node_at(function, value), is_made);
             if (fault)
-                return arena_printf(function->arena, "%%%u (%s) %s", value, ir_ops[ir_node_at(function, value)->op].name, fault);
+                return arena_printf(function->arena, "%%%u (%s) %s", value,
+                                    ir_ops[ir_node_at(function, value)->op].name, fault);
             is_made[value] = true;
         }
     }

@@ -37,13 +37,13 @@ typedef struct stay {
 
 /* The first ranges are the virtual registers', by their numbers.  Pieces that are cut from them follow. */
 typedef struct range {
-    segment first;     /* empty if the value is never needed in a register; further ones are in `segments` */
-    uint32_t operands; /* a list through `next_operand`, in no order */
-    uint32_t leader;   /* the range that this one was joined to or cut from, or itself */
-    uint32_t partner;  /* a range that it is moved to or from, or 0 */
+    segment first;       /* empty if the value is never needed in a register; further ones are in `segments` */
+    uint32_t operands;   /* a list through `next_operand`, in no order */
+    uint32_t leader;     /* the range that this one was joined to or cut from, or itself */
+    uint32_t partner;    /* a range that it is moved to or from, or 0 */
     uint32_t definition; /* the index */
-    uint32_t spill;    /* for a split leader, its record in `spills`; else NONE */
-    float weight;      /* the cost of having no register */
+    uint32_t spill;      /* for a split leader, its record in `spills`; else NONE */
+    float weight;        /* the cost of having no register */
     float hint_weight;
     uint8_t hint; /* a register, or 0 */
     uint8_t reg;
@@ -64,9 +64,10 @@ typedef struct spill {
     bool stores_early;
 } spill;
 
-/* A place is a register, a reference to a slot, or RECOMPUTED plus the index of the instruction that makes the value. */
+/* A place is a register, a reference to a slot, or RECOMPUTED plus the index of the instruction that makes the value.
+ */
 typedef uint32_t place;
-#define RECOMPUTED ((place)1 << 31)
+#define RECOMPUTED 0x80000000U
 
 typedef struct move {
     place to, from;
@@ -84,11 +85,11 @@ typedef struct allocator {
     float size_weight; /* what an instruction costs by its room alone, in runs of the entry */
 
     uint32_t index_count;
-    uint32_t *spare_index;    /* by block, and one more */
-    uint32_t *block_of;       /* by index */
-    const mach_insn **insns;  /* by index; NULL at a spare one */
-    uint32_t *next_operand;   /* by operand */
-    uint32_t virtual_end;     /* the ranges below are not pieces */
+    uint32_t *spare_index;   /* by block, and one more */
+    uint32_t *block_of;      /* by index */
+    const mach_insn **insns; /* by index; NULL at a spare one */
+    uint32_t *next_operand;  /* by operand */
+    uint32_t virtual_end;    /* the ranges below are not pieces */
     VECTOR(range) ranges;
     VECTOR(segment) segments;
 
@@ -103,14 +104,12 @@ typedef struct allocator {
 
     VECTOR(spill) spills;
     VECTOR(stay) stays;
-    VECTOR(span) spans; /* scratch for splitting */
+    VECTOR(span) spans;               /* scratch for splitting */
     uint32_t *entry_span, *exit_span; /* likewise, by block */
     VECTOR(move) moves;
-    uint32_t *moves_at;  /* by position: a list to be made before the reading or after the writing; NULL if none */
+    uint32_t *moves_at;   /* by position: a list to be made before the reading or after the writing; NULL if none */
     uint32_t *edge_moves; /* by edge: a list to be made all at once */
 } allocator;
-
-typedef VECTOR(mach_insn) insn_list;
 
 void find_liveness(allocator *self);
 void coalesce(allocator *self);
@@ -129,8 +128,8 @@ place place_at(allocator *self, mach_register reg, uint32_t position);
 place home_of(allocator *self, spill *spill);
 void add_move(allocator *self, uint32_t *list, move move);
 void find_phi_moves(allocator *self);
-void put_move(allocator *self, insn_list *out, move move);
-void put_edge_moves(allocator *self, insn_list *out, uint32_t edge);
+void put_move(allocator *self, insn_vector *out, move move);
+void put_edge_moves(allocator *self, insn_vector *out, uint32_t edge);
 void rewrite(allocator *self);
 
 register_set busy_within(const allocator *self, uint32_t start, uint32_t end);

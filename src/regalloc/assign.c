@@ -15,7 +15,7 @@ static register_set busy_for(const allocator *self, const range *range)
 {
     register_set busy = 0;
     FOR_EACH_SEGMENT(segment, self, range)
-        busy |= busy_within(self, segment->start, segment->end);
+    busy |= busy_within(self, segment->start, segment->end);
     return busy;
 }
 
@@ -51,7 +51,9 @@ unsigned choose_register(allocator *self, const range *range, register_set free)
         return free & ~transient ? trailing_zeros(free & ~transient) : highest(free);
     /* Reusing a register at once would tie the scheduler's hands. */
     free = preferring(free, ~self->recent);
-    return free & transient ? trailing_zeros(free & transient) : free & self->costly ? trailing_zeros(free) : highest(free);
+    return free & transient      ? trailing_zeros(free & transient)
+           : free & self->costly ? trailing_zeros(free)
+                                 : highest(free);
 }
 
 static void take(allocator *self, uint32_t index, unsigned reg)
@@ -60,7 +62,8 @@ static void take(allocator *self, uint32_t index, unsigned reg)
     self->costly &= ~BIT(reg);
     self->function->written |= BIT(reg);
     own->reg = (uint8_t)reg;
-    FOR_EACH_SEGMENT(segment, self, own) {
+    FOR_EACH_SEGMENT(segment, self, own)
+    {
         if (index < self->virtual_end)
             mark_busy(self, segment->start, segment->end, BIT(reg));
         else
@@ -74,7 +77,8 @@ static bool is_worth_saving_for(allocator *self, uint32_t index)
     float cost = saving_cost * (1 + self->size_weight);
     if (own->weight < cost)
         return false;
-    return !own->is_global || !self->function->level || 2 * splitting_cost(self, index, bank_of(self, own) & ~self->costly) > cost;
+    return !own->is_global || !self->function->level ||
+           2 * splitting_cost(self, index, bank_of(self, own) & ~self->costly) > cost;
 }
 
 static void allocate(allocator *self, uint32_t index)
@@ -94,16 +98,18 @@ static bool is_easy(const allocator *self, const range *own)
 {
     if (own->is_global || self->has_crowd[self->block_of[own->definition]])
         return false;
-    return own->first.next == NONE && (own->first.end - own->first.start <= 2 || !(busy_within(self, own->first.start, own->first.end) & BIT(REG_RA)));
+    return own->first.next == NONE && (own->first.end - own->first.start <= 2 ||
+                                       !(busy_within(self, own->first.start, own->first.end) & BIT(REG_RA)));
 }
 
 static float density(const allocator *self, const range *own)
 {
     uint32_t size = SIZE_FLOOR;
     FOR_EACH_SEGMENT(segment, self, own)
-        size += segment->end - segment->start;
+    size += segment->end - segment->start;
     /* A constant costs only time to make again, but one next to its use has nothing to gain from that. */
-    float weight = own->is_recomputable && !own->is_global ? MAX(own->weight, frequency_at(self, own->first.start)) : own->weight;
+    float weight =
+        own->is_recomputable && !own->is_global ? MAX(own->weight, frequency_at(self, own->first.start)) : own->weight;
     return weight / (float)size;
 }
 

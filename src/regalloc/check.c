@@ -1,8 +1,8 @@
 /* The checker of register allocation, which shares no code or data with the allocator.
  *
  * Each operand makes a claim: "this place holds that value here".  The checker follows the claim backwards along every
- * path, through moves and phis, until it meets the instruction that made the value.  Anything else that writes the place
- * first is a fault. */
+ * path, through moves and phis, until it meets the instruction that made the value.  Anything else that writes the
+ * place first is a fault. */
 #include "base/name_map.h"
 #include "regalloc/regalloc.h"
 
@@ -46,8 +46,9 @@ static uint32_t source_of(const checker *self, const mach_insn *insn)
 static bool recomputes(const checker *self, const mach_insn *insn, mach_register value)
 {
     const mach_insn *recipe = self->definitions[value];
-    return recipe && (recipe->flags & MACH_RECOMPUTABLE) && recipe->op == insn->op && recipe->modifier == insn->modifier &&
-           recipe->immediate == insn->immediate && recipe->reference == insn->reference && recipe->uses[0] == insn->uses[0];
+    return recipe && (recipe->flags & MACH_RECOMPUTABLE) && recipe->op == insn->op &&
+           recipe->modifier == insn->modifier && recipe->immediate == insn->immediate &&
+           recipe->reference == insn->reference && recipe->uses[0] == insn->uses[0];
 }
 
 static verdict step_back(const checker *self, claim *claim, const mach_insn *insn, const mach_insn *origin)
@@ -90,7 +91,8 @@ static void pass_to_entries(checker *self, claim claim)
         const cfg_edge *edge = cfg_entry_edge(graph, claim.block, entry);
         uint32_t next = blocks[edge->from].exits[edge - cfg_exit_edge(graph, edge->from, 0)].to;
         uint32_t from = next == claim.block ? edge->from : next;
-        PUSH(self->arena, self->open, (struct claim){from, blocks[from].count, claim.place, value_on_entry(self, claim, entry)});
+        PUSH(self->arena, self->open,
+             (struct claim){from, blocks[from].count, claim.place, value_on_entry(self, claim, entry)});
     }
 }
 
@@ -136,7 +138,7 @@ static void claim_operands(checker *self, uint32_t block, uint32_t index, const 
             (i == 0 && (origin->flags & MACH_TIED)))
             PUSH(self->arena, self->open, (claim){block, index, place, origin->uses[i]});
     }
-    FOR_EACH_BIT(reg, site ? site->reads : 0)
+    FOR_EACH_BIT (reg, site ? site->reads : 0)
         PUSH(self->arena, self->open, (claim){block, index, (uint32_t)reg, (mach_register)reg});
 }
 
@@ -147,7 +149,7 @@ const char *regalloc_check(const mach_function *function, const regalloc_trace *
     uint32_t *edge_sources = NEW_UNSET(self.arena, uint32_t, function->blocks.count);
     for (uint32_t number = 0; number < trace->block_count; number++) {
         const mach_block *block = &function->blocks.items[number];
-        FOR_EACH_INSN(insn, &trace->blocks[number]) {
+        FOR_EACH_INSN (insn, &trace->blocks[number]) {
             if (mach_is_virtual(insn->def))
                 self.definitions[insn->def] = insn;
         }
@@ -161,8 +163,9 @@ const char *regalloc_check(const mach_function *function, const regalloc_trace *
             while (self.open.count) {
                 claim next = POP(self.open);
                 if (follow(&self, next, edge_sources) == REFUTED)
-                    return arena_printf(self.arena, "instruction %u of block %u misses the value %%%u by way of block %u",
-                                        index, number, next.value, next.block);
+                    return arena_printf(self.arena,
+                                        "instruction %u of block %u misses the value %%%u by way of block %u", index,
+                                        number, next.value, next.block);
             }
         }
     }

@@ -40,13 +40,15 @@ static void find_affinities(joiner *join)
         const mach_block *block = &self->function->blocks.items[number];
         for (const mach_phi *phi = block->phis; phi < block->phis + block->phi_count; phi++) {
             for (uint32_t entry = 0; entry < self->graph->blocks[number].entry_count; entry++) {
-                float cost = cfg_edge_frequency(self->graph, cfg_entry_edge(self->graph, number, entry)) + self->size_weight;
+                float cost =
+                    cfg_edge_frequency(self->graph, cfg_entry_edge(self->graph, number, entry)) + self->size_weight;
                 PUSH(self->arena, join->affinities, (affinity){phi->def, phi->sources[entry], cost, true});
             }
         }
-        FOR_EACH_INSN(insn, block) {
+        FOR_EACH_INSN (insn, block) {
             if ((insn->flags & MACH_TIED) && mach_is_virtual(insn->uses[0]))
-                PUSH(self->arena, join->affinities, (affinity){insn->def, insn->uses[0], block->frequency + self->size_weight, false});
+                PUSH(self->arena, join->affinities,
+                     (affinity){insn->def, insn->uses[0], block->frequency + self->size_weight, false});
         }
     }
 }

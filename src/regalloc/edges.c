@@ -21,16 +21,20 @@ static const class_access *access_for(const allocator *self, place slot, mach_cl
     return &accesses[narrowest + trailing_zeros(size / 4)];
 }
 
-void put_move(allocator *self, insn_list *out, move move)
+void put_move(allocator *self, insn_vector *out, move move)
 {
     mach_insn insn = {.op = MACH_COPY, .def = move.to, .uses = {move.from}, .immediate = (int32_t)move.class};
     if (!is_register(move.to)) {
-        insn = (mach_insn){.op = access_for(self, move.to, move.class)->store, .uses = {move.from, REG_SP}, .reference = move.to};
+        insn = (mach_insn){
+            .op = access_for(self, move.to, move.class)->store, .uses = {move.from, REG_SP}, .reference = move.to};
     } else if (move.from & RECOMPUTED) {
         insn = *self->insns[move.from & ~RECOMPUTED];
         insn.def = move.to;
     } else if (!is_register(move.from)) {
-        insn = (mach_insn){.op = access_for(self, move.from, move.class)->load, .def = move.to, .uses = {REG_SP}, .reference = move.from};
+        insn = (mach_insn){.op = access_for(self, move.from, move.class)->load,
+                           .def = move.to,
+                           .uses = {REG_SP},
+                           .reference = move.from};
     }
     insn.location = out->count ? LAST(*out).location : 0;
     PUSH(self->arena, *out, insn);
@@ -44,7 +48,8 @@ static void add_phi_move(allocator *self, const mach_phi *phi, const cfg_edge *e
     bool is_joined = mach_is_virtual(source) && range_at(self, source)->leader == leader->leader;
     if (is_joined && leader->spill == NONE)
         return;
-    move step = {place_at(self, phi->def, block_start(self, edge->to)), place_at(self, source, block_end(self, edge->from) - 1), leader->class, NONE};
+    move step = {place_at(self, phi->def, block_start(self, edge->to)),
+                 place_at(self, source, block_end(self, edge->from) - 1), leader->class, NONE};
     spill *record = leader->spill == NONE ? NULL : &self->spills.items[leader->spill];
     bool stores_early = record && record->stores_early;
     if (step.to != step.from && (is_register(step.to) || !(is_joined && stores_early)))
@@ -66,7 +71,7 @@ void find_phi_moves(allocator *self)
 
 typedef struct shuffle {
     allocator *self;
-    insn_list *out;
+    insn_vector *out;
     uint32_t first;    /* of the moves */
     register_set free; /* on both sides of the edge */
 } shuffle;
@@ -108,11 +113,13 @@ static void copy_overwritten_slots(shuffle *work)
     allocator *self = work->self;
     mach_slot *slots = self->function->slots.items;
     /* Spill slots get their offsets much later, so until then the field can mark them. */
-    FOR_EACH_MOVE(step, work) {
+    FOR_EACH_MOVE(step, work)
+    {
         if (!is_register(step->to))
             slots[mach_reference_index(step->to)].offset = 1;
     }
-    FOR_EACH_MOVE(step, work) {
+    FOR_EACH_MOVE(step, work)
+    {
         if (is_register(step->from) || (step->from & RECOMPUTED) || !slots[mach_reference_index(step->from)].offset)
             continue;
         place copy = new_slot(self, slots[mach_reference_index(step->from)].size);
@@ -120,7 +127,8 @@ static void copy_overwritten_slots(shuffle *work)
         slots = self->function->slots.items;
         step->from = copy;
     }
-    FOR_EACH_MOVE(step, work) {
+    FOR_EACH_MOVE(step, work)
+    {
         if (!is_register(step->to))
             slots[mach_reference_index(step->to)].offset = 0;
     }
@@ -141,7 +149,8 @@ static void shuffle_registers(shuffle *work)
 {
     move into[FIRST_VIRTUAL];
     register_set pending = 0;
-    FOR_EACH_MOVE(step, work) {
+    FOR_EACH_MOVE(step, work)
+    {
         if (is_register(step->to) && is_register(step->from)) {
             into[step->to] = *step;
             pending |= BIT(step->to);
@@ -149,9 +158,9 @@ static void shuffle_registers(shuffle *work)
     }
     while (pending) {
         register_set wanted = 0;
-        FOR_EACH_BIT(reg, pending)
+        FOR_EACH_BIT (reg, pending)
             wanted |= is_register(into[reg].from) ? BIT(into[reg].from) : 0;
-        FOR_EACH_BIT(reg, pending & ~wanted)
+        FOR_EACH_BIT (reg, pending & ~wanted)
             put_move(work->self, work->out, into[reg]);
         if (!(pending & ~wanted)) {
             move *broken = &into[trailing_zeros(pending)];
@@ -168,21 +177,23 @@ static bool is_undefined(const allocator *self, place place)
     return (place & RECOMPUTED) && self->insns[place & ~RECOMPUTED]->op == MACH_UNDEFINED;
 }
 
-void put_edge_moves(allocator *self, insn_list *out, uint32_t edge)
+void put_edge_moves(allocator *self, insn_vector *out, uint32_t edge)
 {
     const cfg_edge *own = &self->graph->edges[edge];
     register_set busy = self->busy[0][block_end(self, own->from) - 1] | self->busy[0][block_start(self, own->to)];
     shuffle work = {self, out, self->edge_moves[edge], ~(busy | self->costly)};
     if (self->spills.count)
         copy_overwritten_slots(&work);
-    FOR_EACH_MOVE(step, &work) {
+    FOR_EACH_MOVE(step, &work)
+    {
         if (!is_register(step->to) && is_register(step->from))
             put_move(self, out, *step);
         else if (!is_register(step->to) && !is_undefined(self, step->from))
             store_through_register(&work, *step);
     }
     shuffle_registers(&work);
-    FOR_EACH_MOVE(step, &work) {
+    FOR_EACH_MOVE(step, &work)
+    {
         if (is_register(step->to) && !is_register(step->from))
             put_move(self, out, *step);
     }

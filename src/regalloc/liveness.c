@@ -71,7 +71,7 @@ static void use(scanner *scan, mach_register reg, uint32_t operand)
 
 static void read_real(scanner *scan, register_set registers, uint32_t index)
 {
-    FOR_EACH_BIT(reg, registers & scan->self->function->allocatable)
+    FOR_EACH_BIT (reg, registers & scan->self->function->allocatable)
         mark_busy(scan->self, MAX(scan->since[reg], scan->start), 2 * index + 1, BIT(reg));
 }
 
@@ -79,7 +79,7 @@ static void write_real(scanner *scan, register_set registers, register_set resul
 {
     scan->self->function->written |= registers;
     mark_busy(scan->self, 2 * index + 1, 2 * index + 2, registers);
-    FOR_EACH_BIT(reg, results)
+    FOR_EACH_BIT (reg, results)
         scan->since[reg] = 2 * index + 1;
 }
 
@@ -116,7 +116,7 @@ static void scan_block(scanner *scan, uint32_t number)
     self->block_of[index] = number;
     for (uint32_t i = 0; i < block->phi_count; i++)
         define(scan, block->phis[i].def, index);
-    FOR_EACH_INSN(insn, block) {
+    FOR_EACH_INSN (insn, block) {
         self->insns[++index] = insn;
         self->block_of[index] = number;
         scan_insn(scan, insn, index);
@@ -134,7 +134,8 @@ static void scan_phi_source(scanner *scan, mach_register reg, const cfg_edge *ed
     range *own = range_at(self, reg);
     bool fills_slot = self->graph->blocks[edge->from].exit_count == 2 && edge->probability > likely_enough &&
                       self->function->blocks.items[edge->to].landing_pad == NONE;
-    if (own->is_recomputable && is_unread(self, own) && (!fills_slot || self->insns[own->definition]->op == MACH_UNDEFINED) &&
+    if (own->is_recomputable && is_unread(self, own) &&
+        (!fills_slot || self->insns[own->definition]->op == MACH_UNDEFINED) &&
         self->block_of[own->definition] == edge->from)
         return;
     own->is_global = true;
@@ -193,7 +194,7 @@ static void make_segments(scanner *scan, mach_register reg, uint32_t home, uint3
     own->first.end = MAX(end, own->first.start + 1);
     segment *tail = &own->first;
     for (uint32_t word = home / 64; word <= last / 64; word++) {
-        FOR_EACH_BIT(bit, scan->live_in[word]) {
+        FOR_EACH_BIT (bit, scan->live_in[word]) {
             uint32_t block = 64 * word + (uint32_t)bit;
             if (tail->end != block_start(self, block)) {
                 tail->next = self->segments.count;

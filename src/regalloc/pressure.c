@@ -27,7 +27,8 @@ static void count_lives(const allocator *self, census *census)
         const range *own = range_at(self, index);
         if (!is_allocated(self, index))
             continue;
-        FOR_EACH_SEGMENT(segment, self, own) {
+        FOR_EACH_SEGMENT(segment, self, own)
+        {
             census->changes[segment->start][!is_general(own)]++;
             census->changes[segment->end][!is_general(own)]--;
         }
@@ -53,7 +54,8 @@ static void note_shortage(allocator *self, census *census, uint32_t position, un
 
 static void find_shortages(allocator *self, census *census)
 {
-    const register_set banks[2] = {self->function->allocatable & GENERAL_REGISTERS, self->function->allocatable & FLOAT_REGISTERS};
+    const register_set banks[2] = {self->function->allocatable & GENERAL_REGISTERS,
+                                   self->function->allocatable & FLOAT_REGISTERS};
     int32_t unused[2] = {(int32_t)count_ones(banks[0]), (int32_t)count_ones(banks[1])};
     for (uint32_t position = 0; position < 2 * self->index_count; position++) {
         register_set fixed = self->busy[0][position];
@@ -131,8 +133,10 @@ static uint32_t region_for(const cutter *cut, const range *own, uint32_t block)
 static bool crosses_regions(const allocator *self, const cutter *cut, const range *own)
 {
     uint32_t first = region_for(cut, own, block_at(self, own->first.start));
-    FOR_EACH_SEGMENT(segment, self, own) {
-        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block = cut->region_end[block]) {
+    FOR_EACH_SEGMENT(segment, self, own)
+    {
+        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end;
+             block = cut->region_end[block]) {
             if (region_for(cut, own, block) != first)
                 return true;
         }
@@ -151,7 +155,8 @@ static void add_to_piece(allocator *self, piece *piece, uint32_t owner, segment 
         PUSH(self->arena, self->ranges, copy);
         return;
     }
-    *(piece->last_segment == NONE ? &range_at(self, piece->range)->first.next : &self->segments.items[piece->last_segment].next) = self->segments.count;
+    *(piece->last_segment == NONE ? &range_at(self, piece->range)->first.next
+                                  : &self->segments.items[piece->last_segment].next) = self->segments.count;
     piece->last_segment = self->segments.count;
     PUSH(self->arena, self->segments, part);
 }
@@ -160,8 +165,10 @@ static void cut_range(allocator *self, cutter *cut, uint32_t owner)
 {
     range whole = *range_at(self, owner);
     for (segment rest = whole.first;; rest = self->segments.items[rest.next]) {
-        for (uint32_t block = block_at(self, rest.start); block_start(self, block) < rest.end; block = cut->region_end[block]) {
-            segment part = {MAX(rest.start, block_start(self, block)), MIN(rest.end, block_start(self, cut->region_end[block])), NONE};
+        for (uint32_t block = block_at(self, rest.start); block_start(self, block) < rest.end;
+             block = cut->region_end[block]) {
+            segment part = {MAX(rest.start, block_start(self, block)),
+                            MIN(rest.end, block_start(self, cut->region_end[block])), NONE};
             add_to_piece(self, &cut->pieces[region_for(cut, &whole, block)], owner, part);
         }
         if (rest.next == NONE)
@@ -173,7 +180,8 @@ static void cut_range(allocator *self, cutter *cut, uint32_t owner)
         next = self->next_operand[operand];
         self->next_operand[operand] = piece->operands;
         piece->operands = operand;
-        piece->weight += (self->graph->blocks[block].frequency + self->size_weight) * (whole.is_recomputable ? 0.7F : 1);
+        piece->weight +=
+            (self->graph->blocks[block].frequency + self->size_weight) * (whole.is_recomputable ? 0.7F : 1);
     }
     range_at(self, owner)->is_cut = true;
     spill_of(self, owner);
@@ -184,16 +192,20 @@ static void cut_at_loops(allocator *self, census *census)
     uint32_t count = self->graph->block_count;
     bool has_region = false;
     census->region = NEW_UNSET(self->arena, uint32_t, count);
-    cutter cut = {census, NEW_UNSET(self->arena, uint32_t, count), NEW_ARRAY(self->arena, piece, self->graph->loop_count)};
+    cutter cut = {census, NEW_UNSET(self->arena, uint32_t, count),
+                  NEW_ARRAY(self->arena, piece, self->graph->loop_count)};
     for (uint32_t block = count; block--;) {
         uint32_t loop = self->graph->blocks[block].loop;
         census->region[block] = census->short_banks[loop] ? loop : 0;
-        cut.region_end[block] = block + 1 < count && census->region[block + 1] == census->region[block] ? cut.region_end[block + 1] : block + 1;
+        cut.region_end[block] = block + 1 < count && census->region[block + 1] == census->region[block]
+                                    ? cut.region_end[block + 1]
+                                    : block + 1;
         has_region |= census->region[block] != 0;
     }
     for (uint32_t index = FIRST_VIRTUAL; has_region && index < self->virtual_end; index++) {
         const range *own = range_at(self, index);
-        if (own->is_global && is_allocated(self, index) && own->first.start < own->first.end && crosses_regions(self, &cut, own))
+        if (own->is_global && is_allocated(self, index) && own->first.start < own->first.end &&
+            crosses_regions(self, &cut, own))
             cut_range(self, &cut, index);
     }
 }

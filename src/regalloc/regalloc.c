@@ -14,9 +14,10 @@ static void number_positions(allocator *self)
     self->spare_index[function->blocks.count] = self->index_count++;
     self->block_of = NEW_UNSET(self->arena, uint32_t, self->index_count);
     self->insns = NEW_ARRAY(self->arena, const mach_insn *, self->index_count);
-    self->next_operand = NEW_UNSET(self->arena, uint32_t, OPERANDS * (size_t)self->index_count);
+    self->next_operand = NEW_UNSET(self->arena, uint32_t, OPERANDS *(size_t)self->index_count);
     for (unsigned level = 0; level < BUSY_LEVELS; level++)
-        self->busy[level] = NEW_ARRAY(self->arena, register_set, (2 * self->index_count >> BUSY_FAN_OUT_BITS * level) + 1);
+        self->busy[level] =
+            NEW_ARRAY(self->arena, register_set, (2 * self->index_count >> BUSY_FAN_OUT_BITS * level) + 1);
 }
 
 register_set busy_within(const allocator *self, uint32_t start, uint32_t end)
@@ -57,8 +58,9 @@ void regalloc_run(mach_function *function, regalloc_trace *trace)
                       .widest_float = function->target->float_abi == FLOAT_SINGLE ? 4 : 8,
                       .size_weight = function->optimises_size ? size_weight_for_size : size_weight_for_speed};
     if (trace)
-        *trace = (regalloc_trace){.blocks = arena_copy(self.arena, function->blocks.items, function->blocks.count * sizeof(mach_block)),
-                                  .block_count = function->blocks.count};
+        *trace = (regalloc_trace){
+            .blocks = arena_copy(self.arena, function->blocks.items, function->blocks.count * sizeof(mach_block)),
+            .block_count = function->blocks.count};
     number_positions(&self);
     find_liveness(&self);
     coalesce(&self);

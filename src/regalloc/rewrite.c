@@ -4,7 +4,7 @@
 typedef struct rewriter {
     allocator *self;
     uint8_t *registers; /* by register number; NO_REGISTER unless it has one throughout */
-    insn_list out;
+    insn_vector out;
     VECTOR(const mach_insn *) origins; /* for the trace */
     index_vector starts;               /* by block */
 } rewriter;
@@ -105,7 +105,8 @@ static void split_edge(rewriter *work, const cfg_edge *edge)
                         .label = NONE,
                         .landing_pad = function->blocks.items[edge->to].landing_pad};
     block.exits[0] = (mach_exit){edge->to, 1};
-    function->blocks.items[edge->from].exits[edge - cfg_exit_edge(self->graph, edge->from, 0)].to = function->blocks.count;
+    function->blocks.items[edge->from].exits[edge - cfg_exit_edge(self->graph, edge->from, 0)].to =
+        function->blocks.count;
     PUSH(self->arena, function->blocks, block);
     PUSH(self->arena, work->starts, work->out.count);
     put_edge_moves(self, &work->out, (uint32_t)(edge - self->graph->edges));
@@ -122,7 +123,8 @@ static void install_code(rewriter *work)
         block->count = work->starts.items[number + 1] - work->starts.items[number];
         block->phi_count = 0;
         if (self->trace)
-            PUSH(self->arena, self->trace->origins, block->count ? work->origins.items + work->starts.items[number] : NULL);
+            PUSH(self->arena, self->trace->origins,
+                 block->count ? work->origins.items + work->starts.items[number] : NULL);
     }
 }
 

@@ -31,7 +31,8 @@ place home_of(allocator *self, spill *spill)
         return RECOMPUTED | own->definition;
     uint32_t size = mach_class_size(own->class);
     if (!spill->slot)
-        spill->slot = mach_add_slot(self->function, (mach_slot){.kind = SLOT_SPILL, .size = size, .alignment = MIN(size, 8)});
+        spill->slot =
+            mach_add_slot(self->function, (mach_slot){.kind = SLOT_SPILL, .size = size, .alignment = MIN(size, 8)});
     return spill->slot;
 }
 
@@ -104,7 +105,8 @@ static void mark_borders(spiller *work)
 {
     const allocator *self = work->self;
     uint32_t index = work->spill->range;
-    FOR_EACH_SEGMENT(segment, self, range_at(self, index)) {
+    FOR_EACH_SEGMENT(segment, self, range_at(self, index))
+    {
         for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
             if (block_start(self, block) >= segment->start)
                 work->arrives_for[block] = index;
@@ -134,7 +136,8 @@ static void connect_entries(spiller *work, uint32_t block, unsigned reg)
 {
     allocator *self = work->self;
     uint32_t class = range_at(self, work->spill->range)->class;
-    for (uint32_t i = 0; work->arrives_for[block] == work->spill->range && i < self->graph->blocks[block].entry_count; i++) {
+    for (uint32_t i = 0; work->arrives_for[block] == work->spill->range && i < self->graph->blocks[block].entry_count;
+         i++) {
         const cfg_edge *edge = cfg_entry_edge(self->graph, block, i);
         unsigned from = border_register(work, work->exits, edge->from);
         if (from != reg)
@@ -150,7 +153,8 @@ static void connect_exits(spiller *work, uint32_t block, unsigned reg)
         const cfg_edge *edge = cfg_exit_edge(graph, block, i);
         /* A store on a critical edge costs a jump as well. */
         float jumps = graph->blocks[block].exit_count > 1 && graph->blocks[edge->to].entry_count > 1 ? 2 : 1;
-        if (work->arrives_for[edge->to] == work->spill->range && border_register(work, work->entries, edge->to) == NO_REGISTER)
+        if (work->arrives_for[edge->to] == work->spill->range &&
+            border_register(work, work->entries, edge->to) == NO_REGISTER)
             depart(work, RECOMPUTED | (uint32_t)(edge - graph->edges), reg, jumps * cfg_edge_frequency(graph, edge));
     }
 }
@@ -160,7 +164,8 @@ static void connect_stay(spiller *work, const stay *stay)
     allocator *self = work->self;
     bool is_reloaded = stay->start % 2 == 0;
     if (is_reloaded)
-        add_move(self, &self->moves_at[stay->start], (move){stay->reg, home_of(self, work->spill), range_at(self, work->spill->range)->class, NONE});
+        add_move(self, &self->moves_at[stay->start],
+                 (move){stay->reg, home_of(self, work->spill), range_at(self, work->spill->range)->class, NONE});
     else if (stay->ends_early)
         depart(work, stay->end - 1, stay->reg, frequency_at(self, stay->end - 1));
     for (uint32_t block = block_at(self, stay->start); block_start(self, block) < stay->end; block++) {
@@ -227,8 +232,9 @@ static void place_stores(spiller *work)
         store_early(work);
         return;
     }
-    FOR_EACH(const move, departure, work->departures) {
-        uint32_t *list = departure->to & RECOMPUTED ? &self->edge_moves[departure->to & ~RECOMPUTED] : &self->moves_at[departure->to];
+    FOR_EACH (const move, departure, work->departures) {
+        uint32_t *list = departure->to & RECOMPUTED ? &self->edge_moves[departure->to & ~RECOMPUTED]
+                                                    : &self->moves_at[departure->to];
         add_move(self, list, (move){home_of(self, work->spill), departure->from, own->class, NONE});
     }
 }
@@ -251,7 +257,7 @@ void place_spill_code(allocator *self)
             work.next_member[leader] = index;
         }
     }
-    FOR_EACH(spill, spill, self->spills) {
+    FOR_EACH (spill, spill, self->spills) {
         work.spill = spill;
         work.departures.count = 0;
         work.departure_cost = 0;

@@ -56,9 +56,11 @@ static splitter find_spans(allocator *self, uint32_t index)
 
     uint32_t next = 0;
     self->spans.count = 0;
-    FOR_EACH_SEGMENT(segment, self, split.range) {
+    FOR_EACH_SEGMENT(segment, self, split.range)
+    {
         for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
-            span part = {block, MAX(segment->start, block_start(self, block)), MIN(segment->end, block_end(self, block)), .first = next};
+            span part = {block, MAX(segment->start, block_start(self, block)),
+                         MIN(segment->end, block_end(self, block)), .first = next};
             while (next < split.operand_count && operand_start((uint32_t)split.operands[next]) < part.end)
                 next++;
             part.count = next - part.first;
@@ -73,14 +75,16 @@ static splitter find_spans(allocator *self, uint32_t index)
 static float least_conflict(const allocator *self, register_set *candidates)
 {
     float costs[FIRST_VIRTUAL] = {0};
-    FOR_EACH(const span, span, self->spans) {
-        float cost = span->is_taken ? 0 : (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
-        FOR_EACH_BIT(reg, span->busy & *candidates)
+    FOR_EACH (const span, span, self->spans) {
+        float cost = span->is_taken
+                         ? 0
+                         : (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
+        FOR_EACH_BIT (reg, span->busy & *candidates)
             costs[reg] += cost;
     }
     float least = 0;
     register_set best = 0;
-    FOR_EACH_BIT(reg, *candidates) {
+    FOR_EACH_BIT (reg, *candidates) {
         if (!best || costs[reg] < least) {
             least = costs[reg];
             best = 0;
@@ -162,7 +166,8 @@ static void choose_region(allocator *self)
             spans[i].needed = spans[i].head ? 1 : spans[i].is_clear ? need_after(self, &spans[i], false) : 0;
     }
     for (uint32_t i = 0; i < count; i++)
-        spans[i].enters_held = has_entry(self, &spans[i]) && spans[i].needed > 0 && (spans[i].arrives > sure || spans[i].arrives + spans[i].needed / 2 > 1);
+        spans[i].enters_held = has_entry(self, &spans[i]) && spans[i].needed > 0 &&
+                               (spans[i].arrives > sure || spans[i].arrives + spans[i].needed / 2 > 1);
     for (uint32_t i = count; i--;) {
         if (spans[i].enters_held && !spans[i].head && need_after(self, &spans[i], true) == 0)
             spans[i].enters_held = false;
@@ -171,7 +176,8 @@ static void choose_region(allocator *self)
 
 static void hold(const splitter *split, span *span, uint32_t start, uint32_t end, unsigned reg)
 {
-    add_stay(split->self, split->range, (stay){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
+    add_stay(split->self, split->range,
+             (stay){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
     span->is_taken = true;
 }
 
@@ -181,7 +187,8 @@ static void take_region(const splitter *split, span *span, unsigned reg)
     bool leaves_held = (span->tail || (span->is_clear && span->enters_held)) && need_after(self, span, true) > 0;
     if (span->is_clear && (span->enters_held || leaves_held)) {
         uint32_t start = span->enters_held ? span->start : operand_start(operand_of(split, span, 0));
-        uint32_t end = leaves_held || !span->count ? span->end : operand_end(self, operand_of(split, span, span->count - 1));
+        uint32_t end =
+            leaves_held || !span->count ? span->end : operand_end(self, operand_of(split, span, span->count - 1));
         hold(split, span, start, end, reg);
         span->count = 0;
         return;
@@ -215,7 +222,7 @@ static void index_spans(allocator *self, bool is_set)
 static bool could_gain(const allocator *self)
 {
     uint32_t wanting = 0;
-    FOR_EACH(const span, span, self->spans) {
+    FOR_EACH (const span, span, self->spans) {
         if (span->count && !span->is_taken)
             wanting += self->graph->blocks[span->block].loop ? 2 : 1;
     }
@@ -235,10 +242,10 @@ static void split_into_regions(const splitter *split)
         least_conflict(self, &best);
         unsigned reg = choose_register(self, split->range, best);
         untried &= ~BIT(reg);
-        FOR_EACH(span, span, self->spans)
+        FOR_EACH (span, span, self->spans)
             find_reach(split, span, BIT(reg));
         choose_region(self);
-        FOR_EACH(span, span, self->spans)
+        FOR_EACH (span, span, self->spans)
             take_region(split, span, reg);
     }
     index_spans(self, false);
@@ -262,7 +269,8 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
         free = still_free;
         end = next_end;
     }
-    bool needs_none = is_foldable(self->insns[operand / OPERANDS]) || (split->range->is_recomputable && operand % OPERANDS == DEF);
+    bool needs_none =
+        is_foldable(self->insns[operand / OPERANDS]) || (split->range->is_recomputable && operand % OPERANDS == DEF);
     if (count == 1 && needs_none)
         return count;
     if (!free)
@@ -277,7 +285,7 @@ void split_range(allocator *self, uint32_t index)
     splitter split = find_spans(self, index);
     if (split.range->is_global && self->function->level)
         split_into_regions(&split);
-    FOR_EACH(span, span, self->spans) {
+    FOR_EACH (span, span, self->spans) {
         for (uint32_t done = 0; done < span->count;)
             done += hold_locally(&split, span, done);
     }

@@ -77,9 +77,12 @@ static run linked_loop(legaliser *self, mach_atomic loop, ir_value address, run 
 static mach_atomic loop_for(ir_update update, type_id type)
 {
     static const uint16_t operations[][2] = {
-        [UPDATE_EXCHANGE] = {MACH_COPY, MACH_COPY}, [UPDATE_ADD] = {OP_ADDU, OP_DADDU},
-        [UPDATE_SUB] = {OP_SUBU, OP_DSUBU},         [UPDATE_AND] = {OP_AND, OP_AND},
-        [UPDATE_NAND] = {OP_AND, OP_AND},           [UPDATE_OR] = {OP_OR, OP_OR},
+        [UPDATE_EXCHANGE] = {MACH_COPY, MACH_COPY},
+        [UPDATE_ADD] = {OP_ADDU, OP_DADDU},
+        [UPDATE_SUB] = {OP_SUBU, OP_DSUBU},
+        [UPDATE_AND] = {OP_AND, OP_AND},
+        [UPDATE_NAND] = {OP_AND, OP_AND},
+        [UPDATE_OR] = {OP_OR, OP_OR},
         [UPDATE_XOR] = {OP_XOR, OP_XOR},
     };
     return (mach_atomic){.operation = operations[update][type == TYPE_I64], .is_inverted = update == UPDATE_NAND};
@@ -93,7 +96,8 @@ static run through_library(legaliser *self, const ir_node *node, type_id bits, r
     if (node->op == IR_LOAD)
         return call_runtime(self, RUNTIME_ATOMIC_LOAD_8 + size / 16, bits, (const run[]){address, order}, 2);
     if (node->op == IR_STORE)
-        return call_runtime(self, RUNTIME_ATOMIC_STORE_8 + size / 16, TYPE_VOID, (const run[]){address, values[0], order}, 3);
+        return call_runtime(self, RUNTIME_ATOMIC_STORE_8 + size / 16, TYPE_VOID,
+                            (const run[]){address, values[0], order}, 3);
     memory_place expected = stack_temporary(self, size, MIN(size, target_stack_alignment(self->target)));
     memory_store(self, expected, values[0]);
     const run arguments[] = {address, run_of(self, self->address, expected.base), values[1], order, order};
@@ -111,7 +115,8 @@ static run in_line(legaliser *self, const ir_node *node, type_id bits, ir_value 
     else if (node->op == IR_STORE)
         memory_store(self, place, values[0]);
     else if (node->op == IR_COMPARE_SWAP)
-        result = linked_loop(self, (mach_atomic){.operation = MACH_COPY, .is_compare_swap = true}, address, values[1], values[0]);
+        result = linked_loop(self, (mach_atomic){.operation = MACH_COPY, .is_compare_swap = true}, address, values[1],
+                             values[0]);
     else
         result = linked_loop(self, loop_for(node->variant, bits), address, values[0], no_result());
     fence_if(self, node, node->op == IR_STORE ? IR_SEQUENTIAL : IR_ACQUIRE);
@@ -150,7 +155,8 @@ static run updated_by_counting(legaliser *self, ir_update update, run old, run o
         return run_select(self, integer_compare(self, IR_UGE, old, operand), zero, next);
     }
     /* Below zero, the decrement wraps to a value above any operand. */
-    run next = update == UPDATE_DECREMENT_WRAP ? integer_with(self, IR_SUB, old, 1) : integer_binary(self, IR_SUB, old, operand);
+    run next = update == UPDATE_DECREMENT_WRAP ? integer_with(self, IR_SUB, old, 1)
+                                               : integer_binary(self, IR_SUB, old, operand);
     if (update == UPDATE_DECREMENT_WRAP)
         return run_select(self, integer_compare(self, IR_UGE, next, operand), operand, next);
     return run_select(self, integer_compare(self, IR_UGE, old, operand), next, old);
@@ -159,15 +165,20 @@ static run updated_by_counting(legaliser *self, ir_update update, run old, run o
 run atomic_updated_value(legaliser *self, ir_update update, run old, run operand)
 {
     static const uint8_t operations[UPDATE_COUNT] = {
-        [UPDATE_ADD] = IR_ADD, [UPDATE_SUB] = IR_SUB, [UPDATE_AND] = IR_AND,
-        [UPDATE_NAND] = IR_AND, [UPDATE_OR] = IR_OR,  [UPDATE_XOR] = IR_XOR,
+        [UPDATE_ADD] = IR_ADD,  [UPDATE_SUB] = IR_SUB, [UPDATE_AND] = IR_AND,
+        [UPDATE_NAND] = IR_AND, [UPDATE_OR] = IR_OR,   [UPDATE_XOR] = IR_XOR,
     };
     static const uint16_t intrinsics[UPDATE_COUNT] = {
-        [UPDATE_MAX] = INTRINSIC_SMAX,         [UPDATE_MIN] = INTRINSIC_SMIN,
-        [UPDATE_UMAX] = INTRINSIC_UMAX,        [UPDATE_UMIN] = INTRINSIC_UMIN,
-        [UPDATE_FADD] = INTRINSIC_FADD,        [UPDATE_FSUB] = INTRINSIC_FSUB,
-        [UPDATE_FMAX] = INTRINSIC_MAXNUM,      [UPDATE_FMIN] = INTRINSIC_MINNUM,
-        [UPDATE_FMAXIMUM] = INTRINSIC_MAXIMUM, [UPDATE_FMINIMUM] = INTRINSIC_MINIMUM,
+        [UPDATE_MAX] = INTRINSIC_SMAX,
+        [UPDATE_MIN] = INTRINSIC_SMIN,
+        [UPDATE_UMAX] = INTRINSIC_UMAX,
+        [UPDATE_UMIN] = INTRINSIC_UMIN,
+        [UPDATE_FADD] = INTRINSIC_FADD,
+        [UPDATE_FSUB] = INTRINSIC_FSUB,
+        [UPDATE_FMAX] = INTRINSIC_MAXNUM,
+        [UPDATE_FMIN] = INTRINSIC_MINNUM,
+        [UPDATE_FMAXIMUM] = INTRINSIC_MAXIMUM,
+        [UPDATE_FMINIMUM] = INTRINSIC_MINIMUM,
         [UPDATE_SUB_SATURATING] = INTRINSIC_USUB_SAT,
     };
     const run operands[] = {old, operand};
@@ -176,11 +187,13 @@ run atomic_updated_value(legaliser *self, ir_update update, run old, run operand
     if (type_lanes(old.type)) {
         run result = run_new(self, old.type);
         for (unsigned lane = 0; lane < type_lanes(old.type); lane++)
-            run_place(self, result, lane, atomic_updated_value(self, update, run_member(self, old, lane), run_member(self, operand, lane)));
+            run_place(self, result, lane,
+                      atomic_updated_value(self, update, run_member(self, old, lane), run_member(self, operand, lane)));
         return result;
     }
     if (operations[update])
-        return integer_with(self, IR_XOR, integer_binary(self, operations[update], old, operand), -(update == UPDATE_NAND));
+        return integer_with(self, IR_XOR, integer_binary(self, operations[update], old, operand),
+                            -(update == UPDATE_NAND));
     if (!intrinsics[update])
         return updated_by_counting(self, update, old, operand);
     return type_is_float(old.type) ? math_intrinsic(self, intrinsics[update], old.type, operands, 0)

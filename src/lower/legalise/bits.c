@@ -14,7 +14,8 @@ static ir_value shifted_field(opt_builder *builder, ir_value value, unsigned siz
 
 static ir_value swap_groups(opt_builder *builder, ir_value value, unsigned size)
 {
-    ir_value low = opt_with_constant(builder, IR_SHL, opt_with_constant(builder, IR_AND, value, alternating(size)), size);
+    ir_value low =
+        opt_with_constant(builder, IR_SHL, opt_with_constant(builder, IR_AND, value, alternating(size)), size);
     return opt_binary(builder, IR_OR, low, shifted_field(builder, value, size));
 }
 
@@ -125,10 +126,12 @@ static run funnel_shift(legaliser *self, bool to_left, run high, run low, run am
         if (!constant)
             return to_left ? high : low;
         high = integer_with(self, IR_SHL, high, to_left ? constant : width - constant);
-        return integer_binary(self, IR_OR, high, integer_with(self, IR_LSHR, low, to_left ? width - constant : constant));
+        return integer_binary(self, IR_OR, high,
+                              integer_with(self, IR_LSHR, low, to_left ? width - constant : constant));
     }
     /* The other side moves in two steps, so that neither is by the whole width. */
-    run rest = integer_binary(self, is_power_of_two(width) ? IR_XOR : IR_SUB, run_integer(self, high.type, width - 1), amount);
+    run rest =
+        integer_binary(self, is_power_of_two(width) ? IR_XOR : IR_SUB, run_integer(self, high.type, width - 1), amount);
     high = integer_binary(self, IR_SHL, integer_with(self, IR_SHL, high, !to_left), to_left ? amount : rest);
     low = integer_binary(self, IR_LSHR, integer_with(self, IR_LSHR, low, to_left), to_left ? rest : amount);
     return integer_binary(self, IR_OR, high, low);

@@ -31,11 +31,13 @@ static void pass_bytes(legaliser *self, carrier *carrier, run address, ir_passin
         uint32_t size = MIN(word, passing.size - done);
         run piece = memory_load(self, memory_at(from, done), type_integer(8 * size));
         ir_value value = opt_resize(self->builder, part(self, piece, 0), self->word, true);
-        value = opt_with_constant(self->builder, IR_SHL, value, self->target->big_endian ? 8 * (int64_t)(word - size) : 0);
+        value =
+            opt_with_constant(self->builder, IR_SHL, value, self->target->big_endian ? 8 * (int64_t)(word - size) : 0);
         pass_word_out(self, carrier, place.slot++, value);
     }
     if (done < passing.size)
-        PUSH(self->arena, *copies, (stack_copy){memory_at(from, done), abi_slot_offset(&carrier->cursor, place.slot), passing.size - done});
+        PUSH(self->arena, *copies,
+             (stack_copy){memory_at(from, done), abi_slot_offset(&carrier->cursor, place.slot), passing.size - done});
 }
 
 static void list_arguments(legaliser *self, const call *call, carrier *carrier, stack_copies *copies)
@@ -49,7 +51,8 @@ static void list_arguments(legaliser *self, const call *call, carrier *carrier, 
         carrier->is_named = i < call->how->fixed_count || (call->options & ABI_PRIVATE);
         if (passing->flags & PASS_BY_VALUE) {
             pass_bytes(self, carrier, *argument, *passing, copies);
-        } else if (i + 1 < call->count && passing_packs_pair(carrier, (const type_id[]){argument[0].type, argument[1].type}, passing)) {
+        } else if (i + 1 < call->count &&
+                   passing_packs_pair(carrier, (const type_id[]){argument[0].type, argument[1].type}, passing)) {
             run pair = run_new(self, type_vector(TYPE_F32, 2));
             run_place(self, pair, 0, argument[0]);
             run_place(self, pair, 1, argument[1]);
@@ -89,8 +92,10 @@ static bool may_call_last(legaliser *self, const call *call, const carrier *carr
     const uint32_t placing = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER;
     const char *forbids = ir_property_of(own, "disable-tail-calls");
     return self->machine->level && fits && !copies->count && (!uses_stack(carrier) || self->owns_incoming) &&
-           self->result_address == NONE && call->result_place.base == NONE && !self->machine->frame.interrupt.is_handler &&
-           (self->source->result_type == TYPE_VOID || !((self->source->result.flags ^ call->how->result.flags) & placing)) &&
+           self->result_address == NONE && call->result_place.base == NONE &&
+           !self->machine->frame.interrupt.is_handler &&
+           (self->source->result_type == TYPE_VOID ||
+            !((self->source->result.flags ^ call->how->result.flags) & placing)) &&
            !(call->how->attributes & (IR_NO_RETURN | IR_RETURNS_TWICE)) && !(forbids && strcmp(forbids, "true") == 0) &&
            keeps_gp_rules(self, call->symbol);
 }
@@ -98,7 +103,7 @@ static bool may_call_last(legaliser *self, const call *call, const carrier *carr
 /* A tail call overwrites our stack arguments, so whatever it needs from them is fetched first, once and for all. */
 static memory_place replace_incoming(legaliser *self, stack_copies *copies)
 {
-    FOR_EACH(stack_copy, copy, *copies) {
+    FOR_EACH (stack_copy, copy, *copies) {
         memory_place safe = stack_temporary(self, copy->size, target_word_size(self->target));
         memory_copy(self, safe, copy->from, run_integer(self, self->address, copy->size), INTRINSIC_MEMCPY);
         copy->from = safe;
@@ -117,16 +122,22 @@ static void make_call(legaliser *self, const call *call, bool is_last)
     memory_place stack = self->outgoing;
     if (uses_stack(&carrier))
         stack = is_last ? replace_incoming(self, &copies) : outgoing_area(self);
-    FOR_EACH(const stack_copy, copy, copies)
-        memory_copy(self, memory_at(stack, copy->offset), copy->from, run_integer(self, self->address, copy->size), INTRINSIC_MEMCPY);
+    FOR_EACH (const stack_copy, copy, copies)
+        memory_copy(self, memory_at(stack, copy->offset), copy->from, run_integer(self, self->address, copy->size),
+                    INTRINSIC_MEMCPY);
     deliver(self, &carrier, stack);
 
     mach_frame *frame = &self->machine->frame;
     if (!is_last)
         frame->outgoing_size = MAX(frame->outgoing_size, abi_stack_size(&carrier.cursor));
     frame->calls_returns_twice |= (call->how->attributes & IR_RETURNS_TWICE) != 0;
-    mach_site site = {.reads = carrier.registers, .symbol = call->symbol, .may_unwind = !(call->how->attributes & IR_NO_UNWIND)};
-    ir_node node = {.op = IR_CALL_SITE, .variant = is_last, .a = call->callee, .b = call->how->attributes, .c = add_site(self, site)};
+    mach_site site = {
+        .reads = carrier.registers, .symbol = call->symbol, .may_unwind = !(call->how->attributes & IR_NO_UNWIND)};
+    ir_node node = {.op = IR_CALL_SITE,
+                    .variant = is_last,
+                    .a = call->callee,
+                    .b = call->how->attributes,
+                    .c = add_site(self, site)};
     opt_append(self->builder, node);
     self->has_tail_called = is_last;
 }
@@ -161,7 +172,11 @@ run call_runtime(legaliser *self, runtime_routine routine, type_id result, const
     how->attributes = routine == RUNTIME_UNWIND_RESUME ? IR_NO_RETURN : IR_NO_UNWIND;
     how->fixed_count = count;
     how->result.flags = result == TYPE_I32 ? PASS_SIGN_EXTEND : 0;
-    call call = {.symbol = self->unit->plan->runtime[routine], .how = how, .arguments = arguments, .count = count, .result = result};
+    call call = {.symbol = self->unit->plan->runtime[routine],
+                 .how = how,
+                 .arguments = arguments,
+                 .count = count,
+                 .result = result};
     call.options = passing_options(self, NONE, 0) | ABI_AS_GCC;
     call.callee = opt_floating(self->builder, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = call.symbol});
     find_result_place(self, &call);

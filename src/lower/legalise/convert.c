@@ -46,7 +46,8 @@ static run to_huge_integer(legaliser *self, run value, type_id type)
     float_format format = float_format_of(value.type);
     run bits = integer_resize(self, float_to_bits(self, value), type, true);
     run unit = run_single_bit(self, type, format.fraction_bits);
-    run significand = integer_binary(self, IR_OR, integer_binary(self, IR_AND, bits, integer_with(self, IR_SUB, unit, 1)), unit);
+    run significand =
+        integer_binary(self, IR_OR, integer_binary(self, IR_AND, bits, integer_with(self, IR_SUB, unit, 1)), unit);
     run exponent = integer_resize(self, integer_with(self, IR_LSHR, bits, format.fraction_bits), TYPE_I32, false);
     exponent = integer_with(self, IR_AND, exponent, (int64_t)low_mask(format.exponent_bits));
     run up = integer_with(self, IR_SUB, exponent, (int64_t)low_mask(format.exponent_bits - 1) + format.fraction_bits);
@@ -68,7 +69,8 @@ static run to_unsigned_word(legaliser *self, run value)
     ir_value is_large = float_compare(self, IR_GREATER | IR_EQUAL, value, limit);
     run zero = run_filled(self, value.type, IR_ZERO);
     run reduced = float_binary(self, IR_FSUB, value, run_select(self, is_large, limit, zero), 0);
-    run top_bit = integer_with(self, IR_SHL, integer_resize(self, run_of(self, TYPE_I32, is_large), self->word, true), top);
+    run top_bit =
+        integer_with(self, IR_SHL, integer_resize(self, run_of(self, TYPE_I32, is_large), self->word, true), top);
     return integer_binary(self, IR_XOR, float_to_integer(self, reduced, self->word, true), top_bit);
 }
 
@@ -87,7 +89,8 @@ run float_to_integer(legaliser *self, run value, type_id type, bool is_signed)
     } else if (signed_width > type_width(self->word)) {
         result = to_unsigned_word(self, value);
     } else {
-        result = hard_conversion(self, IR_FLOAT_TO_SIGNED, float_operand(self, value), signed_width <= 32 ? TYPE_I32 : TYPE_I64);
+        result = hard_conversion(self, IR_FLOAT_TO_SIGNED, float_operand(self, value),
+                                 signed_width <= 32 ? TYPE_I32 : TYPE_I64);
     }
     return integer_resize(self, result, type, is_signed);
 }
@@ -100,16 +103,19 @@ static run from_huge_integer(legaliser *self, run value, type_id type, bool is_s
     unsigned below = type_width(value.type) - type_width(top_type);
     run magnitude = is_signed ? range_intrinsic(self, INTRINSIC_ABS, value.type, &value) : value;
     run zeros = integer_leading_zeros(self, magnitude);
-    zeros = range_intrinsic(self, INTRINSIC_UMIN, value.type, (const run[]){zeros, run_integer(self, value.type, below)});
+    zeros =
+        range_intrinsic(self, INTRINSIC_UMIN, value.type, (const run[]){zeros, run_integer(self, value.type, below)});
     run normal = integer_binary(self, IR_SHL, magnitude, zeros);
     run top = integer_resize(self, integer_with(self, IR_LSHR, normal, below), top_type, false);
-    ir_value is_inexact = integer_compare_with(self, IR_NE, integer_resize(self, normal, type_integer(below), false), 0);
+    ir_value is_inexact =
+        integer_compare_with(self, IR_NE, integer_resize(self, normal, type_integer(below), false), 0);
     top = integer_binary(self, IR_OR, top, integer_resize(self, run_of(self, TYPE_I32, is_inexact), top_type, true));
 
     int64_t bias = (int64_t)low_mask(format.exponent_bits - 1);
     run exponent = integer_resize(self, zeros, TYPE_I32, false);
     exponent = integer_binary(self, IR_SUB, run_integer(self, TYPE_I32, bias + below), exponent);
-    exponent = range_intrinsic(self, INTRINSIC_UMIN, TYPE_I32, (const run[]){exponent, run_integer(self, TYPE_I32, 2 * bias)});
+    exponent =
+        range_intrinsic(self, INTRINSIC_UMIN, TYPE_I32, (const run[]){exponent, run_integer(self, TYPE_I32, 2 * bias)});
     exponent = integer_resize(self, exponent, type_integer(type_width(type)), false);
     run scale = float_from_bits(self, integer_with(self, IR_SHL, exponent, format.fraction_bits), type);
     run result = float_binary(self, IR_FMUL, float_from_integer(self, top, type, false), scale, 0);
@@ -143,9 +149,11 @@ static run round_to_odd(legaliser *self, run value, bool is_signed)
         return value;
     run magnitude = is_signed ? range_intrinsic(self, INTRINSIC_ABS, value.type, &value) : value;
     run ones = integer_with(self, IR_LSHR, run_integer(self, value.type, -1), EXACT_BITS);
-    run dropped = integer_binary(self, IR_LSHR, ones, integer_leading_zeros(self, integer_with(self, IR_OR, magnitude, 1)));
+    run dropped =
+        integer_binary(self, IR_LSHR, ones, integer_leading_zeros(self, integer_with(self, IR_OR, magnitude, 1)));
     run sticky = integer_binary(self, IR_ADD, integer_binary(self, IR_AND, value, dropped), dropped);
-    return integer_binary(self, IR_AND, integer_binary(self, IR_OR, value, sticky), integer_with(self, IR_XOR, dropped, -1));
+    return integer_binary(self, IR_AND, integer_binary(self, IR_OR, value, sticky),
+                          integer_with(self, IR_XOR, dropped, -1));
 }
 
 run float_from_integer(legaliser *self, run value, type_id type, bool is_signed)
@@ -153,7 +161,8 @@ run float_from_integer(legaliser *self, run value, type_id type, bool is_signed)
     if (type == TYPE_F16)
         return half_narrow(self, float_from_integer(self, value, TYPE_F32, is_signed), type);
     if (type == TYPE_BF16)
-        return half_narrow(self, float_from_integer(self, round_to_odd(self, value, is_signed), TYPE_F64, is_signed), type);
+        return half_narrow(self, float_from_integer(self, round_to_odd(self, value, is_signed), TYPE_F64, is_signed),
+                           type);
     if (is_too_wide_for_library(self, value.type, type))
         return from_huge_integer(self, value, type, is_signed);
     unsigned signed_width = type_width(value.type) + !is_signed;

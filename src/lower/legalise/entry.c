@@ -17,7 +17,8 @@ static memory_place gather_slots(legaliser *self, carrier *carrier, uint32_t fir
     for (uint32_t i = 0; i < count && abi_slot_register(&carrier->cursor, first + i); i++) {
         mach_register reg = abi_slot_register(&carrier->cursor, first + i);
         carrier->registers |= BIT(reg);
-        memory_store(self, memory_at(home, i * (int64_t)word), run_of(self, self->word, get_register(self, reg, self->word)));
+        memory_store(self, memory_at(home, i * (int64_t)word),
+                     run_of(self, self->word, get_register(self, reg, self->word)));
     }
     self->owns_incoming = false;
     return home;
@@ -43,7 +44,8 @@ static uint32_t receive_parameter(legaliser *self, carrier *carrier, uint32_t in
     }
     run value;
     if (passing->flags & PASS_BY_VALUE) {
-        abi_place place = abi_next_bytes(&carrier->cursor, passing->size, 1U << MIN(passing->flags >> PASS_ALIGNMENT_SHIFT, 4));
+        abi_place place =
+            abi_next_bytes(&carrier->cursor, passing->size, 1U << MIN(passing->flags >> PASS_ALIGNMENT_SHIFT, 4));
         value = run_of(self, self->address, gather_slots(self, carrier, place.slot, place.count).base);
     } else {
         value = pass_in(self, carrier, nodes->type);
@@ -82,7 +84,8 @@ void legalise_parameters(legaliser *self)
     self->parameters = carrier.cursor;
     if (carrier.cursor.options & ABI_VARIADIC) {
         uint32_t first = carrier.cursor.slot;
-        self->variable_arguments = gather_slots(self, &carrier, first, MAX(carrier.cursor.register_slots, first + 1) - first).base;
+        self->variable_arguments =
+            gather_slots(self, &carrier, first, MAX(carrier.cursor.register_slots, first + 1) - first).base;
     }
     self->machine->parameters = carrier.registers;
     for (uint32_t index = 0; index < source->parameter_count; index++)
@@ -96,7 +99,8 @@ void legalise_return(legaliser *self, ir_value value)
     bool is_in_memory = passing_needs_memory(self, source->result_type, own_options(self), source->result);
     if (value != NONE && is_in_memory) {
         memory_place place = {.base = self->result_address};
-        place.alignment = (uint8_t)trailing_zeros(type_alignment(self->types, source->result_type) | target_word_size(self->target));
+        place.alignment =
+            (uint8_t)trailing_zeros(type_alignment(self->types, source->result_type) | target_word_size(self->target));
         memory_store(self, place, translated(self, value));
     }
     if (value != NONE && !is_in_memory) {
@@ -120,13 +124,15 @@ run legalise_va_arg(legaliser *self, const ir_node *node)
 {
     int64_t word = target_word_size(self->target);
     int64_t size = (int64_t)type_size(self->types, node->type);
-    memory_place list = {translated_part(self, node->a), 0, (uint8_t)trailing_zeros(target_pointer_size(self->target)), 0};
+    memory_place list = {translated_part(self, node->a), 0, (uint8_t)trailing_zeros(target_pointer_size(self->target)),
+                         0};
     run next = memory_load(self, list, self->address);
     int64_t alignment = type_alignment(self->types, node->type) > word ? 2 * word : word;
     if (alignment > word)
         next = integer_with(self, IR_AND, integer_with(self, IR_ADD, next, alignment - 1), -alignment);
     memory_store(self, list, integer_with(self, IR_ADD, next, (int64_t)align_up((uint64_t)size, (uint64_t)word)));
     memory_place argument = {part(self, next, 0), 0, (uint8_t)trailing_zeros((uint64_t)alignment), 0};
-    bool is_at_end = self->target->big_endian && size < word && !type_is_aggregate(node->type) && node->type != TYPE_F32;
+    bool is_at_end =
+        self->target->big_endian && size < word && !type_is_aggregate(node->type) && node->type != TYPE_F32;
     return memory_load(self, memory_at(argument, is_at_end ? word - size : 0), node->type);
 }

@@ -136,7 +136,8 @@ static ir_value soft_compare(legaliser *self, unsigned outcomes, run left, run r
         ir_value is_less = soft_compare(self, IR_LESS, left, right);
         return opt_binary(self->builder, IR_OR, is_less, soft_compare(self, IR_GREATER, left, right));
     }
-    run order = call_runtime(self, runtime_for(tests[outcomes].family, left.type), TYPE_I32, (const run[]){left, right}, 2);
+    run order =
+        call_runtime(self, runtime_for(tests[outcomes].family, left.type), TYPE_I32, (const run[]){left, right}, 2);
     return integer_compare_with(self, tests[outcomes].condition, order, 0);
 }
 

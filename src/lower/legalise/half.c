@@ -25,7 +25,8 @@ run half_widen(legaliser *self, run value)
     /* A subnormal number moves up until its first bit is the implicit one. */
     run lift = integer_with(self, IR_SUB, integer_leading_zeros(self, magnitude), 31 - from.fraction_bits);
     lift = range_intrinsic(self, INTRINSIC_SMAX, TYPE_I32, (const run[]){lift, word(self, 0)});
-    run moved = integer_with(self, IR_SHL, integer_binary(self, IR_SHL, magnitude, lift), to.fraction_bits - from.fraction_bits);
+    run moved = integer_with(self, IR_SHL, integer_binary(self, IR_SHL, magnitude, lift),
+                             to.fraction_bits - from.fraction_bits);
     run exponent = integer_binary(self, IR_SUB, word(self, rebias), lift);
     ir_value is_special = integer_compare_with(self, IR_UGE, magnitude, infinity);
     exponent = run_select(self, is_special, word(self, 2 * rebias), exponent);
@@ -51,8 +52,10 @@ static run sticky_magnitude(legaliser *self, run bits)
 static run shift_rounding(legaliser *self, run value, run count)
 {
     run odd = integer_with(self, IR_AND, integer_binary(self, IR_LSHR, value, count), 1);
-    run below_half = integer_binary(self, IR_LSHR, word(self, INT32_MAX), integer_binary(self, IR_SUB, word(self, 32), count));
-    return integer_binary(self, IR_LSHR, integer_binary(self, IR_ADD, integer_binary(self, IR_ADD, value, below_half), odd), count);
+    run below_half =
+        integer_binary(self, IR_LSHR, word(self, INT32_MAX), integer_binary(self, IR_SUB, word(self, 32), count));
+    return integer_binary(self, IR_LSHR,
+                          integer_binary(self, IR_ADD, integer_binary(self, IR_ADD, value, below_half), odd), count);
 }
 
 static run extreme(legaliser *self, ir_intrinsic which, run value, int64_t limit)
@@ -72,7 +75,9 @@ run half_narrow(legaliser *self, run value, type_id type)
 
     /* Subnormal numbers count as having exponent 1, without the implicit bit. */
     run old_exponent = extreme(self, INTRINSIC_SMAX, integer_with(self, IR_LSHR, magnitude, fraction_bits), 1);
-    run significand = integer_binary(self, IR_SUB, magnitude, integer_with(self, IR_SHL, integer_with(self, IR_SUB, old_exponent, 1), fraction_bits));
+    run significand =
+        integer_binary(self, IR_SUB, magnitude,
+                       integer_with(self, IR_SHL, integer_with(self, IR_SUB, old_exponent, 1), fraction_bits));
     run exponent = integer_with(self, IR_ADD, old_exponent, bias_of(to) - bias_of(from) - 1);
     run count = integer_binary(self, IR_SUB, word(self, dropped), extreme(self, INTRINSIC_SMIN, exponent, 0));
     run rounded = shift_rounding(self, significand, extreme(self, INTRINSIC_SMIN, count, 31));
@@ -83,7 +88,8 @@ run half_narrow(legaliser *self, run value, type_id type)
     int64_t top_bit = (int64_t)BIT(to.fraction_bits - 1);
     run nan = integer_with(self, IR_AND, integer_with(self, IR_LSHR, magnitude, dropped), top_bit - 1);
     nan = integer_with(self, IR_OR, nan, infinity | (self->target->nan2008 ? top_bit : top_bit / 2));
-    ir_value is_nan = integer_compare_with(self, IR_UGT, magnitude, (int64_t)low_mask(from.exponent_bits) << fraction_bits);
+    ir_value is_nan =
+        integer_compare_with(self, IR_UGT, magnitude, (int64_t)low_mask(from.exponent_bits) << fraction_bits);
     result = run_select(self, is_nan, nan, result);
     run sign = integer_with(self, IR_SHL, run_of(self, TYPE_I32, integer_compare_with(self, IR_LT, bits, 0)), 15);
     return (run){type, integer_binary(self, IR_OR, result, sign).at};

@@ -45,8 +45,9 @@ run integer_resize(legaliser *self, run value, type_id type, bool is_signed)
         set_part(self, result, i, opt_resize(builder, part(self, value, i), part_type(self, type), is_signed));
     if (kept == count)
         return result;
-    ir_value fill = is_signed ? opt_with_constant(builder, IR_ASHR, part(self, result, kept - 1), type_width(self->word) - 1)
-                              : opt_constant(builder, self->word, 0);
+    ir_value fill = is_signed
+                        ? opt_with_constant(builder, IR_ASHR, part(self, result, kept - 1), type_width(self->word) - 1)
+                        : opt_constant(builder, self->word, 0);
     for (uint32_t i = kept; i < count; i++)
         set_part(self, result, i, fill);
     return result;
@@ -85,7 +86,8 @@ run integer_with(legaliser *self, ir_op op, run left, int64_t right)
 static bool is_sign_extended(const legaliser *self, run value)
 {
     ir_value only = part(self, value, 0);
-    return opt_node(self->builder, only)->op == IR_CONSTANT || opt_fits_signed(self->builder, only, type_width(value.type));
+    return opt_node(self->builder, only)->op == IR_CONSTANT ||
+           opt_fits_signed(self->builder, only, type_width(value.type));
 }
 
 ir_value integer_compare(legaliser *self, ir_condition condition, run left, run right)

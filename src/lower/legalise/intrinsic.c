@@ -24,7 +24,8 @@ static void prefetch(legaliser *self, const run *arguments)
     ir_value address = part(self, arguments[0], 0);
     ir_machine insn = {.op = target_has(self->target, HAS_RELEASE6) ? OP_PREF_R6 : OP_PREF};
     insn.immediate = mach_two_numbers(is_for_store ? PREFETCH_FOR_STORE : 0, 0);
-    if (architecture_release(self->target->cpu->architecture) && !opt_equals(self->builder, part(self, arguments[3], 0), 0))
+    if (architecture_release(self->target->cpu->architecture) &&
+        !opt_equals(self->builder, part(self, arguments[3], 0), 0))
         machine_insn(self, TYPE_VOID, insn, &address, 1);
 }
 
@@ -42,14 +43,16 @@ static run memory_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_no
         call_runtime(self, RUNTIME_FLUSH_CACHE, TYPE_VOID, flush, COUNT_OF(flush));
         break;
     }
-    case INTRINSIC_PTRMASK: return integer_binary(self, IR_AND, arguments[0], (run){arguments[0].type, arguments[1].at});
+    case INTRINSIC_PTRMASK:
+        return integer_binary(self, IR_AND, arguments[0], (run){arguments[0].type, arguments[1].at});
     case INTRINSIC_LOAD_RELATIVE: {
         run entry = integer_binary(self, IR_ADD, arguments[0], integer_resize(self, arguments[1], self->address, true));
         run offset = memory_load(self, (memory_place){.base = part(self, entry, 0), .alignment = 2}, TYPE_I32);
         return integer_binary(self, IR_ADD, arguments[0], integer_resize(self, offset, self->address, true));
     }
     default:
-        memory_copy(self, place_argument(self, call, arguments, 0), place_argument(self, call, arguments, 1), arguments[2], intrinsic);
+        memory_copy(self, place_argument(self, call, arguments, 0), place_argument(self, call, arguments, 1),
+                    arguments[2], intrinsic);
     }
     return no_result();
 }
@@ -57,7 +60,9 @@ static run memory_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_no
 static run read_register(legaliser *self, mach_register reg)
 {
     ir_value source = reserved_register(self, reg);
-    ir_machine copy = {.op = MACH_COPY, .flags = MACH_VOLATILE, .immediate = self->address == TYPE_I64 ? CLASS_DOUBLEWORD : CLASS_WORD};
+    ir_machine copy = {.op = MACH_COPY,
+                       .flags = MACH_VOLATILE,
+                       .immediate = self->address == TYPE_I64 ? CLASS_DOUBLEWORD : CLASS_WORD};
     return run_of(self, self->address, machine_insn(self, self->address, copy, &source, 1));
 }
 
@@ -79,7 +84,8 @@ static run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_nod
     case INTRINSIC_VA_START: legalise_va_start(self, pointer_at(self, arguments[0])); break;
     case INTRINSIC_VA_END: break;
     case INTRINSIC_VA_COPY:
-        memory_store(self, pointer_at(self, arguments[0]), memory_load(self, pointer_at(self, arguments[1]), self->address));
+        memory_store(self, pointer_at(self, arguments[0]),
+                     memory_load(self, pointer_at(self, arguments[1]), self->address));
         break;
     case INTRINSIC_STACKSAVE: frame->moves_stack = true; return read_register(self, REG_SP);
     case INTRINSIC_STACKRESTORE:
@@ -115,7 +121,8 @@ static run with_overflow(legaliser *self, ir_intrinsic intrinsic, type_id type, 
     run result = run_new(self, type);
     for (unsigned lane = 0; lane < MAX(type_lanes(arguments[0].type), 1); lane++) {
         ir_value overflows;
-        run value = integer_with_overflow(self, intrinsic, run_member(self, arguments[0], lane), run_member(self, arguments[1], lane), &overflows);
+        run value = integer_with_overflow(self, intrinsic, run_member(self, arguments[0], lane),
+                                          run_member(self, arguments[1], lane), &overflows);
         run_place(self, run_member(self, result, 0), lane, value);
         run_place(self, run_member(self, result, 1), lane, run_of(self, TYPE_I1, overflows));
     }
@@ -145,7 +152,8 @@ static run constant_hint(legaliser *self, ir_intrinsic intrinsic, const ir_node 
     if (intrinsic == INTRINSIC_OBJECTSIZE)
         return run_integer(self, call->type, opt_equals(self->builder, part(self, arguments[1], 0), 0) ? -1 : 0);
     if (intrinsic == INTRINSIC_IS_CONSTANT)
-        return run_integer(self, call->type, ir_node_at(self->source, ir_list_of(self->source, call)[0])->op == IR_CONSTANT);
+        return run_integer(self, call->type,
+                           ir_node_at(self->source, ir_list_of(self->source, call)[0])->op == IR_CONSTANT);
     return run_integer(self, call->type, 1);
 }
 
@@ -157,7 +165,8 @@ run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol)
         return call->type == TYPE_VOID ? no_result() : run_filled(self, call->type, IR_UNDEFINED);
     if (intrinsic >= INTRINSIC_EXPECT && intrinsic <= INTRINSIC_THREADLOCAL_ADDRESS)
         return translated(self, ir_list_of(self->source, call)[0]);
-    bool is_unknown = intrinsic == INTRINSIC_UNKNOWN || intrinsic == INTRINSIC_MIPS || intrinsic == INTRINSIC_GET_DYNAMIC_AREA_OFFSET ||
+    bool is_unknown = intrinsic == INTRINSIC_UNKNOWN || intrinsic == INTRINSIC_MIPS ||
+                      intrinsic == INTRINSIC_GET_DYNAMIC_AREA_OFFSET ||
                       (intrinsic >= INTRINSIC_READ_REGISTER && intrinsic < INTRINSIC_ABS);
     if (is_unknown || call->c > MOST_ARGUMENTS)
         REFUSE(self, "the intrinsic '%s' is not supported", callee->name);

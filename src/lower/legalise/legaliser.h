@@ -45,12 +45,12 @@ typedef struct legaliser {
     uint32_t *aggregate_parts; /* part counts, plus one, as they are found */
     uint32_t depth;            /* of constant expressions */
 
-    abi_cursor parameters;    /* past the last named one */
-    ir_value result_address;  /* where the caller wants the result, or NONE */
-    ir_value variable_arguments; /* the address of the first, or NONE */
+    abi_cursor parameters;                           /* past the last named one */
+    ir_value result_address;                         /* where the caller wants the result, or NONE */
+    ir_value variable_arguments;                     /* the address of the first, or NONE */
     memory_place incoming, outgoing, return_address; /* the base is NONE until they are needed */
-    bool owns_incoming;              /* nothing points into the stack arguments, so a tail call may replace them */
-    bool has_tail_called;     /* in this block */
+    bool owns_incoming;   /* nothing points into the stack arguments, so a tail call may replace them */
+    bool has_tail_called; /* in this block */
 } legaliser;
 
 enum { MOST_PARTS = 1 << 17 };
@@ -192,7 +192,8 @@ static inline run run_of(legaliser *self, type_id type, ir_value value)
 static inline run translated(legaliser *self, ir_value value)
 {
     translation known = self->values[value];
-    if (known.at != NONE && (known.block == NONE || cfg_dominates(self->builder->graph, known.block, self->builder->block)))
+    if (known.at != NONE &&
+        (known.block == NONE || cfg_dominates(self->builder->graph, known.block, self->builder->block)))
         return (run){ir_node_at(self->source, value)->type, known.at};
     return run_slowly_translated(self, value);
 }

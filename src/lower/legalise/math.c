@@ -7,13 +7,13 @@ typedef struct library_function {
 
 #define SAME_NAME(name, arguments) [INTRINSIC_##name] = {RUNTIME_##name, arguments}
 static const library_function library_functions[INTRINSIC_COUNT] = {
-    SAME_NAME(SQRT, 1),   SAME_NAME(FMA, 3),       SAME_NAME(POWI, 2),  SAME_NAME(LDEXP, 2),     SAME_NAME(LROUND, 1),
-    SAME_NAME(LLROUND, 1), SAME_NAME(LRINT, 1),    SAME_NAME(LLRINT, 1), SAME_NAME(FLOOR, 1),    SAME_NAME(CEIL, 1),
-    SAME_NAME(TRUNC, 1),  SAME_NAME(RINT, 1),      SAME_NAME(NEARBYINT, 1), SAME_NAME(ROUND, 1), SAME_NAME(ROUNDEVEN, 1),
-    SAME_NAME(SIN, 1),    SAME_NAME(COS, 1),       SAME_NAME(TAN, 1),   SAME_NAME(ASIN, 1),      SAME_NAME(ACOS, 1),
-    SAME_NAME(ATAN, 1),   SAME_NAME(ATAN2, 2),     SAME_NAME(SINH, 1),  SAME_NAME(COSH, 1),      SAME_NAME(TANH, 1),
-    SAME_NAME(POW, 2),    SAME_NAME(EXP, 1),       SAME_NAME(EXP2, 1),  SAME_NAME(EXP10, 1),     SAME_NAME(LOG, 1),
-    SAME_NAME(LOG2, 1),   SAME_NAME(LOG10, 1),
+    SAME_NAME(SQRT, 1),    SAME_NAME(FMA, 3),   SAME_NAME(POWI, 2),      SAME_NAME(LDEXP, 2), SAME_NAME(LROUND, 1),
+    SAME_NAME(LLROUND, 1), SAME_NAME(LRINT, 1), SAME_NAME(LLRINT, 1),    SAME_NAME(FLOOR, 1), SAME_NAME(CEIL, 1),
+    SAME_NAME(TRUNC, 1),   SAME_NAME(RINT, 1),  SAME_NAME(NEARBYINT, 1), SAME_NAME(ROUND, 1), SAME_NAME(ROUNDEVEN, 1),
+    SAME_NAME(SIN, 1),     SAME_NAME(COS, 1),   SAME_NAME(TAN, 1),       SAME_NAME(ASIN, 1),  SAME_NAME(ACOS, 1),
+    SAME_NAME(ATAN, 1),    SAME_NAME(ATAN2, 2), SAME_NAME(SINH, 1),      SAME_NAME(COSH, 1),  SAME_NAME(TANH, 1),
+    SAME_NAME(POW, 2),     SAME_NAME(EXP, 1),   SAME_NAME(EXP2, 1),      SAME_NAME(EXP10, 1), SAME_NAME(LOG, 1),
+    SAME_NAME(LOG2, 1),    SAME_NAME(LOG10, 1),
 };
 #undef SAME_NAME
 _Static_assert(RUNTIME_COUNT <= UINT8_MAX, "a routine's number must fit its field");
@@ -22,7 +22,9 @@ static run call_library(legaliser *self, ir_intrinsic intrinsic, type_id type, c
 {
     library_function function = library_functions[intrinsic];
     /* A double holds the product of two 16-bit floats exactly, and nearly always their sum with a third. */
-    type_id real = type_width(arguments[0].type) > 16 ? arguments[0].type : intrinsic == INTRINSIC_FMA ? TYPE_F64 : TYPE_F32;
+    type_id real = type_width(arguments[0].type) > 16 ? arguments[0].type
+                   : intrinsic == INTRINSIC_FMA       ? TYPE_F64
+                                                      : TYPE_F32;
     run converted[3] = {{0}};
     for (unsigned i = 0; i < function.arguments; i++)
         converted[i] = type_is_float(arguments[i].type) ? float_resize(self, arguments[i], real)
@@ -35,7 +37,9 @@ static run call_library(legaliser *self, ir_intrinsic intrinsic, type_id type, c
         return integer_resize(self, call_runtime(self, routine, whole, converted, 1), type, true);
     }
     if (intrinsic == INTRINSIC_SQRT && is_hard_float(self, real) && target_has(self->target, HAS_DOUBLE_ACCESS))
-        return float_resize(self, run_of(self, real, opt_unary(self->builder, IR_FSQRT, real, float_operand(self, converted[0]))), type);
+        return float_resize(
+            self, run_of(self, real, opt_unary(self->builder, IR_FSQRT, real, float_operand(self, converted[0]))),
+            type);
     return float_resize(self, call_runtime(self, routine, real, converted, function.arguments), type);
 }
 
@@ -52,8 +56,9 @@ static run call_with_pointer(legaliser *self, runtime_routine family, type_id ty
     run first = call_runtime(self, runtime_for(family, real), real, arguments, 2);
     run_place(self, result, 0, float_resize(self, first, value.type));
     run second = memory_load(self, place, stored);
-    run_place(self, result, 1, family == RUNTIME_FREXP ? integer_resize(self, second, type_member(self->types, type, 1), true)
-                                                       : float_resize(self, second, value.type));
+    run_place(self, result, 1,
+              family == RUNTIME_FREXP ? integer_resize(self, second, type_member(self->types, type, 1), true)
+                                      : float_resize(self, second, value.type));
     return result;
 }
 
@@ -76,7 +81,8 @@ static ir_value has_class(legaliser *self, run value, uint64_t mask)
     run bits = float_to_bits(self, value);
     run magnitude = float_to_bits(self, float_change_sign(self, IR_FABS, (run){value.type, value.at}, 0));
     run unit = run_single_bit(self, bits.type, format.fraction_bits);
-    run infinity = integer_with(self, IR_SHL, run_integer(self, bits.type, (int64_t)low_mask(format.exponent_bits)), format.fraction_bits);
+    run infinity = integer_with(self, IR_SHL, run_integer(self, bits.type, (int64_t)low_mask(format.exponent_bits)),
+                                format.fraction_bits);
     /* The least magnitude of each class but zero: subnormal, normal, infinite, and the NaNs by their top bit. */
     run least[CLASSES - 1] = {run_integer(self, bits.type, 1), unit, infinity};
     least[3] = integer_with(self, IR_ADD, infinity, 1);
@@ -123,7 +129,8 @@ static run to_integer_saturating(legaliser *self, run value, type_id type, bool 
     run limit = float_power_of_two(self, value.type, (int)bits);
     run zero = run_integer(self, type, 0);
     run least = is_signed ? run_single_bit(self, type, bits) : zero;
-    run lowest = is_signed ? float_change_sign(self, IR_FNEG, limit, IR_NO_NANS) : run_filled(self, value.type, IR_ZERO);
+    run lowest =
+        is_signed ? float_change_sign(self, IR_FNEG, limit, IR_NO_NANS) : run_filled(self, value.type, IR_ZERO);
     run result = float_to_integer(self, value, type, is_signed);
     result = run_select(self, float_compare(self, IR_LESS | IR_EQUAL, value, lowest), least, result);
     run greatest = integer_with(self, IR_XOR, least, -1);
@@ -158,7 +165,8 @@ run math_intrinsic(legaliser *self, ir_intrinsic intrinsic, type_id type, const 
     case INTRINSIC_FABS: return float_change_sign(self, IR_FABS, first, flags);
     case INTRINSIC_COPYSIGN: return copy_sign(self, first, arguments[1]);
     case INTRINSIC_FMULADD:
-        return float_binary(self, IR_FADD, float_binary(self, IR_FMUL, first, arguments[1], flags), arguments[2], flags);
+        return float_binary(self, IR_FADD, float_binary(self, IR_FMUL, first, arguments[1], flags), arguments[2],
+                            flags);
     case INTRINSIC_CANONICALIZE: return float_binary(self, IR_FMUL, first, float_power_of_two(self, type, 0), flags);
     case INTRINSIC_IS_FPCLASS: return class_test(self, arguments);
     case INTRINSIC_FPTOSI_SAT:

@@ -123,8 +123,9 @@ static void load_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
             load_leaf(self, run_member(self, leaf, lane), lane * (uint64_t)type_width(leaf.type) / 8, &place);
         return;
     }
-    run value = type_lanes(leaf.type) ? run_bitcast(self, load_integer_run(self, place, packed_type(self, leaf.type)), leaf.type)
-                                      : memory_load(self, place, leaf.type);
+    run value = type_lanes(leaf.type)
+                    ? run_bitcast(self, load_integer_run(self, place, packed_type(self, leaf.type)), leaf.type)
+                    : memory_load(self, place, leaf.type);
     for (uint32_t i = count_parts(self, leaf.type); i--;)
         set_part(self, leaf, i, part(self, value, i));
 }
@@ -232,7 +233,8 @@ void memory_copy(legaliser *self, memory_place to, memory_place from, run size, 
     to = best_aligned(self, to);
     from = best_aligned(self, from);
     if (is_short(self, size, &bytes) &&
-        (kind == INTRINSIC_MEMCPY_INLINE || count_accesses(self, to, bytes) + count_accesses(self, from, bytes) <= inline_limit(self))) {
+        (kind == INTRINSIC_MEMCPY_INLINE ||
+         count_accesses(self, to, bytes) + count_accesses(self, from, bytes) <= inline_limit(self))) {
         copy_inline(self, to, from, bytes, kind == INTRINSIC_MEMMOVE ? LONGEST_COPY : COPY_GROUP);
         return;
     }
@@ -247,7 +249,8 @@ void memory_fill(legaliser *self, memory_place to, run byte, run size, ir_intrin
     uint64_t bytes;
     size = integer_resize(self, size, self->address, false);
     to = best_aligned(self, to);
-    if (!is_short(self, size, &bytes) || (kind != INTRINSIC_MEMSET_INLINE && count_accesses(self, to, bytes) > inline_limit(self) * 2 / 3)) {
+    if (!is_short(self, size, &bytes) ||
+        (kind != INTRINSIC_MEMSET_INLINE && count_accesses(self, to, bytes) > inline_limit(self) * 2 / 3)) {
         run arguments[3] = {address_of(self, to), [2] = size};
         arguments[1] = integer_resize(self, byte, TYPE_I32, false);
         call_runtime(self, RUNTIME_MEMSET, TYPE_VOID, arguments, 3);

@@ -25,7 +25,8 @@ static run piece_of(legaliser *self, run value, uint32_t position, unsigned widt
     type_id each = part_type(self, bits.type);
     position %= type_width(value.type);
     run word = {each, bits.at + position / type_width(each)};
-    return integer_resize(self, integer_with(self, IR_LSHR, word, position % type_width(each)), type_integer(width), false);
+    return integer_resize(self, integer_with(self, IR_LSHR, word, position % type_width(each)), type_integer(width),
+                          false);
 }
 
 /* Gathers one part's worth of bits. */
@@ -56,7 +57,8 @@ run run_bitcast(legaliser *self, run value, type_id type)
         run bits = run_new(self, lane_bits);
         for (unsigned done = 0; done < type_width(type); done += type_width(each)) {
             unsigned width = MIN(type_width(each), type_width(type) - done);
-            set_part(self, bits, done / type_width(each), gather_bits(self, value, lane_position(self, type, lane) + done, width, each));
+            set_part(self, bits, done / type_width(each),
+                     gather_bits(self, value, lane_position(self, type, lane) + done, width, each));
         }
         run_place(self, result, lane, from_integer(self, bits, type_lane(type)));
     }
@@ -66,12 +68,14 @@ run run_bitcast(legaliser *self, run value, type_id type)
 static run arithmetic(legaliser *self, const ir_node *node, run left, run right)
 {
     if ((node->flags & IR_NO_SIGNED_WRAP) && node->op <= IR_SUB && left.type == TYPE_I32 && self->word == TYPE_I64)
-        return run_of(self, TYPE_I32, opt_without_wrap(self->builder, node->op, part(self, left, 0), part(self, right, 0)));
+        return run_of(self, TYPE_I32,
+                      opt_without_wrap(self->builder, node->op, part(self, left, 0), part(self, right, 0)));
     /* As an addition, it can end up in an address. */
     if (node->op == IR_OR && (node->flags & IR_DISJOINT) && left.type == part_type(self, left.type) &&
         opt_node(self->builder, part(self, right, 0))->op == IR_CONSTANT &&
         opt_fits_unsigned(self->builder, part(self, right, 0), 15))
-        return run_of(self, left.type, opt_without_wrap(self->builder, IR_ADD, part(self, left, 0), part(self, right, 0)));
+        return run_of(self, left.type,
+                      opt_without_wrap(self->builder, IR_ADD, part(self, left, 0), part(self, right, 0)));
     return integer_binary(self, node->op, left, right);
 }
 
@@ -153,7 +157,8 @@ static run insert_lane(legaliser *self, run vector, run value, run index)
         return result;
     }
     for (unsigned lane = 0; lane < type_lanes(vector.type); lane++)
-        run_place(self, result, lane, run_select(self, is_lane(self, index, lane), value, run_member(self, vector, lane)));
+        run_place(self, result, lane,
+                  run_select(self, is_lane(self, index, lane), value, run_member(self, vector, lane)));
     return result;
 }
 
@@ -163,7 +168,8 @@ static run shuffle(legaliser *self, type_id type, const run *operands)
     run result = run_filled(self, type, IR_UNDEFINED);
     for (unsigned lane = 0; lane < type_lanes(type); lane++) {
         int64_t index;
-        if (opt_is_constant(self->builder, part(self, operands[2], lane), &index) && (uint64_t)index < 2 * (uint64_t)lanes)
+        if (opt_is_constant(self->builder, part(self, operands[2], lane), &index) &&
+            (uint64_t)index < 2 * (uint64_t)lanes)
             run_place(self, result, lane, run_member(self, operands[index / lanes], (uint64_t)index % lanes));
     }
     return result;
@@ -199,6 +205,7 @@ run legalise_operation(legaliser *self, const ir_node *node)
     case IR_INSERT_LANE: return insert_lane(self, operands[0], operands[1], operands[2]);
     case IR_SHUFFLE: return shuffle(self, node->type, operands);
     default:
-        return type_lanes(node->type) ? lane_by_lane(self, node, operands) : scalar_operation(self, node, node->type, operands);
+        return type_lanes(node->type) ? lane_by_lane(self, node, operands)
+                                      : scalar_operation(self, node, node->type, operands);
     }
 }

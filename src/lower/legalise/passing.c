@@ -22,7 +22,8 @@ carrier carrier_of_results(const legaliser *self, uint32_t options, ir_passing p
 static memory_place argument_area(legaliser *self, memory_place *known, slot_kind kind)
 {
     if (known->base == NONE)
-        *known = stack_slot(self, (mach_slot){.kind = (uint8_t)kind, .alignment = target_stack_alignment(self->target)});
+        *known =
+            stack_slot(self, (mach_slot){.kind = (uint8_t)kind, .alignment = target_stack_alignment(self->target)});
     return *known;
 }
 
@@ -42,8 +43,8 @@ bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_p
            abi_packs_complex(&carrier->cursor, carrier->is_named);
 }
 
-/* GCC returns a complex integer that fits one register as the bytes that it has in memory.  Returns the vector type that
- * has the same parts and bytes, or else the type itself. */
+/* GCC returns a complex integer that fits one register as the bytes that it has in memory.  Returns the vector type
+ * that has the same parts and bytes, or else the type itself. */
 static type_id as_returned(const legaliser *self, const carrier *carrier, type_id type)
 {
     if (!carrier->carries_results || !(carrier->cursor.options & ABI_AS_GCC) || (carrier->flags & PASS_IN_REGISTER) ||
@@ -89,7 +90,8 @@ static void send(legaliser *self, carrier *carrier, parcel parcel)
 
 void pass_word_out(legaliser *self, carrier *carrier, uint32_t slot, ir_value value)
 {
-    send(self, carrier, (parcel){value, abi_slot_register(&carrier->cursor, slot), abi_slot_offset(&carrier->cursor, slot)});
+    send(self, carrier,
+         (parcel){value, abi_slot_register(&carrier->cursor, slot), abi_slot_offset(&carrier->cursor, slot)});
 }
 
 static ir_value fill_word(legaliser *self, const carrier *carrier, run value, type_id original)
@@ -147,11 +149,12 @@ void pass_out(legaliser *self, carrier *carrier, run value)
 
 void deliver(legaliser *self, carrier *carrier, memory_place stack)
 {
-    FOR_EACH(const parcel, parcel, carrier->parcels) {
+    FOR_EACH (const parcel, parcel, carrier->parcels) {
         if (!parcel->reg)
-            memory_store(self, memory_at(stack, parcel->offset), run_of(self, opt_type(self->builder, parcel->value), parcel->value));
+            memory_store(self, memory_at(stack, parcel->offset),
+                         run_of(self, opt_type(self->builder, parcel->value), parcel->value));
     }
-    FOR_EACH(const parcel, parcel, carrier->parcels) {
+    FOR_EACH (const parcel, parcel, carrier->parcels) {
         if (parcel->reg) {
             set_register(self, parcel->reg, parcel->value);
             carrier->registers |= BIT(parcel->reg);
@@ -183,7 +186,8 @@ static run word_in(legaliser *self, carrier *carrier, uint32_t slot, type_id typ
     }
     bool is_signed = carrier->flags & PASS_SIGN_EXTEND;
     bool is_unsigned = carrier->flags & PASS_ZERO_EXTEND;
-    ir_value value = receive(self, carrier, reg, width + is_unsigned <= 32 && (is_signed || is_unsigned) ? TYPE_I32 : self->word);
+    ir_value value =
+        receive(self, carrier, reg, width + is_unsigned <= 32 && (is_signed || is_unsigned) ? TYPE_I32 : self->word);
     opt_facts *facts = &self->builder->facts.items[value];
     if (is_signed)
         facts->sign_bits = MAX(facts->sign_bits, 65 - width);

@@ -59,9 +59,11 @@ static run open_loop_phi(legaliser *self, phi_maker *maker, ir_value source)
     open_phi phi = {source, self->builder->block, is_worth_extending(self, node)};
     run result = run_filled(self, node->type, IR_UNDEFINED);
     for (uint32_t i = 0; i < count_parts(self, node->type); i++) {
-        ir_value value = opt_append(self->builder, phi_node(self, phi.block, opt_type(self->builder, part(self, result, i))));
+        ir_value value =
+            opt_append(self->builder, phi_node(self, phi.block, opt_type(self->builder, part(self, result, i))));
         if (phi.is_extended)
-            self->builder->facts.items[value] = (opt_facts){~low_mask(type_width(node->type)), 64 - type_width(node->type), 0};
+            self->builder->facts.items[value] =
+                (opt_facts){~low_mask(type_width(node->type)), 64 - type_width(node->type), 0};
         set_part(self, result, i, value);
     }
     PUSH(self->arena, maker->open, phi);
@@ -102,13 +104,14 @@ run phi_make(legaliser *self, phi_maker *maker, ir_value source)
 void phi_close_all(legaliser *self, phi_maker *maker)
 {
     self->builder->location = 0;
-    FOR_EACH(const open_phi, phi, maker->open) {
+    FOR_EACH (const open_phi, phi, maker->open) {
         run phis = {ir_node_at(self->source, phi->source)->type, self->values[phi->source].at};
         spread_incoming(self, maker, phi->source);
         for (uint32_t entry = 0; entry < self->builder->graph->blocks[phi->block].entry_count; entry++) {
             run value = arriving(self, maker, *phi, entry);
             for (uint32_t i = count_parts(self, phis.type); i--;)
-                ir_list_of(self->builder->function, opt_node(self->builder, part(self, phis, i)))[entry] = part(self, value, i);
+                ir_list_of(self->builder->function, opt_node(self->builder, part(self, phis, i)))[entry] =
+                    part(self, value, i);
         }
     }
 }

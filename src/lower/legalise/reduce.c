@@ -11,8 +11,9 @@ static run combine(legaliser *self, ir_intrinsic intrinsic, run left, run right,
     if (intrinsic <= INTRINSIC_REDUCE_XOR)
         return integer_binary(self, operations[intrinsic - INTRINSIC_REDUCE_ADD], left, right);
     ir_intrinsic scalar = intrinsics[intrinsic - INTRINSIC_REDUCE_SMAX];
-    return intrinsic <= INTRINSIC_REDUCE_UMIN ? range_intrinsic(self, scalar, left.type, (const run[]){left, right})
-                                              : math_intrinsic(self, scalar, left.type, (const run[]){left, right}, flags);
+    return intrinsic <= INTRINSIC_REDUCE_UMIN
+               ? range_intrinsic(self, scalar, left.type, (const run[]){left, right})
+               : math_intrinsic(self, scalar, left.type, (const run[]){left, right}, flags);
 }
 
 static run reduce(legaliser *self, ir_intrinsic intrinsic, const run *arguments, unsigned flags)
@@ -43,7 +44,8 @@ static run masked_access(legaliser *self, ir_intrinsic intrinsic, const ir_node 
     ir_value next = part(self, addresses, 0);
     for (unsigned lane = 0; lane < type_lanes(data.type); lane++) {
         ir_value is_on = truth_of(self, run_member(self, mask, lane));
-        memory_place place = {.base = opt_select(builder, is_on, type_lanes(addresses.type) ? part(self, addresses, lane) : next, spare)};
+        memory_place place = {
+            .base = opt_select(builder, is_on, type_lanes(addresses.type) ? part(self, addresses, lane) : next, spare)};
         run own = run_member(self, data, lane);
         if (stores)
             memory_store(self, place, own);

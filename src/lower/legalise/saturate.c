@@ -37,7 +37,8 @@ run integer_with_overflow(legaliser *self, ir_intrinsic intrinsic, run left, run
         *overflows = integer_compare(self, IR_ULT, left, right);
     } else {
         ir_value fell = integer_compare(self, IR_LT, result, left);
-        *overflows = opt_binary(self->builder, IR_XOR, fell, integer_compare_with(self, adds ? IR_LT : IR_GT, right, 0));
+        *overflows =
+            opt_binary(self->builder, IR_XOR, fell, integer_compare_with(self, adds ? IR_LT : IR_GT, right, 0));
     }
     return result;
 }
@@ -64,8 +65,10 @@ static run saturating_sum(legaliser *self, ir_intrinsic intrinsic, run left, run
 static run saturating_shift(legaliser *self, bool is_signed, run value, run amount)
 {
     run result = integer_binary(self, IR_SHL, value, amount);
-    ir_value overflows = integer_compare(self, IR_NE, value, integer_binary(self, is_signed ? IR_ASHR : IR_LSHR, result, amount));
-    return run_select(self, overflows, is_signed ? signed_limit(self, value, value.type) : run_integer(self, value.type, -1), result);
+    ir_value overflows =
+        integer_compare(self, IR_NE, value, integer_binary(self, is_signed ? IR_ASHR : IR_LSHR, result, amount));
+    return run_select(self, overflows,
+                      is_signed ? signed_limit(self, value, value.type) : run_integer(self, value.type, -1), result);
 }
 
 static run fixed_point_product(legaliser *self, ir_intrinsic intrinsic, const run *arguments)
@@ -73,12 +76,14 @@ static run fixed_point_product(legaliser *self, ir_intrinsic intrinsic, const ru
     bool is_signed = intrinsic == INTRINSIC_SMUL_FIX || intrinsic == INTRINSIC_SMUL_FIX_SAT;
     type_id type = arguments[0].type;
     run product = full_product(self, arguments[0], arguments[1], is_signed);
-    product = integer_binary(self, is_signed ? IR_ASHR : IR_LSHR, product, integer_resize(self, arguments[2], product.type, false));
+    product = integer_binary(self, is_signed ? IR_ASHR : IR_LSHR, product,
+                             integer_resize(self, arguments[2], product.type, false));
     ir_value overflows;
     run result = narrow(self, product, type, is_signed, &overflows);
     if (intrinsic <= INTRINSIC_UMUL_FIX)
         return result;
-    return run_select(self, overflows, is_signed ? signed_limit(self, product, type) : run_integer(self, type, -1), result);
+    return run_select(self, overflows, is_signed ? signed_limit(self, product, type) : run_integer(self, type, -1),
+                      result);
 }
 
 static run absolute(legaliser *self, run value)

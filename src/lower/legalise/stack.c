@@ -6,7 +6,8 @@ enum { LARGEST_SLOT = 1 << 30, HIGHEST_ALIGNMENT = 1 << 28 };
 memory_place stack_slot(legaliser *self, mach_slot slot)
 {
     uint8_t alignment = (uint8_t)trailing_zeros(slot.alignment);
-    ir_node node = {.op = IR_SLOT, .alignment = alignment, .type = self->address, .a = mach_add_slot(self->machine, slot)};
+    ir_node node = {
+        .op = IR_SLOT, .alignment = alignment, .type = self->address, .a = mach_add_slot(self->machine, slot)};
     return (memory_place){.base = opt_floating(self->builder, node), .alignment = alignment};
 }
 

@@ -35,7 +35,8 @@ ir_value thread_local_address(legaliser *self, uint32_t symbol)
     unsigned add = is_wide ? OP_DADDIU : OP_ADDIU;
     ir_tls_model model = model_of(self, symbol);
     if (model == TLS_INITIAL_EXEC) {
-        ir_value offset = with_symbol(self, is_wide ? OP_LD : OP_LW, MOD_GOTTPREL, symbol, reserved_register(self, REG_GP));
+        ir_value offset =
+            with_symbol(self, is_wide ? OP_LD : OP_LW, MOD_GOTTPREL, symbol, reserved_register(self, REG_GP));
         return opt_binary(self->builder, IR_ADD, thread_pointer(self), offset);
     }
     ir_value block;
@@ -43,7 +44,8 @@ ir_value thread_local_address(legaliser *self, uint32_t symbol)
         block = thread_pointer(self);
     } else {
         mach_modifier entry = model == TLS_GENERAL_DYNAMIC ? MOD_TLSGD : MOD_TLSLDM;
-        run argument = run_of(self, self->address, with_symbol(self, add, entry, symbol, reserved_register(self, REG_GP)));
+        run argument =
+            run_of(self, self->address, with_symbol(self, add, entry, symbol, reserved_register(self, REG_GP)));
         run result = call_runtime(self, RUNTIME_TLS_GET_ADDR, self->address, &argument, 1);
         block = part(self, result, 0);
     }

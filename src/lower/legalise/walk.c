@@ -44,7 +44,7 @@ static run legalise_node(legaliser *self, ir_value value, const flow_block *bloc
 static void legalise_body(legaliser *self, phi_maker *phis, const flow_block *block)
 {
     uint32_t index = self->builder->block;
-    FOR_EACH_NODE(value, self->source, block->source) {
+    FOR_EACH_NODE (value, self->source, block->source) {
         const ir_node *node = ir_node_at(self->source, value);
         if (node->next == NONE || node->op == IR_PARAMETER)
             continue;
@@ -93,7 +93,8 @@ static ir_value ending_test(legaliser *self, const flow_block *block)
         return integer_compare(self, IR_EQ, value, translated(self, (ir_value)block->low));
     }
     case END_LABEL: {
-        ir_node label = {.op = IR_BLOCK_ADDRESS, .type = self->address, .a = self->unit->symbol, .b = (uint32_t)block->low};
+        ir_node label = {
+            .op = IR_BLOCK_ADDRESS, .type = self->address, .a = self->unit->symbol, .b = (uint32_t)block->low};
         ir_value address = opt_floating(builder, label);
         return opt_compare(builder, IR_EQ, translated_part(self, block->value), address);
     }
@@ -101,10 +102,12 @@ static ir_value ending_test(legaliser *self, const flow_block *block)
     case END_RANGE:
         if (!block->extent)
             return integer_compare_with(self, IR_EQ, switch_value(self, block), block->low);
-        return integer_compare_with(self, IR_ULE, integer_with(self, IR_SUB, switch_value(self, block), block->low), (int64_t)block->extent);
+        return integer_compare_with(self, IR_ULE, integer_with(self, IR_SUB, switch_value(self, block), block->low),
+                                    (int64_t)block->extent);
     default: {
         ir_value bits = opt_constant(builder, block->extent >> 32 ? TYPE_I64 : TYPE_I32, (int64_t)block->extent);
-        return opt_with_constant(builder, IR_AND, opt_binary(builder, IR_LSHR, bits, switch_offset(self, block, TYPE_I32)), 1);
+        return opt_with_constant(builder, IR_AND,
+                                 opt_binary(builder, IR_LSHR, bits, switch_offset(self, block, TYPE_I32)), 1);
     }
     }
 }
@@ -112,7 +115,9 @@ static ir_value ending_test(legaliser *self, const flow_block *block)
 static void legalise_ending(legaliser *self, const flow_block *block)
 {
     opt_builder *builder = self->builder;
-    builder->location = block->content == HOLDS_BODY || block->ending != END_JUMP ? ir_terminator(self->source, block->source)->location : 0;
+    builder->location = block->content == HOLDS_BODY || block->ending != END_JUMP
+                            ? ir_terminator(self->source, block->source)->location
+                            : 0;
     if (self->has_tail_called || block->ending == END_RETURN) {
         if (!self->has_tail_called)
             legalise_return(self, block->value);

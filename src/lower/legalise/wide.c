@@ -26,10 +26,10 @@ static ir_value add_words(legaliser *self, ir_op op, ir_value left, ir_value rig
     ir_value result = opt_binary(builder, op, left, right);
     if (opt_equals(builder, right, 0) || (op == IR_ADD && opt_equals(builder, left, 0)))
         return result;
-    ir_value carried = op == IR_SUB                    ? is_below(self, left, right)
-                       : opt_equals(builder, right, 1) ? is_below(self, result, right)
+    ir_value carried = op == IR_SUB                     ? is_below(self, left, right)
+                       : opt_equals(builder, right, 1)  ? is_below(self, result, right)
                        : opt_equals(builder, right, -1) ? is_below(self, zero_word(self), left)
-                                                       : is_below(self, result, left);
+                                                        : is_below(self, result, left);
     *carry = opt_binary(builder, IR_ADD, *carry, carried);
     return result;
 }
@@ -68,7 +68,8 @@ static run multiply(legaliser *self, run left, run right)
     opt_builder *builder = self->builder;
     uint32_t count = count_parts(self, left.type);
     if (type_width(left.type) > WIDEST_PRODUCT)
-        REFUSE(self, "a multiplication of %u bits is wider than the limit of %d", type_width(left.type), WIDEST_PRODUCT);
+        REFUSE(self, "a multiplication of %u bits is wider than the limit of %d", type_width(left.type),
+               WIDEST_PRODUCT);
     bool is_signed = count == 2 && is_signed_word(self, left) && is_signed_word(self, right);
     run result = run_integer(self, left.type, 0);
     for (uint32_t i = 0; i < (is_signed ? 1 : count); i++) {
@@ -144,8 +145,9 @@ static run shift(legaliser *self, ir_op op, run value, ir_value amount)
     int64_t constant;
     if (opt_is_constant(builder, amount, &constant)) {
         value = shift_words(self, &shift, value, (uint32_t)MIN((uint64_t)constant / word_bits, shift.count));
-        return constant % word_bits ? shift_bits(self, &shift, value, opt_with_constant(builder, IR_AND, amount, word_bits - 1))
-                                    : value;
+        return constant % word_bits
+                   ? shift_bits(self, &shift, value, opt_with_constant(builder, IR_AND, amount, word_bits - 1))
+                   : value;
     }
     value = shift_bits(self, &shift, value, amount);
     for (uint32_t distance = 1; distance < shift.count; distance *= 2) {
@@ -199,8 +201,10 @@ static run divide(legaliser *self, ir_op op, run left, run right)
     run arguments[2];
     arguments[0] = integer_resize(self, left, whole, is_signed);
     arguments[1] = integer_resize(self, right, whole, is_signed);
-    if (opt_equals(self->builder, part(self, arguments[0], 1), 0) && opt_equals(self->builder, part(self, arguments[1], 1), 0)) {
-        ir_value result = opt_binary(self->builder, op <= IR_UDIV ? IR_UDIV : IR_UREM, part(self, left, 0), part(self, right, 0));
+    if (opt_equals(self->builder, part(self, arguments[0], 1), 0) &&
+        opt_equals(self->builder, part(self, arguments[1], 1), 0)) {
+        ir_value result =
+            opt_binary(self->builder, op <= IR_UDIV ? IR_UDIV : IR_UREM, part(self, left, 0), part(self, right, 0));
         return integer_resize(self, run_of(self, self->word, result), left.type, false);
     }
     runtime_routine routine = (whole == TYPE_I64 ? RUNTIME_DIVIDE_64 : RUNTIME_DIVIDE_128) + (op - IR_SDIV);
@@ -247,7 +251,8 @@ ir_value wide_compare(legaliser *self, ir_condition condition, run left, run rig
         ir_condition own = ir_is_signed(strict) && i + 1 < count ? strict + (IR_ULT - IR_LT) : strict;
         ir_value decided = opt_compare(builder, own, part(self, left, i), part(self, right, i));
         if (!opt_equals(builder, result, 0))
-            decided = opt_select(builder, opt_binary(builder, IR_XOR, part(self, left, i), part(self, right, i)), decided, result);
+            decided = opt_select(builder, opt_binary(builder, IR_XOR, part(self, left, i), part(self, right, i)),
+                                 decided, result);
         result = decided;
     }
     return opt_with_constant(builder, IR_XOR, result, condition & 1);

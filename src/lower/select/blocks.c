@@ -73,7 +73,8 @@ static mach_register select_node(selector *self, const ir_node *node)
 static void note_step(selector *self, ir_value value, const ir_node *sum)
 {
     const ir_node *phi = node_at(self, sum->a);
-    if (phi->op == IR_PHI && node_at(self, sum->b)->op == IR_CONSTANT && ir_list_of(self->function, phi)[phi->c - 1] == value)
+    if (phi->op == IR_PHI && node_at(self, sum->b)->op == IR_CONSTANT &&
+        ir_list_of(self->function, phi)[phi->c - 1] == value)
         self->steps[sum->a] = value;
 }
 
@@ -84,7 +85,7 @@ static void select_block(selector *self, uint32_t block)
     self->product = (product){0};
     code->start = code->tail = self->code.count;
     uint32_t call_start = code->start;
-    FOR_EACH_NODE(value, self->function, block) {
+    FOR_EACH_NODE (value, self->function, block) {
         const ir_node *node = node_at(self, value);
         self->location = node->location;
         if (node->next == NONE) {
@@ -116,7 +117,7 @@ static mach_register phi_source(selector *self, ir_value value, uint32_t from)
 static void make_phis(selector *self, uint32_t index)
 {
     mach_block *block = &self->machine->blocks.items[index];
-    FOR_EACH_NODE(value, self->function, index) {
+    FOR_EACH_NODE (value, self->function, index) {
         if (node_at(self, value)->op != IR_PHI)
             break;
         block->phi_count++;
@@ -141,7 +142,8 @@ static void add_block(selector *self, uint32_t index, mach_exit *exits)
                         .label = flow_block_at(&self->unit->flow, index)->label,
                         .landing_pad = self->unit->landing_pads[index]};
     for (uint32_t i = 0; i < block.exit_count; i++)
-        block.exits[i] = (mach_exit){cfg_exit_edge(self->graph, index, i)->to, cfg_exit_edge(self->graph, index, i)->probability};
+        block.exits[i] =
+            (mach_exit){cfg_exit_edge(self->graph, index, i)->to, cfg_exit_edge(self->graph, index, i)->probability};
     PUSH(self->arena, self->machine->blocks, block);
 }
 
@@ -169,7 +171,8 @@ static bool *find_loop_calls(const lowering *unit)
     bool *calls = NEW_ARRAY(unit->arena, bool, graph->loop_count);
     for (uint32_t index = 0; index < graph->block_count && graph->loop_count > 1; index++) {
         const cfg_block *block = &graph->blocks[index];
-        if (flow_block_at(&unit->flow, index)->has_call && block->frequency > usual * graph->blocks[graph->loops[block->loop].header].frequency)
+        if (flow_block_at(&unit->flow, index)->has_call &&
+            block->frequency > usual * graph->blocks[graph->loops[block->loop].header].frequency)
             calls[block->loop] = true;
     }
     for (uint32_t loop = graph->loop_count; --loop;)
@@ -219,7 +222,7 @@ void lower_select(lowering *unit)
     uint32_t count = self.graph->block_count;
     mach_exit *exits = NEW_UNSET(self.arena, mach_exit, self.graph->edge_count);
     self.out = &self.code;
-    FOR_EACH(mach_table, table, self.machine->tables)
+    FOR_EACH (mach_table, table, self.machine->tables)
         table->block = NONE;
     for (uint32_t block = 0; block < count; block++) {
         add_block(&self, block, exits);
@@ -232,7 +235,7 @@ void lower_select(lowering *unit)
         make_phis(&self, block);
     for (uint32_t block = 0; block < count; block++)
         gather_code(&self, block);
-    FOR_EACH(mach_table, table, self.machine->tables)
+    FOR_EACH (mach_table, table, self.machine->tables)
         table->count = table->block == NONE ? 0 : table->count;
     reserve_frame_registers(self.machine);
 }

@@ -15,8 +15,10 @@ static int expendability(const selector *self, ir_value value)
 static mach_register conditional_move(selector *self, const ir_node *node, mach_class class)
 {
     /* By class; to move if the test holds, and if it fails. */
-    static const uint16_t on_register[][2] = {{OP_MOVN, OP_MOVZ}, {OP_MOVN, OP_MOVZ}, {OP_MOVN_S, OP_MOVZ_S}, {OP_MOVN_D, OP_MOVZ_D}};
-    static const uint16_t on_condition[][2] = {{OP_MOVT, OP_MOVF}, {OP_MOVT, OP_MOVF}, {OP_MOVT_S, OP_MOVF_S}, {OP_MOVT_D, OP_MOVF_D}};
+    static const uint16_t on_register[][2] = {
+        {OP_MOVN, OP_MOVZ}, {OP_MOVN, OP_MOVZ}, {OP_MOVN_S, OP_MOVZ_S}, {OP_MOVN_D, OP_MOVZ_D}};
+    static const uint16_t on_condition[][2] = {
+        {OP_MOVT, OP_MOVF}, {OP_MOVT, OP_MOVF}, {OP_MOVT_S, OP_MOVF_S}, {OP_MOVT_D, OP_MOVF_D}};
     bool overwrites_true = expendability(self, node->b) > expendability(self, node->c);
     mach_insn insn = {.flags = MACH_TIED};
     insn.uses[overwrites_true ? 0 : 1] = operand(self, node->b);

@@ -77,9 +77,14 @@ mach_insn constant_insn(selector *self, const ir_node *node)
                            .reference = add_literal(self, (uint64_t)ir_constant_of(node), type_width(node->type) / 8)};
     case IR_ADDRESS: return address_insn(self, node);
     case IR_BLOCK_ADDRESS:
-        return (mach_insn){.op = MACH_ADDRESS, .modifier = local_modifier(self), .reference = mach_reference(REFERS_TO_LABEL, node->b)};
+        return (mach_insn){.op = MACH_ADDRESS,
+                           .modifier = local_modifier(self),
+                           .reference = mach_reference(REFERS_TO_LABEL, node->b)};
     case IR_SLOT:
-        return (mach_insn){.op = (uint16_t)add_immediate_op(self), .uses = {REG_SP}, .immediate = (int32_t)node->c, .reference = node->a};
+        return (mach_insn){.op = (uint16_t)add_immediate_op(self),
+                           .uses = {REG_SP},
+                           .immediate = (int32_t)node->c,
+                           .reference = node->a};
     default: return (mach_insn){.op = MACH_UNDEFINED};
     }
 }
@@ -90,10 +95,12 @@ static uint32_t loop_to_leave(const selector *self)
     const cfg *graph = self->graph;
     float frequency = graph->blocks[self->block].frequency;
     uint32_t left = 0;
-    for (uint32_t loop = graph->blocks[self->block].loop; loop && self->machine->level; loop = graph->loops[loop].parent) {
+    for (uint32_t loop = graph->blocks[self->block].loop; loop && self->machine->level;
+         loop = graph->loops[loop].parent) {
         uint32_t preheader = self->unit->flow.preheaders[loop];
         if (preheader == NONE || graph->blocks[preheader].frequency >= frequency ||
-            (self->loop_calls[loop] && (left || frequency < share_of_rounds * graph->blocks[graph->loops[loop].header].frequency)))
+            (self->loop_calls[loop] &&
+             (left || frequency < share_of_rounds * graph->blocks[graph->loops[loop].header].frequency)))
             break;
         frequency = graph->blocks[preheader].frequency;
         left = loop;
@@ -175,10 +182,12 @@ mach_register select_constant(selector *self, ir_value value)
 }
 
 /* The part of an address that leaves its last 16 bits to the access. */
-static memory_operand page_operand(selector *self, uint64_t key, uint32_t reference, int32_t page_offset, int32_t offset)
+static memory_operand page_operand(selector *self, uint64_t key, uint32_t reference, int32_t page_offset,
+                                   int32_t offset)
 {
     mach_modifier modifier = local_modifier(self);
-    memory_operand result = {find_loaded(self, key, false), offset, reference, modifier == MOD_GOT_PAGE ? MOD_GOT_OFST : MOD_LO};
+    memory_operand result = {find_loaded(self, key, false), offset, reference,
+                             modifier == MOD_GOT_PAGE ? MOD_GOT_OFST : MOD_LO};
     if (!result.base) {
         mach_insn insn = modifier == MOD_HI ? (mach_insn){.op = OP_LUI, .modifier = MOD_HI, .reference = reference}
                                             : got_load(self, modifier, reference);
@@ -199,7 +208,8 @@ memory_operand select_symbol_operand(selector *self, ir_value address, int32_t o
     int32_t window = (int32_t)((uint32_t)offset & ~(alignment - 1));
     bool has_page = whole.op == MACH_ADDRESS && !node->variant && !node->c && whole.modifier != MOD_HIGHEST;
     bool is_structure = ir_symbol_at(self->unit->module, node->a)->size > alignment;
-    if (!has_page || find_loaded(self, key_of(KEY_VALUE, address, 0), false) || (is_structure && self->unit->uses[address] >= MANY_USES))
+    if (!has_page || find_loaded(self, key_of(KEY_VALUE, address, 0), false) ||
+        (is_structure && self->unit->uses[address] >= MANY_USES))
         return (memory_operand){.base = select_constant(self, address), .offset = offset};
     return page_operand(self, key_of(KEY_PAGE, address, (uint32_t)window), whole.reference, window, offset);
 }

@@ -24,13 +24,16 @@ static const symbol_plan *finished_callee(const selector *self, uint32_t symbol)
 static bool is_in_reach(const selector *self, const symbol_plan *callee)
 {
     const ir_symbol *own = ir_symbol_at(self->unit->module, self->unit->symbol);
-    return callee->is_near && !own->section && own->comdat == NONE && callee->target->encoding == self->target->encoding &&
-           self->function->nodes.count <= MOST_NODES_FOR_NEAR_CALLS && self->machine->sites.count <= MOST_SITES_FOR_NEAR_CALLS;
+    return callee->is_near && !own->section && own->comdat == NONE &&
+           callee->target->encoding == self->target->encoding &&
+           self->function->nodes.count <= MOST_NODES_FOR_NEAR_CALLS &&
+           self->machine->sites.count <= MOST_SITES_FOR_NEAR_CALLS;
 }
 
 static ir_node address_node(const selector *self, uint32_t symbol)
 {
-    return (ir_node){.op = IR_ADDRESS, .variant = plan_is_global_in_got(self->unit->plan, self->target, symbol), .a = symbol};
+    return (ir_node){
+        .op = IR_ADDRESS, .variant = plan_is_global_in_got(self->unit->plan, self->target, symbol), .a = symbol};
 }
 
 /* A lazy-binding stub needs our $gp, which a tail call on n32 and n64 has already given back. */
@@ -44,8 +47,10 @@ static void call_through_got(selector *self, mach_site *site, bool is_last)
     }
     mach_insn load = got_load(self, self->target->xgot ? MOD_CALL_LO : MOD_CALL16, reference);
     if (self->target->xgot) {
-        mach_register high = define(self, self->address_class, (mach_insn){.op = OP_LUI, .modifier = MOD_CALL_HI, .reference = reference});
-        load.uses[0] = put_registers(self, self->address_class, self->address_class == CLASS_WORD ? OP_ADDU : OP_DADDU, high, REG_GP);
+        mach_register high = define(self, self->address_class,
+                                    (mach_insn){.op = OP_LUI, .modifier = MOD_CALL_HI, .reference = reference});
+        load.uses[0] = put_registers(self, self->address_class, self->address_class == CLASS_WORD ? OP_ADDU : OP_DADDU,
+                                     high, REG_GP);
     }
     load_t9(self, site, load);
     site->needs_gp = true;
@@ -78,17 +83,21 @@ void select_call(selector *self, const ir_node *node)
     mach_site site = self->machine->sites.items[node->c];
     const symbol_plan *finished = finished_callee(self, site.symbol);
     if (site.symbol == NONE)
-        load_t9(self, &site, (mach_insn){.op = MACH_COPY, .uses = {operand(self, node->a)}, .immediate = (int32_t)self->address_class});
+        load_t9(
+            self, &site,
+            (mach_insn){.op = MACH_COPY, .uses = {operand(self, node->a)}, .immediate = (int32_t)self->address_class});
     else
         route_named_call(self, &site, finished, node->variant);
     register_set volatile_registers = abi_allocatable(self->target) & ~self->machine->callee_saved;
-    site.writes = (finished ? finished->clobbers & volatile_registers : volatile_registers) | site.results | BIT(REG_AT) | BIT(REG_T9);
+    site.writes = (finished ? finished->clobbers & volatile_registers : volatile_registers) | site.results |
+                  BIT(REG_AT) | BIT(REG_T9);
     if (!node->variant)
         site.writes |= BIT(REG_RA);
     else
         site.writes &= ~BIT(REG_RA);
     self->machine->sites.items[node->c] = site;
-    put(self, (mach_insn){.op = node->variant ? MACH_TAIL_CALL : MACH_CALL, .reference = mach_reference(REFERS_TO_SITE, node->c)});
+    put(self, (mach_insn){.op = node->variant ? MACH_TAIL_CALL : MACH_CALL,
+                          .reference = mach_reference(REFERS_TO_SITE, node->c)});
     self->call_count++;
 }
 
@@ -106,7 +115,9 @@ static void jump_through_table(selector *self, const ir_node *node)
     if (self->target->pic)
         destination = put_registers(self, class, add, destination, REG_GP);
     self->machine->tables.items[node->c].block = self->block;
-    put(self, (mach_insn){.op = MACH_JUMP_REGISTER, .uses = {destination}, .reference = mach_reference(REFERS_TO_TABLE, node->c)});
+    put(self, (mach_insn){.op = MACH_JUMP_REGISTER,
+                          .uses = {destination},
+                          .reference = mach_reference(REFERS_TO_TABLE, node->c)});
 }
 
 static void branch_on_float(selector *self, const ir_node *compare)

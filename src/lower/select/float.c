@@ -25,7 +25,9 @@ bool select_float_compare(selector *self, const ir_node *compare, mach_register 
 {
     bool is_inverted = compare->variant & IR_GREATER;
     type_id type = node_at(self, compare->a)->type;
-    mach_insn insn = {.op = compare_forms[compare->variant ^ (is_inverted ? IR_ANY_OUTCOME : 0)][is_release6(self)][type == TYPE_F64]};
+    mach_insn insn = {
+        .op =
+            compare_forms[compare->variant ^ (is_inverted ? IR_ANY_OUTCOME : 0)][is_release6(self)][type == TYPE_F64]};
     insn.uses[0] = operand(self, compare->a);
     insn.uses[1] = operand(self, compare->b);
     if (mask && is_release6(self))
@@ -86,10 +88,12 @@ static mach_register change_sign_exactly(selector *self, const ir_node *node)
     type_id type = type_integer(type_width(node->type));
     if (type_width(type) <= 8 * target_word_size(self->target))
         return from_general(self, change_top_bit(self, node->op, to_general(self, value, type), type), type);
-    mach_register high = change_top_bit(self, node->op, put_immediate(self, CLASS_WORD, MACH_DOUBLE_HALF, value, 1), TYPE_I32);
+    mach_register high =
+        change_top_bit(self, node->op, put_immediate(self, CLASS_WORD, MACH_DOUBLE_HALF, value, 1), TYPE_I32);
     if (target_has(self->target, HAS_RELEASE2))
         return define(self, CLASS_DOUBLE, (mach_insn){.op = OP_MTHC1, .flags = MACH_TIED, .uses = {value, high}});
-    return put_registers(self, CLASS_DOUBLE, MACH_JOIN_DOUBLE, put_immediate(self, CLASS_WORD, MACH_DOUBLE_HALF, value, 0), high);
+    return put_registers(self, CLASS_DOUBLE, MACH_JOIN_DOUBLE,
+                         put_immediate(self, CLASS_WORD, MACH_DOUBLE_HALF, value, 0), high);
 }
 
 static mach_register convert(selector *self, const ir_node *node)
@@ -100,12 +104,15 @@ static mach_register convert(selector *self, const ir_node *node)
     mach_class class = class_of(node->type);
     mach_register value = operand(self, node->a);
     switch (node->op) {
-    case IR_FLOAT_RESIZE: return put_registers(self, class, from == TYPE_F32 ? OP_CVT_D_S : OP_CVT_S_D, value, REG_ZERO);
+    case IR_FLOAT_RESIZE:
+        return put_registers(self, class, from == TYPE_F32 ? OP_CVT_D_S : OP_CVT_S_D, value, REG_ZERO);
     case IR_FLOAT_TO_SIGNED:
-        value = put_registers(self, class == CLASS_WORD ? CLASS_SINGLE : CLASS_DOUBLE, truncations[class][from == TYPE_F64], value, REG_ZERO);
+        value = put_registers(self, class == CLASS_WORD ? CLASS_SINGLE : CLASS_DOUBLE,
+                              truncations[class][from == TYPE_F64], value, REG_ZERO);
         return to_general(self, value, node->type);
     case IR_SIGNED_TO_FLOAT:
-        return put_registers(self, class, from_integers[from == TYPE_I64][class == CLASS_DOUBLE], from_general(self, value, from), REG_ZERO);
+        return put_registers(self, class, from_integers[from == TYPE_I64][class == CLASS_DOUBLE],
+                             from_general(self, value, from), REG_ZERO);
     case IR_JOIN_DOUBLE: return put_registers(self, class, MACH_JOIN_DOUBLE, value, operand(self, node->b));
     case IR_DOUBLE_HALF: return put_immediate(self, class, MACH_DOUBLE_HALF, value, node->c);
     default: return type_is_integer(from) ? from_general(self, value, from) : to_general(self, value, node->type);

@@ -3,10 +3,11 @@
 
 /* Instructions come in pairs: for words, then for doublewords. */
 static const uint16_t register_forms[IR_OP_COUNT][2] = {
-    [IR_ADD] = {OP_ADDU, OP_DADDU},  [IR_SUB] = {OP_SUBU, OP_DSUBU},  [IR_AND] = {OP_AND, OP_AND},
-    [IR_OR] = {OP_OR, OP_OR},        [IR_XOR] = {OP_XOR, OP_XOR},     [IR_NOR] = {OP_NOR, OP_NOR},
-    [IR_SHL] = {OP_SLLV, OP_DSLLV},  [IR_LSHR] = {OP_SRLV, OP_DSRLV}, [IR_ASHR] = {OP_SRAV, OP_DSRAV},
-    [IR_ROTATE] = {OP_ROTRV, OP_DROTRV},
+    [IR_ADD] = {OP_ADDU, OP_DADDU},  [IR_SUB] = {OP_SUBU, OP_DSUBU},
+    [IR_AND] = {OP_AND, OP_AND},     [IR_OR] = {OP_OR, OP_OR},
+    [IR_XOR] = {OP_XOR, OP_XOR},     [IR_NOR] = {OP_NOR, OP_NOR},
+    [IR_SHL] = {OP_SLLV, OP_DSLLV},  [IR_LSHR] = {OP_SRLV, OP_DSRLV},
+    [IR_ASHR] = {OP_SRAV, OP_DSRAV}, [IR_ROTATE] = {OP_ROTRV, OP_DROTRV},
 };
 
 /* For words, for doublewords, and for doublewords by 32 more. */
@@ -22,16 +23,22 @@ static mach_register shift(selector *self, mach_class class, ir_op op, mach_regi
     return put_immediate(self, class, shift_forms[op][class == CLASS_WORD ? 0 : 1 + count / 32], value, count % 32);
 }
 
-static mach_register extract_bits(selector *self, mach_class class, mach_register value, unsigned position, unsigned size)
+static mach_register extract_bits(selector *self, mach_class class, mach_register value, unsigned position,
+                                  unsigned size)
 {
     unsigned op = class == CLASS_WORD ? OP_EXT : position >= 32 ? OP_DEXTU : size > 32 ? OP_DEXTM : OP_DEXT;
     return put_immediate(self, class, op, value, mach_two_numbers(position, size));
 }
 
-static mach_register insert_bits(selector *self, mach_class class, mach_register base, mach_register field, unsigned position, unsigned size)
+static mach_register insert_bits(selector *self, mach_class class, mach_register base, mach_register field,
+                                 unsigned position, unsigned size)
 {
     unsigned op = class == CLASS_WORD ? OP_INS : position >= 32 ? OP_DINSU : position + size > 32 ? OP_DINSM : OP_DINS;
-    return define(self, class, (mach_insn){.op = (uint16_t)op, .flags = MACH_TIED, .uses = {base, field}, .immediate = mach_two_numbers(position, size)});
+    return define(self, class,
+                  (mach_insn){.op = (uint16_t)op,
+                              .flags = MACH_TIED,
+                              .uses = {base, field},
+                              .immediate = mach_two_numbers(position, size)});
 }
 
 static mach_register keep_low_bits(selector *self, mach_class class, mach_register value, unsigned size)
@@ -78,7 +85,8 @@ static mach_register with_constant(selector *self, const ir_node *node, mach_cla
         return put_immediate(self, class, node->op == IR_OR ? OP_ORI : OP_XORI, operand(self, node->a), constant);
     case IR_SUB:
     case IR_NOR: return NONE;
-    default: return shift(self, class, node->op, operand(self, node->a), (unsigned)constant & (type_width(node->type) - 1));
+    default:
+        return shift(self, class, node->op, operand(self, node->a), (unsigned)constant & (type_width(node->type) - 1));
     }
 }
 
@@ -100,9 +108,9 @@ typedef struct product_form {
 static const product_form *product_form_of(const ir_node *node)
 {
     static const product_form forms[] = {
-        {{OP_MULT, OP_DMULT}, {OP_MUL_R6, OP_DMUL_R6}, false}, {{OP_DIV, OP_DDIV}, {OP_DIV_R6, OP_DDIV_R6}, false},
+        {{OP_MULT, OP_DMULT}, {OP_MUL_R6, OP_DMUL_R6}, false},   {{OP_DIV, OP_DDIV}, {OP_DIV_R6, OP_DDIV_R6}, false},
         {{OP_DIVU, OP_DDIVU}, {OP_DIVU_R6, OP_DDIVU_R6}, false}, {{OP_DIV, OP_DDIV}, {OP_MOD, OP_DMOD}, true},
-        {{OP_DIVU, OP_DDIVU}, {OP_MODU, OP_DMODU}, true},      {{OP_MULTU, OP_DMULTU}, {OP_MUHU, OP_DMUHU}, true},
+        {{OP_DIVU, OP_DDIVU}, {OP_MODU, OP_DMODU}, true},        {{OP_MULTU, OP_DMULTU}, {OP_MUHU, OP_DMUHU}, true},
         {{OP_MULT, OP_DMULT}, {OP_MUH, OP_DMUH}, true},
     };
     return &forms[node->op == IR_MULTIPLY_HIGH ? IR_UREM - IR_MUL + 1 + node->variant : node->op - IR_MUL];
@@ -122,7 +130,8 @@ static mach_register multiply_or_divide(selector *self, const ir_node *node, mac
 {
     const product_form *form = product_form_of(node);
     int64_t divisor;
-    bool needs_check = node->op >= IR_SDIV && node->op <= IR_UREM && self->target->division_check != DIVISION_UNCHECKED &&
+    bool needs_check = node->op >= IR_SDIV && node->op <= IR_UREM &&
+                       self->target->division_check != DIVISION_UNCHECKED &&
                        !(is_constant(self, node->b, &divisor) && divisor);
     product wanted = {form->classic[class], operand(self, node->a), 0};
     wanted.right = operand(self, node->b);
@@ -149,14 +158,16 @@ static mach_register unary(selector *self, const ir_node *node, mach_class class
     mach_register value = operand(self, node->a);
     switch (node->op) {
     case IR_TRUNCATE:
-        return opt_fits_signed(&self->unit->builder, node->a, 32) ? value : put_immediate(self, class, OP_SLL, value, 0);
+        return opt_fits_signed(&self->unit->builder, node->a, 32) ? value
+                                                                  : put_immediate(self, class, OP_SLL, value, 0);
     case IR_ZERO_EXTEND: return keep_low_bits(self, class, value, 32);
     case IR_EXTRACT_BITS: return extract_bits(self, class, value, node->b, node->c);
     case IR_INSERT_BITS: return insert_bits(self, class, value, operand(self, node->b), node->c, node->variant);
     case IR_EXTEND_BITS: return put_registers(self, CLASS_WORD, node->c == 8 ? OP_SEB : OP_SEH, value, REG_ZERO);
     case IR_BYTE_SWAP:
         value = put_registers(self, class, class == CLASS_WORD ? OP_WSBH : OP_DSBH, value, REG_ZERO);
-        return class == CLASS_WORD ? shift(self, class, IR_ROTATE, value, 16) : put_registers(self, class, OP_DSHD, value, REG_ZERO);
+        return class == CLASS_WORD ? shift(self, class, IR_ROTATE, value, 16)
+                                   : put_registers(self, class, OP_DSHD, value, REG_ZERO);
     case IR_LEADING_ZEROS: {
         static const uint16_t forms[2][2] = {{OP_CLZ, OP_DCLZ}, {OP_CLZ_R6, OP_DCLZ_R6}};
         return put_registers(self, class, forms[is_release6(self)][class], value, REG_ZERO);
@@ -200,7 +211,8 @@ mach_register select_compare(selector *self, const ir_node *node)
     bool is_immediate = is_constant(self, node->b, &constant) && fits_signed(constant, 16);
     if (is_immediate && constant == 1 && (node->variant & 1))
         return put_registers(self, CLASS_WORD, is_signed ? OP_SLT : OP_SLTU, REG_ZERO, left);
-    mach_register is_less = is_immediate ? put_immediate(self, CLASS_WORD, is_signed ? OP_SLTI : OP_SLTIU, left, constant)
-                                         : put_registers(self, CLASS_WORD, is_signed ? OP_SLT : OP_SLTU, left, operand(self, node->b));
+    mach_register is_less =
+        is_immediate ? put_immediate(self, CLASS_WORD, is_signed ? OP_SLTI : OP_SLTIU, left, constant)
+                     : put_registers(self, CLASS_WORD, is_signed ? OP_SLT : OP_SLTU, left, operand(self, node->b));
     return node->variant & 1 ? put_immediate(self, CLASS_WORD, OP_XORI, is_less, 1) : is_less;
 }

@@ -12,7 +12,8 @@ static memory_operand address_of(selector *self, const ir_node *access)
     int64_t offset = (int32_t)access->c;
     if (base->op == IR_SLOT)
         return (memory_operand){REG_SP, (int32_t)(access->c + base->c), base->a, MOD_NONE};
-    if (base->op == IR_ADDRESS && !is_misaligned(access) && (ir_access_size(access) < 8 || target_has(self->target, HAS_DOUBLE_ACCESS)))
+    if (base->op == IR_ADDRESS && !is_misaligned(access) &&
+        (ir_access_size(access) < 8 || target_has(self->target, HAS_DOUBLE_ACCESS)))
         return select_symbol_operand(self, access->a, (int32_t)offset);
     mach_register reg = operand(self, past_step(self, access->a, &offset));
     return (memory_operand){.base = reg, .offset = (int32_t)offset};
@@ -20,7 +21,8 @@ static memory_operand address_of(selector *self, const ir_node *access)
 
 static mach_insn access_insn(const selector *self, const ir_node *access, unsigned op, memory_operand address)
 {
-    mach_insn insn = {.op = (uint16_t)op, .modifier = address.modifier, .immediate = address.offset, .reference = address.reference};
+    mach_insn insn = {
+        .op = (uint16_t)op, .modifier = address.modifier, .immediate = address.offset, .reference = address.reference};
     bool is_in_slot = mach_reference_kind(address.reference) == REFERS_TO_SLOT;
     if (access->flags & (IR_VOLATILE | IR_ATOMIC))
         insn.flags = MACH_VOLATILE;
@@ -64,9 +66,10 @@ mach_register select_load(selector *self, const ir_node *node)
     memory_operand address = address_of(self, node);
     if (is_misaligned(node))
         return load_misaligned(self, node, address);
-    unsigned op = mach_class_is_general(class) ? integer_forms[node->variant & ACCESS_SIZE_MASK][(node->variant & ACCESS_SIGNED) != 0]
-                  : class == CLASS_SINGLE      ? OP_LWC1
-                                               : OP_LDC1;
+    unsigned op = mach_class_is_general(class)
+                      ? integer_forms[node->variant & ACCESS_SIZE_MASK][(node->variant & ACCESS_SIGNED) != 0]
+                  : class == CLASS_SINGLE ? OP_LWC1
+                                          : OP_LDC1;
     mach_insn insn = access_insn(self, node, op, address);
     insn.uses[0] = address.base;
     /* A stack argument can be fetched again from where it is. */
@@ -90,9 +93,12 @@ void select_store(selector *self, const ir_node *node)
         return;
     }
     memory_operand address = address_of(self, node);
-    unsigned op = mach_class_is_general(class) ? integer_forms[node->variant & ACCESS_SIZE_MASK] : class == CLASS_SINGLE ? OP_SWC1 : OP_SDC1;
+    unsigned op = mach_class_is_general(class) ? integer_forms[node->variant & ACCESS_SIZE_MASK]
+                  : class == CLASS_SINGLE      ? OP_SWC1
+                                               : OP_SDC1;
     for (unsigned half = 0; half < (is_misaligned(node) ? 2 : 1); half++) {
-        mach_insn insn = is_misaligned(node) ? partial_access(self, node, address, half) : access_insn(self, node, op, address);
+        mach_insn insn =
+            is_misaligned(node) ? partial_access(self, node, address, half) : access_insn(self, node, op, address);
         insn.uses[0] = value;
         insn.uses[1] = address.base;
         put(self, insn);

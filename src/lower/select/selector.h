@@ -9,8 +9,6 @@
 #include "isa/isa.h"
 #include "lower/lower.h"
 
-typedef VECTOR(mach_insn) insn_vector;
-
 typedef struct block_code {
     uint32_t start, tail; /* in the selector's code; `tail` starts the branch or call that ends the block */
     insn_vector added;    /* what later blocks ask for, which goes before the tail */
@@ -121,12 +119,14 @@ static inline mach_register define(selector *self, mach_class class, mach_insn i
     return insn.def;
 }
 
-static inline mach_register put_registers(selector *self, mach_class class, unsigned op, mach_register first, mach_register second)
+static inline mach_register put_registers(selector *self, mach_class class, unsigned op, mach_register first,
+                                          mach_register second)
 {
     return define(self, class, (mach_insn){.op = (uint16_t)op, .uses = {first, second}});
 }
 
-static inline mach_register put_immediate(selector *self, mach_class class, unsigned op, mach_register first, int64_t immediate)
+static inline mach_register put_immediate(selector *self, mach_class class, unsigned op, mach_register first,
+                                          int64_t immediate)
 {
     return define(self, class, (mach_insn){.op = (uint16_t)op, .uses = {first}, .immediate = (int32_t)immediate});
 }
