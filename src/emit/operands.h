@@ -15,14 +15,13 @@ enum {
 static inline void emit_operand_values(const mach_insn *insn, int32_t number, int64_t *values)
 {
     const isa_use *uses = isa_rows[insn->op].operands;
-    const mach_register *next_use = insn->uses;
+    const mach_register *next_use = insn->uses + ((insn->flags & MACH_TIED) != 0);
     int64_t *first_number = NULL;
     for (unsigned i = 0; uses[i]; i++) {
         const isa_operand *operand = isa_operand_of(uses[i]);
         unsigned class = operand->type == ISA_REGISTER ? 1U << operand->class : 0;
         if (class & ALLOCATED_CLASSES) {
-            values[i] = (uses[i] & ISA_WRITTEN ? insn->def : *next_use) & REGISTER_NUMBER_MASK;
-            next_use += (uses[i] & ISA_READ) != 0;
+            values[i] = (uses[i] & ISA_WRITTEN ? insn->def : *next_use++) & REGISTER_NUMBER_MASK;
         } else if (class & IMPLICIT_CLASSES) {
             values[i] = 0;
         } else if (first_number) {

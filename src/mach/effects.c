@@ -111,15 +111,12 @@ static bool is_allocated_class(const isa_operand *operand)
 void mach_locate_operands(const mach_insn *insn, const mach_register **places)
 {
     const isa_use *uses = isa_rows[insn->op].operands;
-    unsigned read = 0;
+    unsigned read = (insn->flags & MACH_TIED) != 0;
     for (unsigned i = 0; uses[i]; i++) {
         places[i] = NULL;
         if (!is_allocated_class(isa_operand_of(uses[i])))
             continue;
-        if (uses[i] & ISA_READ)
-            places[i] = &insn->uses[read++];
-        if (uses[i] & ISA_WRITTEN || !places[i])
-            places[i] = &insn->def;
+        places[i] = (uses[i] & ISA_READ) && !(uses[i] & ISA_WRITTEN) ? &insn->uses[read++] : &insn->def;
     }
 }
 
