@@ -1,0 +1,170 @@
+/* The entry of `hilo cc` and `hilo c++`: answers probes, or compiles the inputs side by side and links them. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cc.h"
+#include "process.h"
+
+static const char usage[] =
+    "usage: hilo cc|c++ --target=TRIPLE [GCC-OPTION...] FILE...\n"
+    "\n"
+    "Compiles C, C++, LLVM IR and assembly for MIPS, and links.  clang is the front end, hilo generates\n"
+    "the code, and the cross GCC's driver or lld links.  A link named TRIPLE-hilo-cc or TRIPLE-hilo-c++\n"
+    "needs no --target.\n"
+    "\n"
+    "  --target=TRIPLE   the target, such as mipsel-linux-gnu or mips64-linux-gnuabi64\n"
+    "  --clang=PROGRAM   the front end (or HILO_CLANG); by default the newest that hilo knows\n"
+    "  --gcc=PROGRAM     the GCC that links (or HILO_GCC, HILO_GXX); by default TRIPLE-gcc or TRIPLE-g++\n"
+    "  -Xllc FLAG        pass a flag of 'hilo llc' to the back end\n"
+    "  -E, -S, -c        stop after preprocessing, at assembly, or at objects\n"
+    "  -o FILE           name the output\n"
+    "  -march=CPU ...    GCC's MIPS options, and its options for the preprocessor, language and linker\n"
+    "  -v, -###          show the commands; show them without running them\n"
+    "  @FILE             read more arguments from a file\n";
+
+/* The version and the compiler's own headers are clang's; the libraries and binutils are GCC's. */
+static bool answer_probe(const command *command, const argument *probe)
+{
+    const char *text = probe->text + (probe->text[1] == '-');
+    if (strcmp(text, "-dumpmachine") == 0)
+        return puts(command->machine.triple) >= 0;
+    words line = {0};
+    if (!cc_matches(text, "-dump*version -print-file-name=include -print-resource-dir -print-*-triple"))
+        words_add(&line, toolchain_find_gcc(command));
+    if (line.count) {
+        machine_describe(command, LINKER, &line);
+        command_forward(command, LINKER, &line);
+    } else {
+        words_add(&line, toolchain_clang(command));
+        machine_describe(command, FRONT_END, &line);
+    }
+    words_add(&line, cc_matches(text, "-dump*version") ? "-dumpversion" : text);
+    return process_run(line);
+}
+
+/* Build systems look for "clang" here, to learn which warnings and extensions to expect. */
+static void print_version(const command *command, FILE *stream)
+{
+    fprintf(stream, "hilo %s\n", hilo_version());
+    words line = {0};
+    hilo_bytes version;
+    WORDS_ADD(&line, toolchain_clang(command), "--version");
+    if (process_capture(line, STDOUT_FILENO, &version))
+        fprintf(stream, "front end: %.*s\n", (int)strcspn(version.data, "\n"), (const char *)version.data);
+}
+
+/* Returns how many inputs there are, for the linker or not. */
+static size_t check_inputs(const command *command, bool links)
+{
+    const char *output = command_value(command, "-o");
+    size_t count = 0;
+    FOR_EACH_ARGUMENT(input, command)
+    {
+        count += !*input->name || (links && cc_matches(input->name, "-l -Wl,* -Xlinker"));
+        if (*input->name || strcmp(input->text, "-") == 0)
+            continue;
+        if (access(input->text, R_OK) != 0)
+            cc_fail("cannot read %s: %s", input->text, strerror(errno));
+        if (output && tool_same_file(input->text, output))
+            cc_fail("the input %s is also the output", input->text);
+        if (!links && !input->language)
+            fprintf(stderr, "hilo: warning: %s is not used, as nothing is linked\n", input->text);
+    }
+    return count;
+}
+
+static const char *name_object(const command *command, const argument *input, bool links)
+{
+    const char *name = path_with_suffix(path_name(input->text), command_last(command, "-S") ? ".s" : ".o");
+    const char *output = command_value(command, "-o");
+    return links ? process_temporary(name) : output ? output : name;
+}
+
+typedef struct batch {
+    const command *command;
+    const argument **sources;
+} batch;
+
+static bool compile_one(size_t index, const void *data)
+{
+    const batch *batch = data;
+    return compile_input(batch->command, batch->sources[index]);
+}
+
+static bool compile_all(const command *command, bool links)
+{
+    batch batch = {command, cc_allocate(command->count, sizeof(argument *))};
+    size_t count = 0;
+    FOR_EACH_ARGUMENT(input, command)
+    {
+        if (input->language) {
+            input->object = name_object(command, input, links);
+            batch.sources[count++] = input;
+        }
+    }
+    if (!links && count > 1 && command_last(command, "-o"))
+        cc_fail("-o cannot name one file for several inputs with -c, -S or -E");
+    /* Text on standard output, and a dependency file that all inputs share, must come in order. */
+    bool is_ordered = command_last(command, "-E -M -MM -v -[#][#][#] -MF") || (links && command_last(command, "-M*D"));
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    return process_each(count, is_ordered || processors < 1 ? 1 : (size_t)processors, compile_one, &batch);
+}
+
+static bool has_header(const command *command)
+{
+    FOR_EACH_ARGUMENT(input, command)
+    {
+        if (input->language && input->language->kind == HEADER)
+            return true;
+    }
+    return false;
+}
+
+static bool build(const command *command)
+{
+    bool is_dry = command_last(command, "-[#][#][#]");
+    bool is_verbose = is_dry || command_last(command, "-v");
+    if (is_verbose) {
+        print_version(command, stderr);
+        fprintf(stderr, "Target: %s\nThread model: posix\n", command->machine.triple);
+    }
+    process_configure(is_verbose, !is_dry);
+    bool links = !stops_in_front_end(command) && !command_last(command, "-c -S") && !has_header(command);
+    if (!check_inputs(command, links)) {
+        if (!is_verbose)
+            cc_fail("no input files");
+        return true;
+    }
+    return compile_all(command, links) && (!links || link_program(command));
+}
+
+static int run_driver(invocation invocation, bool is_cxx)
+{
+    if (!tool_expand_response_files(&invocation))
+        return EXIT_FAILURE;
+    command command = command_parse(&invocation, is_cxx);
+    if (command_last(&command, "--help")) {
+        fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (command_last(&command, "--version")) {
+        print_version(&command, stdout);
+        return EXIT_SUCCESS;
+    }
+    command.machine = machine_resolve(&command, invocation.triple);
+    const argument *probe = command_last(&command, "-dumpmachine -dump*version -dumpspecs -print-* --print-*");
+    return (probe ? answer_probe(&command, probe) : build(&command)) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int run_cc(const invocation *invocation)
+{
+    return run_driver(*invocation, false);
+}
+
+int run_cxx(const invocation *invocation)
+{
+    return run_driver(*invocation, true);
+}

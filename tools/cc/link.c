@@ -1,0 +1,113 @@
+/* Links, through the cross GCC's driver or with lld. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cc.h"
+#include "process.h"
+
+/* Set while a linker runs, in case the GCC on the path is a wrapper around hilo. */
+static const char linking_variable[] = "HILO_IS_LINKING";
+
+static void add_inputs_and_flags(const command *command, words *line)
+{
+    machine_describe(command, LINKER, line);
+    /* These choose among a toolchain's libraries. */
+    FOR_EACH_ARGUMENT(flag, command)
+    {
+        if (cc_matches(flag->name, "-mfp32 -mfpxx -mfp64 -v"))
+            words_add(line, flag->text);
+    }
+    /* Where executables are position-independent by default, code for a fixed address would not link. */
+    if (command->machine.is_hosted && !command->machine.pic && !command_last(command, "-shared -pie -static-pie -r"))
+        words_add(line, "-no-pie");
+    command_forward(command, LINKER, line);
+}
+
+static words line_for_gcc(const command *command, const char *gcc)
+{
+    words line = {0};
+    const argument *cpu = command_last(command, "-march=* -mips[1-5] -mips32* -mips64*");
+    WORDS_ADD(&line, gcc, cpu ? cpu->text : NULL);
+    add_inputs_and_flags(command, &line);
+    return line;
+}
+
+/* A cross GCC looks for TRIPLE-ld.lld, which no package has, whereas clang finds both lld and GCC's libraries. */
+static words line_for_hosted_lld(const command *command)
+{
+    words line = {0};
+    WORDS_ADD(&line, toolchain_clang(command), command->is_cxx ? "--driver-mode=g++" : NULL, "-Qunused-arguments",
+              "-Wno-option-ignored", cc_format("--ld-path=%s", toolchain_lld(command)));
+    machine_describe(command, FRONT_END, &line);
+    /* Debian's start files ask for an executable stack, which GNU ld grants unasked and lld refuses. */
+    if (command->machine.is_debian && !command_last(command, "-nostdlib -nostartfiles -r"))
+        words_add(&line, "-Wl,-z,execstack");
+    add_inputs_and_flags(command, &line);
+    return line;
+}
+
+/* With no operating system and no GCC there are no start files or libraries to add. */
+static words line_for_bare_lld(const command *command)
+{
+    words line = {0};
+    words_add(&line, toolchain_lld(command));
+    FOR_EACH_ARGUMENT(each, command)
+    {
+        if (!*each->name)
+            words_add(&line, each->object ? each->object : each->text);
+        else if (cc_matches(each->name, "-Wl,*"))
+            words_extend(&line, words_split(each->text + strlen("-Wl,"), ","));
+        else if (strcmp(each->name, "-Xlinker") == 0)
+            words_add(&line, each->value);
+        else if (cc_matches(each->name, "-[lLTuzers] -shared -static -pie --sysroot"))
+            WORDS_ADD(&line, each->text, each->next);
+    }
+    return line;
+}
+
+static words choose_linker(const command *command)
+{
+    bool wants_lld = command_chooses(command, "-fuse-ld=lld", "-fuse-ld=bfd -fuse-ld=gold", false);
+    const char *gcc = wants_lld ? NULL : toolchain_find_gcc(command);
+    if (gcc)
+        return line_for_gcc(command, gcc);
+    if (!command->machine.is_hosted)
+        return line_for_bare_lld(command);
+    if (!wants_lld)
+        toolchain_lacks_gcc(command);
+    return line_for_hosted_lld(command);
+}
+
+/* GNU ld only warns "A uses -mhard-float (set by B), C uses -msoft-float", and the program then computes nonsense. */
+static bool mixes_float_abis(const char *messages)
+{
+    words rows = words_split(messages, "\n");
+    for (size_t i = 0; i < rows.count; i++) {
+        if (cc_matches(rows.items[i], "*warning:*uses?-*(set?by?*),*uses?-*"))
+            return true;
+    }
+    return false;
+}
+
+bool link_program(const command *command)
+{
+    if (getenv(linking_variable))
+        cc_fail("the linker leads back to hilo; name the real GCC with --gcc=");
+    setenv(linking_variable, "1", true);
+    /* Its messages are read here, so they must not be translated. */
+    setenv("LC_ALL", "C", true);
+
+    const char *output = command_value(command, "-o");
+    output = output ? output : "a.out";
+    words line = choose_linker(command);
+    WORDS_ADD(&line, "-o", output);
+    hilo_bytes messages;
+    bool linked = process_capture(line, STDERR_FILENO, &messages);
+    fwrite(messages.data, 1, messages.size, stderr);
+    if (!linked || !mixes_float_abis(messages.data))
+        return linked;
+    tool_remove_output(output);
+    cc_fail("%s would mix floating-point ABIs; link with a C library and run time built with the same flags", output);
+}

@@ -1,0 +1,103 @@
+#include "words.h"
+
+#include <fnmatch.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../tool.h"
+
+enum { LONGEST_PATTERN = 64, LONGEST_MESSAGE = 4096 };
+
+void cc_fail(const char *format, ...)
+{
+    char message[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    exit(tool_error("%s", message));
+}
+
+void *cc_allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count, size);
+    if (!memory)
+        cc_fail("out of memory");
+    return memory;
+}
+
+char *cc_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = cc_allocate(size, 1);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool cc_matches(const char *text, const char *patterns)
+{
+    while (*patterns) {
+        char pattern[LONGEST_PATTERN + 1] = {0};
+        size_t length = strcspn(patterns, " ");
+        memcpy(pattern, patterns, length < LONGEST_PATTERN ? length : LONGEST_PATTERN);
+        if (fnmatch(pattern, text, 0) == 0)
+            return true;
+        patterns += length + (patterns[length] == ' ');
+    }
+    return false;
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_suffix(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+const char *path_with_suffix(const char *path, const char *suffix)
+{
+    return cc_format("%.*s%s", (int)(path_suffix(path) - path), path, suffix);
+}
+
+void words_add(words *list, const char *word)
+{
+    if (!word)
+        return;
+    if (list->count + 1 >= list->capacity) {
+        list->capacity = 2 * list->capacity + 16;
+        const char **items = cc_allocate(list->capacity, sizeof *items);
+        if (list->count)
+            memcpy(items, list->items, list->count * sizeof *items);
+        free(list->items);
+        list->items = items;
+    }
+    list->items[list->count++] = word;
+}
+
+void words_extend(words *list, words more)
+{
+    for (size_t i = 0; i < more.count; i++)
+        words_add(list, more.items[i]);
+}
+
+words words_split(const char *text, const char *separators)
+{
+    words list = {0};
+    char *rest;
+    for (char *word = strtok_r(cc_format("%s", text), separators, &rest); word;
+         word = strtok_r(NULL, separators, &rest))
+        words_add(&list, word);
+    return list;
+}
