@@ -38,8 +38,7 @@ static bool match_register(matcher *matcher, const isa_operand *operand, unsigne
 {
     const asm_token *token = matcher->token;
     int64_t *values = matcher->instance->values;
-    if (token->kind == TOKEN_END && operand->syntax == SYNTAX_BASE && matcher->as->encoding != ENCODING_MIPS16 &&
-        isa_operand_at(matcher->instance->op, index - 1)->type == ISA_INTEGER) {
+    if (token->kind == TOKEN_END && operand->syntax == SYNTAX_BASE && matcher->as->encoding != ENCODING_MIPS16) {
         values[index] = REG_ZERO;
         return accepts(operand, values, index);
     }
@@ -178,7 +177,8 @@ static bool match_channels(matcher *matcher, const isa_operand *operand, unsigne
     const asm_token *token = matcher->token;
     int64_t *values = matcher->instance->values;
     bool is_given = token->kind == TOKEN_VALUE && token->syntax == operand->syntax;
-    values[index] = is_given ? token->operand.value.number : operand->syntax == SYNTAX_SUFFIX ? 0xf : values[0];
+    int64_t implied = operand->coding == CODING_SAME_AS_FIRST ? values[0] : operand->min;
+    values[index] = is_given ? token->operand.value.number : operand->syntax == SYNTAX_SUFFIX ? 0xf : implied;
     matcher->token += is_given;
     return accepts(operand, values, index);
 }

@@ -78,6 +78,15 @@ static asm_token *accept_parenthesized_register(assembler *as, asm_token *token,
         as->at = start;
         return NULL;
     }
+    if (plain == SYNTAX_BASE && !decrements && asm_accept(as, ',')) {
+        token->syntax = SYNTAX_OPEN;
+        token = next;
+        token->text = as->at = asm_skip(as->at, CHARACTER_SPACE);
+        plain = SYNTAX_CLOSE;
+        next = accept_register(as, token);
+        if (!next)
+            asm_fail(as, as->at, "expected an index register");
+    }
     bool increments = asm_peek(as) == '+' && as->at[1] == '+';
     as->at += increments ? 2 : 0;
     asm_expect(as, ')');
@@ -143,7 +152,7 @@ static asm_token *read_suffix(assembler *as, asm_token *token)
 
 void asm_read_tokens(assembler *as, asm_token *tokens, unsigned float_size)
 {
-    enum { MOST_AT_ONCE = 2 };
+    enum { MOST_AT_ONCE = 5 };
     asm_token *token = asm_at_end(as) ? tokens : read_register_or_value(as, tokens, SYNTAX_COMMA);
     for (char next; !asm_is(next = asm_peek(as), CHARACTER_ENDS_STATEMENT);) {
         if (token + MOST_AT_ONCE >= tokens + TOKEN_LIMIT)

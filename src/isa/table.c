@@ -59,6 +59,8 @@
 #define USE_HI_LO (ISA_USE_HI | ISA_USE_LO)
 #define MULTIPLIES (DEF_HI_LO | TIME(MULTIPLY))
 #define ACCUMULATES (USE_HI_LO | MULTIPLIES)
+/* Accumulates, but reads HI and LO without the hazard that an old processor has after ISA_USE_HI or ISA_USE_LO. */
+#define CHAINS (MULTIPLIES | ISA_VOLATILE)
 
 #define LOAD (ISA_LOADS | ISA_LOAD_DELAY | TIME(LOAD))
 #define FP_LOAD (ISA_LOADS | ISA_LOAD_DELAY | TIME(FP_LOAD))
