@@ -27,7 +27,8 @@ USES: dict[str, list[str]] = {
     "lower": ["ir", "abi", "mach"],
     "regalloc": ["mach"],
     "late": ["mach", "abi", "asm"],
-    "emit": ["mach", "ir", "asm"],
+    "debug": ["mach", "ir"],
+    "emit": ["debug", "mach", "ir", "asm"],
     "driver": ["disasm", "jit", "llvm", "opt", "lower", "regalloc", "late", "emit"],
 }
 

@@ -2,6 +2,7 @@
 #ifndef HILO_EMIT_CODE_H
 #define HILO_EMIT_CODE_H
 
+#include "debug/debug.h"
 #include "emit/emit.h"
 #include "mc/frames.h"
 
@@ -59,6 +60,7 @@ struct emit_code {
     size_t length;
     register_set used;
     bool is_described;
+    const debug_function *debug; /* or NULL */
 
     VECTOR(emit_near_call) near_calls;
     VECTOR(mach_literal) literals;

@@ -170,6 +170,8 @@ const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_
     code->literals.items = function->literals.items;
     code->literals.count = function->literals.count;
 
+    code->debug = debug_describe(kept, plan->module, function);
+
     emit_walk walk = {.plan = plan, .function = function, .code = code, .frame_register = REG_SP};
     note_blocks(&walk);
     note_tables(&walk, kept);

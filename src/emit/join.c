@@ -141,6 +141,7 @@ static void put_module(emit_join *join, const emit_code *const *codes)
     emit_variables(join);
     emit_initialisers(join);
     emit_shared_data(join);
+    emit_debug_info(join);
     put_notes(join);
 }
 

@@ -73,6 +73,9 @@ void emit_veneers(emit_join *join, const placed_function *before);
 void emit_variables(emit_join *join);
 void emit_initialisers(emit_join *join);
 
+/* dwarf/unit.c */
+void emit_debug_info(emit_join *join);
+
 /* exceptions.c */
 void emit_exception_table(emit_join *join, placed_function *function);
 /* Writes an object's .eh_frame. */

@@ -11,6 +11,7 @@ typedef struct printer {
     const mach_function *function;
     isa_features machine;
     buffer out, operand;
+    uint32_t anchor_count;
 } printer;
 
 static void put_label(printer *self, uint32_t number)
@@ -149,6 +150,10 @@ static void put_assembly(printer *self, const mach_site *site)
         emit_put_mark(out, self->function->symbol, site->labels[exit]);
     }
     buffer_text(out, "\n\t.set\tpop\n#NO_APP\n");
+    if (self->walk->code->debug) {
+        emit_put_owned(out, OWNED_ANCHOR, self->function->symbol, self->anchor_count++);
+        buffer_text(out, ":\n");
+    }
 }
 
 static void put_directive_with_name(printer *self, const char *directive)

@@ -5,7 +5,7 @@
 #include "emit/code.h"
 
 /* What a function may own one of, or a numbered few. */
-typedef enum emit_owned { OWNED_TABLE, OWNED_LSDA, OWNED_VENEER } emit_owned;
+typedef enum emit_owned { OWNED_TABLE, OWNED_LSDA, OWNED_VENEER, OWNED_ANCHOR } emit_owned;
 
 /* Writes a name, in quotes if it needs them. */
 void emit_put_name(buffer *out, const char *prefix, const char *name);

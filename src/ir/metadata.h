@@ -37,6 +37,15 @@ typedef enum ir_metadata_kind {
     METADATA_KIND_COUNT
 } ir_metadata_kind;
 
+enum {
+#define DWARF(name, value) name = (value),
+#include "ir/dwarf.def"
+#undef DWARF
+};
+
+/* How far a chain of scopes or types is followed. */
+enum { METADATA_DEPTH_LIMIT = 1000 };
+
 /* LLVM's DIFlags. */
 enum {
     DEBUG_ACCESS = 3,
@@ -121,6 +130,28 @@ typedef struct ir_debug_info {
     VECTOR(ir_described_symbol) variables;
     uint32_t dwarf_version; /* or 0 */
 } ir_debug_info;
+
+static inline ir_metadata_kind ir_metadata_kind_of(const ir_debug_info *info, uint32_t id)
+{
+    return id < info->nodes.count ? info->nodes.items[id].kind : METADATA_OTHER;
+}
+
+/* The node, if it is of this kind; else an empty one. */
+static inline ir_metadata ir_metadata_as(const ir_debug_info *info, uint32_t id, ir_metadata_kind kind)
+{
+    return ir_metadata_kind_of(info, id) == kind ? info->nodes.items[id] : (ir_metadata){.kind = METADATA_OTHER};
+}
+
+/* NULL for a node that has none. */
+static inline const ir_description *ir_description_at(const ir_debug_info *info, uint32_t id)
+{
+    return ir_metadata_kind_of(info, id) >= METADATA_LOCATION ? info->nodes.items[id].description : NULL;
+}
+
+/* Steps out of the scopes that only change the file. */
+uint32_t ir_enclosing_scope(const ir_debug_info *info, uint32_t scope);
+/* Looks through typedefs, qualifiers and members.  NULL for void. */
+const ir_description *ir_underlying_type(const ir_debug_info *info, uint32_t type);
 
 typedef enum ir_binding_kind {
     BINDING_UNKNOWN,

@@ -111,6 +111,20 @@ static int32_t place_saves(const mach_function *function, frame_layout *layout, 
     return (int32_t)late_interrupt_state_size(function) - layout->state_top;
 }
 
+static void note_homes(const mach_function *function, const frame_layout *layout, const uint8_t *uses)
+{
+    for (uint32_t i = 0; i < function->slots.count; i++) {
+        mach_slot *slot = &function->slots.items[i];
+        slot->is_placed = slot->kind == SLOT_INCOMING || (uses[i] && slot->kind != SLOT_OUTGOING);
+        if (slot->kind == SLOT_INCOMING) {
+            slot->home = slot->offset;
+        } else if (slot->is_placed) {
+            slot->home_base = layout->alignment ? (uint8_t)layout->local_base : REG_ZERO;
+            slot->home = (int32_t)(layout->offsets[i] - (layout->alignment ? 0 : layout->size));
+        }
+    }
+}
+
 static frame_layout lay_out(mach_function *function)
 {
     const mach_frame *frame = &function->frame;
@@ -131,6 +145,8 @@ static frame_layout lay_out(mach_function *function)
     layout.size = (int64_t)align_up((uint64_t)(place_slots(function, &layout, uses) + upper), alignment);
     layout.first_step =
         (int32_t)(layout.size <= STEP_LIMIT ? layout.size : (int64_t)align_up((uint64_t)upper, alignment));
+    if (function->trail)
+        note_homes(function, &layout, uses);
     find_shared_slots(function, uses);
     return layout;
 }

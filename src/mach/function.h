@@ -62,6 +62,11 @@ typedef struct mach_slot {
     uint32_t alignment;
     uint32_t size;
     int32_t offset;
+    /* In finished code, for debug information: it lies at `home` from that register, or from the canonical frame
+     * address for REG_ZERO.  A slot that nothing uses has no place. */
+    bool is_placed;
+    uint8_t home_base;
+    int32_t home;
 } mach_slot;
 
 /* Read-only data that belongs to one function.  `bits` has the lowest 64 first. */
@@ -198,8 +203,9 @@ typedef struct mach_function {
     /* Set by the allocator: all that its instructions and sites write, before any frame code is added. */
     register_set written; /* The late passes add what they write. */
 
-    register_set restored;   /* what returns read besides their sites' registers; nothing until there is a frame */
-    struct late_state *late; /* what the late passes tell each other */
+    register_set restored;    /* what returns read besides their sites' registers; nothing until there is a frame */
+    struct late_state *late;  /* what the late passes tell each other */
+    struct mach_trail *trail; /* NULL without debug information */
     mach_code code;
 } mach_function;
 

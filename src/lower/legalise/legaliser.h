@@ -140,6 +140,9 @@ run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol);
 run vector_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
 run legalise_assembly(legaliser *self, const ir_node *call);
 
+/* bindings.c: starts the machine function's trail. */
+void legalise_bindings(legaliser *self);
+
 /* sites.c: real registers and single instructions. */
 ir_value reserved_register(legaliser *self, mach_register reg); /* as an operand, read where it is used */
 ir_value get_register(legaliser *self, mach_register reg, type_id type);

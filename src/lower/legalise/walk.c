@@ -197,4 +197,6 @@ void lower_legalise(lowering *unit)
         highest_epoch = MAX(highest_epoch, last_epochs[block]);
     }
     phi_close_all(&self, &phis);
+    if (unit->source->locations.count)
+        legalise_bindings(&self);
 }

@@ -238,4 +238,6 @@ void lower_select(lowering *unit)
     FOR_EACH (mach_table, table, self.machine->tables)
         table->count = table->block == NONE ? 0 : table->count;
     reserve_frame_registers(self.machine);
+    if (self.machine->trail)
+        select_trail(&self);
 }

@@ -79,6 +79,9 @@ void select_store(selector *self, const ir_node *node);
 void select_call(selector *self, const ir_node *node);
 void select_terminator(selector *self, const ir_node *node);
 
+/* trail.c */
+void select_trail(selector *self);
+
 /* Makes an FP compare, in $fcc0 or on R6 in `mask`.  Returns whether the result is the opposite of the node's. */
 bool select_float_compare(selector *self, const ir_node *compare, mach_register *mask);
 

@@ -1,0 +1,42 @@
+/* The parts of the values that debug information binds to variables.  Nothing here makes or uses a node. */
+#include "lower/legalise/legaliser.h"
+#include "mach/trail.h"
+
+static void add_part(const legaliser *self, mach_part part)
+{
+    PUSH(self->arena, self->machine->trail->parts, part);
+}
+
+/* Until selection, a PART_VALUE names a value of the legal function. */
+static void add_value(legaliser *self, ir_value source)
+{
+    run whole = {ir_node_at(self->source, source)->type, self->values[source].at};
+    if (whole.at == NONE || type_is_aggregate(whole.type) || type_lanes(whole.type))
+        return;
+    uint32_t count = count_parts(self, whole.type);
+    unsigned width = type_width(whole.type);
+    /* The bits above a value's width are unspecified, and a debugger reads whole bytes. */
+    if (width % 8 && (count > 1 || !opt_fits_unsigned(self->builder, part(self, whole, 0), width)))
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        ir_value value = part(self, whole, self->target->big_endian ? count - 1 - i : i);
+        uint8_t size = (uint8_t)(type_bits(opt_type(self->builder, value)) / 8);
+        add_part(self, (mach_part){.kind = PART_VALUE, .size = size, .index = value});
+    }
+}
+
+void legalise_bindings(legaliser *self)
+{
+    const ir_function *source = self->source;
+    mach_trail *trail = self->machine->trail = NEW(self->arena, mach_trail);
+    trail->first_tag = source->locations.count;
+    trail->first_parts = NEW_ARRAY(self->arena, uint32_t, (size_t)source->bindings.count + 1);
+    for (uint32_t i = 0; i < source->bindings.count; i++) {
+        const ir_binding *binding = &source->bindings.items[i];
+        if (binding->kind == BINDING_CONSTANT)
+            add_part(self, (mach_part){.kind = PART_CONSTANT, .size = sizeof(int64_t), .number = binding->constant});
+        else if (binding->kind != BINDING_UNKNOWN)
+            add_value(self, binding->value);
+        trail->first_parts[i + 1] = trail->parts.count;
+    }
+}
