@@ -24,7 +24,7 @@ static void put_referent(const printer *self, buffer *out, emit_fixup fixup)
 {
     uint32_t function = self->function->symbol;
     switch ((emit_referent)fixup.referent) {
-    case REFERENT_SYMBOL: emit_put_symbol(out, ir_symbol_at(self->module, fixup.index)); break;
+    case REFERENT_SYMBOL: ir_put_symbol(out, ir_symbol_at(self->module, fixup.index)); break;
     case REFERENT_LITERAL: emit_put_literal(out, &self->function->literals.items[fixup.index]); break;
     case REFERENT_TABLE: emit_put_owned(out, OWNED_TABLE, function, fixup.index); break;
     case REFERENT_START: emit_put_mark(out, function, MARK_START); break;
@@ -69,12 +69,12 @@ static void prepare_call(printer *self, const mach_insn *insn, const mach_site *
     if (emit_note_call(self->walk, site))
         put_label(self, LAST(self->walk->code->regions).start.number);
     if (site->route == CALL_ABSOLUTE) {
-        emit_put_symbol(&self->operand, ir_symbol_at(self->module, site->symbol));
+        ir_put_symbol(&self->operand, ir_symbol_at(self->module, site->symbol));
     } else if (site->route == CALL_THROUGH_T9 && emit_has_call_hint(self->walk, insn, site)) {
         buffer_text(&self->out, "\t.reloc\t., R_");
         buffer_text(&self->out, obj_reloc_table[obj_reloc_variant(RELOC_JALR, isa_encoding(insn->op))].name);
         buffer_text(&self->out, ", ");
-        emit_put_symbol(&self->out, ir_symbol_at(self->module, site->symbol));
+        ir_put_symbol(&self->out, ir_symbol_at(self->module, site->symbol));
         buffer_byte(&self->out, '\n');
     }
 }
@@ -159,7 +159,7 @@ static void put_assembly(printer *self, const mach_site *site)
 static void put_directive_with_name(printer *self, const char *directive)
 {
     buffer_text(&self->out, directive);
-    emit_put_symbol(&self->out, ir_symbol_at(self->module, self->function->symbol));
+    ir_put_symbol(&self->out, ir_symbol_at(self->module, self->function->symbol));
     buffer_byte(&self->out, '\n');
 }
 
@@ -193,7 +193,7 @@ static void put_opening(printer *self, emit_form form)
     emit_put_processor(out, ".set", self->walk->plan->target, self->function->target);
     buffer_text(out, encodings[self->function->target->encoding]);
     put_directive_with_name(self, "\t.ent\t");
-    emit_put_symbol(out, ir_symbol_at(self->module, self->function->symbol));
+    ir_put_symbol(out, ir_symbol_at(self->module, self->function->symbol));
     buffer_text(out, ":\n");
     put_label(self, MARK_START);
     if (self->walk->code->is_described)

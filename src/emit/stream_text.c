@@ -8,7 +8,7 @@ enum { BYTES_PER_LINE = 64 };
 
 static void put_label(const stream *stream, buffer *out, uint32_t label)
 {
-    emit_put_name(out, "", obj_symbol_at(stream->object, label)->name);
+    ir_put_name(out, "", obj_symbol_at(stream->object, label)->name);
 }
 
 static void start_directive(const stream *stream, const char *directive, uint32_t label)
@@ -47,7 +47,7 @@ static void enter(stream *stream)
     buffer *out = stream->text;
     const obj_section *section = obj_section_at(stream->object, stream->section);
     buffer_text(out, "\n\t.section\t");
-    emit_put_name(out, "", section->name);
+    ir_put_name(out, "", section->name);
     buffer_text(out, ",\"");
     for (size_t i = 0; i < COUNT_OF(letters); i++) {
         if (section->flags & letters[i].flag)

@@ -3,13 +3,11 @@
 #define HILO_EMIT_SYNTAX_H
 
 #include "emit/code.h"
+#include "ir/names.h"
 
 /* What a function may own one of, or a numbered few. */
 typedef enum emit_owned { OWNED_TABLE, OWNED_LSDA, OWNED_VENEER, OWNED_ANCHOR } emit_owned;
 
-/* Writes a name, in quotes if it needs them. */
-void emit_put_name(buffer *out, const char *prefix, const char *name);
-void emit_put_symbol(buffer *out, const ir_symbol *symbol);
 void emit_put_string(buffer *out, const uint8_t *bytes, size_t size);
 void emit_put_addend(buffer *out, int64_t addend);
 

@@ -18,7 +18,7 @@ typedef enum passing_flag {
 /* How one argument or result is passed. */
 typedef struct ir_passing {
     uint32_t flags;
-    uint32_t size;
+    uint32_t size; /* also of what an indirect operand of inline assembly points to */
 } ir_passing;
 
 /* What is known of a function or of one call. */

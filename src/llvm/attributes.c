@@ -34,10 +34,12 @@ void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t
 
 ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
 {
-    if (!(set->passing & PASS_BY_VALUE))
-        return (ir_passing){
-            set->passing | (set->alignment ? llvm_alignment(site, set->alignment) : 0U) << PASS_ALIGNMENT_SHIFT, 0};
     const type_table *types = &site->module->types;
+    if (!(set->passing & PASS_BY_VALUE)) {
+        uint32_t stated = set->alignment ? llvm_alignment(site, set->alignment) : 0U;
+        uint64_t element_size = type_kind_of(set->pointee) == KIND_VOID ? 0 : type_size(types, set->pointee);
+        return (ir_passing){set->passing | stated << PASS_ALIGNMENT_SHIFT, (uint32_t)MIN(element_size, INT32_MAX)};
+    }
     uint64_t size = type_size(types, llvm_value_type(site, set->pointee));
     if (size > INT32_MAX)
         llvm_fail(site, "an argument of 2 GiB or more is passed by value");
@@ -47,7 +49,7 @@ ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
 
 void llvm_set_parameter(arena *arena, llvm_attributes *attributes, uint32_t index, ir_passing passing)
 {
-    if (!passing.flags)
+    if (!passing.flags && !passing.size)
         return;
     while (attributes->parameters.count <= index)
         PUSH(arena, attributes->parameters, (ir_passing){0});

@@ -62,7 +62,7 @@ static ir_passing merge(ir_passing own, ir_passing declared)
         own.flags &= kinds;
     else if (own.flags & ~kinds)
         declared.flags &= kinds;
-    return (ir_passing){own.flags | declared.flags, declared.size};
+    return (ir_passing){own.flags | declared.flags, declared.size ? declared.size : own.size};
 }
 
 static ir_value constrained_compare(llvm_builder *builder, const llvm_call *call, uint32_t base)

@@ -17,9 +17,10 @@ typedef struct lowering {
     flow flow;
     ir_function legal; /* its blocks are numbered as in the flow's graph */
     opt_builder builder;
-    uint32_t *uses;         /* of the legal function's values, once they are placed */
-    ir_value *landing_pads; /* by block: the source node, or NONE */
-    bool changes_incoming;  /* a tail call overwrites the stack arguments */
+    uint32_t *uses;               /* of the legal function's values, once they are placed */
+    ir_value *landing_pads;       /* by block: the source node, or NONE */
+    bool changes_incoming;        /* a tail call overwrites the stack arguments */
+    register_set named_registers; /* by inline assembly */
     mach_function *machine;
 } lowering;
 

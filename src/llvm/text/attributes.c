@@ -20,7 +20,7 @@ static uint64_t read_argument(text_reader *text, uint32_t code)
     text_lexer *lexer = &text->lexer;
     if (code == ATTRIBUTE_MEMORY)
         return read_memory_effects(lexer);
-    if (code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_BYVAL) {
+    if (code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE) {
         bool is_bracketed = !text_accept(lexer, '=') && text_accept(lexer, '(');
         uint64_t value = code == ATTRIBUTE_ALIGN ? text_expect_unsigned(lexer) : text_type(text);
         if (is_bracketed)

@@ -210,7 +210,7 @@ run legalise_call(legaliser *self, ir_value value, const flow_block *block)
     const ir_node *node = ir_node_at(self->source, value);
     call call = describe(self, node);
     if (ir_node_at(self->source, node->a)->op == IR_ASSEMBLY)
-        return legalise_assembly(self, node);
+        return legalise_assembly(self, node, flow_ends_in_call(block) && block->value == value);
     if (call.symbol != NONE && ir_symbol_at(self->unit->module, call.symbol)->intrinsic)
         return legalise_intrinsic(self, node, call.symbol);
     run *arguments = NEW_UNSET(self->arena, run, call.count);
@@ -232,6 +232,8 @@ run legalise_call(legaliser *self, ir_value value, const flow_block *block)
 
 run legalise_call_results(legaliser *self, ir_value value)
 {
+    if (ir_node_at(self->source, ir_node_at(self->source, value)->a)->op == IR_ASSEMBLY)
+        return assembly_results(self, value);
     call call = describe(self, ir_node_at(self->source, value));
     run pending = {TYPE_VOID, self->values[value].at};
     call.result_place = (memory_place){.base = part(self, pending, 1)};

@@ -57,13 +57,9 @@ static run memory_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_no
     return no_result();
 }
 
-static run read_register(legaliser *self, mach_register reg)
+static run read_pointer(legaliser *self, mach_register reg)
 {
-    ir_value source = reserved_register(self, reg);
-    ir_machine copy = {.op = MACH_COPY,
-                       .flags = MACH_VOLATILE,
-                       .immediate = self->address == TYPE_I64 ? CLASS_DOUBLEWORD : CLASS_WORD};
-    return run_of(self, self->address, machine_insn(self, self->address, copy, &source, 1));
+    return run_of(self, self->address, read_register(self, reg, self->address));
 }
 
 static run return_address(legaliser *self)
@@ -87,7 +83,7 @@ static run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_nod
         memory_store(self, pointer_at(self, arguments[0]),
                      memory_load(self, pointer_at(self, arguments[1]), self->address));
         break;
-    case INTRINSIC_STACKSAVE: frame->moves_stack = true; return read_register(self, REG_SP);
+    case INTRINSIC_STACKSAVE: frame->moves_stack = true; return read_pointer(self, REG_SP);
     case INTRINSIC_STACKRESTORE:
         frame->moves_stack = true;
         machine_insn(self, TYPE_VOID, (ir_machine){.op = MACH_BARRIER}, NULL, 0);
@@ -99,7 +95,7 @@ static run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_nod
         if (!opt_equals(self->builder, part(self, arguments[0], 0), 0))
             return run_integer(self, call->type, 0);
         frame->has_frame_pointer |= intrinsic == INTRINSIC_FRAMEADDRESS;
-        return intrinsic == INTRINSIC_FRAMEADDRESS ? read_register(self, REG_FP) : return_address(self);
+        return intrinsic == INTRINSIC_FRAMEADDRESS ? read_pointer(self, REG_FP) : return_address(self);
     case INTRINSIC_THREAD_POINTER: return run_of(self, self->address, thread_pointer(self));
     case INTRINSIC_READCYCLECOUNTER: return run_integer(self, call->type, 0);
     default: machine_insn(self, TYPE_VOID, (ir_machine){.op = OP_BREAK}, NULL, 0);

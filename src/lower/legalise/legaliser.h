@@ -51,6 +51,8 @@ typedef struct legaliser {
     memory_place incoming, outgoing, return_address; /* the base is NONE until they are needed */
     bool owns_incoming;   /* nothing points into the stack arguments, so a tail call may replace them */
     bool has_tail_called; /* in this block */
+
+    struct assembly **jumping_assemblies; /* by source block: the `asm goto` that ends it; NULL until there is one */
 } legaliser;
 
 enum { MOST_PARTS = 1 << 17 };
@@ -138,7 +140,10 @@ run call_runtime(legaliser *self, runtime_routine routine, type_id result, const
 /* intrinsic.c, reduce.c and assembly.c. */
 run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol);
 run vector_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
-run legalise_assembly(legaliser *self, const ir_node *call);
+run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits);
+/* The results of an `asm goto`: taken in the block of each exit, and fetched again where no one of those dominates. */
+run assembly_results(legaliser *self, ir_value call);
+bool assembly_reload_results(legaliser *self, const ir_node *call, run *results);
 
 /* bindings.c: starts the machine function's trail. */
 void legalise_bindings(legaliser *self);
@@ -147,6 +152,10 @@ void legalise_bindings(legaliser *self);
 ir_value reserved_register(legaliser *self, mach_register reg); /* as an operand, read where it is used */
 ir_value get_register(legaliser *self, mach_register reg, type_id type);
 void set_register(legaliser *self, mach_register reg, ir_value value);
+/* For the registers that the program names, which may be reserved ones. */
+mach_register register_by_name(const legaliser *self, const char *name, size_t length); /* or NONE */
+ir_value read_register(legaliser *self, mach_register reg, type_id type);
+void write_register(legaliser *self, mach_register reg, ir_value value);
 uint32_t add_site(legaliser *self, mach_site site);
 void reach_site(legaliser *self, unsigned pseudo, uint32_t site);
 ir_value machine_insn(legaliser *self, type_id type, ir_machine insn, const ir_value *operands, uint32_t count);

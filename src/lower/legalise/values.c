@@ -181,11 +181,14 @@ static run floating_value(legaliser *self, const ir_node *node)
 run run_slowly_translated(legaliser *self, ir_value value)
 {
     const ir_node *node = ir_node_at(self->source, value);
+    run result;
+    if (node->block != NONE && assembly_reload_results(self, node, &result))
+        return result;
     if (node->block != NONE)
         REFUSE(self, "a value (%s) is used where its definition may not have run", ir_ops[node->op].name);
     if (++self->depth > DEEPEST_EXPRESSION)
         REFUSE(self, "a constant expression is nested more than %d deep", DEEPEST_EXPRESSION);
-    run result = floating_value(self, node);
+    result = floating_value(self, node);
     self->depth--;
 
     /* A constant that takes code is made again wherever that code does not dominate. */

@@ -180,15 +180,21 @@ static bool *find_loop_calls(const lowering *unit)
     return calls;
 }
 
-static void reserve_frame_registers(mach_function *machine)
+static void reserve_frame_registers(lowering *unit)
 {
+    mach_function *machine = unit->machine;
     mach_frame *frame = &machine->frame;
     bool is_realigned = frame->alignment > target_stack_alignment(machine->target);
+    register_set allocatable = machine->allocatable;
+    frame->has_frame_pointer &= !(unit->named_registers & BIT(REG_FP));
     frame->has_frame_pointer |= frame->moves_stack || is_realigned;
     if (frame->has_frame_pointer)
         machine->allocatable &= ~BIT(REG_FP);
     if (frame->moves_stack && is_realigned)
         machine->allocatable &= ~BIT(REG_BASE);
+    register_set contested = allocatable & ~machine->allocatable & unit->named_registers;
+    if (contested)
+        LOWER_REFUSE(unit, "inline assembly uses $%u, which holds the frame here", trailing_zeros(contested));
 }
 
 static selector start_selector(lowering *unit)
@@ -237,7 +243,7 @@ void lower_select(lowering *unit)
         gather_code(&self, block);
     FOR_EACH (mach_table, table, self.machine->tables)
         table->count = table->block == NONE ? 0 : table->count;
-    reserve_frame_registers(self.machine);
+    reserve_frame_registers(unit);
     if (self.machine->trail)
         select_trail(&self);
 }
