@@ -13,7 +13,8 @@ static void add_row_effects(mach_effects *effects, const isa_row *row)
         effects->reads |= BIT(REG_HI_LO);
     if (has & HI_LO)
         effects->writes |= BIT(REG_HI_LO);
-    if (has & ISA_USE_CC)
+    /* The control register holds the condition codes, which is how a processor without movt reads them. */
+    if (has & ISA_USE_CC || row == &isa_rows[OP_CFC1])
         effects->reads |= BIT(REG_CONDITION);
     if (has & ISA_DEF_CC)
         effects->writes |= BIT(REG_CONDITION);

@@ -65,12 +65,12 @@ static run read_pointer(legaliser *self, mach_register reg)
 static run return_address(legaliser *self)
 {
     mach_frame *frame = &self->machine->frame;
-    unsigned word = target_word_size(self->target);
+    unsigned size = target_pointer_size(self->target);
     if (self->return_address.base == NONE) {
-        self->return_address = stack_temporary(self, word, word);
+        self->return_address = stack_temporary(self, size, size);
         frame->return_address_slot = mach_reference_index(opt_node(self->builder, self->return_address.base)->a);
     }
-    return integer_resize(self, memory_load(self, self->return_address, self->word), self->address, true);
+    return memory_load(self, self->return_address, self->address);
 }
 
 static run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)
