@@ -117,7 +117,9 @@ static void scan_function(planner *self, const ir_function *function)
     symbol_plan *plan = &self->plan->symbols[function->symbol];
     bool has_local_functions = false;
     FOR_EACH (const ir_node, node, function->nodes) {
-        if (node->op == IR_CALL)
+        if (node->op == IR_CALL && ir_node_at(function, node->a)->op == IR_ASSEMBLY)
+            note_assembly(self, function->assemblies.items[ir_node_at(function, node->a)->a].text);
+        else if (node->op == IR_CALL)
             note_call(self, function, node);
         else if (node->op == IR_BLOCK_ADDRESS)
             note_place(self, (ir_place){node->a, node->b});
@@ -126,8 +128,6 @@ static void scan_function(planner *self, const ir_function *function)
     }
     if (has_local_functions)
         scan_operands(self, function);
-    FOR_EACH (const ir_assembly, assembly, function->assemblies)
-        note_assembly(self, assembly->text);
 }
 
 static void scan_symbol(planner *self, uint32_t index)

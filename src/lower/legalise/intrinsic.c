@@ -62,6 +62,26 @@ static run read_pointer(legaliser *self, mach_register reg)
     return run_of(self, self->address, read_register(self, reg, self->address));
 }
 
+/* Reads or writes a global register variable. */
+static run named_register(legaliser *self, ir_intrinsic intrinsic, const ir_node *call)
+{
+    const ir_value *arguments = ir_list_of(self->source, call);
+    const char *given = self->source->assemblies.items[ir_node_at(self->source, arguments[0])->a].text;
+    const char *name = *given == '$' ? given : arena_printf(self->unit->arena, "$%s", given);
+    uint32_t reg = isa_register_number(isa_find_register(name, strlen(name), ABI_O32), ISA_GPR);
+    bool writes = intrinsic == INTRINSIC_WRITE_REGISTER;
+    type_id type = writes ? ir_node_at(self->source, arguments[1])->type : call->type;
+    if (reg == NONE || (type != self->word && type != TYPE_I32))
+        REFUSE(self, "'%.100s' is not a general register of the variable's size", given);
+    if (self->machine->allocatable & BIT(reg))
+        REFUSE(self, "a global register variable needs its register reserved, by -ffixed-%u", reg);
+    if (!writes)
+        return integer_resize(self, run_of(self, self->word, read_register(self, reg, self->word)), type, true);
+    self->machine->frame.moves_stack |= reg == REG_SP;
+    set_register(self, reg, part(self, integer_resize(self, translated(self, arguments[1]), self->word, true), 0));
+    return no_result();
+}
+
 static run return_address(legaliser *self)
 {
     mach_frame *frame = &self->machine->frame;
@@ -161,9 +181,11 @@ run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol)
         return call->type == TYPE_VOID ? no_result() : run_filled(self, call->type, IR_UNDEFINED);
     if (intrinsic >= INTRINSIC_EXPECT && intrinsic <= INTRINSIC_THREADLOCAL_ADDRESS)
         return translated(self, ir_list_of(self->source, call)[0]);
+    if (intrinsic >= INTRINSIC_READ_REGISTER && intrinsic <= INTRINSIC_WRITE_REGISTER)
+        return named_register(self, intrinsic, call);
     bool is_unknown = intrinsic == INTRINSIC_UNKNOWN || intrinsic == INTRINSIC_MIPS ||
                       intrinsic == INTRINSIC_GET_DYNAMIC_AREA_OFFSET ||
-                      (intrinsic >= INTRINSIC_READ_REGISTER && intrinsic < INTRINSIC_ABS);
+                      (intrinsic > INTRINSIC_WRITE_REGISTER && intrinsic < INTRINSIC_ABS);
     if (is_unknown || call->c > MOST_ARGUMENTS)
         REFUSE(self, "the intrinsic '%s' is not supported", callee->name);
     run arguments[MOST_ARGUMENTS] = {{0}};
