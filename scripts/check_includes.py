@@ -28,8 +28,9 @@ USES: dict[str, list[str]] = {
     "regalloc": ["mach"],
     "late": ["mach", "abi", "asm"],
     "debug": ["mach", "ir"],
-    "emit": ["debug", "mach", "ir", "asm"],
+    "emit": ["debug", "lower", "asm"],
     "driver": ["disasm", "jit", "llvm", "opt", "lower", "regalloc", "late", "emit"],
+    "builder": ["driver"],
 }
 
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_READ_SIZE = 1 << 16, NEW_FILE_MODE = 0666 };
+enum { FIRST_READ_SIZE = 1 << 16 };
 
 int tool_error(const char *format, ...)
 {
@@ -70,57 +69,13 @@ bool tool_read(const char *path, hilo_bytes *contents)
     return done;
 }
 
-static bool write_and_close(int file, hilo_bytes contents)
-{
-    if (file < 0)
-        return false;
-    ssize_t count = 0;
-    for (size_t done = 0; done < contents.size && count >= 0; done += (size_t)count)
-        count = write(file, (const char *)contents.data + done, contents.size - done);
-    int cause = errno;
-    if (close(file) != 0)
-        return false;
-    errno = cause;
-    return count >= 0;
-}
-
-static bool replace_file(const char *path, hilo_bytes contents)
-{
-    /* The draft is a sibling with a short name, so that any name that is legal for the output works. */
-    const char *slash = strrchr(path, '/');
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%.*s.hilo-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
-    int file = mkstemp(draft);
-    if (file < 0)
-        return false;
-    mode_t mask = umask(0);
-    umask(mask);
-    fchmod(file, NEW_FILE_MODE & ~mask);
-    if (write_and_close(file, contents) && rename(draft, path) == 0)
-        return true;
-    int cause = errno;
-    unlink(draft);
-    errno = cause;
-    return false;
-}
-
-static bool write_path(const char *path, hilo_bytes contents)
-{
-    if (strcmp(path, "-") == 0)
-        return write_and_close(dup(STDOUT_FILENO), contents);
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_and_close(open(path, O_WRONLY), contents);
-    /* A symbolic link stays one. */
-    char resolved[PATH_MAX];
-    return replace_file(realpath(path, resolved) ? resolved : path, contents);
-}
-
 bool tool_write(const char *path, hilo_bytes contents)
 {
-    bool done = write_path(path, contents);
+    hilo_context *context = hilo_context_create(NULL);
+    bool done = hilo_write_file(context, path, contents);
     if (!done)
-        tool_error("cannot write %s: %s", path, strerror(errno));
+        fprintf(stderr, "hilo: %s\n", context ? hilo_error(context) : "error: out of memory");
+    hilo_context_destroy(context);
     return done;
 }
 

@@ -28,7 +28,7 @@ HILO_API bool hilo_flag_lacks_value(const char *flag);
 HILO_API hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,
                                  hilo_output output);
 
-/* The text that flags such as -print-after, -dot-cfg and -time-passes asked of the last compilation. */
+/* The last compilation's warnings, and the text that flags such as -print-after and -time-passes asked of it. */
 HILO_API hilo_bytes hilo_report(const hilo_context *context);
 
 #ifdef __cplusplus

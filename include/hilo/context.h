@@ -44,6 +44,10 @@ HILO_API void hilo_context_destroy(hilo_context *context);
 /* The first error's message, without a final newline, or NULL if there has been none. */
 HILO_API const char *hilo_error(const hilo_context *context);
 
+/* Writes bytes to a file, or to standard output for "-".  A regular file is replaced only once its successor is whole.
+ */
+HILO_API bool hilo_write_file(hilo_context *context, const char *path, hilo_bytes contents);
+
 #ifdef __cplusplus
 }
 #endif

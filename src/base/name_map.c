@@ -8,7 +8,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-static uint32_t hash_name(const char *name, size_t length)
+uint32_t name_hash(const char *name, size_t length)
 {
     uint64_t hash = length;
     uint64_t word;
@@ -45,7 +45,7 @@ uint32_t name_map_find(const name_map *map, const char *name, size_t length)
 {
     if (!map->count)
         return NONE;
-    const name_entry *entry = probe(map, name, length, hash_name(name, length));
+    const name_entry *entry = probe(map, name, length, name_hash(name, length));
     return entry->name ? entry->value : NONE;
 }
 
@@ -53,7 +53,7 @@ name_entry *name_map_entry(name_map *map, arena *arena, const char *name, size_t
 {
     if (map->count >= map->capacity / 4 * 3)
         grow(map, arena);
-    uint32_t hash = hash_name(name, length);
+    uint32_t hash = name_hash(name, length);
     name_entry *entry = probe(map, name, length, hash);
     if (!entry->name) {
         *entry = (name_entry){name, (uint32_t)length, hash, NONE};

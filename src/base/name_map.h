@@ -14,6 +14,8 @@ typedef struct name_map {
     uint32_t count, capacity;
 } name_map;
 
+uint32_t name_hash(const char *name, size_t length);
+
 /* The value for a name, or NONE. */
 uint32_t name_map_find(const name_map *map, const char *name, size_t length);
 

@@ -27,7 +27,7 @@ ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)
 static void compile(compile_job *job, void *data)
 {
     request *self = data;
-    self->result = job_compile(job, job_read(job, self->name, self->input), self->output);
+    self->result = job_compile(job, job_read(job, self->name, self->input), self->output, &job->context->arena);
 }
 
 hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,

@@ -28,6 +28,7 @@ hilo_context *hilo_context_create(const hilo_allocator *allocator)
         return NULL;
     *context = (hilo_context){.allocator = chosen};
     context->arena = arena_make(&context->allocator, &context->guard);
+    context->resources.next = context->resources.previous = &context->resources;
     return context;
 }
 
@@ -35,6 +36,7 @@ void hilo_context_destroy(hilo_context *context)
 {
     if (!context)
         return;
+    context_release_all(&context->resources);
     arena_free(&context->arena);
     context->allocator.release(context->allocator.user, context, sizeof *context);
 }
@@ -51,23 +53,27 @@ bool context_run(hilo_context *context, void (*job)(void *data), void *data)
     return !context->failed;
 }
 
-typedef struct allocation {
-    arena *arena;
-    size_t size;
-    void *memory;
-} allocation;
-
-static void allocate(void *data)
-{
-    allocation *self = data;
-    self->memory = arena_zeroed(self->arena, 1, self->size);
-}
-
 void *context_allocate(hilo_context *context, size_t size)
 {
-    if (!context)
-        return NULL;
-    allocation self = {&context->arena, size, NULL};
-    context_run(context, allocate, &self);
-    return self.memory;
+    CONTEXT_ENTER(context, NULL);
+    return arena_zeroed(&context->arena, 1, size);
+}
+
+void context_adopt(context_resource *owner, context_resource *resource, void (*release)(context_resource *))
+{
+    *resource = (context_resource){owner->next, owner, release};
+    owner->next = resource->next->previous = resource;
+}
+
+void context_release(context_resource *resource)
+{
+    resource->previous->next = resource->next;
+    resource->next->previous = resource->previous;
+    resource->release(resource);
+}
+
+void context_release_all(context_resource *owner)
+{
+    while (owner->next != owner)
+        context_release(owner->next);
 }

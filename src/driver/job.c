@@ -63,9 +63,19 @@ static emit_settings settings_of(const compile_job *job)
     return (emit_settings){job->form, job->options->data_sections};
 }
 
+/* The assembler's warnings go into the report. */
 static obj_file *assemble(compile_job *job)
 {
-    guard_fail(job->arena.guard, "%s: error: inline assembly needs -filetype=asm", job->plan->module->file_name);
+    buffer text = {.arena = &job->arena};
+    emit_text(&text, &job->arena, job->plan, job->codes, settings_of(job));
+    job_end_stage(job, STAGE_JOIN);
+    asm_options options = asm_target_options(job->plan->target);
+    options.no_pdr = true;
+    asm_input input = {arena_printf(&job->arena, "%s (as assembly)", job->plan->module->file_name),
+                       {text.data, text.size}};
+    obj_file *object = asm_assemble(&job->arena, &options, &input, 1, &job->assembler_report);
+    job_end_stage(job, STAGE_ASSEMBLE);
+    return object;
 }
 
 obj_file *job_compile_object(compile_job *job, ir_module *module)
@@ -76,17 +86,17 @@ obj_file *job_compile_object(compile_job *job, ir_module *module)
     return emit_object(&job->arena, job->plan, job->codes, settings_of(job));
 }
 
-hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output)
+hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output, arena *results)
 {
     hilo_bytes result;
     if (output == HILO_ASSEMBLY) {
         compile_functions(job, module, output);
-        buffer text = {.arena = &job->context->arena};
+        buffer text = {.arena = results};
         emit_text(&text, &job->arena, job->plan, job->codes, settings_of(job));
         result = (hilo_bytes){text.data, text.size};
     } else {
         obj_file *object = job_compile_object(job, module);
-        object->arena = &job->context->arena;
+        object->arena = results;
         result = obj_write_elf(object);
     }
     job_end_stage(job, STAGE_JOIN);
@@ -129,6 +139,7 @@ static void make_report(const compile_job *job)
         if (task != NONE)
             buffer_append(&out, job->reports[task].data, job->reports[task].size);
     }
+    buffer_append(&out, job->assembler_report.messages.data, job->assembler_report.messages.size);
     if (job->nanoseconds)
         report_times(job, &out);
     job->context->report = (hilo_bytes){out.data, out.size};

@@ -2,6 +2,7 @@
 #ifndef HILO_DRIVER_JOB_H
 #define HILO_DRIVER_JOB_H
 
+#include "asm/asm.h"
 #include "driver/options.h"
 #include "emit/emit.h"
 
@@ -20,6 +21,7 @@ typedef struct compile_job {
     buffer *reports;         /* by task, if anything is printed */
     uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;
+    asm_report assembler_report;
 } compile_job;
 
 /* Runs `body` on a new job, then frees all that the job has allocated.  NULL options are the default ones.  A job of
@@ -33,8 +35,8 @@ void job_end_stage(compile_job *job, uint32_t stage);
 /* Reads bitcode or text into the job's memory. */
 ir_module *job_read(compile_job *job, const char *name, hilo_bytes input);
 
-/* These compile a module, which they change.  The object belongs to the job, and the bytes to the context. */
+/* These compile a module, which they change.  The object belongs to the job, and the bytes lie in `results`. */
 obj_file *job_compile_object(compile_job *job, ir_module *module);
-hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output);
+hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output, arena *results);
 
 #endif

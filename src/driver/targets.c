@@ -1,5 +1,7 @@
 #include "driver/targets.h"
 
+#include "driver/host.h"
+
 static target_blame blame_module(const ir_module *module)
 {
     return (target_blame){module->arena->guard, module->file_name};
@@ -9,6 +11,8 @@ static target_request module_request(const ir_module *module, const target_reque
 {
     target_request request = {0};
     if (flags->triple.cpu)
+        return request;
+    if (!*module->triple && driver_request_host(&request, blame_module(module)))
         return request;
     if (!*module->triple)
         target_refuse(blame_module(module), "the module names no target; give one with -mtriple");
@@ -42,7 +46,8 @@ static void add_properties(target_request *request, const ir_symbol *function, t
     const char *tune = ir_property_of(function, "tune-cpu");
     const char *features = ir_property_of(function, "target-features");
     const char *soft_float = ir_property_of(function, "use-soft-float");
-    request->cpu = cpu ? target_parse_cpu(cpu, blame) : NULL;
+    if (cpu)
+        request->cpu = target_parse_cpu(cpu, blame);
     request->tune = tune ? cpu_find(tune) : NULL;
     target_request_features(request, features ? features : "", blame);
     if (soft_float && strcmp(soft_float, "true") == 0)

@@ -103,16 +103,18 @@ static void put_function_data(emit_join *join)
     }
 }
 
-static void put_notes(emit_join *join)
+static void put_producer(emit_join *join, const char *producer)
 {
     stream *stream = &join->stream;
-    if (join->module->producers.count) {
-        stream_enter(stream, emit_merged_section(join, ".comment", SECTION_MERGE | SECTION_STRINGS, 1));
-        stream_zeros(stream, 1);
-        for (uint32_t i = 0; i < join->module->producers.count; i++)
-            stream_bytes(stream, join->module->producers.items[i], strlen(join->module->producers.items[i]) + 1);
+    if (stream->text) {
+        buffer_text(stream->text, "\t.ident\t");
+        emit_put_string(stream->text, (const uint8_t *)producer, strlen(producer));
+        buffer_byte(stream->text, '\n');
+        return;
     }
-    stream_enter(stream, emit_section(join, ".note.GNU-stack", NONE));
+    stream_enter(stream, emit_merged_section(join, ".comment", SECTION_MERGE | SECTION_STRINGS, 1));
+    stream_zeros(stream, !obj_section_at(stream->object, stream->section)->data.size);
+    stream_bytes(stream, producer, strlen(producer) + 1);
 }
 
 static emit_join start_join(arena *arena, const module_plan *plan, emit_settings settings, buffer *text)
@@ -142,7 +144,9 @@ static void put_module(emit_join *join, const emit_code *const *codes)
     emit_initialisers(join);
     emit_shared_data(join);
     emit_debug_info(join);
-    put_notes(join);
+    for (uint32_t i = 0; i < join->module->producers.count; i++)
+        put_producer(join, join->module->producers.items[i]);
+    stream_enter(&join->stream, emit_section(join, ".note.GNU-stack", NONE));
 }
 
 static void describe_object(const emit_join *join)

@@ -9,6 +9,7 @@ typedef struct printer {
     emit_walk *walk;
     const ir_module *module;
     const mach_function *function;
+    emit_form form;
     isa_features machine;
     buffer out, operand;
     uint32_t anchor_count;
@@ -132,13 +133,26 @@ static void put_unwinding(printer *self, const mach_insn *marker)
     code->unwinding.count = 0;
 }
 
+/* Nobody sees the text, so the assembler's messages must say whose inline assembly they are about. */
+static void put_origin(printer *self)
+{
+    const char *origin = arena_printf(self->function->arena, "%s: inline assembly in '%s'", self->module->file_name,
+                                      ir_symbol_at(self->module, self->function->symbol)->name);
+    buffer_text(&self->out, "# 1 ");
+    emit_put_string(&self->out, (const uint8_t *)origin, strlen(origin));
+    buffer_byte(&self->out, '\n');
+}
+
 static void put_assembly(printer *self, const mach_site *site)
 {
     enum { LABEL_ESCAPE = 1 };
     buffer *out = &self->out;
     if (!*site->text)
         return;
-    buffer_text(out, "#APP\n\t.set\tpush\n\t.set\tat\n\t.set\tmacro\n\t.set\treorder\n\t");
+    buffer_text(out, "#APP\n\t.set\tpush\n\t.set\tat\n\t.set\tmacro\n\t.set\treorder\n");
+    if (self->form == EMIT_OWN_TEXT)
+        put_origin(self);
+    buffer_byte(out, '\t');
     for (const char *text = site->text; *text; text++) {
         if (*text != LABEL_ESCAPE) {
             buffer_byte(out, (uint8_t)*text);
@@ -163,11 +177,11 @@ static void put_directive_with_name(printer *self, const char *directive)
     buffer_byte(&self->out, '\n');
 }
 
-static void put_personality(printer *self, emit_form form)
+static void put_personality(printer *self)
 {
     buffer *out = &self->out;
     uint32_t function = self->function->symbol;
-    int format = form == EMIT_OWN_TEXT ? POINTER_PC_RELATIVE | POINTER_SDATA4 : POINTER_ABSOLUTE;
+    int format = self->form == EMIT_OWN_TEXT ? POINTER_PC_RELATIVE | POINTER_SDATA4 : POINTER_ABSOLUTE;
     buffer_printf(out, "\t.cfi_personality %#x, ", POINTER_INDIRECT | format);
     emit_put_pointer(out, ir_symbol_at(self->module, function)->personality);
     buffer_printf(out, "\n\t.cfi_lsda %#x, ", format);
@@ -185,7 +199,7 @@ static void put_frame_summary(printer *self)
                   code->float_save_offset);
 }
 
-static void put_opening(printer *self, emit_form form)
+static void put_opening(printer *self)
 {
     static const char *const encodings[] = {"", "\t.set\tmicromips\n", "\t.set\tmips16\n"};
     buffer *out = &self->out;
@@ -199,7 +213,7 @@ static void put_opening(printer *self, emit_form form)
     if (self->walk->code->is_described)
         buffer_text(out, "\t.cfi_startproc\n");
     if (self->walk->code->is_described && self->walk->has_landing_pads)
-        put_personality(self, form);
+        put_personality(self);
     put_frame_summary(self);
     buffer_text(out, "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
 }
@@ -240,11 +254,12 @@ void emit_print(emit_walk *walk, arena *kept, emit_form form)
     printer self = {.walk = walk,
                     .module = walk->plan->module,
                     .function = function,
+                    .form = form,
                     .machine = isa_target_machine(function->target),
                     .out = {.arena = function->arena},
                     .operand = {.arena = function->arena}};
     buffer_grow(&self.out, (size_t)function->code.insns.count * TEXT_PER_INSTRUCTION);
-    put_opening(&self, form);
+    put_opening(&self);
     put_body(&self);
     put_closing(&self);
     walk->code->contents = arena_copy(kept, self.out.data, self.out.size);

@@ -14,7 +14,7 @@ enum { LARGEST_FILE_ALIGNMENT = 16, ELF32_SYMBOL_LIMIT = 1 << 24 };
 
 typedef struct header {
     uint32_t name, type, flags, link, info, entry_size;
-    uint64_t offset, size, alignment;
+    uint64_t address, offset, size, alignment;
 } header;
 
 typedef struct writer {
@@ -133,6 +133,7 @@ static uint32_t plan_section(writer *writer, const obj_section *section)
                      .flags = section->flags | (section->group == NONE ? 0 : FLAG_GROUP) |
                               (section->linked_to == NONE ? 0 : FLAG_LINK_ORDER),
                      .entry_size = is_array ? obj_address_size(writer->object) : section->entry_size,
+                     .address = section->address,
                      .size = obj_section_size(section),
                      .alignment = section->alignment};
     uint32_t number = add_header(writer, "", section->name, header);
@@ -327,7 +328,7 @@ static void put_section_headers(writer *writer)
         put(writer, header->name, 4);
         put(writer, header->type, 4);
         put_address(writer, header->flags);
-        put_address(writer, 0);
+        put_address(writer, header->address);
         put_address(writer, header->offset);
         put_address(writer, header->size);
         put(writer, header->link, 4);

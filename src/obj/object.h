@@ -93,6 +93,7 @@ typedef struct obj_section {
     uint32_t type;
     uint32_t flags;
     uint64_t alignment;
+    uint64_t address; /* zero, except in a description of code that is already in memory */
     uint32_t entry_size;
     uint32_t symbol;    /* stands for its start */
     uint32_t group;     /* or NONE */

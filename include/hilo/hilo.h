@@ -1,0 +1,13 @@
+/* All of libhilo. */
+#ifndef HILO_HILO_H
+#define HILO_HILO_H
+
+#include <hilo/assemble.h>
+#include <hilo/builder.h>
+#include <hilo/compile.h>
+#include <hilo/context.h>
+#include <hilo/cpu.h>
+#include <hilo/disassemble.h>
+#include <hilo/jit.h>
+
+#endif

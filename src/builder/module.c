@@ -1,0 +1,183 @@
+/* Modules, their symbols and their data. */
+#include "builder/builder.h"
+
+#include <stdio.h>
+
+#include "driver/host.h"
+#include "driver/job.h"
+
+/* About what one node takes as bitcode. */
+enum { WORK_PER_NODE = 8, LARGEST_ALIGNMENT = 1 << 28 };
+
+void builder_fail(const hilo_module *module, const hilo_function *function, const char *format, ...)
+{
+    char cause[GUARD_MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (function)
+        ir_refuse(module->arena.guard, &module->ir, function->ir.symbol, "%s", cause);
+    guard_fail(module->arena.guard, "%s: error: %s", module->ir.file_name, cause);
+}
+
+void builder_require_open(const hilo_module *module)
+{
+    if (module->is_closed)
+        builder_fail(module, NULL, "nothing can be added to a module once it is compiled");
+}
+
+static void release_module(context_resource *resource)
+{
+    /* The module lies in its own arena. */
+    arena memory = ((hilo_module *)resource)->arena;
+    arena_free(&memory);
+}
+
+static hilo_module *create_module(hilo_context *context, const hilo_options *options)
+{
+    hilo_options chosen = options ? *options : options_default(context);
+    target_blame blame = {&context->guard, NULL};
+    if (!chosen.target.triple.cpu && !driver_request_host(&chosen.target, blame))
+        target_refuse(blame, "a module needs -mtriple on a machine that is not MIPS");
+    target target = target_resolve(&(target_request){0}, &chosen.target, blame);
+
+    arena memory = arena_make(&context->allocator, &context->guard);
+    hilo_module *module = NEW(&memory, hilo_module);
+    module->context = context;
+    module->arena = memory;
+    context_adopt(&context->resources, &module->resource, release_module);
+    module->options = chosen;
+    module->options.plan.dialect = DIALECT_GCC;
+    module->target = target;
+    module->ir = (ir_module){.arena = &module->arena,
+                             .file_name = "<module>",
+                             .source_name = "",
+                             .triple = "",
+                             .data_layout = "",
+                             .assembly = "",
+                             .target_abi = "",
+                             .pointer_size = target_pointer_size(&target),
+                             .big_endian = target.big_endian,
+                             .types.integer_alignments = {1, 2, 4, 8, 16}};
+    builder_add_basic_types(module);
+    return module;
+}
+
+hilo_module *hilo_module_create(hilo_context *context, const hilo_options *options)
+{
+    CONTEXT_ENTER(context, NULL);
+    return create_module(context, options);
+}
+
+void hilo_module_destroy(hilo_module *module)
+{
+    if (module)
+        context_release(&module->resource);
+}
+
+uint32_t builder_symbol(hilo_module *module, const char *name)
+{
+    builder_require_open(module);
+    if (!name || !*name)
+        builder_fail(module, NULL, "a symbol needs a name");
+    size_t length = strlen(name);
+    uint32_t symbol = name_map_find(&module->ir.names, name, length);
+    if (symbol != NONE)
+        return symbol;
+    PUSH(&module->arena, module->signatures, 0);
+    symbol = ir_declare(&module->ir, arena_string(&module->arena, name, length), IR_VARIABLE);
+    ir_symbol_at(&module->ir, symbol)->alignment = 1;
+    return symbol;
+}
+
+uint32_t builder_define(hilo_module *module, const char *name, ir_symbol_kind kind, unsigned flags)
+{
+    uint32_t index = builder_symbol(module, name);
+    ir_symbol *symbol = ir_symbol_at(&module->ir, index);
+    unsigned allowed =
+        (flags & HILO_LOCAL ? HILO_LOCAL : HILO_WEAK | HILO_HIDDEN) | (kind == IR_VARIABLE ? HILO_CONSTANT : 0);
+    if (symbol->is_defined || symbol->intrinsic)
+        builder_fail(module, NULL, "'%.200s' is already defined", name);
+    if (kind == IR_VARIABLE && symbol->kind == IR_FUNCTION)
+        builder_fail(module, NULL, "'%.200s' is called, so it cannot be data", name);
+    if (flags & ~allowed)
+        builder_fail(module, NULL, "'%.200s' cannot have the flags %#x", name, flags);
+    symbol->kind = kind;
+    symbol->is_defined = true;
+    symbol->linkage = flags & HILO_LOCAL ? LINKAGE_INTERNAL : flags & HILO_WEAK ? LINKAGE_WEAK : LINKAGE_EXTERNAL;
+    symbol->visibility = flags & HILO_HIDDEN ? VISIBILITY_HIDDEN : VISIBILITY_DEFAULT;
+    symbol->is_dso_local = flags & (HILO_LOCAL | HILO_HIDDEN);
+    symbol->is_constant = flags & HILO_CONSTANT;
+    symbol->alignment = 0;
+    return index;
+}
+
+void hilo_data(hilo_module *module, const char *name, const void *bytes, size_t size, size_t alignment, unsigned flags)
+{
+    ENTER_MODULE(module, );
+    ir_symbol *symbol = ir_symbol_at(&module->ir, builder_define(module, name, IR_VARIABLE, flags));
+    if (!is_power_of_two(alignment) || alignment > LARGEST_ALIGNMENT)
+        builder_fail(module, NULL, "'%.200s' cannot be aligned to %zu bytes", name, alignment);
+    symbol->size = size;
+    symbol->alignment = (uint32_t)alignment;
+    symbol->data = NEW(&module->arena, ir_data);
+    symbol->data->length = bytes ? size : 0;
+    symbol->data->bytes = arena_copy(&module->arena, bytes, (size_t)symbol->data->length);
+}
+
+void hilo_data_pointer(hilo_module *module, const char *name, size_t offset, const char *target, int64_t addend)
+{
+    ENTER_MODULE(module, );
+    ir_reference reference = {
+        offset, addend, {builder_symbol(module, target), NONE}, {NONE, NONE}, module->ir.pointer_size};
+    const ir_symbol *symbol = ir_symbol_at(&module->ir, builder_symbol(module, name));
+    if (!symbol->is_defined || symbol->kind != IR_VARIABLE)
+        builder_fail(module, NULL, "'%.200s' is not defined as data", name);
+    ir_data *data = symbol->data;
+    uint64_t first_free = data->references.count ? LAST(data->references).offset + reference.size : 0;
+    if (offset < first_free || symbol->size < reference.size || offset > symbol->size - reference.size)
+        builder_fail(module, NULL, "a pointer at offset %zu of '%.200s' lies outside it, or not after the last one",
+                     offset, name);
+    if (data->length)
+        memset((uint8_t *)data->bytes + offset, 0, reference.size);
+    PUSH(&module->arena, data->references, reference);
+}
+
+void builder_close(hilo_module *module, arena *scratch)
+{
+    for (uint32_t i = 0; !module->is_closed && i < module->functions.count; i++)
+        builder_finish(module->functions.items[i], scratch);
+    module->is_closed = true;
+}
+
+size_t builder_work(const hilo_module *module)
+{
+    size_t nodes = 0;
+    for (uint32_t i = 1; i < module->functions.count; i++)
+        nodes += module->functions.items[i]->ir.nodes.count;
+    return nodes * WORK_PER_NODE;
+}
+
+typedef struct compilation {
+    hilo_module *module;
+    hilo_output output;
+    hilo_bytes result;
+} compilation;
+
+static void compile(compile_job *job, void *data)
+{
+    compilation *self = data;
+    hilo_module *module = self->module;
+    if (module->hooks.exits.count || module->hooks.checks.count || module->hooks.counters.count)
+        builder_fail(module, NULL, "direct exits, event checks and counters are for the JIT alone");
+    builder_close(module, &job->arena);
+    self->result = job_compile(job, &module->ir, self->output, &module->arena);
+}
+
+hilo_bytes hilo_module_compile(hilo_module *module, hilo_output output)
+{
+    compilation self = {module, output, {0}};
+    bool succeeded = module && job_run(module->context, &module->options, builder_work(module), compile, &self);
+    return succeeded ? self.result : (hilo_bytes){0};
+}

@@ -1,0 +1,136 @@
+/* What a binary translator builds, and the way from a module to the JIT.
+ *
+ * To the compiler a direct exit is a tail call of an external function, and a counter is an external variable.  The
+ * JIT's linker defines both, and keeps their relocations so that it can patch them. */
+#include <hilo/jit.h>
+
+#include "builder/builder.h"
+#include "driver/jit.h"
+#include "isa/registers.h"
+
+enum { COUNTER_SIZE = 8 };
+
+static uint32_t reserved_register(hilo_function *function, const char *name)
+{
+    const char *spelled = arena_printf(function->ir.arena, "$%.200s", name ? name + (*name == '$') : "");
+    uint32_t reg = isa_register_number(isa_find_register(spelled, strlen(spelled), ABI_O32), ISA_GPR);
+    if (reg == NONE)
+        REFUSE(function, "'%s' is not a general register", spelled + 1);
+    if (!(function->module->target.fixed_registers & BIT(reg)))
+        REFUSE(function, "a pinned register must be reserved with -ffixed-%s", spelled + 1);
+    return reg;
+}
+
+hilo_variable hilo_pin(hilo_function *function, hilo_type type, const char *reg)
+{
+    ENTER(function, (hilo_variable){0});
+    const builder_type *info = builder_check_type(function->module, function, type, IS_INTEGER, "a pinned variable");
+    if (info->size > target_word_size(&function->module->target))
+        REFUSE(function, "%s does not fit a register", info->name);
+    return builder_add_variable(function, type, reserved_register(function, reg));
+}
+
+hilo_type hilo_register_type(const hilo_module *module)
+{
+    return !module ? 0 : module->target.abi == ABI_O32 ? HILO_I32 : HILO_I64;
+}
+
+/* What the function returns for `result`, as its register holds it. */
+static int64_t result_register(const hilo_function *function, int64_t result)
+{
+    const hilo_module *module = function->module;
+    hilo_type type = builder_type_at(module, function->signature)->inner;
+    const builder_type *info = builder_check_type(module, function, type, IS_INTEGER, "the result of a translation");
+    if (info->size > target_word_size(&module->target))
+        REFUSE(function, "the result of a translation must fit a register");
+    unsigned bits = 8 * info->size;
+    return info->is_signed || bits >= 32 ? sign_extend((uint64_t)result, bits)
+                                         : (int64_t)((uint64_t)result & low_mask(bits));
+}
+
+static uint32_t add_placeholder(hilo_module *module, const char *kind, uint32_t number)
+{
+    buffer name = {.arena = &module->arena};
+    buffer_text(&name, kind);
+    buffer_decimal(&name, number);
+    return builder_symbol(module, buffer_string(&name));
+}
+
+static hilo_exit add_exit(hilo_function *function, const hilo_value *arguments, size_t count, int64_t result)
+{
+    hilo_module *module = function->module;
+    uint32_t index = module->hooks.exits.count;
+    uint32_t symbol = add_placeholder(module, "hilo.exit.", index);
+    PUSH(&module->arena, module->hooks.exits,
+         (jit_exit){ir_symbol_at(&module->ir, symbol)->name, result_register(function, result)});
+    builder_tail_call(function, builder_address(function, symbol), arguments, count);
+    return (hilo_exit){index};
+}
+
+hilo_exit hilo_direct_exit(hilo_function *function, const hilo_value *arguments, size_t count, int64_t result)
+{
+    ENTER(function, (hilo_exit){NONE});
+    return add_exit(function, arguments, count, result);
+}
+
+void hilo_event_check(hilo_function *function, const char *entry, hilo_variable state, int16_t offset, int64_t result)
+{
+    ENTER(function, );
+    hilo_module *module = function->module;
+    const builder_variable *base = &function->variables.items[builder_variable_index(function, state)];
+    if (base->reg == NONE || base->type != HILO_POINTER || offset % (int)sizeof(int32_t))
+        REFUSE(function, "an event counter lies at a multiple of 4 from a pinned pointer");
+    if (ir_is_local(ir_symbol_at(&module->ir, function->ir.symbol)))
+        REFUSE(function, "a local function cannot have an event check");
+    const char *name = ir_symbol_at(&module->ir, builder_symbol(module, entry))->name;
+    PUSH(&module->arena, module->hooks.checks,
+         (jit_check){name, ir_symbol_at(&module->ir, function->ir.symbol)->name, result_register(function, result),
+                     offset, (uint8_t)base->reg});
+}
+
+static hilo_counter add_counter(hilo_function *function)
+{
+    hilo_module *module = function->module;
+    uint32_t index = module->hooks.counters.count;
+    uint32_t symbol = add_placeholder(module, "hilo.counter.", index);
+    ir_symbol_at(&module->ir, symbol)->alignment = COUNTER_SIZE;
+    PUSH(&module->arena, module->hooks.counters, ir_symbol_at(&module->ir, symbol)->name);
+    ir_value address = builder_address(function, symbol);
+    ir_node sum = {.op = IR_ADD, .type = TYPE_I64, .a = builder_load(function, TYPE_I64, address, 0, COUNTER_SIZE)};
+    sum.b = builder_constant(function, TYPE_I64, 1);
+    builder_store(function, builder_add(function, sum), address, 0, COUNTER_SIZE);
+    return (hilo_counter){index};
+}
+
+hilo_counter hilo_count(hilo_function *function)
+{
+    ENTER(function, (hilo_counter){NONE});
+    return add_counter(function);
+}
+
+static ir_module *close_module(compile_job *job, void *data)
+{
+    hilo_module *module = data;
+    if (module->context != job->context)
+        guard_fail(job->arena.guard, "error: the module and the JIT belong to different contexts");
+    builder_close(module, &job->arena);
+    return &module->ir;
+}
+
+static hilo_code *compile(hilo_jit *jit, hilo_module *module, const uint64_t *address)
+{
+    if (!module)
+        return NULL;
+    jit_source source = {&module->options, builder_work(module), &module->hooks, close_module, module};
+    return driver_jit_compile(jit, &source, address);
+}
+
+hilo_code *hilo_jit_compile(hilo_jit *jit, hilo_module *module)
+{
+    return compile(jit, module, NULL);
+}
+
+hilo_code *hilo_jit_compile_at(hilo_jit *jit, hilo_module *module, uint64_t address)
+{
+    return compile(jit, module, &address);
+}

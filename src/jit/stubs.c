@@ -1,0 +1,86 @@
+#include "jit/stubs.h"
+
+#include "isa/isa.h"
+
+enum { ZERO = 0, AT = 1, V0 = 2, T9 = 25, RA = 31, HALF_BITS = 16 };
+
+static void put(jit_pen *pen, isa_op op, int64_t a, int64_t b, int64_t c)
+{
+    store_integer(pen->at, isa_encode(op, (int64_t[ISA_MAX_OPERANDS]){a, b, c}), STUB_WORD, pen->target->big_endian);
+    pen->at += STUB_WORD;
+    pen->address += STUB_WORD;
+}
+
+static unsigned load_length(bool is_wide)
+{
+    return is_wide ? 6 : 2;
+}
+
+static void put_load(jit_pen *pen, unsigned reg, uint64_t value, bool is_wide)
+{
+    unsigned shift = is_wide ? 3 * HALF_BITS : HALF_BITS;
+    put(pen, OP_LUI, reg, (uint16_t)(value >> shift), 0);
+    while (true) {
+        shift -= HALF_BITS;
+        put(pen, OP_ORI, reg, reg, (uint16_t)(value >> shift));
+        if (!shift)
+            return;
+        put(pen, OP_DSLL, reg, reg, HALF_BITS);
+    }
+}
+
+static void put_jump_register(jit_pen *pen, unsigned reg)
+{
+    put(pen, target_has(pen->target, HAS_RELEASE6) ? OP_JR_R6 : OP_JR, reg, 0, 0);
+    put(pen, OP_NOP, 0, 0, 0);
+}
+
+unsigned jit_far_jump_size(const target *target)
+{
+    return STUB_WORD * (load_length(target->abi == ABI_N64) + 2);
+}
+
+void jit_put_far_jump(jit_pen *pen, uint64_t destination)
+{
+    put_load(pen, T9, destination, pen->target->abi == ABI_N64);
+    put_jump_register(pen, T9);
+}
+
+unsigned jit_return_size(const target *target)
+{
+    return STUB_WORD * (load_length(target->abi != ABI_O32) + 2);
+}
+
+void jit_put_return(jit_pen *pen, int64_t result)
+{
+    uint8_t *end = pen->at + jit_return_size(pen->target);
+    put_load(pen, V0, (uint64_t)result, !fits_signed(result, 32));
+    put_jump_register(pen, RA);
+    while (pen->at < end)
+        put(pen, OP_NOP, 0, 0, 0);
+}
+
+static bool has_load_delay(const target *target)
+{
+    return target->cpu->architecture == ARCH_MIPS1;
+}
+
+unsigned jit_check_size(const target *target)
+{
+    return STUB_WORD * (6 + has_load_delay(target)) + jit_return_size(target);
+}
+
+/* The branch goes straight to the function if it can, and else to a jump after the return. */
+void jit_put_check(jit_pen *pen, const jit_check *check, uint64_t function)
+{
+    put(pen, OP_LW, AT, check->offset, check->base);
+    if (has_load_delay(pen->target))
+        put(pen, OP_NOP, 0, 0, 0);
+    put(pen, OP_ADDIU, AT, AT, -1);
+    int64_t distance = (int64_t)(function - pen->address) - STUB_WORD;
+    put(pen, OP_BGEZ, AT, fits_signed(distance, 18) ? distance : STUB_WORD + jit_return_size(pen->target), 0);
+    put(pen, OP_SW, AT, check->offset, check->base);
+    jit_put_return(pen, check->result);
+    put(pen, OP_J, (int64_t)(function & low_mask(JIT_REGION_BITS)), 0, 0);
+    put(pen, OP_NOP, ZERO, 0, 0);
+}

@@ -1,0 +1,215 @@
+/* The builder's answers to misuse and to lack of memory, and the JIT's images, which need no MIPS machine. */
+#include <hilo/hilo.h>
+
+#include "unit.h"
+
+#define IMAGE_ADDRESS 0x80100000U
+#define HELPER_ADDRESS 0x12345678U
+
+typedef struct session {
+    hilo_context *context;
+    hilo_module *module;
+    hilo_type signature;
+    hilo_function *f; /* int f(int) */
+    hilo_value x;
+} session;
+
+static void start_module(session *s, const hilo_options *options)
+{
+    s->module = hilo_module_create(s->context, options);
+    s->signature = hilo_signature(s->module, HILO_I32, (hilo_type[]){HILO_I32}, 1);
+    s->f = hilo_function_create(s->module, "f", s->signature, 0);
+    s->x = hilo_parameter(s->f, 0);
+}
+
+static hilo_options *make_options(hilo_context *context)
+{
+    hilo_options *options = hilo_options_create(context);
+    hilo_options_set(options, "-mtriple=mips-linux-gnu");
+    hilo_options_set(options, "-ffixed-s0");
+    return options;
+}
+
+static session start(const hilo_allocator *allocator)
+{
+    session s = {.context = hilo_context_create(allocator)};
+    start_module(&s, make_options(s.context));
+    return s;
+}
+
+static void expect_error(session s, const char *part)
+{
+    assert_int_equal(hilo_module_compile(s.module, HILO_OBJECT).size, 0);
+    assert_non_null(hilo_error(s.context));
+    if (!strstr(hilo_error(s.context), part))
+        fail_msg("'%s' lacks '%s'", hilo_error(s.context), part);
+    hilo_context_destroy(s.context);
+}
+
+#define EXPECT_ERROR(part, ...)                                                                                        \
+    do {                                                                                                               \
+        session s = start(&((fixture *)*state)->allocator);                                                            \
+        __VA_ARGS__;                                                                                                   \
+        expect_error(s, part);                                                                                         \
+    } while (0)
+
+static void wrong_types_are_errors(void **state)
+{
+    EXPECT_ERROR("in function 'f': the right operand has the type u32, not i32",
+                 hilo_binary(s.f, HILO_ADD, s.x, hilo_integer(s.f, HILO_U32, 1)));
+    EXPECT_ERROR("cannot have the type i32", hilo_unary(s.f, HILO_SQUARE_ROOT, s.x));
+    EXPECT_ERROR("an address has the type i32, not pointer", hilo_load(s.f, HILO_I8, s.x, 0));
+    EXPECT_ERROR("the result has the type f64, not i32", hilo_return(s.f, hilo_float(s.f, HILO_F64, 1)));
+    EXPECT_ERROR("no type of this module", hilo_local(s.f, 1000));
+    EXPECT_ERROR("larger than", hilo_array_type(s.module, HILO_I64, SIZE_MAX));
+    EXPECT_ERROR("no binary operation 99", hilo_binary(s.f, 99, s.x, s.x));
+    EXPECT_ERROR("no lane 4", hilo_lane(s.f, hilo_splat(s.f, s.x), 4));
+    EXPECT_ERROR("cannot have the flags", hilo_load(s.f, HILO_I8, hilo_local(s.f, HILO_I8), HILO_RELEASE));
+}
+
+static void wrong_handles_are_errors(void **state)
+{
+    EXPECT_ERROR("a value is null", hilo_return(s.f, (hilo_value){0}));
+    EXPECT_ERROR("belongs to another function", hilo_return(hilo_function_create(s.module, "g", s.signature, 0), s.x));
+    EXPECT_ERROR("no parameter 1", hilo_parameter(s.f, 1));
+    EXPECT_ERROR("'f' is already defined", hilo_data(s.module, "f", NULL, 1, 1, 0));
+    EXPECT_ERROR("0 arguments for 1 parameters", hilo_call(s.f, s.signature, hilo_address(s.f, "g"), NULL, 0));
+    EXPECT_ERROR("not defined with",
+                 hilo_call(s.f, hilo_signature(s.module, HILO_VOID, NULL, 0), hilo_address(s.f, "f"), NULL, 0));
+    EXPECT_ERROR("reserved with -ffixed-s1", hilo_pin(s.f, HILO_I32, "s1"));
+    EXPECT_ERROR("for the JIT alone", hilo_direct_exit(s.f, &s.x, 1, 0));
+}
+
+static void use_where_not_defined(session s)
+{
+    hilo_block maybe = hilo_block_create(s.f);
+    hilo_block always = hilo_block_create(s.f);
+    hilo_branch(s.f, hilo_convert(s.f, HILO_BOOL, s.x), maybe, always);
+    hilo_enter(s.f, maybe);
+    hilo_value loaded = hilo_load(s.f, HILO_I32, hilo_address(s.f, "g"), 0);
+    hilo_jump(s.f, always);
+    hilo_enter(s.f, always);
+    hilo_return(s.f, loaded);
+}
+
+static void wrong_control_flow_is_an_error(void **state)
+{
+    EXPECT_ERROR("block 1 has no end", (void)s);
+    EXPECT_ERROR("block 2 has no end", hilo_jump(s.f, hilo_block_create(s.f)));
+    EXPECT_ERROR("block 1 has already ended", hilo_return(s.f, s.x); hilo_trap(s.f));
+    EXPECT_ERROR("the case 0x7 twice", hilo_block b = hilo_block_create(s.f);
+                 hilo_switch(s.f, s.x, b, (hilo_case[]){{7, b}, {7 + (1LL << 32), b}}, 2));
+    EXPECT_ERROR("in function 'f'", use_where_not_defined(s));
+    EXPECT_ERROR("once it is compiled", hilo_return(s.f, s.x); hilo_module_compile(s.module, HILO_OBJECT);
+                 hilo_block_create(s.f));
+}
+
+static uint64_t resolve(void *user, const char *name)
+{
+    (void)user;
+    return strcmp(name, "helper") == 0 ? HELPER_ADDRESS : 0;
+}
+
+static hilo_code *compile_leaver(session s, hilo_jit *jit, hilo_exit *exit)
+{
+    hilo_value result = hilo_call(s.f, s.signature, hilo_address(s.f, "helper"), &s.x, 1);
+    *exit = hilo_direct_exit(s.f, &result, 1, 0);
+    return hilo_jit_compile_at(jit, s.module, IMAGE_ADDRESS);
+}
+
+static uint8_t *image_at(const hilo_code *code, uint64_t address)
+{
+    return (uint8_t *)hilo_code_bytes(code).data + (address - IMAGE_ADDRESS);
+}
+
+static void an_image_is_patched(void **state)
+{
+    session s = start(&((fixture *)*state)->allocator);
+    hilo_exit exit;
+    hilo_code *code = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit);
+    assert_null(hilo_error(s.context));
+    assert_null(hilo_code_function(code, "f"));
+    assert_int_equal(hilo_code_address(code, "f"), IMAGE_ADDRESS);
+    hilo_bytes bytes = hilo_code_bytes(code);
+    const uint8_t stub[] = {0x3c, 0x19, 0x12, 0x34, 0x37, 0x39, 0x56, 0x78, 0x03, 0x20, 0x00, 0x08};
+    assert_memory_equal((const uint8_t *)bytes.data + bytes.size - sizeof stub - 4, stub, sizeof stub);
+
+    hilo_range range = hilo_chain(code, exit, 0x80200000);
+    assert_int_equal(range.size, 4);
+    assert_int_equal(load_integer(image_at(code, range.address), 4, true), 0x08080000);
+    assert_int_equal(hilo_unchain(code, exit).address, range.address);
+    *image_at(code, range.address) ^= 4;
+    assert_int_equal(hilo_chain(code, exit, 0x80200000).size, 0);
+    assert_string_equal(hilo_error(s.context), "error: exit 0 has been overwritten");
+    hilo_context_destroy(s.context);
+}
+
+static void the_jit_refuses_what_it_cannot_link(void **state)
+{
+    hilo_exit exit;
+    EXPECT_ERROR("the symbol 'helper' is not defined",
+                 compile_leaver(s, hilo_jit_create(s.context, NULL, NULL, 0), &exit));
+    EXPECT_ERROR("cannot lie at 0x1002", hilo_return(s.f, s.x);
+                 hilo_jit_compile_at(hilo_jit_create(s.context, NULL, NULL, 0), s.module, 0x1002));
+    EXPECT_ERROR("is not chained",
+                 hilo_code *code = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit);
+                 hilo_unchain(code, exit));
+}
+
+static void cycles_leave_memory_flat(void **state)
+{
+    fixture *self = *state;
+    session s = {.context = hilo_context_create(&self->allocator)};
+    const hilo_options *options = make_options(s.context);
+    hilo_jit *jit = hilo_jit_create(s.context, resolve, NULL, 0);
+    size_t after_first = 0;
+    for (int i = 0; i < 2000; i++) {
+        hilo_exit exit;
+        start_module(&s, options);
+        hilo_code_free(compile_leaver(s, jit, &exit));
+        hilo_module_destroy(s.module);
+        after_first = i ? after_first : self->live_bytes;
+    }
+    assert_null(hilo_error(s.context));
+    assert_int_equal(self->live_bytes, after_first);
+    hilo_context_destroy(s.context);
+}
+
+static void *allocate_until_limit(void *user, size_t size)
+{
+    fixture *self = user;
+    /* The count starts below zero, and reaches it at the limit. */
+    self->exhausted = self->allocations == 0;
+    return fixture_allocate(user, size);
+}
+
+static void every_allocation_may_fail(void **state)
+{
+    fixture *self = *state;
+    const hilo_allocator allocator = {allocate_until_limit, fixture_release, self};
+    bool succeeded = false;
+    for (size_t limit = 0; !succeeded; limit++) {
+        self->allocations = 0 - limit;
+        session s = start(&allocator);
+        hilo_exit exit;
+        succeeded = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit) != NULL;
+        if (!succeeded && s.context)
+            assert_string_equal(hilo_error(s.context), "error: out of memory");
+        hilo_context_destroy(s.context);
+        assert_int_equal(self->live_bytes, 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(wrong_types_are_errors),
+        ARENA_TEST(wrong_handles_are_errors),
+        ARENA_TEST(wrong_control_flow_is_an_error),
+        ARENA_TEST(an_image_is_patched),
+        ARENA_TEST(the_jit_refuses_what_it_cannot_link),
+        ARENA_TEST(cycles_leave_memory_flat),
+        ARENA_TEST(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
