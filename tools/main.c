@@ -1,8 +1,12 @@
 /* The hilo command: picks a subcommand from its first argument or its own name. */
+#include <limits.h>
+#include <malloc.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "tool.h"
 
@@ -67,10 +71,32 @@ static int dispatch(int argc, char **argv)
     return tool_error("unknown command '%s'; try 'hilo --help'", argv[1]);
 }
 
+/* Page faults would be a large part of a short run.  So glibc is told to keep one heap that never shrinks, and the
+ * kernel to back that with huge pages. */
+static void prepare_heap(void)
+{
+#ifdef __GLIBC__
+    enum { HEAP_SIZE = 64 << 20, HUGE_PAGE_SIZE = 2 << 20 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    char *heap = malloc(HEAP_SIZE);
+    if (!heap)
+        return;
+    size_t lead = -(uintptr_t)heap % HUGE_PAGE_SIZE;
+    madvise(heap + lead, HEAP_SIZE - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    /* Shrinking frees the rest, and keeps the part before the first huge page out of use. */
+    static void *volatile kept;
+    kept = realloc(heap, lead + 1);
+    (void)kept;
+#endif
+}
+
 int main(int argc, char **argv)
 {
     /* A file-size limit is then a failed write, which is reported and cleaned up like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    prepare_heap();
     int status = dispatch(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout)))
         return tool_error("cannot write to standard output");
