@@ -1,0 +1,47 @@
+# The library.  Its sources are first linked into one relocatable object.  That is where link-time optimisation runs,
+# once for all that is built from it, and it lets the static library hide its internal names as the shared one does.
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_executable(hilo_joined ${library_sources})
+set_target_properties(hilo_joined PROPERTIES SUFFIX .o)
+target_include_directories(hilo_joined PRIVATE include src)
+target_compile_definitions(hilo_joined PRIVATE HILO_VERSION="${PROJECT_VERSION}")
+target_compile_options(hilo_joined PRIVATE -fPIC)
+target_link_options(hilo_joined PRIVATE -fPIC -r -nostdlib)
+
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  target_compile_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto>")
+  target_link_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto=auto;-flinker-output=nolto-rel>")
+endif()
+
+include(CheckSymbolExists)
+check_symbol_exists(__mips__ "" HILO_ON_MIPS)
+set(sealed ${PROJECT_BINARY_DIR}/libhilo.o)
+add_custom_command(
+  OUTPUT ${sealed}
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DIS_MIPS=${HILO_ON_MIPS}
+          -DINPUT=$<TARGET_FILE:hilo_joined> -DOUTPUT=${sealed} -P ${CMAKE_CURRENT_LIST_DIR}/seal.cmake
+  DEPENDS hilo_joined
+  VERBATIM)
+add_custom_target(hilo_sealed DEPENDS ${sealed})
+
+add_library(hilo_static STATIC ${sealed})
+add_library(hilo_shared SHARED ${sealed})
+set_target_properties(hilo_static PROPERTIES EXPORT_NAME hilo)
+set_target_properties(hilo_shared PROPERTIES EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION 0)
+add_library(hilo::hilo ALIAS hilo_static)
+add_library(hilo::shared ALIAS hilo_shared)
+
+foreach(library hilo_static hilo_shared)
+  add_dependencies(${library} hilo_sealed)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME hilo LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE Threads::Threads)
+endforeach()
+
+# For tests that reach the internal names.
+add_library(hilo_objects INTERFACE)
+add_dependencies(hilo_objects hilo_joined)
+target_include_directories(hilo_objects INTERFACE include)
+target_link_libraries(hilo_objects INTERFACE ${PROJECT_BINARY_DIR}/hilo_joined.o Threads::Threads)
