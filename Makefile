@@ -62,6 +62,7 @@ format:
 # A folder of its own keeps a debugging build from being measured.
 bench:
 	@$(MAKE) all BUILD=$(BUILD)/bench
+	@cmake --build $(BUILD)/bench --target hilo_shared
 	@$(INSTALL) compile sources bench
 	@/usr/bin/python3 -B bench/bench.py $(BUILD)/bench $(BENCH_FLAGS)
 
