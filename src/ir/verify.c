@@ -139,7 +139,9 @@ static bool is_well_typed(const ir_module *module, const ir_function *function, 
     case IR_ALLOCA: return type == address && is_scalar_integer(a);
     case IR_LOAD: return a == address && (!(node->flags & IR_ATOMIC) || can_be_atomic(type));
     case IR_STORE: return a == address && (!(node->flags & IR_ATOMIC) || can_be_atomic(b));
-    case IR_ATOMIC_UPDATE: return a == address && b == type && is_valid_update(node->variant, type);
+    case IR_ATOMIC_UPDATE:
+        /* Lowering leaves one that is not atomic, which takes the old value itself. */
+        return a == (node->flags & IR_ATOMIC ? address : type) && b == type && is_valid_update(node->variant, type);
     case IR_COMPARE_SWAP: return a == address && b == type && c == type && is_valid_update(UPDATE_ADD, type);
     case IR_VA_ARG:
     case IR_CALL:

@@ -93,6 +93,34 @@ static run return_address(legaliser *self)
     return memory_load(self, self->return_address, self->address);
 }
 
+/* C numbers the modes "toward zero" and "to nearest" 0 and 1, and the FPU the other way round. */
+static ir_value swap_rounding_numbers(opt_builder *builder, ir_value mode)
+{
+    mode = opt_with_constant(builder, IR_AND, mode, 3);
+    ir_value is_directed = opt_with_constant(builder, IR_LSHR, mode, 1);
+    return opt_binary(builder, IR_XOR, mode, opt_with_constant(builder, IR_XOR, is_directed, 1));
+}
+
+/* Reads the rounding mode, or sets it if `mode` is given. */
+static run rounding_mode(legaliser *self, const run *mode)
+{
+    enum { TO_NEAREST = 1, CONTROL_REGISTER = 31 };
+    opt_builder *builder = self->builder;
+    if (self->target->float_abi == FLOAT_SOFT && !mode)
+        return run_integer(self, TYPE_I32, TO_NEAREST);
+    if (!is_hard_float(self, TYPE_F32))
+        REFUSE(self, "the rounding mode cannot be reached without the FPU");
+    ir_machine access = {.op = OP_CFC1, .immediate = CONTROL_REGISTER, .flags = MACH_VOLATILE};
+    ir_value control = machine_insn(self, TYPE_I32, access, NULL, 0);
+    if (!mode)
+        return run_of(self, TYPE_I32, swap_rounding_numbers(builder, control));
+    control = opt_binary(builder, IR_OR, opt_with_constant(builder, IR_AND, control, ~3),
+                         swap_rounding_numbers(builder, part(self, *mode, 0)));
+    access.op = OP_CTC1;
+    machine_insn(self, TYPE_VOID, access, &control, 1);
+    return no_result();
+}
+
 static run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)
 {
     mach_frame *frame = &self->machine->frame;
@@ -117,6 +145,9 @@ static run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_nod
         frame->has_frame_pointer |= intrinsic == INTRINSIC_FRAMEADDRESS;
         return intrinsic == INTRINSIC_FRAMEADDRESS ? read_pointer(self, REG_FP) : return_address(self);
     case INTRINSIC_THREAD_POINTER: return run_of(self, self->address, thread_pointer(self));
+    case INTRINSIC_GET_ROUNDING:
+    case INTRINSIC_FLT_ROUNDS: return rounding_mode(self, NULL);
+    case INTRINSIC_SET_ROUNDING: return rounding_mode(self, arguments);
     case INTRINSIC_READCYCLECOUNTER: return run_integer(self, call->type, 0);
     default: machine_insn(self, TYPE_VOID, (ir_machine){.op = OP_BREAK}, NULL, 0);
     }
