@@ -39,13 +39,16 @@ class Target:
         return f"/usr/{self.triple}/{'lib32' if self.abi == 'n32' else 'lib'}"
 
 
+# qemu's default, the 5KEf, ignores changes of the rounding mode.
+GENERIC_64 = "MIPS64R2-generic"
+
 TARGETS = {
     "o32": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel"),
     "o32-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips"),
-    "n32": Target("mips64el-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32el"),
-    "n32-be": Target("mips64-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32"),
-    "n64": Target("mips64el-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64el"),
-    "n64-be": Target("mips64-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64"),
+    "n32": Target("mips64el-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32el", GENERIC_64),
+    "n32-be": Target("mips64-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32", GENERIC_64),
+    "n64": Target("mips64el-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64el", GENERIC_64),
+    "n64-be": Target("mips64-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64", GENERIC_64),
     "mips2": Target("mips-linux-gnu", "mips2", "o32", "qemu-mips"),
     "mips3": Target("mips64-linux-gnuabi64", "mips3", "n64", "qemu-mips64"),
     "32r6": Target("mipsisa32r6el-linux-gnu", "mips32r6", "o32", "qemu-mipsel"),

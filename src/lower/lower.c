@@ -17,7 +17,8 @@ static mach_function *start_machine(const lowering *unit)
     machine->arena = unit->arena;
     machine->target = unit->target;
     machine->symbol = unit->symbol;
-    machine->level = symbol->attributes & IR_OPTIMISE_NONE ? 0 : unit->plan->settings.level;
+    /* Constrained FP operations must be neither merged nor moved past a change of the rounding mode. */
+    machine->level = symbol->attributes & (IR_OPTIMISE_NONE | IR_STRICT_FLOAT) ? 0 : unit->plan->settings.level;
     machine->optimises_size = symbol->attributes & (IR_OPTIMISE_SIZE | IR_MINIMISE_SIZE | IR_COLD);
     machine->gp_source = plan->is_private && unit->target->pic ? GP_INHERITED : GP_FROM_T9;
     machine->is_called_near = plan->is_called_near;
