@@ -21,6 +21,7 @@ typedef struct lowering {
     ir_value *landing_pads;       /* by block: the source node, or NONE */
     bool changes_incoming;        /* a tail call overwrites the stack arguments */
     register_set named_registers; /* by inline assembly */
+    bool has_assembly;            /* which may be of any size */
     mach_function *machine;
 } lowering;
 

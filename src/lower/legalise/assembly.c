@@ -171,6 +171,7 @@ run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits)
     assembly *statement = NEW(self->arena, assembly);
     statement->call = call;
     statement->text = source->text;
+    self->unit->has_assembly |= *source->text != '\0';
     assembly_place_operands(self, statement, source->constraints);
     pass_inputs(self, statement);
     reach_site(self, MACH_ASSEMBLY, add_site(self, describe_site(self, statement)));

@@ -105,7 +105,8 @@ static ir_value ending_test(legaliser *self, const flow_block *block)
         return integer_compare_with(self, IR_ULE, integer_with(self, IR_SUB, switch_value(self, block), block->low),
                                     (int64_t)block->extent);
     default: {
-        ir_value bits = opt_constant(builder, block->extent >> 32 ? TYPE_I64 : TYPE_I32, (int64_t)block->extent);
+        /* The offset may pass 31 even where this mask does not. */
+        ir_value bits = opt_constant(builder, self->word, (int64_t)block->extent);
         return opt_with_constant(builder, IR_AND,
                                  opt_binary(builder, IR_LSHR, bits, switch_offset(self, block, TYPE_I32)), 1);
     }
