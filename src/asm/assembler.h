@@ -134,6 +134,7 @@ typedef struct assembler {
     index_vector conditions; /* the open conditionals */
     struct asm_frames *frames;
     struct asm_lines *lines;
+    bool has_file_symbol;
 } assembler;
 
 /* Each directive of directives.def is called with the text after its name. */

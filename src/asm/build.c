@@ -4,11 +4,12 @@
 void asm_begin_expansion(assembler *as)
 {
     struct asm_expansion *expansion = as->expansion;
-    *expansion =
-        (struct asm_expansion){.is_open = true,
-                               .in_delay_slot = as->mode.no_reorder && asm_recent(as, 0)->effects & ISA_DELAY_SLOT,
-                               .no_reorder = as->mode.no_reorder,
-                               .skip_labels = expansion->skip_labels};
+    expansion->is_open = true;
+    expansion->uses_at = false;
+    expansion->count = 0;
+    expansion->skip_label = NULL;
+    expansion->no_reorder = as->mode.no_reorder;
+    expansion->in_delay_slot = as->mode.no_reorder && asm_recent(as, 0)->effects & ISA_DELAY_SLOT;
 }
 
 void asm_end_expansion(assembler *as)
@@ -214,6 +215,8 @@ void asm_begin_second(assembler *as)
 {
     struct asm_expansion *expansion = as->expansion;
     expansion->alternative = 2;
+    memcpy(expansion->history, as->history, sizeof as->history);
+    expansion->newest = as->newest;
     expansion->starts[1] = as->chain->bytes.size;
     expansion->starts[0] = MIN(expansion->starts[0], expansion->starts[1]);
 }
@@ -222,6 +225,9 @@ void asm_end_choice(assembler *as)
 {
     struct asm_expansion *expansion = as->expansion;
     expansion->alternative = 0;
+    /* A second alternative leaves no hazard that the first does not. */
+    memcpy(as->history, expansion->history, sizeof as->history);
+    as->newest = expansion->newest;
     asm_fragment *fragment = asm_end_fragment(as, TAIL_CHOICE, (asm_value){expansion->subject, 0});
     fragment->choice.sizes[0] = (uint32_t)(expansion->starts[1] - expansion->starts[0]);
     fragment->choice.sizes[1] = (uint32_t)(as->chain->bytes.size - expansion->starts[1]);

@@ -1,4 +1,5 @@
 /* The directives that write data or padding. */
+#include "asm/debug.h"
 #include "asm/instruction.h"
 #include "asm/section.h"
 
@@ -30,6 +31,8 @@ static void check_holds_data(assembler *as)
 
 static void put_value(assembler *as, asm_value value, unsigned size)
 {
+    if (as->chain->frame_reader && asm_shorten_advance(as, value, size))
+        return;
     if (value.symbol || value.number)
         check_holds_data(as);
     if (value.symbol) {
@@ -103,6 +106,8 @@ void asm_directive_leb128(assembler *as, int is_signed)
     asm_end_code(as);
     do {
         asm_value value = asm_read_value(as);
+        if (as->chain->frame_reader)
+            asm_shorten_advance(as, value, 0);
         if (value.symbol)
             asm_end_fragment(as, is_signed ? TAIL_SLEB128 : TAIL_ULEB128, value);
         else if (is_signed)

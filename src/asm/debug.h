@@ -12,6 +12,13 @@ void asm_check_frames(assembler *as);
 /* After layout. */
 void asm_write_frames(assembler *as);
 
+/* advances.c */
+
+/* Starts to follow what is written to a new chain, if its section is for call frames. */
+void asm_watch_frames(assembler *as, asm_chain *chain);
+/* Sees a datum for such a chain; a LEB128 number has the size 0.  Returns true if it has written a shorter form. */
+bool asm_shorten_advance(assembler *as, asm_value value, unsigned size);
+
 /* lines.c */
 
 void asm_start_lines(assembler *as);

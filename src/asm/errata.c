@@ -53,7 +53,7 @@ static unsigned vr4120_conflicts(unsigned class)
     switch (class) {
     case VR_MACC: return VR_DIV | VR_MULT | VR_DMULT | VR_MOVE_TO;
     case VR_DMACC: return VR_DIV | VR_MULT | VR_DMULT | VR_MOVE_TO | VR_DMACC;
-    case VR_DMULT: return VR_DMULT | VR_DMACC;
+    case VR_DMULT: return VR_DMULT | VR_DMACC | VR_MACC;
     case VR_DIV: return VR_MACC | VR_DMACC;
     default: return 0;
     }
@@ -219,8 +219,6 @@ static void guard_linked_span(assembler *as, const asm_instance *instance)
 void asm_work_around(assembler *as, asm_instance *instance)
 {
     enum { FIRST_SAFE_HINT = 25, HARMLESS_HINT = 28 };
-    if (has_workaround(as, WORKAROUND_LOONGSON2F_NOP) && instance->op == OP_NOP)
-        *instance = (asm_instance){.op = OP_OR, .values = {REG_AT, REG_AT, REG_ZERO}};
     if (has_workaround(as, WORKAROUND_LOONGSON2F_JUMP))
         mask_jump_target(as, instance);
     if (has_workaround(as, WORKAROUND_LOONGSON3_LLSC))

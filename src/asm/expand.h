@@ -9,10 +9,12 @@
 
 /* The expansion being written. */
 struct asm_expansion {
-    unsigned alternative; /* 1 or 2 within a choice, or 0 */
-    asm_symbol *subject;  /* of the choice */
-    size_t starts[2];     /* of the alternatives in the chain */
-    unsigned count;       /* of its instructions, not counting second alternatives */
+    unsigned alternative;           /* 1 or 2 within a choice, or 0 */
+    asm_symbol *subject;            /* of the choice */
+    size_t starts[2];               /* of the alternatives in the chain */
+    unsigned count;                 /* of its instructions, not counting second alternatives */
+    asm_insn history[HISTORY_SIZE]; /* after the first alternative */
+    unsigned newest;
     bool is_open;
     bool uses_at;
     bool in_delay_slot;

@@ -59,7 +59,7 @@ void asm_expand_absolute(assembler *as, const asm_pseudo *pseudo)
         asm_build_nop(as);
     else
         asm_build_move(as, to, pseudo->regs[1]);
-    asm_build(as, pseudo->op, to, REG_ZERO, to);
+    asm_build(as, pseudo->op, to, REG_ZERO, pseudo->regs[1]);
     asm_end_skip(as);
     asm_end_noreorder(as);
 }
@@ -206,11 +206,11 @@ void asm_expand_byte_align(assembler *as, const asm_pseudo *pseudo)
 void asm_expand_truncate(assembler *as, const asm_pseudo *pseudo)
 {
     unsigned saved = pseudo->regs[2];
-    unsigned at = asm_use_at(as);
     if (as->mode.cpu->architecture != ARCH_MIPS1) {
         asm_build(as, pseudo->op == OP_CVT_W_S ? OP_TRUNC_W_S : OP_TRUNC_W_D, pseudo->regs[0], pseudo->regs[1], 0);
         return;
     }
+    unsigned at = asm_use_at(as);
     asm_begin_noreorder(as);
     asm_build(as, OP_CFC1, saved, FP_STATUS, 0);
     asm_build(as, OP_CFC1, saved, FP_STATUS, 0);

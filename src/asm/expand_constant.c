@@ -3,7 +3,7 @@
 
 int64_t asm_narrow(int64_t number)
 {
-    return fits_unsigned((uint64_t)number, 32) ? sign_extend((uint64_t)number, 32) : number;
+    return number >> 32 == 0 || number >> 32 == -1 ? sign_extend((uint64_t)number, 32) : number;
 }
 
 static void load_word(assembler *as, unsigned reg, int64_t number)
@@ -97,9 +97,10 @@ static asm_value add_literal(assembler *as, const char *section, uint64_t bits, 
         asm_fail(as, as->statement, "this keeps its number in %s, so it cannot be there itself", section);
     asm_switch_to(as, asm_chain_of(as, index, 0));
     asm_align(as, trailing_zeros(size), asm_default_filler(as), 0);
+    asm_current_section(as)->alignment = MAX(asm_current_section(as)->alignment, 16);
     asm_value address = {as->sections->starts.items[index], (int64_t)asm_place_address(asm_current_place(as))};
     if (as->fragment->run != as->chain->first) {
-        address = (asm_value){asm_hidden_symbol(as, ".L0\1"), 0};
+        address = (asm_value){asm_hidden_symbol(as, ASM_NAMELESS), 0};
         asm_place_symbol(as, address.symbol);
     }
     asm_put_integer(as, bits, size);
@@ -148,11 +149,19 @@ void asm_expand_float_to_gpr(assembler *as, const asm_pseudo *pseudo)
     }
 }
 
+/* GNU as leaves the moves of single words here out of the mask in .reginfo, which no tool reads. */
+static void build_move_to_fpr(assembler *as, isa_op move, unsigned from, unsigned to)
+{
+    uint32_t used = as->used_fprs;
+    asm_build(as, move, from, to, 0);
+    as->used_fprs = move == OP_DMTC1 ? as->used_fprs : used;
+}
+
 static void move_to_fpr(assembler *as, isa_op move, unsigned reg, uint64_t bits)
 {
     if (bits)
         asm_load_constant(as, asm_use_at(as), (int64_t)bits, move == OP_DMTC1);
-    asm_build(as, move, bits ? as->mode.at : REG_ZERO, reg, 0);
+    build_move_to_fpr(as, move, bits ? as->mode.at : REG_ZERO, reg);
 }
 
 /* Returns false if the mode offers no way to move both halves of the number. */
@@ -180,7 +189,7 @@ void asm_expand_float_to_fpr(assembler *as, const asm_pseudo *pseudo)
     if (!(pseudo->variant & WIDE)) {
         if (as->options.small_data_limit < 4 || is_simple_word(bits)) {
             asm_load_constant(as, asm_use_at(as), pseudo->number, false);
-            asm_build(as, OP_MTC1, as->mode.at, reg, 0);
+            build_move_to_fpr(as, OP_MTC1, as->mode.at, reg);
         } else {
             asm_build_with(as, OP_LWC1, reg, as->gp.reg, asm_under(RELOC_LITERAL, add_literal(as, ".lit4", bits, 4)));
         }

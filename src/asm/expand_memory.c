@@ -135,18 +135,23 @@ static void expand_access(assembler *as, access *access, asm_operand address)
     }
 }
 
-/* A load may build the address in the last register that it overwrites, unless that is its base. */
+/* A load may build the address in a register that it overwrites, unless that is its base.  GNU as does so for all
+ * but EVA's plain loads. */
 static void choose_temporary(access *access)
 {
     const asm_instance *instance = &access->instance;
-    isa_use first = isa_rows[instance->op].operands[0];
-    const isa_operand *operand = isa_operand_of(first);
-    if (operand->type != ISA_REGISTER || operand->class != ISA_GPR || (first & (ISA_READ | ISA_WRITTEN)) != ISA_WRITTEN)
-        return;
+    const isa_row *row = &isa_rows[instance->op];
     bool loads_pair = asm_is_named(instance->op, "lwp") || asm_is_named(instance->op, "ldp");
-    access->temporary = (unsigned)instance->values[0] + loads_pair;
-    access->borrows_target =
-        access->temporary != REG_ZERO && access->temporary != access->base && access->temporary <= REG_RA;
+    if (row->features & ASE_EVA && access->offset_bits)
+        return;
+    for (unsigned i = 0; i < access->offset_index && !access->borrows_target; i++) {
+        const isa_operand *operand = isa_operand_of(row->operands[i]);
+        access->temporary = (unsigned)instance->values[i] + loads_pair;
+        access->borrows_target = operand->type == ISA_REGISTER && operand->class == ISA_GPR &&
+                                 (row->operands[i] & (ISA_READ | ISA_WRITTEN)) == ISA_WRITTEN &&
+                                 access->temporary != REG_ZERO && access->temporary != access->base &&
+                                 access->temporary <= REG_RA;
+    }
 }
 
 void asm_expand_access(assembler *as, const asm_instance *instance)

@@ -97,20 +97,25 @@ static void sign_groups(assembler *as)
     }
 }
 
+static fp_abi_tag implied_fp_abi(const asm_mode *mode)
+{
+    bool wide = mode->wide_gprs == CHOICE_YES;
+    if (wide && mode->fpr_mode == FPR_32 && !mode->soft_float && !mode->single_float)
+        return FP_ABI_ANY; /* no ABI has this mix */
+    return obj_fp_abi(&(target){.abi = wide && mode->fpr_mode == FPR_64 ? ABI_N64 : ABI_O32,
+                                .float_abi = asm_float_abi(mode),
+                                .fpr_mode = mode->fpr_mode,
+                                .odd_singles = mode->odd_singles == CHOICE_YES});
+}
+
 static void describe(assembler *as)
 {
     const asm_options *options = &as->options;
     const asm_mode *mode = &options->mode;
     bool wide = mode->wide_gprs == CHOICE_YES;
-    target floats = {.abi = wide ? ABI_N64 : ABI_O32,
-                     .float_abi = mode->soft_float     ? FLOAT_SOFT
-                                  : mode->single_float ? FLOAT_SINGLE
-                                                       : FLOAT_HARD,
-                     .fpr_mode = mode->fpr_mode,
-                     .odd_singles = mode->odd_singles == CHOICE_YES};
     obj_description description = {.cpu = mode->cpu,
                                    .extensions = mode->extensions,
-                                   .fp_abi = as->has_fp_abi ? as->fp_abi : obj_fp_abi(&floats),
+                                   .fp_abi = as->has_fp_abi ? as->fp_abi : implied_fp_abi(mode),
                                    .wide_gprs = wide,
                                    .wide_fprs = mode->fpr_mode == FPR_64,
                                    .soft_float = mode->soft_float,

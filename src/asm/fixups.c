@@ -3,7 +3,7 @@
 #include "asm/instruction.h"
 
 enum { JAL = 0x03, JALX = 0x1d, MIPS16_JALX = 0x07, MICROMIPS_JALX = 0x3c, MICROMIPS_JAL = 0x3d };
-enum { BAL = 0x0411, MICROMIPS_BAL = 0x4060 };
+enum { B = 0x1000, BGEZ_ZERO = 0x0401, BAL = 0x0411, MICROMIPS_BAL = 0x4060 };
 
 asm_result asm_resolve(assembler *as, asm_value value)
 {
@@ -51,7 +51,11 @@ uint32_t asm_export(assembler *as, asm_symbol *symbol)
     output->size = size_of(as, symbol);
     if (symbol->kind == KIND_LABEL) {
         output->section = asm_section_of(symbol);
-        output->value = asm_address(symbol) & (symbol->encoding == ENCODING_STANDARD ? UINT64_MAX : ~BIT(0));
+        output->value = asm_address(symbol);
+        if (symbol->encoding != ENCODING_STANDARD) { /* `. - symbol` has counted from the odd address */
+            output->value &= ~BIT(0);
+            output->size += output->size & 1;
+        }
         if (obj_section_at(as->object, output->section)->flags & SECTION_TLS)
             output->type = SYMBOL_TLS;
     } else if (symbol->kind == KIND_CONSTANT) {
@@ -101,10 +105,17 @@ static const char *check_transfer(const assembler *as, const uint8_t *place, rel
         return NULL;
     bool big_endian = as->options.big_endian;
     const char *problem = check_encoding(as, type, (uint32_t)obj_reloc_load(place, type, big_endian), label->encoding);
-    uint64_t address = asm_address(label) + (uint64_t)target.number;
+    uint64_t address = asm_address_with_mode(label) - (label->encoding != ENCODING_STANDARD) + (uint64_t)target.number;
     if (!problem && address & low_mask(obj_reloc_shift(place, type, big_endian)))
         return "the target is misaligned";
     return problem;
+}
+
+static const char *check_aligned_datum(reloc_type type, asm_result datum)
+{
+    uint64_t address = datum.plus && datum.plus->kind == KIND_LABEL ? asm_address(datum.plus) : 0;
+    return (address + (uint64_t)datum.number) & low_mask(obj_reloc_table[type].shift) ? "the target is misaligned"
+                                                                                      : NULL;
 }
 
 static const char *apply_datum(assembler *as, uint32_t section, mc_fixup *fixup, unsigned size, asm_result value)
@@ -122,6 +133,8 @@ static const char *apply_datum(assembler *as, uint32_t section, mc_fixup *fixup,
         if (size != 4)
             return "a distance from another section must have 32 bits";
         fixup->types[0] = RELOC_PC32;
+        if (asm_is_new_abi(as)) /* as in GNU as; the linker ignores it */
+            store_integer(place, (uint64_t)fixup->addend, size, as->options.big_endian);
     }
     return mc_apply_fixup(as->object, section, fixup);
 }
@@ -140,13 +153,38 @@ static const char *make_relative(const assembler *as, uint32_t section, mc_fixup
     return NULL;
 }
 
+/* A field that counts from the PC keeps the name of an absolute symbol wherever it would keep a label's. */
+static asm_result resolve_target(assembler *as, const asm_fixup *fixup)
+{
+    asm_symbol *symbol = fixup->value.symbol;
+    if (symbol && symbol->kind == KIND_CONSTANT && obj_reloc_has(fixup->types[0], TRAIT_PC) &&
+        (symbol->binding != BIND_LOCAL || obj_has_addends_in_place(as->object) || as->object->release6))
+        return (asm_result){.plus = symbol, .number = fixup->value.number};
+    return asm_resolve(as, fixup->value);
+}
+
+/* Outside position-independent code, a b or bal that does not reach its label becomes a j or jal. */
+static void jump_if_far(const assembler *as, uint32_t section, mc_fixup *fixup, const asm_symbol *label)
+{
+    uint8_t *place = obj_section_at(as->object, section)->data.data + fixup->offset;
+    if (!label || label->kind != KIND_LABEL || asm_section_of(label) != section || asm_is_overridable(label) ||
+        as->object->release6 ||
+        fits_signed((int64_t)(asm_address(label) + (uint64_t)fixup->addend - fixup->offset - 4), 18))
+        return;
+    uint64_t opcode = load_integer(place, 4, as->options.big_endian) >> 16;
+    if (opcode == BAL || opcode == B || opcode == BGEZ_ZERO) {
+        store_integer(place, isa_rows[opcode == BAL ? OP_JAL : OP_J].bits, 4, as->options.big_endian);
+        fixup->types[0] = RELOC_26;
+    }
+}
+
 static const char *apply(assembler *as, const asm_fixup *given)
 {
     const asm_fragment *fragment = given->fragment;
     uint32_t section = fragment->chain->section;
     if (obj_section_at(as->object, section)->type == SECTION_NOBITS)
         return "this section holds only zeros";
-    asm_result value = asm_resolve(as, given->value);
+    asm_result value = resolve_target(as, given);
     if (value.unknown)
         return "the value of this expression is neither a number nor a symbol plus one";
     mc_fixup fixup = {fragment->address + given->offset - (given->alternative == 2 ? fragment->choice.sizes[0] : 0),
@@ -157,8 +195,12 @@ static const char *apply(assembler *as, const asm_fixup *given)
     if (!problem && obj_reloc_has(given->types[0], TRAIT_JUMP | TRAIT_BRANCH))
         problem =
             check_transfer(as, obj_section_at(as->object, section)->data.data + fixup.offset, given->types[0], value);
+    if (!problem && (given->types[0] == RELOC_PC18_S3 || given->types[0] == RELOC_PC19_S2))
+        problem = check_aligned_datum(given->types[0], value);
     if (problem)
         return problem;
+    if (given->types[0] == RELOC_PC16 && !given->pic)
+        jump_if_far(as, section, &fixup, value.plus);
     if (given->data_size)
         return apply_datum(as, section, &fixup, given->data_size, value);
     if (!value.plus && obj_reloc_has(given->types[0], TRAIT_HINT))
@@ -192,8 +234,8 @@ static const char *resolve_request(assembler *as, asm_request *request, obj_relo
                                    .symbol = target.plus ? asm_export(as, target.plus) : NONE,
                                    .types = {(uint8_t)request->type}};
     const obj_section *section = obj_section_at(as->object, request->section);
-    if (relocation->offset > section->data.size ||
-        section->data.size - relocation->offset < obj_reloc_size(request->type))
+    unsigned patched = obj_has_addends_in_place(as->object) ? obj_reloc_size(request->type) : 0;
+    if (relocation->offset > section->data.size || section->data.size - relocation->offset < patched)
         return "the place is outside the section's contents";
     const asm_symbol *symbol = target.plus;
     if (symbol && symbol->kind == KIND_LABEL && symbol->internal && !symbol->encoding &&

@@ -3,6 +3,14 @@
 
 enum { LONGEST_GAP = 3 };
 
+/* The registers that an instruction reads, without that which lwl and lwr merge into: it has a bypass. */
+static uint32_t late_reads(const asm_insn *insn)
+{
+    if (insn->op != OP_LWL && insn->op != OP_LWR)
+        return insn->gpr_reads;
+    return 1U << (insn->bits >> 21 & 31);
+}
+
 static unsigned coprocessor_gap(const assembler *as, const asm_insn *first, const asm_insn *second)
 {
     uint32_t later = second ? second->effects : UINT32_MAX;
@@ -11,15 +19,23 @@ static unsigned coprocessor_gap(const assembler *as, const asm_insn *first, cons
     bool passes_condition = first->effects & ISA_DEF_CC && later & ISA_USE_CC;
     if ((as->hazards & HAZARD_LOAD && first->effects & ISA_LOAD_DELAY && !loads_coprocessor) ||
         (as->hazards & HAZARD_COPROCESSOR_MOVE && first->effects & ISA_FROM_COPROCESSOR))
-        return !second || second->gpr_reads & first->gpr_writes;
+        return !second || first->gpr_writes & late_reads(second);
     if ((as->hazards & HAZARD_COPROCESSOR_MOVE && first->effects & ISA_TO_COPROCESSOR) ||
         (as->hazards & HAZARD_COPROCESSOR_LOAD && loads_coprocessor)) {
         if (first->fpr_writes)
             return !second || second->fpr_reads & first->fpr_writes;
-        bool writes_condition = first->effects & ISA_DEF_CC || loads_coprocessor;
-        return writes_condition && later & ISA_USE_CC ? 2 : (later & ISA_USE_COPROCESSOR) != 0;
+        if (passes_condition && !loads_coprocessor)
+            return 2;
+        return !second || (!loads_coprocessor && later & ISA_USE_COPROCESSOR && !(later & ISA_LOADS));
     }
     return as->hazards & HAZARD_COPROCESSOR_MOVE && passes_condition;
+}
+
+/* The accumulating instructions of the VR4120 and the VR5400 wait for HI and LO by themselves. */
+static bool reads_hi_lo_late(const asm_insn *insn)
+{
+    return insn->effects & (ISA_USE_HI | ISA_USE_LO) &&
+           !(isa_rows[insn->op].features & (BIT(VENDOR_VR4120) | BIT(VENDOR_VR5400)) && insn->gpr_writes);
 }
 
 /* The number of instructions that must lie between two.  A NULL `second` stands for the worst. */
@@ -28,7 +44,7 @@ static unsigned gap(const assembler *as, const asm_insn *first, const asm_insn *
     uint32_t earlier = first->effects;
     uint32_t later = second ? second->effects : UINT32_MAX;
     unsigned needed = as->hazards & HAZARD_ERRATA ? asm_errata_gap(as, first, second) : 0;
-    if (as->hazards & HAZARD_HI_LO &&
+    if (as->hazards & HAZARD_HI_LO && reads_hi_lo_late(first) &&
         ((earlier & ISA_USE_HI && later & ISA_DEF_HI) || (earlier & ISA_USE_LO && later & ISA_DEF_LO)))
         return MAX(needed, 2);
     if (earlier & ISA_FORBIDDEN_SLOT && later & (ISA_NOT_IN_SLOT | ISA_DELAY_SLOT))

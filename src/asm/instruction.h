@@ -31,6 +31,7 @@ typedef struct asm_instance {
     int64_t values[ISA_MAX_OPERANDS];
     const asm_operand *symbolic; /* stands for values[symbolic_index], or is NULL */
     unsigned symbolic_index;
+    bool was_short; /* it stands for a 16-bit branch, whose relocation comes after all others */
 } asm_instance;
 
 /* The hazards that a machine leaves to software. */
@@ -61,6 +62,11 @@ static inline bool asm_has_wide_addresses(const assembler *as)
 static inline bool asm_has_wide_symbols(const assembler *as)
 {
     return asm_has_wide_addresses(as) && as->options.abi == ABI_N64 && !as->mode.sym32;
+}
+
+static inline float_abi asm_float_abi(const asm_mode *mode)
+{
+    return mode->soft_float ? FLOAT_SOFT : mode->single_float ? FLOAT_SINGLE : FLOAT_HARD;
 }
 
 /* An instruction that came `age` before the last one. */

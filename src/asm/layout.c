@@ -3,8 +3,9 @@
 #include "asm/debug.h"
 #include "asm/expand.h"
 #include "asm/finish.h"
+#include "mc/frames.h"
 
-enum { FREE_PASSES = 16, PASS_LIMIT = 1000 };
+enum { FREE_PASSES = 16, PASS_LIMIT = 1000, ADVANCE_ROOM = 8 };
 
 static uint64_t tail_address(const asm_fragment *fragment)
 {
@@ -51,6 +52,18 @@ static unsigned leb128_size(int64_t number, bool is_signed)
     return MAX((64 - leading_zeros(magnitude) + is_signed + 6) / 7, 1);
 }
 
+/* The bytes of an advance, in room that the caller gives.  One by 0 is left out. */
+static buffer encode_advance(assembler *as, const asm_fragment *fragment, uint8_t room[static ADVANCE_ROOM],
+                             bool reports)
+{
+    buffer bytes = {.capacity = ADVANCE_ROOM};
+    bytes.data = room;
+    uint32_t distance = (uint32_t)tail_number(as, fragment, reports);
+    if (distance)
+        mc_append_advance(&bytes, distance, as->options.big_endian);
+    return bytes;
+}
+
 static uint64_t size_tail(assembler *as, asm_fragment *fragment, int64_t lag)
 {
     switch ((asm_tail)fragment->tail) {
@@ -64,6 +77,7 @@ static uint64_t size_tail(assembler *as, asm_fragment *fragment, int64_t lag)
     case TAIL_ORIGIN: return (uint64_t)tail_number(as, fragment, false);
     case TAIL_ULEB128:
     case TAIL_SLEB128: return leb128_size(tail_number(as, fragment, false), fragment->tail == TAIL_SLEB128);
+    case TAIL_ADVANCE: return encode_advance(as, fragment, (uint8_t[ADVANCE_ROOM]){0}, false).size;
     default: {
         asm_tail_writer writer = {as, fragment, NULL, 0};
         asm_write_elastic(&writer, lag);
@@ -142,6 +156,7 @@ static void write_tail(assembler *as, asm_fragment *fragment, uint8_t *bytes)
     case TAIL_SLEB128:
         write_leb128(bytes, size, tail_number(as, fragment, true), fragment->tail == TAIL_SLEB128);
         break;
+    case TAIL_ADVANCE: memcpy(bytes, encode_advance(as, fragment, (uint8_t[ADVANCE_ROOM]){0}, true).data, size); break;
     default: asm_write_elastic(&(asm_tail_writer){as, fragment, bytes, 0}, 0); break;
     }
 }

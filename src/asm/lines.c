@@ -91,10 +91,20 @@ static const uint8_t *read_md5(assembler *as)
     return bytes;
 }
 
+static void add_file_symbol(assembler *as, const char *name)
+{
+    obj_symbol *symbol = obj_symbol_at(as->object, obj_add_symbol(as->object, name, strlen(name)));
+    symbol->type = SYMBOL_FILE;
+    symbol->section = OBJ_ABSOLUTE;
+    as->has_file_symbol = true;
+}
+
 static mc_source_file read_source_file(assembler *as, uint32_t number)
 {
     const char *first = asm_read_string(as);
     const char *second = asm_peek(as) == '"' ? asm_read_string(as) : NULL;
+    if (!as->has_file_symbol)
+        add_file_symbol(as, second ? second : first);
     if (second && !number)
         set_main_directory(as, first);
     mc_source_file file = second && number ? (mc_source_file){second, directory_number(as, first, strlen(first)), NULL}
@@ -108,10 +118,7 @@ void asm_directive_file(assembler *as, int unused)
 {
     (void)unused;
     if (asm_peek(as) == '"') {
-        const char *name = asm_read_string(as);
-        obj_symbol *symbol = obj_symbol_at(as->object, obj_add_symbol(as->object, name, strlen(name)));
-        symbol->type = SYMBOL_FILE;
-        symbol->section = OBJ_ABSOLUTE;
+        add_file_symbol(as, asm_read_string(as));
         return;
     }
     uint32_t number = (uint32_t)asm_read_bounded(as, 0, FILE_NUMBER_LIMIT);
@@ -136,6 +143,11 @@ static void add_row(assembler *as)
 {
     struct asm_lines *lines = as->lines;
     lines->next.place = asm_current_place(as);
+    /* Padding may or may not part two rows, so GNU as starts the count of views anew with an address. */
+    if (lines->next.line.flags & LINE_RESETS_VIEW && lines->rows.count &&
+        asm_same_place(LAST(lines->rows).place, as->chain->padding_start) &&
+        asm_same_place(lines->next.place, as->chain->padding_end))
+        lines->next.line.flags |= LINE_SETS_ADDRESS;
     if (asm_current_section(as)->flags & SECTION_EXECUTE)
         PUSH(as->arena, lines->rows, lines->next);
     lines->next = (row){.line = lines->next.line};
@@ -231,7 +243,7 @@ void asm_note_instruction(assembler *as, unsigned behind)
     asm_place now = asm_current_place(as);
     for (; lines->unmoved < lines->rows.count; lines->unmoved++) {
         row *row = &lines->rows.items[lines->unmoved];
-        if (row->place.fragment == now.fragment && row->place.offset == now.offset) {
+        if (asm_same_place(row->place, now)) {
             row->place.offset -= behind;
             row->line.flags |= as->encoding == ENCODING_STANDARD ? 0 : LINE_ODD_ADDRESS;
         }
@@ -322,8 +334,7 @@ void asm_write_lines(assembler *as)
                            .directories = lines->directories.items,
                            .directory_count = lines->directories.count,
                            .files = lines->files.items,
-                           .file_count = lines->files.count,
-                           .relocated_advances = as->mode.micromips};
+                           .file_count = lines->files.count};
     if (as->options.dwarf_version == 2)
         table.version = 2;
     gather_sequences(as, &table);

@@ -73,14 +73,21 @@ static bool match_symbolic_integer(matcher *matcher, const isa_operand *operand,
 {
     const asm_operand *given = &matcher->token->operand;
     const isa_row *row = &isa_rows[matcher->instance->op];
-    if (operand->flags & ISA_RELOCATABLE && given->types[0] && !(row->form & ISA_HALFWORD))
+    if (operand->flags & ISA_RELOCATABLE && given->types[0] && operand->width >= 16)
         return take_symbolic(matcher, index);
     if (!given->types[0] && row->form & (ISA_EXTENDABLE | ISA_EXTENDED) &&
         asm_elastic_operand(matcher->instance->op) == index)
         return take_symbolic(matcher, index);
-    if (operand->flags & ISA_RELOCATABLE && !(row->form & ISA_HALFWORD) && matcher->strictness == MATCH_LOOSELY)
+    if (operand->flags & ISA_RELOCATABLE && operand->width >= 16 && matcher->strictness == MATCH_LOOSELY)
         return take_symbolic(matcher, index);
     return refuse(matcher, given->types[0] ? "this operand takes no relocation operator" : NULL);
+}
+
+/* Whether this is a part of a plain number, such as %lo(4), in a MIPS16 instruction that may do without extending. */
+static bool is_short_part(const matcher *matcher, const isa_operand *operand, const asm_operand *given)
+{
+    return isa_rows[matcher->instance->op].form & ISA_EXTENDABLE && operand->flags & ISA_RELOCATABLE &&
+           !given->value.symbol && !given->types[1] && obj_reloc_has(given->types[0], TRAIT_CONSTANT);
 }
 
 static bool match_integer(matcher *matcher, const isa_operand *operand, unsigned index)
@@ -88,7 +95,8 @@ static bool match_integer(matcher *matcher, const isa_operand *operand, unsigned
     const asm_token *token = matcher->token;
     int64_t *values = matcher->instance->values;
     bool is_address = matcher->strictness == MATCH_ADDRESS && reaches_any_address(operand, index);
-    if (token->kind == TOKEN_REGISTER && token->syntax == SYNTAX_INDIRECT && operand->flags & ISA_OFFSET) {
+    if (token->kind == TOKEN_REGISTER && (token->syntax == SYNTAX_INDIRECT || token->syntax == SYNTAX_OPEN) &&
+        operand->flags & ISA_OFFSET) {
         values[index] = 0;
         return accepts(operand, values, index);
     }
@@ -96,10 +104,13 @@ static bool match_integer(matcher *matcher, const isa_operand *operand, unsigned
         return false;
     if (is_address)
         return take_symbolic(matcher, index);
-    if (!is_plain_number(token))
+    int64_t number = token->operand.value.number;
+    if (token->operand.types[0] && is_short_part(matcher, operand, &token->operand))
+        number = sign_extend(obj_reloc_part(token->operand.types[0], number), 16);
+    else if (!is_plain_number(token))
         return match_symbolic_integer(matcher, operand, index);
 
-    int64_t number = values[index] = token->operand.value.number;
+    values[index] = number;
     if (!accepts(operand, values, index)) {
         bool is_signed_half = operand->flags & ISA_RELOCATABLE && operand->width == 16 && operand->min < 0 &&
                               matcher->as->encoding != ENCODING_MIPS16;
@@ -241,6 +252,7 @@ bool asm_match(assembler *as, const asm_token *tokens, asm_strictness strictness
     const isa_row *row = &isa_rows[instance->op];
     matcher matcher = {as, tokens, instance, strictness, NULL};
     instance->symbolic = NULL;
+    instance->was_short = false;
     unsigned index = 0;
     for (isa_use use; (use = row->operands[index]); index++) {
         const isa_operand *operand = isa_operand_of(use);

@@ -2,7 +2,7 @@
 #include "asm/instruction.h"
 #include "obj/description.h"
 
-enum { ATTRIBUTE_FP_ABI = 4, ATTRIBUTE_COMPATIBILITY = 32 };
+enum { ATTRIBUTE_FP_ABI = 4, ATTRIBUTE_MSA_ABI = 8, ATTRIBUTE_COMPATIBILITY = 32 };
 enum { NEEDING_WIDE_FPRS = ASE_MIPS3D | ASE_MDMX | ASE_MSA };
 
 static const struct {
@@ -129,9 +129,7 @@ fpr_mode asm_fpr_mode(const assembler *as)
 
 bool asm_has_odd_singles(const asm_mode *mode)
 {
-    cpu_family family = mode->cpu->family;
-    bool is_loongson3 = family == FAMILY_GS464 || family == FAMILY_GS464E || family == FAMILY_GS264E;
-    bool in_cpu = (architecture_release(mode->cpu->architecture) || family == FAMILY_R5900) && !is_loongson3;
+    bool in_cpu = architecture_release(mode->cpu->architecture) || mode->cpu->family == FAMILY_R5900;
     return (in_cpu || mode->fpr_mode == FPR_64) && mode->odd_singles == CHOICE_YES;
 }
 
@@ -220,8 +218,7 @@ static uint32_t hazards_of(const assembler *as)
 void asm_apply_mode(assembler *as)
 {
     const asm_mode *mode = &as->mode;
-    float_abi float_abi = mode->soft_float ? FLOAT_SOFT : mode->single_float ? FLOAT_SINGLE : FLOAT_HARD;
-    as->machine = isa_machine(mode->cpu->architecture, mode->cpu->family, mode->extensions, float_abi);
+    as->machine = isa_machine(mode->cpu->architecture, mode->cpu->family, mode->extensions, asm_float_abi(mode));
     as->encoding = mode->mips16 ? ENCODING_MIPS16 : mode->micromips ? ENCODING_MICROMIPS : ENCODING_STANDARD;
     as->hazards = hazards_of(as);
 }
@@ -297,11 +294,11 @@ static void change_mode(assembler *as, asm_name name, const char *start)
         PUSH(as->arena, as->saved_modes, before);
     } else if (asm_name_is(name, "pop")) {
         pop_mode(as);
-    } else if (name.length > 3 && memcmp(name.text, "at=", 3) == 0) {
+    } else if (name.length >= 3 && memcmp(name.text, "at=", 3) == 0) {
         as->at = strchr(start, '=') + 1;
         as->mode.at = (uint8_t)asm_read_gpr(as);
     } else if (asm_set_mode_option(&as->mode, name)) {
-        if (as->mode.cpu->architecture != before.cpu->architecture)
+        if (set_cpu(&as->mode, name))
             follow_architecture(&as->mode);
         if (as->mode.no_macros && !before.no_macros && !as->mode.no_reorder)
             asm_error(as, asm_here(as), "'.set noreorder' must come before '.set nomacro'");
@@ -385,11 +382,23 @@ void asm_directive_option(assembler *as, int unused)
         asm_warn(as, asm_here(as), "unknown option '%.*s', ignored", NAME_TEXT(name));
 }
 
+static uint32_t read_attribute_tag(assembler *as)
+{
+    const char *start = as->at;
+    asm_name name = asm_read_word(as);
+    if (asm_name_is(name, "Tag_GNU_MIPS_ABI_FP"))
+        return ATTRIBUTE_FP_ABI;
+    if (asm_name_is(name, "Tag_GNU_MIPS_ABI_MSA"))
+        return ATTRIBUTE_MSA_ABI;
+    as->at = start;
+    return (uint32_t)asm_read_bounded(as, 1, UINT32_MAX);
+}
+
 void asm_directive_attribute(assembler *as, int unused)
 {
     enum { ATTRIBUTE_LIMIT = 256 };
     (void)unused;
-    obj_attribute attribute = {.tag = (uint32_t)asm_read_bounded(as, 1, UINT32_MAX)};
+    obj_attribute attribute = {.tag = read_attribute_tag(as)};
     asm_expect(as, ',');
     if (asm_peek(as) != '"')
         attribute.number = (uint32_t)asm_read_constant(as);

@@ -129,12 +129,6 @@ static void set_optimization(const setting *setting)
     setting->options->optimization = !setting->value || *setting->value == '1' ? 1 : *setting->value == '0' ? 0 : 2;
 }
 
-static void set_debugging(const setting *setting)
-{
-    if (!setting->value)
-        setting->options->describe_source = true;
-}
-
 static void describe_source(const setting *setting)
 {
     setting->options->describe_source = true;

@@ -45,7 +45,7 @@ void asm_directive_end(assembler *as, int unused)
     if (symbol != as->procedure.symbol)
         asm_warn(as, asm_here(as), ".end does not name the symbol of the .ent");
     if (symbol) {
-        asm_symbol *end = asm_hidden_symbol(as, ".L0\1");
+        asm_symbol *end = asm_hidden_symbol(as, ASM_NAMELESS);
         asm_place_symbol(as, end);
         asm_details_of(as, symbol)->size = (asm_value){end, 0};
         symbol->details->size_location = asm_here(as);

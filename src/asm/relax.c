@@ -7,8 +7,6 @@
 
 typedef enum form { FORM_SHORT, FORM_LONG, FORM_SEQUENCE } form;
 
-enum { MICROMIPS_SHORT_NOP = 0x0c00 };
-
 static const asm_elastic *elastic_of(const asm_tail_writer *writer)
 {
     return &writer->fragment->elastic;
@@ -40,7 +38,7 @@ static void refer_to(asm_tail_writer *writer, reloc_type type, asm_value value)
                ? obj_reloc_variant(type, isa_encoding(fragment->elastic.op))
                : type;
     PUSH(writer->as->arena, last->fixups,
-         (asm_fixup){fragment, value, fragment->size + writer->size, fragment->location, {(uint8_t)type}, 0, 0});
+         (asm_fixup){fragment, value, fragment->size + writer->size, fragment->location, {(uint8_t)type}, .pic = true});
 }
 
 static void refer(asm_tail_writer *writer, reloc_type type)
@@ -98,7 +96,7 @@ static uint32_t opposite_branch(uint32_t bits)
 {
     enum { REGIMM = 1, COP1 = 17, COP2 = 18, LWC2 = 50 };
     unsigned major = bits >> 26;
-    if (major == COP1 && bits >> 21 & 3) /* MSA */
+    if (major == COP1 && (bits >> 21 & 31) != 8) /* MSA */
         return bits ^ 1U << 23;
     if (major == REGIMM || (major >= COP1 - 1 && major <= COP2 + 1))
         return bits ^ 1U << 16;
@@ -111,7 +109,7 @@ static void write_standard_branch(asm_tail_writer *writer, int64_t lag)
     const asm_elastic *elastic = elastic_of(writer);
     uint64_t target;
     bool is_far =
-        find_local_target(writer, lag, &target) && !fits_signed((int64_t)(target - own_address(writer) - 4), 18);
+        !find_local_target(writer, lag, &target) || !fits_signed((int64_t)(target - own_address(writer) - 4), 18);
     if (settle_form(writer, is_far ? FORM_SEQUENCE : FORM_SHORT) == FORM_SHORT) {
         refer(writer, RELOC_PC16);
         put(writer, elastic->bits, 4);
@@ -221,7 +219,7 @@ static void write_micromips_branch(asm_tail_writer *writer, int64_t lag)
     form wanted = FORM_LONG;
     if (is_local && isa_size(elastic->op) == 2 && fits_signed(distance - 2, operand->width + 1))
         wanted = FORM_SHORT;
-    else if (is_local && elastic->may_jump && !fits_signed(distance - 4, 17))
+    else if (elastic->may_jump && !(is_local && fits_signed(distance - 4, 17)))
         wanted = FORM_SEQUENCE;
 
     form form = settle_form(writer, wanted);
@@ -307,6 +305,17 @@ static const char *check_mips16(const asm_tail_writer *writer, const extendable 
     return NULL;
 }
 
+/* A branch's target.  An address that is a plain number gets a symbol, since the field may not hold it. */
+static asm_value named_target(const asm_tail_writer *writer)
+{
+    asm_value target = writer->fragment->value;
+    if (target.symbol)
+        return target;
+    asm_symbol *symbol = asm_hidden_symbol(writer->as, ASM_NAMELESS);
+    asm_set_value(writer->as, symbol, target);
+    return (asm_value){symbol, 0};
+}
+
 static form choose_mips16_form(const asm_tail_writer *writer, const extendable *insn)
 {
     const asm_elastic *elastic = elastic_of(writer);
@@ -336,8 +345,8 @@ static void write_mips16(asm_tail_writer *writer, int64_t lag)
     const char *problem = writer->bytes ? check_mips16(writer, &insn, op) : NULL;
     if (problem)
         asm_error(writer->as, writer->fragment->location, "%s", problem);
-    else if (!insn.has_value)
-        refer(writer, RELOC_PC16);
+    else if (!insn.has_value && writer->bytes)
+        refer_to(writer, RELOC_PC16, named_target(writer));
     if (writer->bytes && form == FORM_LONG && elastic->in_slot_of)
         asm_warn(writer->as, writer->fragment->location, "this delay slot needs an instruction of 16 bits");
     if (problem || !insn.has_value)

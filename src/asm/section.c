@@ -1,10 +1,10 @@
 #include "asm/section.h"
 
+#include "asm/debug.h"
+
 enum {
     FILLER_LIMIT = 1 << 30,
     STANDARD_ALIGNMENT = 16,
-    MIPS16_NOP = 0x6500,
-    MICROMIPS_SHORT_NOP = 0x0c00,
 };
 
 static asm_fragment *add_fragment(assembler *as, asm_chain *chain)
@@ -29,6 +29,7 @@ asm_chain *asm_chain_of(assembler *as, uint32_t section, int32_t number)
         asm_chain *chain = NEW(as->arena, asm_chain);
         *chain = (asm_chain){.bytes = {.arena = as->arena}, .section = section, .number = number, .next = *link};
         add_fragment(as, chain)->run_alignment = number == 0 ? 63 : 0;
+        asm_watch_frames(as, chain);
         *link = chain;
     }
     return *link;
@@ -106,6 +107,8 @@ void asm_write_filler(uint8_t *bytes, uint64_t size, asm_filler filler, bool big
 {
     if (!filler.size && filler.encoding == ENCODING_MIPS16)
         filler = (asm_filler){.pattern = MIPS16_NOP, .size = 2};
+    else if (!filler.size && filler.encoding == ENCODING_STANDARD && filler.avoids_zero)
+        filler = (asm_filler){.pattern = LOONGSON2F_NOP, .size = 4};
     memset(bytes, filler.size == 1 ? (uint8_t)filler.pattern : 0, size);
     if (filler.size > 1) {
         for (uint64_t offset = size % filler.size; offset < size; offset += filler.size)
@@ -139,11 +142,9 @@ void asm_put_filler(assembler *as, uint64_t size, asm_filler filler)
     as->fragment->address = space->address + space->size + size;
 }
 
-void asm_align(assembler *as, unsigned log, asm_filler filler, uint32_t most)
+static void pad(assembler *as, unsigned log, asm_filler filler, uint32_t most)
 {
-    obj_section *section = asm_current_section(as);
-    section->alignment = MAX(section->alignment, BIT(log));
-    if (log <= as->fragment->run_alignment) {
+    if (log <= as->fragment->run_alignment && as->encoding == ENCODING_STANDARD) {
         uint64_t size = -asm_place_address(asm_current_place(as)) & low_mask(log);
         if (!most || size <= most)
             asm_put_filler(as, size, filler);
@@ -154,4 +155,15 @@ void asm_align(assembler *as, unsigned log, asm_filler filler, uint32_t most)
     fragment->padding.log = (uint8_t)log;
     fragment->padding.most = most;
     as->fragment->run_alignment = most ? 0 : (uint8_t)log;
+}
+
+void asm_align(assembler *as, unsigned log, asm_filler filler, uint32_t most)
+{
+    obj_section *section = asm_current_section(as);
+    asm_chain *chain = as->chain;
+    section->alignment = MAX(section->alignment, BIT(log));
+    if (!asm_same_place(chain->padding_end, asm_current_place(as)))
+        chain->padding_start = asm_current_place(as);
+    pad(as, log, filler, most);
+    chain->padding_end = asm_current_place(as);
 }

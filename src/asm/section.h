@@ -12,18 +12,21 @@ typedef enum asm_tail {
     TAIL_ORIGIN, /* up to the address `value` */
     TAIL_ULEB128,
     TAIL_SLEB128,
-    TAIL_CHOICE, /* one of two expansions of a macro instruction, by what the symbol in `value` turns out to be */
+    TAIL_ADVANCE, /* of the location in a call frame, by `value` */
+    TAIL_CHOICE,  /* one of two expansions of a macro instruction, by what the symbol in `value` turns out to be */
     TAIL_BRANCH,
     TAIL_MICROMIPS_BRANCH,
     TAIL_MIPS16, /* an instruction that may need extending */
 } asm_tail;
+
+enum { MIPS16_NOP = 0x6500, MICROMIPS_SHORT_NOP = 0x0c00, LOONGSON2F_NOP = 0x00200825 };
 
 /* What padding is made of. */
 typedef struct asm_filler {
     uint32_t pattern;
     uint8_t size;     /* of the pattern; 0 for nops */
     uint8_t encoding; /* of the nops */
-    bool insn32;
+    bool insn32, avoids_zero;
 } asm_filler;
 
 /* An instruction that layout may lengthen, and the modes under which it was written. */
@@ -78,6 +81,7 @@ typedef struct asm_fixup {
     uint8_t types[3];
     uint8_t data_size;   /* of a plain datum, which has no type yet */
     uint8_t alternative; /* 1 or 2 in the tail of a choice */
+    bool pic;            /* so a far branch cannot become a jump */
 } asm_fixup;
 
 /* A subsection. */
@@ -89,7 +93,9 @@ struct asm_chain {
     int32_t number;
     asm_chain *next; /* of the same section, by number */
     asm_filler nops;
-    uint32_t row_count; /* in the line table */
+    asm_place padding_start, padding_end;  /* of its last alignments */
+    struct asm_frame_reader *frame_reader; /* if it holds call frames */
+    uint32_t row_count;                    /* in the line table */
 };
 
 /* A relocation asked for by name: .reloc. */
@@ -116,6 +122,11 @@ struct asm_sections {
 static inline asm_place asm_current_place(const assembler *as)
 {
     return (asm_place){as->fragment, (uint32_t)as->chain->bytes.size - as->fragment->start};
+}
+
+static inline bool asm_same_place(asm_place a, asm_place b)
+{
+    return a.fragment == b.fragment && a.offset == b.offset;
 }
 
 static inline uint64_t asm_place_address(asm_place place)

@@ -6,7 +6,7 @@
 
 typedef enum slot_filling { FILL_NOTHING, FILL_WITH_NOP, FILL_FROM_ABOVE, FILL_BY_COMPACT_FORM } slot_filling;
 
-enum { MICROMIPS_SHORT_NOP = 0x0c00, MIPS16_NOP = 0x6500, REG_T8 = 24 };
+enum { REG_T8 = 24 };
 
 static void remember(assembler *as, const asm_insn *insn)
 {
@@ -49,7 +49,9 @@ static void put(assembler *as, const asm_insn *insn)
 static asm_insn nop_for(const assembler *as, uint32_t effects_before)
 {
     asm_insn nop = {.op = OP_NOP, .size = 4, .fixup = NONE};
-    if (as->encoding == ENCODING_MIPS16)
+    if (as->encoding == ENCODING_STANDARD && as->options.workarounds & WORKAROUND_LOONGSON2F_NOP)
+        nop.bits = LOONGSON2F_NOP;
+    else if (as->encoding == ENCODING_MIPS16)
         nop = (asm_insn){.op = OP_NOP, .size = 2, .bits = MIPS16_NOP, .fixup = NONE};
     else if (as->encoding == ENCODING_MICROMIPS && !as->mode.insn32 && !(effects_before & ISA_LONG_SLOT))
         nop = (asm_insn){.op = OP_NOP, .size = 2, .bits = MICROMIPS_SHORT_NOP, .fixup = NONE};
@@ -79,6 +81,7 @@ void asm_choose_nops(assembler *as)
 {
     as->chain->nops.encoding = (uint8_t)as->encoding;
     as->chain->nops.insn32 = as->mode.insn32;
+    as->chain->nops.avoids_zero = as->options.workarounds & WORKAROUND_LOONGSON2F_NOP;
 }
 
 static void put_nops(assembler *as, unsigned count)
@@ -254,6 +257,7 @@ static void add_fixup(assembler *as, const asm_instance *instance, asm_insn *ins
     insn->fixup = as->chain->fixups.count;
     asm_fixup *fixup = asm_add_fixup(as, symbolic->value);
     fixup->alternative = (uint8_t)asm_alternative(as);
+    fixup->pic = as->options.pic;
     for (size_t i = 0; i < sizeof symbolic->types && symbolic->types[i]; i++)
         fixup->types[i] = (uint8_t)obj_reloc_variant(symbolic->types[i], as->encoding);
     if (!fixup->types[0])
@@ -282,6 +286,8 @@ static void fold_number(assembler *as, asm_instance *instance)
     } else if (operand->type == ISA_INTEGER) {
         *value = symbolic->value.number;
     } else {
+        /* The linker ignores the field where the addend is explicit, but GNU as fills it. */
+        *value = asm_is_new_abi(as) && operand->type == ISA_BRANCH ? symbolic->value.number : 0;
         return;
     }
     instance->symbolic = NULL;
@@ -313,6 +319,7 @@ static bool find_compact_form(assembler *as, const asm_instance *instance, asm_i
         return false;
     compact->symbolic = instance->symbolic;
     compact->symbolic_index = 1;
+    compact->was_short = is_short;
     return true;
 }
 
@@ -345,7 +352,8 @@ static asm_tail elastic_tail(const assembler *as, const asm_instance *instance, 
                 !(row->features & (ASE_DSP | ASE_DSPR3 | ASE_MIPS3D));
     if (as->encoding == ENCODING_STANDARD)
         return *may_jump && row->effects & ISA_DELAY_SLOT ? TAIL_BRANCH : TAIL_NONE;
-    return !as->forced_size && (*may_jump || row->form & ISA_HALFWORD) ? TAIL_MICROMIPS_BRANCH : TAIL_NONE;
+    return !as->forced_size && (*may_jump || instance->was_short || row->form & ISA_HALFWORD) ? TAIL_MICROMIPS_BRANCH
+                                                                                              : TAIL_NONE;
 }
 
 /* Writes an instruction that has a symbolic operand.  Returns whether it takes care of the nop in its own slot. */
@@ -371,7 +379,7 @@ static bool put_symbolic(assembler *as, const asm_instance *instance, asm_insn *
                              .load_delays = as->hazards & HAZARD_LOAD,
                              .no_macros = as->mode.no_macros,
                              .may_jump = may_jump,
-                             .always_taken = insn->effects & ISA_JUMPS,
+                             .always_taken = insn->effects & ISA_JUMPS || (instance->was_short && !insn->gpr_reads),
                              .owns_slot = needs_nop && tail == TAIL_MICROMIPS_BRANCH,
                              .in_slot_of = before->effects & ISA_DELAY_SLOT ? before->size : 0};
     insn->movable = false;
@@ -423,6 +431,7 @@ static void put_with_slot(assembler *as, const asm_instance *instance, asm_insn 
 
 static void note_compressed(assembler *as, const asm_insn *insn)
 {
+    as->used_gprs |= insn->op == OP_M16_NOP ? 1U << 16 : 0; /* it moves that to $0 */
     as->used_mips16 |= as->encoding == ENCODING_MIPS16;
     as->used_micromips |= as->encoding == ENCODING_MICROMIPS;
     unsigned wanted =
@@ -461,6 +470,8 @@ void asm_emit(assembler *as, const asm_instance *given)
     describe(as, instance, &insn);
     if (as->encoding != ENCODING_STANDARD)
         note_compressed(as, &insn);
+    else if (insn.op == OP_NOP)
+        insn.bits = nop_for(as, 0).bits;
     if (as->hazards && asm_alternative(as) != 2)
         pad_before(as, &insn);
 

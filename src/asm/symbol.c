@@ -13,11 +13,11 @@ struct asm_numeric_labels {
     VECTOR(numeric_label) labels;
 };
 
-static bool has_internal_name(asm_name name)
+static bool has_internal_name(const assembler *as, asm_name name)
 {
     if (name.text[0] == '.')
         return name.length > 1 && (name.text[1] == 'L' || name.text[1] == '.');
-    return name.text[0] == '$' || (name.length >= 4 && memcmp(name.text, "_.L_", 4) == 0);
+    return (name.text[0] == '$' && !asm_is_new_abi(as)) || (name.length >= 4 && memcmp(name.text, "_.L_", 4) == 0);
 }
 
 static asm_symbol *add_symbol(assembler *as, asm_name name, bool internal)
@@ -44,7 +44,7 @@ asm_symbol *asm_symbol_named(assembler *as, asm_name name)
     if (entry->value != NONE)
         return as->symbols.items[entry->value];
     entry->value = as->symbols.count;
-    return add_symbol(as, name, !as->options.keep_locals && has_internal_name(name));
+    return add_symbol(as, name, !as->options.keep_locals && has_internal_name(as, name));
 }
 
 asm_symbol *asm_hidden_symbol(assembler *as, const char *name)
@@ -108,7 +108,7 @@ void asm_place_label(assembler *as, asm_symbol *symbol)
 
 asm_symbol *asm_dot(assembler *as)
 {
-    asm_symbol *symbol = asm_hidden_symbol(as, ".L0\1");
+    asm_symbol *symbol = asm_hidden_symbol(as, ASM_NAMELESS);
     asm_place_label(as, symbol);
     if (as->in_instruction)
         symbol->encoding = (uint8_t)as->encoding;

@@ -4,6 +4,9 @@
 
 #include "asm/scan.h"
 
+/* What GNU as calls a label that the text did not name, such as `.`, where a relocation keeps it. */
+#define ASM_NAMELESS "L0\1"
+
 typedef enum asm_symbol_kind {
     KIND_UNDEFINED,
     KIND_LABEL,

@@ -68,6 +68,16 @@ static asm_token *accept_register(assembler *as, asm_token *token)
                                                                                                        : NULL;
 }
 
+/* Reads the rest of Loongson's `(base,index)`. */
+static asm_token *read_index(assembler *as, asm_token *base)
+{
+    base->syntax = SYNTAX_OPEN;
+    base[1] = (asm_token){.text = asm_skip(as->at, CHARACTER_SPACE), .kind = TOKEN_REGISTER, .syntax = SYNTAX_CLOSE};
+    base[1].reg = asm_accept_register(as);
+    asm_expect(as, ')');
+    return base + 2;
+}
+
 static asm_token *accept_parenthesized_register(assembler *as, asm_token *token, isa_syntax plain)
 {
     const char *start = as->at++;
@@ -89,6 +99,8 @@ static asm_token *accept_parenthesized_register(assembler *as, asm_token *token,
     }
     bool increments = asm_peek(as) == '+' && as->at[1] == '+';
     as->at += increments ? 2 : 0;
+    if (asm_accept(as, ','))
+        return read_index(as, token);
     asm_expect(as, ')');
     token->syntax = (uint8_t)(decrements ? SYNTAX_DECREMENT : increments ? SYNTAX_INCREMENT : plain);
     if (is_channel(*as->at)) {

@@ -42,9 +42,9 @@ static bool type_needs_symbol(const obj_file *object, reloc_type type, const obj
     bool has_short_reach = obj_reloc_has(type, TRAIT_PC) && (!is_part || object->abi == ABI_N64);
     if (has_short_reach && (in_place || object->release6))
         return true;
-    if (symbol->encoding != ENCODING_STANDARD || type == RELOC_MIPS16_26)
+    if (symbol->encoding == ENCODING_MIPS16 || symbol->called_by_mips16 || type == RELOC_MIPS16_26)
         return true;
-    return symbol->called_by_mips16 && obj_reloc_has(type, TRAIT_JUMP | TRAIT_BRANCH);
+    return symbol->encoding == ENCODING_MICROMIPS && obj_reloc_has(type, TRAIT_JUMP | TRAIT_BRANCH);
 }
 
 static bool may_name_section(const obj_file *object, uint32_t section, const mc_fixup *fixup, const obj_symbol *symbol)
@@ -95,12 +95,14 @@ const char *mc_apply_fixup(obj_file *object, uint32_t section, const mc_fixup *f
                                  (int64_t)((uint64_t)fixup->addend - (uint64_t)branch_bias(type)),
                                  fixup->symbol,
                                  {type, fixup->types[1], fixup->types[2]},
-                                 false};
+                                 .follows_branch = home->ends_in_branch};
     bool is_composed = fixup->types[1] != RELOC_NONE;
     if (fixup->symbol != NONE) {
         obj_symbol *symbol = obj_symbol_at(object, fixup->symbol);
-        if (!is_composed && is_resolved_here(object, section, type, symbol))
+        if (!is_composed && is_resolved_here(object, section, type, symbol)) {
+            mc_note_local_branch(home);
             return patch(object, place, type, distance(fixup, symbol));
+        }
         if (obj_reloc_has(type, TRAIT_TLS))
             symbol->type = SYMBOL_TLS;
         relocation.by_section = may_name_section(object, section, fixup, symbol);
@@ -110,6 +112,7 @@ const char *mc_apply_fixup(obj_file *object, uint32_t section, const mc_fixup *f
         return patch(object, place, type, fixup->addend);
     }
     PUSH(object->arena, home->relocations, relocation);
+    home->ends_in_branch = false;
     return obj_has_addends_in_place(object) ? check_field(place, type, relocation.addend, object->big_endian) : NULL;
 }
 

@@ -21,6 +21,13 @@ const char *mc_apply_fixup(obj_file *object, uint32_t section, const mc_fixup *f
  * microMIPS.  Where it does not, a producer may as well fill in the field itself. */
 bool mc_keeps_relocation(const obj_file *object, reloc_type type);
 
+/* Says that the producer has filled in such a field, between the fixups before and those after.  The order of high
+ * and low parts depends on that in GNU as. */
+static inline void mc_note_local_branch(obj_section *section)
+{
+    section->ends_in_branch = true;
+}
+
 /* Appends a datum of the type's size that refers to a symbol. */
 void mc_append_reference(obj_file *object, uint32_t section, reloc_type type, uint32_t symbol, int64_t addend);
 

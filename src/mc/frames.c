@@ -105,15 +105,15 @@ static void put_operation(buffer *out, const mc_cfi *cfi)
     }
 }
 
-static void put_advance(const frame_writer *writer, uint32_t distance)
+void mc_append_advance(buffer *out, uint32_t distance, bool big_endian)
 {
     if (distance < CFA_INLINE_LIMIT) {
-        buffer_byte(writer->out, (uint8_t)(CFA_ADVANCE_LOC | distance));
+        buffer_byte(out, (uint8_t)(CFA_ADVANCE_LOC | distance));
         return;
     }
     unsigned size = distance <= UINT8_MAX ? 1 : distance <= UINT16_MAX ? 2 : 4;
-    buffer_byte(writer->out, size == 1 ? CFA_ADVANCE_LOC1 : size == 2 ? CFA_ADVANCE_LOC2 : CFA_ADVANCE_LOC4);
-    buffer_integer(writer->out, distance, size, writer->object->big_endian);
+    buffer_byte(out, size == 1 ? CFA_ADVANCE_LOC1 : size == 2 ? CFA_ADVANCE_LOC2 : CFA_ADVANCE_LOC4);
+    buffer_integer(out, distance, size, big_endian);
 }
 
 static unsigned encoded_size(const frame_writer *writer, uint8_t encoding)
@@ -254,7 +254,7 @@ static void put_frame(frame_writer *writer, const mc_frame *frame, unsigned alig
     for (uint32_t i = common.operation_count; i < frame->operation_count; i++) {
         const mc_cfi *cfi = &frame->operations[i];
         if (cfi->offset != offset)
-            put_advance(writer, cfi->offset - offset);
+            mc_append_advance(out, cfi->offset - offset, object->big_endian);
         offset = cfi->offset;
         put_operation(out, cfi);
     }

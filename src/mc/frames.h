@@ -64,6 +64,9 @@ typedef enum frame_table {
     FRAMES_DEBUG,          /* .debug_frame */
 } frame_table;
 
+/* Appends the shortest operation that advances the location so far. */
+void mc_append_advance(buffer *out, uint32_t distance, bool big_endian);
+
 /* Appends to the table's section, which it adds if need be.  The symbols must be final. */
 void mc_write_frames(obj_file *object, frame_table table, const mc_frame *frames, uint32_t count);
 

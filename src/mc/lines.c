@@ -22,7 +22,7 @@ enum {
 enum { EXTENDED_END_SEQUENCE = 1, EXTENDED_SET_ADDRESS = 2, EXTENDED_SET_DISCRIMINATOR = 4 };
 enum { CONTENT_PATH = 1, CONTENT_DIRECTORY = 2, CONTENT_MD5 = 5 };
 enum { FORM_UDATA = 0x0f, FORM_DATA16 = 0x1e, FORM_LINE_STRP = 0x1f };
-enum { LINE_BASE = -5, LINE_RANGE = 14, MD5_SIZE = 16, LARGEST_FIXED_ADVANCE = 50000 };
+enum { LINE_BASE = -5, LINE_RANGE = 14, MD5_SIZE = 16 };
 
 typedef struct line_writer {
     obj_file *object;
@@ -182,16 +182,6 @@ static void put_row(const line_writer *writer, int64_t lines, uint64_t bytes)
     }
 }
 
-static void put_fixed_advance(const line_writer *writer, uint32_t section, uint64_t from, uint64_t to)
-{
-    if (to - from > LARGEST_FIXED_ADVANCE) {
-        put_address(writer, section, to);
-        return;
-    }
-    buffer_byte(writer->out, OP_FIXED_ADVANCE_PC);
-    buffer_integer(writer->out, to - from, 2, writer->object->big_endian);
-}
-
 static void put_changes(buffer *out, const mc_line *previous, const mc_line *row)
 {
     if (row->file != previous->file)
@@ -217,9 +207,7 @@ static void put_changes(buffer *out, const mc_line *previous, const mc_line *row
 static void put_sequence_end(const line_writer *writer, const mc_line_sequence *sequence, uint64_t address)
 {
     uint64_t end = MAX(sequence->end, address);
-    if (writer->table->relocated_advances)
-        put_fixed_advance(writer, sequence->section, address, end);
-    else if (end - address == constant_advance(writer))
+    if (end - address == constant_advance(writer))
         buffer_byte(writer->out, OP_CONST_ADD_PC);
     else if (end != address)
         put_with_operand(writer->out, OP_ADVANCE_PC, end - address);
@@ -236,13 +224,10 @@ static void put_sequence(const line_writer *writer, const mc_line_sequence *sequ
         uint64_t address = (uint64_t)row->offset + ((row->flags & LINE_ODD_ADDRESS) != 0);
         int64_t lines = (int64_t)row->line - previous->line;
         put_changes(writer->out, previous, row);
-        if (!i || address < previous_address || (row->flags & LINE_RESETS_VIEW && address == previous_address)) {
+        if (!i || address < previous_address || row->flags & LINE_SETS_ADDRESS ||
+            (row->flags & LINE_RESETS_VIEW && address == previous_address)) {
             put_address(writer, sequence->section, address);
             put_row(writer, lines, 0);
-        } else if (writer->table->relocated_advances) {
-            put_line_advance(writer->out, lines);
-            put_fixed_advance(writer, sequence->section, previous_address, address);
-            buffer_byte(writer->out, OP_COPY);
         } else {
             put_row(writer, lines, address - previous_address);
         }

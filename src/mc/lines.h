@@ -9,8 +9,9 @@ typedef enum line_flag {
     LINE_BASIC_BLOCK = 1 << 1,
     LINE_PROLOGUE_END = 1 << 2,
     LINE_EPILOGUE_BEGIN = 1 << 3,
-    LINE_RESETS_VIEW = 1 << 4, /* starts a new count of views even at the address of the row before */
-    LINE_ODD_ADDRESS = 1 << 5, /* the code is compressed, so its address has the low bit set */
+    LINE_RESETS_VIEW = 1 << 4,  /* starts a new count of views even at the address of the row before */
+    LINE_ODD_ADDRESS = 1 << 5,  /* the code is compressed, so its address has the low bit set */
+    LINE_SETS_ADDRESS = 1 << 6, /* gives its whole address rather than a step */
 } line_flag;
 
 typedef struct mc_line {
@@ -44,7 +45,6 @@ typedef struct mc_line_table {
     uint32_t file_count;
     const mc_line_sequence *sequences;
     uint32_t sequence_count;
-    bool relocated_advances; /* for microMIPS: GNU as then avoids special opcodes */
 } mc_line_table;
 
 /* Appends a table to .debug_line, and from version 5 its names to .debug_line_str.  Adds the sections if need be. */

@@ -101,6 +101,7 @@ obj_description obj_describe(const target *target)
                              .fp_abi = obj_fp_abi(target),
                              .wide_gprs = target_word_size(target) == 8,
                              .wide_fprs = target->fpr_mode == FPR_64,
+                             .soft_float = target->float_abi == FLOAT_SOFT,
                              .odd_singles = target->odd_singles,
                              .nan2008 = target->nan2008,
                              .abicalls = target->abicalls,
@@ -160,7 +161,7 @@ static void add_register_usage(obj_file *object, const obj_description *descript
 
 static uint8_t fpr_size(const obj_description *description)
 {
-    if (description->soft_float || description->fp_abi == FP_ABI_SOFT)
+    if (description->soft_float)
         return REGISTER_NONE;
     if (description->extensions & ASE_MSA)
         return REGISTER_128;

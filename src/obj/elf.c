@@ -53,14 +53,6 @@ static uint8_t *contents(const writer *writer, uint32_t number)
     return writer->image + writer->headers.items[number].offset;
 }
 
-/* The symbol that the file names for a relocation, or NONE. */
-static uint32_t named_symbol(const obj_file *object, const obj_relocation *relocation)
-{
-    if (!relocation->by_section)
-        return relocation->symbol;
-    return obj_section_at(object, obj_symbol_at(object, relocation->symbol)->section)->symbol;
-}
-
 static unsigned type_count(const obj_relocation *relocation)
 {
     return 1 + (relocation->types[1] != RELOC_NONE) + (relocation->types[2] != RELOC_NONE);
@@ -80,7 +72,7 @@ static void plan_symbols(writer *writer)
     FOR_EACH (obj_section, section, object->sections) {
         FOR_EACH (obj_relocation, relocation, section->relocations) {
             if (relocation->symbol != NONE)
-                numbers[named_symbol(object, relocation)] = NONE;
+                numbers[obj_symbol_in_file(object, relocation)] = NONE;
         }
     }
     FOR_EACH (obj_group, group, object->groups)
@@ -226,12 +218,8 @@ static void put_addend_in_place(const obj_file *object, uint8_t *data, const obj
 static void put_relocation(writer *writer, const obj_relocation *relocation, uint8_t *data)
 {
     const obj_file *object = writer->object;
-    uint32_t symbol = relocation->symbol == NONE ? 0 : writer->symbol_numbers[named_symbol(object, relocation)];
-    uint64_t addend = (uint64_t)relocation->addend;
-    if (relocation->by_section) {
-        const obj_symbol *original = obj_symbol_at(object, relocation->symbol);
-        addend += original->value + (original->encoding != ENCODING_STANDARD);
-    }
+    uint32_t symbol = relocation->symbol == NONE ? 0 : writer->symbol_numbers[obj_symbol_in_file(object, relocation)];
+    uint64_t addend = (uint64_t)obj_addend_in_file(object, relocation);
     if (!writer->rela && addend)
         put_addend_in_place(object, data, relocation, (int64_t)addend);
 

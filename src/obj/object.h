@@ -76,16 +76,17 @@ typedef struct obj_symbol {
     uint8_t visibility;
     uint8_t encoding;      /* of the code that it labels */
     bool temporary;        /* written only if a relocation has to name it */
-    bool called_by_mips16; /* the linker may need a stub for it, so jumps keep its name */
+    bool called_by_mips16; /* the linker may need a stub for it, so relocations keep its name */
 } obj_symbol;
 
 /* The addend is always explicit here, and the field is zero.  The writer moves it there where the ABI says so. */
 typedef struct obj_relocation {
     uint64_t offset;
     int64_t addend;
-    uint32_t symbol;  /* or NONE */
-    uint8_t types[3]; /* applied in order, each to the result of the one before */
-    bool by_section;  /* the file names the symbol's section in its stead */
+    uint32_t symbol;         /* or NONE */
+    uint8_t types[3];        /* applied in order, each to the result of the one before */
+    bool by_section : 1;     /* the file names the symbol's section in its stead */
+    bool follows_branch : 1; /* one that needed no relocation; that parts it from a high part before it */
 } obj_relocation;
 
 typedef struct obj_section {
@@ -101,6 +102,7 @@ typedef struct obj_section {
     buffer data;
     uint64_t zero_size; /* the size of a NOBITS section, which has no data */
     VECTOR(obj_relocation) relocations;
+    bool ends_in_branch;             /* what follows_branch will be for the next */
     VECTOR(obj_relocation) requests; /* further ones, which take no part in the pairing of high and low parts */
 } obj_section;
 
@@ -165,6 +167,23 @@ static inline bool obj_is_overridable(const obj_symbol *symbol)
 {
     return symbol->binding != BIND_LOCAL || symbol->section == OBJ_UNDEFINED || symbol->section == OBJ_COMMON ||
            symbol->type == SYMBOL_INDIRECT_FUNCTION;
+}
+
+/* The symbol that the file names for a relocation, or NONE. */
+static inline uint32_t obj_symbol_in_file(const obj_file *object, const obj_relocation *relocation)
+{
+    if (!relocation->by_section)
+        return relocation->symbol;
+    return obj_section_at(object, obj_symbol_at(object, relocation->symbol)->section)->symbol;
+}
+
+/* The addend that goes with that. */
+static inline int64_t obj_addend_in_file(const obj_file *object, const obj_relocation *relocation)
+{
+    if (!relocation->by_section)
+        return relocation->addend;
+    const obj_symbol *symbol = obj_symbol_at(object, relocation->symbol);
+    return (int64_t)((uint64_t)relocation->addend + symbol->value + (symbol->encoding != ENCODING_STANDARD));
 }
 
 static inline bool obj_has_addends_in_place(const obj_file *object)

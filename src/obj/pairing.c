@@ -26,10 +26,18 @@ static uint64_t kind_of(uint32_t symbol, reloc_type type)
     return (uint64_t)symbol << 8 | type;
 }
 
+/* Makes a relocation name the symbol that the file will, since the linker pairs by that. */
+static void reduce(const obj_file *object, obj_relocation *relocation)
+{
+    relocation->addend = obj_addend_in_file(object, relocation);
+    relocation->symbol = obj_symbol_in_file(object, relocation);
+    relocation->by_section = false;
+}
+
 static bool is_completed_by(const obj_relocation *high, const obj_relocation *low)
 {
     return high->symbol == low->symbol && high->addend == low->addend && low->types[0] != RELOC_NONE &&
-           obj_reloc_low_part(high->types[0]) == low->types[0];
+           !low->follows_branch && obj_reloc_low_part(high->types[0]) == low->types[0];
 }
 
 static bool needs_low_part(const obj_file *object, const obj_relocation *relocation)
@@ -105,11 +113,16 @@ static void move_before(pairing *pairing, uint32_t moved, uint32_t place)
     previous[place] = moved;
 }
 
+static bool lacks_low_part(const obj_file *object, const obj_relocation *relocations, uint32_t count, uint32_t index)
+{
+    return needs_low_part(object, &relocations[index]) &&
+           (index + 1 == count || !is_completed_by(&relocations[index], &relocations[index + 1]));
+}
+
 static bool is_in_order(const obj_file *object, const obj_relocation *relocations, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        if (needs_low_part(object, &relocations[i]) &&
-            (i + 1 == count || !is_completed_by(&relocations[i], &relocations[i + 1])))
+        if (lacks_low_part(object, relocations, count, i))
             return false;
     }
     return true;
@@ -125,6 +138,12 @@ void obj_pair_relocations(const obj_file *object, obj_section *section)
     arena *arena = object->arena;
     pairing pairing = {
         relocations, count, NEW_UNSET(arena, uint32_t, count + 1), NEW_UNSET(arena, uint32_t, count + 1), {0}};
+    uint64_t *is_loose = NEW_ARRAY(arena, uint64_t, bitset_words(count));
+    for (uint32_t i = 0; i < count; i++) {
+        if (lacks_low_part(object, relocations, count, i))
+            bitset_add(is_loose, i);
+        reduce(object, &relocations[i]);
+    }
     for (uint32_t i = 0; i <= count; i++) {
         pairing.next[i] = i == count ? 0 : i + 1;
         pairing.previous[i] = i == 0 ? count : i - 1;
@@ -134,11 +153,15 @@ void obj_pair_relocations(const obj_file *object, obj_section *section)
     for (uint32_t i = count; i-- > 0;) {
         obj_relocation *high = &relocations[i];
         uint32_t next = pairing.next[i];
-        if (!needs_low_part(object, high) || (next != count && is_completed_by(high, &relocations[next])))
+        if (!bitset_has(is_loose, i) || (next != count && is_completed_by(high, &relocations[next])))
             continue;
         uint32_t low = choose_low_part(&pairing, high);
         if (low != NONE) {
             high->addend = relocations[low].addend;
+            if (next != count)
+                relocations[next].follows_branch |= high->follows_branch;
+            high->follows_branch = relocations[low].follows_branch;
+            relocations[low].follows_branch = false;
             move_before(&pairing, i, low);
         }
     }
