@@ -170,7 +170,7 @@ static void put_function(const unit *unit, uint32_t index, uint64_t type_entry)
     mc_append_reference(object, unit->section, mc_absolute_type(unit->address_size), index, 0);
     if (unit->version < 4)
         mc_append_reference(object, unit->section, mc_absolute_type(unit->address_size), index,
-                            (int64_t)symbol.size - (symbol.encoding == ENCODING_MICROMIPS));
+                            (int64_t)symbol.size - (symbol.encoding != ENCODING_STANDARD));
     else
         buffer_uleb128(output(unit), symbol.size);
 }

@@ -31,20 +31,13 @@ static unsigned coprocessor_gap(const assembler *as, const asm_insn *first, cons
     return as->hazards & HAZARD_COPROCESSOR_MOVE && passes_condition;
 }
 
-/* The accumulating instructions of the VR4120 and the VR5400 wait for HI and LO by themselves. */
-static bool reads_hi_lo_late(const asm_insn *insn)
-{
-    return insn->effects & (ISA_USE_HI | ISA_USE_LO) &&
-           !(isa_rows[insn->op].features & (BIT(VENDOR_VR4120) | BIT(VENDOR_VR5400)) && insn->gpr_writes);
-}
-
 /* The number of instructions that must lie between two.  A NULL `second` stands for the worst. */
 static unsigned gap(const assembler *as, const asm_insn *first, const asm_insn *second)
 {
     uint32_t earlier = first->effects;
     uint32_t later = second ? second->effects : UINT32_MAX;
     unsigned needed = as->hazards & HAZARD_ERRATA ? asm_errata_gap(as, first, second) : 0;
-    if (as->hazards & HAZARD_HI_LO && reads_hi_lo_late(first) &&
+    if (as->hazards & HAZARD_HI_LO &&
         ((earlier & ISA_USE_HI && later & ISA_DEF_HI) || (earlier & ISA_USE_LO && later & ISA_DEF_LO)))
         return MAX(needed, 2);
     if (earlier & ISA_FORBIDDEN_SLOT && later & (ISA_NOT_IN_SLOT | ISA_DELAY_SLOT))

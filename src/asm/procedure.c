@@ -96,7 +96,6 @@ void asm_directive_insn(assembler *as, int unused)
     as->used_mips16 |= as->mode.mips16;
     as->used_micromips |= as->mode.micromips;
     asm_mark_labels(as);
-    as->labels.count = 0;
 }
 
 /* Starts the code of a directive that only position-independent code of some ABIs needs, or else skips its text. */

@@ -88,15 +88,6 @@ static asm_token *accept_parenthesized_register(assembler *as, asm_token *token,
         as->at = start;
         return NULL;
     }
-    if (plain == SYNTAX_BASE && !decrements && asm_accept(as, ',')) {
-        token->syntax = SYNTAX_OPEN;
-        token = next;
-        token->text = as->at = asm_skip(as->at, CHARACTER_SPACE);
-        plain = SYNTAX_CLOSE;
-        next = accept_register(as, token);
-        if (!next)
-            asm_fail(as, as->at, "expected an index register");
-    }
     bool increments = asm_peek(as) == '+' && as->at[1] == '+';
     as->at += increments ? 2 : 0;
     if (asm_accept(as, ','))
