@@ -80,6 +80,14 @@ static const debug_place *place_at(const debug_survey *survey, uint32_t value, u
     return stay->range.start <= step ? &stay->place : NULL;
 }
 
+static bool put_slot(debug_survey *survey, const mach_part *part, int64_t offset)
+{
+    const mach_slot *slot = &survey->machine->slots.items[part->index];
+    buffer_byte(&survey->expressions, slot->home_base ? DW_OP_breg0 + slot->home_base : DW_OP_fbreg);
+    buffer_sleb128(&survey->expressions, slot->home + part->number + offset);
+    return slot->is_placed;
+}
+
 /* Pushes a part on the debugger's stack. */
 static bool put_value(debug_survey *survey, const mach_part *part, const debug_place *place)
 {
@@ -88,10 +96,10 @@ static bool put_value(debug_survey *survey, const mach_part *part, const debug_p
         buffer_byte(out, DW_OP_consts);
         buffer_sleb128(out, part->number);
     } else if (part->kind == PART_SLOT) {
-        const mach_slot *slot = &survey->machine->slots.items[part->index];
-        buffer_byte(out, slot->home_base ? DW_OP_breg0 + slot->home_base : DW_OP_fbreg);
-        buffer_sleb128(out, slot->home + part->number);
-        return slot->is_placed;
+        return put_slot(survey, part, 0);
+    } else if (part->kind == PART_ARGUMENT) {
+        put_slot(survey, part, 0);
+        buffer_append(out, (uint8_t[]){DW_OP_deref_size, part->size}, 2);
     } else {
         put_sum(out, place->reg, place->offset);
         if (place->size)
@@ -115,6 +123,8 @@ static bool put_part(debug_survey *survey, const mach_part *part, const debug_pl
     if (part->kind == PART_CONSTANT) {
         buffer_append(out, (uint8_t[]){DW_OP_implicit_value, (uint8_t)bytes}, 2);
         buffer_integer(out, (uint64_t)part->number, (unsigned)bytes, big_endian);
+    } else if (part->kind == PART_ARGUMENT) {
+        put_slot(survey, part, big_endian ? part->size - (int64_t)bytes : 0);
     } else if (place->size) {
         put_sum(out, place->reg, place->offset + (big_endian ? place->size - (int64_t)bytes : 0));
     } else {

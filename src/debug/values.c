@@ -123,11 +123,12 @@ static void add_arrivals(follower *self, uint32_t *list, uint32_t site)
         add_sighting(self, list, trail->arrivals.items[i].reg, trail->arrivals.items[i].value);
 }
 
-static void find_sightings(follower *self, stretch *stretch)
+/* `last_writes` has, by register, the list for just after its last write or the last label. */
+static void find_sightings(follower *self, stretch *stretch, uint32_t **last_writes)
 {
     const mach_trail *trail = self->survey->trail;
-    uint32_t *last_writes[FIRST_VIRTUAL];
-    for (unsigned reg = 0; reg < FIRST_VIRTUAL; reg++)
+    bool is_join = !stretch->range.start || self->steps[stretch->range.start].is_labelled;
+    for (unsigned reg = 0; is_join && reg < FIRST_VIRTUAL; reg++)
         last_writes[reg] = &stretch->sightings;
     for (uint32_t step = stretch->range.start; step < stretch->range.end; step++) {
         const mach_insn *insn = self->steps[step].insn;
@@ -155,8 +156,9 @@ static void list_stretches(follower *self)
         }
         LAST(self->stretches).range.end = step + 1;
     }
+    uint32_t *last_writes[FIRST_VIRTUAL];
     FOR_EACH (stretch, stretch, self->stretches)
-        find_sightings(self, stretch);
+        find_sightings(self, stretch, last_writes);
 }
 
 static void settle(follower *self, uint32_t value, uint32_t place)
@@ -290,8 +292,11 @@ static void start_flow(follower *self)
 {
     const mach_function *machine = self->survey->machine;
     const uint32_t *block_steps = self->survey->block_steps;
-    for (uint32_t block = 0; block < machine->blocks.count; block++) {
-        if (machine->blocks.items[block].label != NONE || self->survey->result.anchors.count)
+    bool assembly_jumps = false;
+    FOR_EACH (const debug_step, step, self->survey->steps)
+        assembly_jumps |= step->insn->op == MACH_ASSEMBLY && strchr(mach_site_of(machine, step->insn)->text, '\1');
+    for (uint32_t block = 1; block < machine->blocks.count; block++) {
+        if (machine->blocks.items[block].label != NONE || assembly_jumps)
             reach(self, block_steps[block]);
     }
     uint32_t parameters = NONE;

@@ -47,15 +47,16 @@ void llvm_begin_body(llvm_builder *builder, const llvm_global *global, uint32_t 
     }
 }
 
-ir_value llvm_emit(llvm_builder *builder, ir_node node)
+ir_value llvm_accept_node(llvm_builder *builder)
 {
     ir_function *function = &builder->function;
-    const char *fault = ir_check_types(builder->site.module, function, &node);
+    const ir_node *node = function->nodes.items + function->nodes.count;
+    const char *fault = ir_check_types(builder->site.module, function, node);
     if (fault)
-        llvm_fail(&builder->site, "'%s' %s", ir_ops[node.op].name, fault);
+        llvm_fail(&builder->site, "'%s' %s", ir_ops[node->op].name, fault);
     if (builder->constant_depth)
-        return llvm_intern(builder, node);
-    ir_value value = ir_add_node(function, node);
+        return llvm_intern(builder, *node);
+    ir_value value = function->nodes.count++;
     ir_append(function, function->blocks.count - 1, value);
     return value;
 }

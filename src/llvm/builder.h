@@ -56,8 +56,16 @@ static inline uint32_t llvm_block_count(const llvm_builder *builder)
     return builder->function.blocks.count - 1;
 }
 
-/* Checks a node, and adds it to the current block or the constants. */
-ir_value llvm_emit(llvm_builder *builder, ir_node node);
+/* Checks the node that has been written just past the last one, and adds it to the current block or the constants. */
+ir_value llvm_accept_node(llvm_builder *builder);
+
+static inline ir_value llvm_emit(llvm_builder *builder, ir_node node)
+{
+    RESERVE(builder->scratch, builder->function.nodes, 1);
+    builder->function.nodes.items[builder->function.nodes.count] = node;
+    return llvm_accept_node(builder);
+}
+
 /* Gives a node the operands from `base` up as its list, and pops them. */
 ir_node llvm_with_list(llvm_builder *builder, ir_node node, uint32_t base);
 /* Ends the block, with the operands from `base` up as its successors. */

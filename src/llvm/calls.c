@@ -127,6 +127,8 @@ ir_value llvm_emit_call(llvm_builder *builder, const llvm_call *call, uint32_t b
     if (callee->op == IR_ADDRESS && !callee->c && builder->reader->declarations.items[callee->a]->signature) {
         const llvm_global *global = builder->reader->declarations.items[callee->a];
         intrinsic = ir_symbol_at(builder->site.module, callee->a)->intrinsic;
+        if (global->is_mistyped)
+            llvm_fail(&builder->site, "the intrinsic '%.200s' is not supported with this type", global->facts.name);
         declared.flags = global->attributes->flags;
         if (is_same_signature(global->signature, call->signature))
             declared = *global->attributes;

@@ -41,15 +41,14 @@ static uint32_t comdat_index(llvm_reader *reader, llvm_comdat *comdat)
     return comdat->index;
 }
 
-static void describe_function(llvm_reader *reader, const llvm_global *global, ir_symbol *symbol)
+static void describe_function(llvm_reader *reader, llvm_global *global, ir_symbol *symbol)
 {
     symbol->attributes = global->attributes->flags | (global->signature->is_variadic ? IR_VARIADIC : 0);
     llvm_check_convention(&reader->site, global->convention);
     symbol->intrinsic = (uint16_t)ir_intrinsic_find(symbol->name);
     if (symbol->intrinsic && symbol->is_defined)
         llvm_fail(&reader->site, "an intrinsic cannot be defined");
-    if (symbol->intrinsic && !llvm_fits_intrinsic(reader, global->signature, symbol->intrinsic))
-        llvm_fail(&reader->site, "this intrinsic is not supported with this type");
+    global->is_mistyped = symbol->intrinsic && !llvm_fits_intrinsic(reader, global->signature, symbol->intrinsic);
 }
 
 static void describe_data(llvm_reader *reader, const llvm_global *global, ir_symbol *symbol)

@@ -100,6 +100,7 @@ typedef struct llvm_global {
     /* Set by llvm_declare, which also clears `facts.is_defined` if the definition is of no use. */
     llvm_role role;
     uint32_t symbol;
+    bool is_mistyped; /* an intrinsic, which LLVM's upgrades may leave behind, and which must not be called */
 } llvm_global;
 
 typedef struct llvm_reader {

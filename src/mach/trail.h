@@ -11,6 +11,7 @@
 typedef enum part_kind {
     PART_VALUE,    /* the virtual register `index` */
     PART_SLOT,     /* the address of slot `index`, plus `number` */
+    PART_ARGUMENT, /* what lies at that address, and never changes */
     PART_CONSTANT, /* `number` */
 } part_kind;
 

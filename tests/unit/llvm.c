@@ -146,7 +146,8 @@ static void what_is_not_supported_is_named(void **state)
     expect_body(state, "call void %p() [\"deopt\"()]", "the operand bundle 'deopt'");
     expect_body(state, "call swiftcc void %p()", "the calling convention 'swiftcc'");
     expect_body(state, "call void %p(ptr inalloca(i8) %p)", "the attribute 'inalloca'");
-    expect(state, "declare i32 @llvm.smax.i32(i32)", "'llvm.smax.i32': this intrinsic is not supported with this type");
+    expect(state, "declare i32 @llvm.smax.i32(i32) define void @f() { call i32 @llvm.smax.i32(i32 1) ret void }",
+           "the intrinsic 'llvm.smax.i32' is not supported with this type");
 }
 
 static void nesting_has_a_limit(void **state)

@@ -75,6 +75,7 @@ typedef struct bitcode_module {
     VECTOR(bitcode_named_metadata) named_metadata;
     ir_metadata_list global_attachments;
     uint64_t debug_kind, profile_kind, invariant_kind;
+    bool needs_attachments; /* whatever metadata a function has of its own */
 } bitcode_module;
 
 /* The values that a thread has made into nodes.  The table serves body after body, to save clearing all of it. */

@@ -2,18 +2,32 @@
 
 #include <inttypes.h>
 
+/* Keeps the window of bits in registers. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { LITERAL, FIXED, VARIABLE, ARRAY, CHARACTER, BLOB };
 enum { SET_BLOCK_KIND = 1, WIDEST_CHUNK = 32, LONGEST_ABBREVIATION = 256 };
+enum { PLAIN_WIDTH = 6, CHARACTER_WIDTH = 6, PEEKED_BITS = 57 };
 
+/* All scalar encodings in one form, so that decoding need not tell them apart. */
 typedef struct operand {
-    uint64_t value; /* a literal or a width */
-    uint8_t encoding;
+    uint64_t literal;
+    uint32_t mask; /* of a chunk */
+    uint32_t more; /* the bit of a chunk that announces another, or 0 */
+    uint8_t width, encoding;
 } operand;
+
+/* Bits that have been loaded, up to the position `end`. */
+typedef struct window {
+    uint64_t bits, end;
+    unsigned left;
+} window;
 
 struct abbreviation {
     uint32_t count;
     uint32_t scalar_count; /* the operands before an array or blob */
+    bool has_characters;
     operand operands[];
 };
 
@@ -28,8 +42,9 @@ static uint64_t peek_near_end(hilo_bytes input, uint64_t byte)
                              : 0;
 }
 
-/* At least 57 bits.  Those past the end of the file are zero, so it is enough to check the position after a record. */
-static inline uint64_t peek(hilo_bytes input, uint64_t position)
+/* At least PEEKED_BITS.  Those past the end of the file are zero, so it is enough to check the position after a record.
+ */
+ALWAYS_INLINE uint64_t peek(hilo_bytes input, uint64_t position)
 {
     uint64_t byte = position / 8;
     uint64_t word;
@@ -42,43 +57,64 @@ static inline uint64_t peek(hilo_bytes input, uint64_t position)
     return word >> position % 8;
 }
 
-static inline uint64_t read_fixed(hilo_bytes input, uint64_t *position, unsigned width)
+static inline operand chunks_of(unsigned width, unsigned encoding)
 {
-    uint64_t value = peek(input, *position) & (BIT(width) - 1);
-    *position += width;
-    return value;
+    return (operand){0, (uint32_t)low_mask(width), encoding == VARIABLE ? (uint32_t)BIT(width - 1) : 0, (uint8_t)width,
+                     (uint8_t)encoding};
 }
 
-static inline uint64_t read_variable(hilo_bytes input, uint64_t *position, unsigned width)
+static inline window open_window(const bitstream *stream)
 {
-    uint64_t more = BIT(width - 1);
-    uint64_t chunk = read_fixed(input, position, width);
-    uint64_t value = chunk & (more - 1);
-    for (unsigned shift = width - 1; chunk & more && shift < 64; shift += width - 1) {
-        chunk = read_fixed(input, position, width);
-        value |= (chunk & (more - 1)) << shift;
+    return (window){0, stream->position, 0};
+}
+
+static inline void close_window(bitstream *stream, window window)
+{
+    stream->position = window.end - window.left;
+}
+
+ALWAYS_INLINE uint32_t take_chunk(const bitstream *stream, window *window, const operand *operand)
+{
+    if (window->left < operand->width) {
+        window->end -= window->left;
+        window->bits = peek(stream->input, window->end);
+        window->end += window->left = PEEKED_BITS;
+    }
+    uint32_t chunk = (uint32_t)window->bits & operand->mask;
+    window->bits >>= operand->width;
+    window->left -= operand->width;
+    return chunk;
+}
+
+ALWAYS_INLINE uint64_t take(const bitstream *stream, window *window, const operand *operand)
+{
+    uint32_t chunk = take_chunk(stream, window, operand);
+    if (!(chunk & operand->more))
+        return chunk | operand->literal;
+    uint64_t value = chunk ^ operand->more;
+    for (unsigned shift = operand->width - 1U; chunk & operand->more && shift < 64; shift += operand->width - 1U) {
+        chunk = take_chunk(stream, window, operand);
+        value |= (uint64_t)(chunk & ~operand->more) << shift;
     }
     return value;
 }
 
-static inline uint64_t read_operand(hilo_bytes input, uint64_t *position, const operand *operand)
+static uint64_t read_one(bitstream *stream, operand operand)
 {
-    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-    if (operand->encoding == FIXED)
-        return read_fixed(input, position, (unsigned)operand->value);
-    if (operand->encoding == VARIABLE)
-        return read_variable(input, position, (unsigned)operand->value);
-    return operand->encoding == LITERAL ? operand->value : (uint64_t)characters[read_fixed(input, position, 6)];
+    window window = open_window(stream);
+    uint64_t value = take(stream, &window, &operand);
+    close_window(stream, window);
+    return value;
 }
 
 static uint64_t fixed(bitstream *stream, unsigned width)
 {
-    return read_fixed(stream->input, &stream->position, width);
+    return read_one(stream, chunks_of(width, FIXED));
 }
 
 uint64_t bitstream_variable(bitstream *stream, unsigned width)
 {
-    return read_variable(stream->input, &stream->position, width);
+    return read_one(stream, chunks_of(width, VARIABLE));
 }
 
 /* Fails unless the block has room for `count` items of `width` bits. */
@@ -92,16 +128,16 @@ static void require_room(const bitstream *stream, uint64_t count, unsigned width
 static operand read_operand_definition(bitstream *stream)
 {
     if (fixed(stream, 1))
-        return (operand){bitstream_variable(stream, 8), LITERAL};
-    operand result = {0, (uint8_t)fixed(stream, 3)};
-    if (result.encoding == LITERAL || result.encoding > BLOB)
+        return (operand){.literal = bitstream_variable(stream, 8), .encoding = LITERAL};
+    unsigned encoding = (unsigned)fixed(stream, 3);
+    if (encoding == LITERAL || encoding > BLOB)
         bitstream_fail(stream, "an abbreviation has an unknown encoding");
-    if (result.encoding != FIXED && result.encoding != VARIABLE)
-        return result;
-    result.value = bitstream_variable(stream, 5);
-    if (result.value > WIDEST_CHUNK || (result.encoding == VARIABLE && result.value == 1))
+    if (encoding != FIXED && encoding != VARIABLE)
+        return chunks_of(CHARACTER_WIDTH, encoding);
+    uint64_t width = bitstream_variable(stream, 5);
+    if (width > WIDEST_CHUNK || (encoding == VARIABLE && width == 1))
         bitstream_fail(stream, "an abbreviation has an invalid width");
-    return result.value ? result : (operand){0, LITERAL};
+    return chunks_of((unsigned)width, width ? encoding : LITERAL);
 }
 
 static bool is_scalar(const operand *operand)
@@ -116,8 +152,11 @@ static const abbreviation *read_abbreviation(bitstream *stream)
         bitstream_fail(stream, "an abbreviation is too long");
     abbreviation *result = arena_allocate(stream->arena, sizeof *result + (size_t)count * sizeof(operand));
     result->count = (uint32_t)count;
-    for (uint32_t i = 0; i < count; i++)
+    result->has_characters = false;
+    for (uint32_t i = 0; i < count; i++) {
         result->operands[i] = read_operand_definition(stream);
+        result->has_characters |= result->operands[i].encoding == CHARACTER;
+    }
 
     uint32_t scalars = 0;
     while (scalars < count && is_scalar(&result->operands[scalars]))
@@ -131,18 +170,29 @@ static const abbreviation *read_abbreviation(bitstream *stream)
 }
 
 /* Appends fields of one encoding, after their count. */
-static inline void read_array(bitstream *stream, operand element)
+ALWAYS_INLINE void read_array(bitstream *stream, window *window, operand element)
 {
-    hilo_bytes input = stream->input;
-    uint64_t count = read_variable(input, &stream->position, 6);
-    require_room(stream, count, 1);
-    RESERVE(stream->arena, stream->fields, (uint32_t)count);
-    uint64_t *fields = stream->fields.items + stream->fields.count;
-    uint64_t position = stream->position;
-    for (uint32_t i = 0; i < count; i++)
-        fields[i] = read_operand(input, &position, &element);
-    stream->position = position;
+    operand length = chunks_of(PLAIN_WIDTH, VARIABLE);
+    uint64_t count = take(stream, window, &length);
+    if (count > stream->fields.capacity - stream->fields.count) {
+        close_window(stream, *window);
+        require_room(stream, count, 1);
+        RESERVE(stream->arena, stream->fields, (uint32_t)count);
+    }
+    uint64_t *field = stream->fields.items + stream->fields.count;
     stream->fields.count += (uint32_t)count;
+    for (const uint64_t *end = field + count; field < end; field++)
+        *field = take(stream, window, &element);
+}
+
+static void spell_characters(bitstream *stream, const abbreviation *abbreviation)
+{
+    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    for (uint32_t i = 0; i < stream->fields.count; i++) {
+        uint32_t operand = i + 1 < abbreviation->scalar_count ? i + 1 : abbreviation->count - 1;
+        if (abbreviation->operands[operand].encoding == CHARACTER)
+            stream->fields.items[i] = (uint64_t)characters[stream->fields.items[i]];
+    }
 }
 
 static void read_blob(bitstream *stream)
@@ -154,37 +204,48 @@ static void read_blob(bitstream *stream)
     stream->position = align_up(stream->position + 8 * length, 32);
 }
 
-static void read_abbreviated(bitstream *stream, const abbreviation *abbreviation)
+static inline void read_abbreviated(bitstream *stream, window window, const abbreviation *abbreviation)
 {
-    hilo_bytes input = stream->input;
+    const operand *operand = abbreviation->operands;
     uint32_t count = abbreviation->scalar_count;
     RESERVE(stream->arena, stream->fields, count);
-    uint64_t position = stream->position;
-    stream->code = (uint32_t)read_operand(input, &position, abbreviation->operands);
-    for (uint32_t i = 1; i < count; i++)
-        stream->fields.items[i - 1] = read_operand(input, &position, &abbreviation->operands[i]);
+    stream->code = (uint32_t)take(stream, &window, operand++);
     stream->fields.count = count - 1;
-    stream->position = position;
+    for (uint64_t *field = stream->fields.items, *end = field + count - 1; field < end; field++)
+        *field = take(stream, &window, operand++);
     if (count + 2 == abbreviation->count)
-        read_array(stream, abbreviation->operands[count + 1]);
-    else if (count + 1 == abbreviation->count)
+        read_array(stream, &window, operand[1]);
+    close_window(stream, window);
+    if (count + 1 == abbreviation->count)
         read_blob(stream);
+    if (abbreviation->has_characters)
+        spell_characters(stream, abbreviation);
 }
 
-static void read_record(bitstream *stream, uint64_t id)
+/* Reads the number that opens an entry, and the record if it is one. */
+static inline uint64_t read_entry(bitstream *stream)
 {
+    operand plain = chunks_of(PLAIN_WIDTH, VARIABLE);
+    window window = {peek(stream->input, stream->position), stream->position + PEEKED_BITS,
+                     PEEKED_BITS - stream->code_width};
+    uint64_t id = window.bits & (BIT(stream->code_width) - 1);
+    window.bits >>= stream->code_width;
     stream->fields.count = stream->next_field = 0;
     stream->blob.length = 0;
-    if (id == PLAIN_RECORD) {
-        stream->code = (uint32_t)read_variable(stream->input, &stream->position, 6);
-        read_array(stream, (operand){6, VARIABLE});
+    if (id < FIRST_ABBREVIATION) {
+        if (id == PLAIN_RECORD) {
+            stream->code = (uint32_t)take(stream, &window, &plain);
+            read_array(stream, &window, plain);
+        }
+        close_window(stream, window);
     } else if (id - FIRST_ABBREVIATION < stream->abbreviations.count &&
                stream->abbreviations.items[id - FIRST_ABBREVIATION]) {
-        read_abbreviated(stream, stream->abbreviations.items[id - FIRST_ABBREVIATION]);
+        read_abbreviated(stream, window, stream->abbreviations.items[id - FIRST_ABBREVIATION]);
     } else {
         bitstream_fail(stream, "a record has an unknown or invalid abbreviation");
     }
     require_room(stream, 0, 0);
+    return id;
 }
 
 static void skip_block(bitstream *stream)
@@ -222,12 +283,9 @@ bitstream bitstream_enter(const bitstream_file *file, const llvm_site *site, are
 bitstream_entry bitstream_next(bitstream *stream)
 {
     for (;;) {
-        uint64_t id = fixed(stream, stream->code_width);
-        if (id >= PLAIN_RECORD) {
-            read_record(stream, id);
+        uint64_t id = read_entry(stream);
+        if (id >= PLAIN_RECORD)
             return ENTRY_RECORD;
-        }
-        require_room(stream, 0, 0);
         if (id == END_BLOCK)
             return ENTRY_END;
         if (id == ENTER_BLOCK) {
@@ -247,19 +305,16 @@ bool bitstream_next_record(bitstream *stream)
     return entry == ENTRY_RECORD;
 }
 
+/* The abbreviations that this block seems to define for itself belong to the kind that it last named. */
 void bitstream_read_info(bitstream_file *file, bitstream *stream)
 {
     uint64_t kind = NONE;
-    for (uint64_t id; (id = fixed(stream, stream->code_width)) != END_BLOCK;) {
-        require_room(stream, 0, 0);
-        if (id == DEFINE_ABBREVIATION) {
-            const abbreviation *defined = read_abbreviation(stream);
-            if (kind < BITSTREAM_BLOCK_KINDS)
-                PUSH(stream->arena, file->inherited[kind], defined);
-            continue;
-        }
-        read_record(stream, id);
-        if (stream->code == SET_BLOCK_KIND)
+    for (bool has_more = true; has_more;) {
+        stream->abbreviations = (abbreviation_list){0};
+        has_more = bitstream_next_record(stream);
+        for (uint32_t i = 0; kind < BITSTREAM_BLOCK_KINDS && i < stream->abbreviations.count; i++)
+            PUSH(stream->arena, file->inherited[kind], stream->abbreviations.items[i]);
+        if (has_more && stream->code == SET_BLOCK_KIND)
             kind = next_field(stream);
     }
 }

@@ -151,6 +151,17 @@ static void find_integers(const bitcode_body *body, llvm_metadata_table *table)
     }
 }
 
+/* Branch weights begin with their name, and the mark of an invariant load is an empty tuple. */
+static bool has_useful_nodes(const llvm_metadata_table *table)
+{
+    FOR_EACH (const ir_metadata, node, table->nodes) {
+        if ((node->kind == METADATA_TUPLE && !node->count) ||
+            llvm_string_is(llvm_metadata_string(node), "branch_weights"))
+            return true;
+    }
+    return false;
+}
+
 static void apply_named_metadata(const bitcode_module *module)
 {
     FOR_EACH (const bitcode_named_metadata, named, module->named_metadata)
@@ -187,6 +198,7 @@ void bitcode_resolve_module_metadata(bitcode_module *module)
 {
     find_integers(&(bitcode_body){.module = module}, &module->metadata);
     apply_named_metadata(module);
+    module->needs_attachments = module->reader->module->debug.units.count || has_useful_nodes(&module->metadata);
     FOR_EACH (const ir_metadata, attachment, module->global_attachments)
         attach_to_global(module, attachment);
 }
@@ -226,6 +238,12 @@ static void attach_to_function(bitcode_body *body, bitstream *stream)
 
 void bitcode_read_attachments(bitcode_body *body, bitstream_block block)
 {
+    /* Most attachments are for alias analysis, and they are a fifth of a body. */
+    if (!body->module->needs_attachments) {
+        bitcode_need_metadata(body);
+        if (!has_useful_nodes(&body->metadata))
+            return;
+    }
     bitstream stream = bitstream_enter(&body->module->file, &body->builder.site, body->builder.scratch, block);
     while (bitstream_next_record(&stream)) {
         /* Without an instruction's number, the pairs are the function's own. */

@@ -3,6 +3,15 @@
 
 #include "lower/select/selector.h"
 
+static bool is_stack_argument(const selector *self, const ir_node *node, unsigned size)
+{
+    if (node->op != IR_LOAD || !(node->flags & IR_INVARIANT) || self->unit->changes_incoming)
+        return false;
+    const ir_node *base = node_at(self, node->a);
+    return base->op == IR_SLOT && ir_access_size(node) == size &&
+           self->machine->slots.items[mach_reference_index(base->a)].kind == SLOT_INCOMING;
+}
+
 static void select_part(const selector *self, mach_part *part)
 {
     ir_value value = part->index;
@@ -11,9 +20,10 @@ static void select_part(const selector *self, mach_part *part)
         part->kind = PART_CONSTANT;
         part->number = ir_constant_of(node);
     } else if (node->op == IR_SLOT) {
-        part->kind = PART_SLOT;
-        part->index = mach_reference_index(node->a);
-        part->number = (int32_t)node->c;
+        *part = (mach_part){PART_SLOT, part->size, mach_reference_index(node->a), (int32_t)node->c};
+    } else if (is_stack_argument(self, node, part->size)) {
+        const ir_node *slot = node_at(self, node->a);
+        *part = (mach_part){PART_ARGUMENT, part->size, mach_reference_index(slot->a), (int32_t)(slot->c + node->c)};
     } else {
         /* No place ever holds REG_ZERO as a value. */
         bool has_register = node->block != NONE && self->unit->uses[value] && mach_is_virtual(self->registers[value]);
