@@ -51,6 +51,14 @@ static void describe_function(llvm_reader *reader, llvm_global *global, ir_symbo
     global->is_mistyped = symbol->intrinsic && !llvm_fits_intrinsic(reader, global->signature, symbol->intrinsic);
 }
 
+/* LLVM's optimiser counts on the alignment that its back ends prefer for a definition. */
+static uint32_t unstated_alignment(const type_table *types, type_id type, const ir_symbol *symbol)
+{
+    enum { WORD = 4, LARGE = 16 };
+    uint32_t preferred = symbol->size > LARGE ? LARGE : type_is_aggregate(type) ? 2 * WORD : WORD;
+    return MAX(type_alignment(types, type), symbol->is_defined && !symbol->section ? preferred : 1);
+}
+
 static void describe_data(llvm_reader *reader, const llvm_global *global, ir_symbol *symbol)
 {
     const type_table *types = &reader->module->types;
@@ -62,7 +70,7 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
     if (symbol->is_defined && !fits_unsigned(symbol->size, 8 * reader->module->pointer_size))
         llvm_fail(&reader->site, "it is larger than the address space");
     if (is_variable && !symbol->alignment)
-        symbol->alignment = is_sized ? type_alignment(types, global->type) : 1;
+        symbol->alignment = is_sized ? unstated_alignment(types, global->type, symbol) : 1;
 }
 
 static ir_symbol describe(llvm_reader *reader, llvm_global *global, const char *name)

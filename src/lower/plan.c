@@ -12,6 +12,7 @@ typedef struct planner {
     uint32_t *first_callee; /* by symbol, and one more */
     index_vector callees;
     VECTOR(uint64_t) labels;
+    VECTOR(ir_place) foreign_labels;
 } planner;
 
 bool plan_binds_locally(const module_plan *plan, uint32_t symbol)
@@ -45,6 +46,11 @@ bool plan_is_small_data(const module_plan *plan, uint32_t symbol)
     if (self->section)
         return is_small_section(self->section);
     return !self->is_constant && self->size && self->size <= plan->target->small_data_limit;
+}
+
+const char *plan_label_holder(arena *arena, ir_place label)
+{
+    return arena_printf(arena, "address of label %u of symbol %u", label.block, label.symbol);
 }
 
 static void note_place(planner *self, ir_place place)
@@ -123,6 +129,8 @@ static void scan_function(planner *self, const ir_function *function)
             note_call(self, function, node);
         else if (node->op == IR_BLOCK_ADDRESS)
             note_place(self, (ir_place){node->a, node->b});
+        if (node->op == IR_BLOCK_ADDRESS && node->a != function->symbol)
+            PUSH(self->arena, self->foreign_labels, (ir_place){node->a, node->b});
         has_local_functions |= is_local_function(self, node);
         plan->needs_expansion |= expand_is_needed(plan->target, node);
     }
@@ -236,6 +244,32 @@ static abi_dialect dialect_of(const ir_module *module)
     return DIALECT_LLVM;
 }
 
+/* Code finds the label of another function in a variable, since only data can refer to one. */
+static void add_label_holder(ir_module *module, ir_place label)
+{
+    ir_data *data = NEW(module->arena, ir_data);
+    PUSH(module->arena, data->references, (ir_reference){.place = label, .base = {NONE, NONE}, .size = module->pointer_size});
+    uint32_t symbol = ir_declare(module, plan_label_holder(module->arena, label), IR_VARIABLE);
+    ir_symbol *holder = ir_symbol_at(module, symbol);
+    holder->linkage = LINKAGE_PRIVATE;
+    holder->is_defined = holder->is_constant = true;
+    holder->size = holder->alignment = module->pointer_size;
+    holder->data = data;
+}
+
+static void add_label_holders(const planner *self, ir_module *module)
+{
+    uint32_t count = module->symbols.count;
+    FOR_EACH(const ir_place, label, self->foreign_labels)
+        add_label_holder(module, *label);
+    if (module->symbols.count == count)
+        return;
+    symbol_plan *symbols = NEW_ARRAY(self->arena, symbol_plan, module->symbols.count);
+    self->plan->symbols = memcpy(symbols, self->plan->symbols, count * sizeof *symbols);
+    while (count < module->symbols.count)
+        symbols[count++].task = NONE;
+}
+
 static void list_functions(module_plan *plan, const target *const *targets, uint32_t original_count)
 {
     for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
@@ -276,5 +310,6 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
     if (settings.level)
         measure_heights(&self);
     order_functions(&self);
+    add_label_holders(&self, module);
     return plan;
 }

@@ -65,6 +65,9 @@ bool plan_binds_locally(const module_plan *plan, uint32_t symbol);
 /* Whether the symbol's address is a GOT entry of its own, to which any offset must be added afterwards. */
 bool plan_is_global_in_got(const module_plan *plan, const target *target, uint32_t symbol);
 
+/* The name of the variable that holds a label for the code of other functions. */
+const char *plan_label_holder(arena *arena, ir_place label);
+
 /* Whether the variable lies in .sdata or .sbss and is reached through $gp. */
 bool plan_is_small_data(const module_plan *plan, uint32_t symbol);
 

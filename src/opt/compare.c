@@ -122,6 +122,20 @@ static ir_value select_by_arithmetic(opt_builder *builder, ir_value test, ir_val
     return opt_with_constant(builder, IR_ADD, scaled, low);
 }
 
+/* A value or zero, by the sign of another, is a mask. */
+static ir_value select_by_sign(opt_builder *builder, ir_value test, ir_value if_true, ir_value if_false)
+{
+    ir_node node = *opt_node(builder, test);
+    if (node.op != IR_COMPARE || !ir_is_signed(node.variant) || !opt_equals(builder, node.b, 0))
+        return NONE;
+    ir_value if_negative = node.variant == IR_LT ? if_true : if_false;
+    type_id type = opt_type(builder, if_negative);
+    if (!type_is_integer(type) || !opt_equals(builder, if_true ^ if_false ^ if_negative, 0))
+        return NONE;
+    ir_value sign = opt_with_constant(builder, IR_ASHR, node.a, type_width(opt_type(builder, node.a)) - 1);
+    return opt_binary(builder, IR_AND, if_negative, opt_resize(builder, sign, type, true));
+}
+
 ir_value opt_select(opt_builder *builder, ir_value test, ir_value if_true, ir_value if_false)
 {
     int64_t constant;
@@ -132,6 +146,8 @@ ir_value opt_select(opt_builder *builder, ir_value test, ir_value if_true, ir_va
     if (opt_node(builder, if_true)->op == IR_UNDEFINED)
         return if_false;
     ir_value computed = select_by_arithmetic(builder, test, if_true, if_false);
+    if (computed == NONE)
+        computed = select_by_sign(builder, test, if_true, if_false);
     if (computed != NONE)
         return computed;
     bool is_inverted;

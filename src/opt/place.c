@@ -180,13 +180,46 @@ static void find_opening(placer *self, uint32_t block)
     }
 }
 
+/* If the node reads only the old value of a phi, the position of what replaces that value earlier in the block. */
+static uint32_t position_of_replacement(const placer *self, const ir_value *stack, uint32_t position)
+{
+    enum { FARTHEST = 32 };
+    const ir_node *node = ir_node_at(self->function, stack[position]);
+    if (!ir_has_trait(node, TRAIT_MOVABLE) || ir_ops[node->op].values > 2 || node->op == IR_ADD)
+        return position;
+    const ir_node *phi = ir_node_at(self->function, node->a);
+    if (phi->op != IR_PHI || (ir_ops[node->op].values == 2 && ir_node_at(self->function, node->b)->block == node->block))
+        return position;
+    ir_value next = ir_list_of(self->function, phi)[phi->c - 1];
+    if (ir_node_at(self->function, next)->block != node->block || ir_node_at(self->function, next)->op == IR_PHI)
+        return position;
+    for (uint32_t earlier = position; earlier-- && position - earlier < FARTHEST;) {
+        if (stack[earlier] == next)
+            return earlier;
+    }
+    return position;
+}
+
+/* Reading the old value first lets the new one take its register. */
+static void read_before_replacing(const placer *self, ir_value *stack, uint32_t position)
+{
+    uint32_t earlier = position_of_replacement(self, stack, position);
+    ir_value value = stack[position];
+    for (; position > earlier; position--)
+        stack[position] = stack[position - 1];
+    stack[position] = value;
+}
+
 /* Rebuilds the block from its end. */
 static void place_block(placer *self, uint32_t block, ir_value *stack)
 {
     uint32_t depth = 0;
     FOR_EACH_NODE (value, self->function, block) {
-        if (self->uses[value])
-            stack[depth++] = value;
+        if (!self->uses[value])
+            continue;
+        stack[depth++] = value;
+        if (self->builder->graph->blocks[block].loop && self->builder->optimises)
+            read_before_replacing(self, stack, depth - 1);
     }
     ir_value terminator = self->builder->terminators[block];
     self->function->blocks.items[block].first = NONE;

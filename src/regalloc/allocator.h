@@ -7,7 +7,7 @@
  * The steps:
  *  1. liveness.c finds the segments in which each virtual register lives.
  *  2. coalesce.c joins those that phis and tied operands connect into one range, if they never live together.
- *  3. pressure.c cuts ranges at the borders of loops that lack registers.  At every instruction that lacks them it
+ *  3. pressure.c cuts idle ranges out of the loops that lack registers.  At every instruction that lacks them it
  *     sets a register aside for each operand, so that a spilled operand can always be reloaded.
  *  4. assign.c takes the ranges by density of use.  Each position has the set of registers that are busy there, so
  *     one pass over a range tests all registers at once.  Nothing is ever evicted.
@@ -99,6 +99,7 @@ typedef struct allocator {
     uint8_t set_aside[2][MACH_USES]; /* by bank */
     register_set costly;             /* would have to be saved by the prologue */
     register_set recent;             /* lately given to short ranges */
+    register_set hinted; /* what ranges still to come would like */
     bool has_calls;
     uint32_t widest_float; /* the bytes of an FP register that may be in use */
 
@@ -115,6 +116,7 @@ void find_liveness(allocator *self);
 void coalesce(allocator *self);
 void relieve_pressure(allocator *self);
 void release_set_aside(allocator *self, const range *range);
+float density_of(const allocator *self, const range *own);
 void assign_registers(allocator *self);
 /* One of `free`, which is not empty. */
 unsigned choose_register(allocator *self, const range *range, register_set free);

@@ -47,6 +47,7 @@ unsigned choose_register(allocator *self, const range *range, register_set free)
     if (range->partner)
         free = preferring(free, last_register_of(self, range->partner));
     free = preferring(free, ~self->function->callee_saved & ~BIT(REG_RA));
+    free = preferring(free, ~self->hinted);
     if (range->is_global && self->has_calls)
         return free & ~transient ? trailing_zeros(free & ~transient) : highest(free);
     /* Reusing a register at once would tie the scheduler's hands. */
@@ -102,7 +103,7 @@ static bool is_easy(const allocator *self, const range *own)
                                        !(busy_within(self, own->first.start, own->first.end) & BIT(REG_RA)));
 }
 
-static float density(const allocator *self, const range *own)
+float density_of(const allocator *self, const range *own)
 {
     uint32_t size = SIZE_FLOOR;
     FOR_EACH_SEGMENT(segment, self, own)
@@ -133,6 +134,22 @@ static void allocate_easy(allocator *self, const uint32_t *easy, uint32_t count)
     }
 }
 
+static void allocate_queued(allocator *self, const uint64_t *queue, uint32_t count)
+{
+    uint32_t last_to_hint[FIRST_VIRTUAL];
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned hint = range_at(self, (uint32_t)queue[i])->hint;
+        last_to_hint[hint] = i;
+        self->hinted |= BIT(hint);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned hint = range_at(self, (uint32_t)queue[i])->hint;
+        if (last_to_hint[hint] == i)
+            self->hinted &= ~BIT(hint);
+        allocate(self, (uint32_t)queue[i]);
+    }
+}
+
 void assign_registers(allocator *self)
 {
     self->costly = (self->function->callee_saved | BIT(REG_RA)) & ~self->function->written;
@@ -147,10 +164,9 @@ void assign_registers(allocator *self)
         if (is_easy(self, own))
             easy[easy_count++] = index;
         else
-            queue[queued++] = descending_key(density(self, own), index);
+            queue[queued++] = descending_key(density_of(self, own), index);
     }
     sort_keys(self->arena, queue, queued);
-    for (uint32_t i = 0; i < queued; i++)
-        allocate(self, (uint32_t)queue[i]);
+    allocate_queued(self, queue, queued);
     allocate_easy(self, easy, easy_count);
 }

@@ -1,8 +1,9 @@
 /* The places that have more live values than registers.
  *
  * Elsewhere a spilled operand always finds a register, since it is itself among the live values.  Here it gets one set
- * aside until its range has been dealt with.  A loop with such places is also allocated apart from the code around it,
- * so that what it uses wins over what merely passes through. */
+ * aside until its range has been dealt with.  For each register that a loop lacks, one of the
+ * values that merely pass through it waits on the stack. */
+#include "base/sort.h"
 #include "regalloc/allocator.h"
 
 /* An operand that spans both positions of its instruction needs a register that is free at both. */
@@ -12,7 +13,8 @@ static const float usual = 0.25F;
 typedef struct census {
     int32_t (*changes)[2]; /* by position and bank */
     uint32_t *region;      /* by block: a loop that lacks registers, or 0 */
-    uint8_t *short_banks;  /* by loop */
+    int32_t (*lacking)[2]; /* by loop and bank */
+    bool has_region;
 } census;
 
 static bool is_allocated(const allocator *self, uint32_t index)
@@ -44,7 +46,10 @@ static void note_shortage(allocator *self, census *census, uint32_t position, un
     uint32_t loop = self->graph->blocks[block].loop;
     if (spare < 0 && loop && self->graph->loops[loop].tree_size == 1 &&
         frequency_at(self, position) > usual * self->graph->blocks[self->graph->loops[loop].header].frequency)
-        census->short_banks[loop] |= 1U << bank;
+        {
+        census->lacking[loop][bank] = MAX(census->lacking[loop][bank], -spare);
+        census->has_region = true;
+    }
     if (mach_reference_kind(insn->reference) == REFERS_TO_SITE)
         return;
     if (!self->is_crowded)
@@ -113,111 +118,91 @@ void release_set_aside(allocator *self, const range *range)
     }
 }
 
-typedef struct piece {
-    uint32_t owner, range;
-    uint32_t last_segment; /* NONE while that is the range's own first one */
-} piece;
-
 typedef struct cutter {
-    const census *census;
+    census *census;
     uint32_t *region_end; /* by block: the next one of another region */
-    piece *pieces;        /* by region */
+    uint32_t *used_by;    /* by loop: the last range found to have an operand in it */
+    uint32_t *left_by;    /* by loop: the last range that is on the stack there */
 } cutter;
 
-static uint32_t region_for(const cutter *cut, const range *own, uint32_t block)
+/* Decides which loops the range stays out of. */
+static bool leaves_loops(const allocator *self, cutter *cut, uint32_t index)
 {
-    uint32_t region = cut->census->region[block];
-    return cut->census->short_banks[region] & 1U << !is_general(own) ? region : 0;
-}
-
-static bool crosses_regions(const allocator *self, const cutter *cut, const range *own)
-{
-    uint32_t first = region_for(cut, own, block_at(self, own->first.start));
-    FOR_EACH_SEGMENT(segment, self, own)
-    {
-        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end;
-             block = cut->region_end[block]) {
-            if (region_for(cut, own, block) != first)
-                return true;
+    const range *own = range_at(self, index);
+    bool leaves = false;
+    for (uint32_t operand = own->operands; operand != NONE; operand = self->next_operand[operand])
+        cut->used_by[cut->census->region[self->block_of[operand / OPERANDS]]] = index;
+    FOR_EACH_SEGMENT(segment, self, own) {
+        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block = cut->region_end[block]) {
+            uint32_t loop = cut->census->region[block];
+            int32_t *lacking = &cut->census->lacking[loop][!is_general(own)];
+            if (*lacking > 0 && cut->used_by[loop] != index && cut->left_by[loop] != index) {
+                --*lacking;
+                cut->left_by[loop] = index;
+                leaves = true;
+            }
         }
     }
-    return false;
+    return leaves;
 }
 
-static void add_to_piece(allocator *self, piece *piece, uint32_t owner, segment part)
+/* Makes a piece of all that is outside those loops. */
+static void cut_range(allocator *self, const cutter *cut, uint32_t owner)
 {
-    if (piece->owner != owner) {
-        range copy = *range_at(self, owner);
-        copy.first = part;
-        copy.operands = NONE;
-        copy.weight = 0;
-        *piece = (struct piece){owner, self->ranges.count, NONE};
-        PUSH(self->arena, self->ranges, copy);
-        return;
-    }
-    *(piece->last_segment == NONE ? &range_at(self, piece->range)->first.next
-                                  : &self->segments.items[piece->last_segment].next) = self->segments.count;
-    piece->last_segment = self->segments.count;
-    PUSH(self->arena, self->segments, part);
-}
-
-static void cut_range(allocator *self, cutter *cut, uint32_t owner)
-{
-    range whole = *range_at(self, owner);
-    for (segment rest = whole.first;; rest = self->segments.items[rest.next]) {
-        for (uint32_t block = block_at(self, rest.start); block_start(self, block) < rest.end;
-             block = cut->region_end[block]) {
-            segment part = {MAX(rest.start, block_start(self, block)),
-                            MIN(rest.end, block_start(self, cut->region_end[block])), NONE};
-            add_to_piece(self, &cut->pieces[region_for(cut, &whole, block)], owner, part);
+    range piece = *range_at(self, owner);
+    uint32_t first = self->segments.count;
+    for (segment rest = piece.first;; rest = self->segments.items[rest.next]) {
+        for (uint32_t block = block_at(self, rest.start); block_start(self, block) < rest.end; block = cut->region_end[block]) {
+            segment part = {MAX(rest.start, block_start(self, block)), MIN(rest.end, block_start(self, cut->region_end[block])), self->segments.count + 1};
+            if (cut->left_by[cut->census->region[block]] != owner)
+                PUSH(self->arena, self->segments, part);
         }
         if (rest.next == NONE)
             break;
     }
-    for (uint32_t operand = whole.operands, next; operand != NONE; operand = next) {
-        uint32_t block = self->block_of[operand / OPERANDS];
-        range *piece = range_at(self, cut->pieces[region_for(cut, &whole, block)].range);
-        next = self->next_operand[operand];
-        self->next_operand[operand] = piece->operands;
-        piece->operands = operand;
-        piece->weight +=
-            (self->graph->blocks[block].frequency + self->size_weight) * (whole.is_recomputable ? 0.7F : 1);
-    }
     range_at(self, owner)->is_cut = true;
     spill_of(self, owner);
+    if (self->segments.count == first)
+        return;
+    LAST(self->segments).next = NONE;
+    piece.first = self->segments.items[first];
+    PUSH(self->arena, self->ranges, piece);
 }
 
 static void cut_at_loops(allocator *self, census *census)
 {
     uint32_t count = self->graph->block_count;
-    bool has_region = false;
     census->region = NEW_UNSET(self->arena, uint32_t, count);
-    cutter cut = {census, NEW_UNSET(self->arena, uint32_t, count),
-                  NEW_ARRAY(self->arena, piece, self->graph->loop_count)};
+    cutter cut = {census, NEW_UNSET(self->arena, uint32_t, count), NEW_ARRAY(self->arena, uint32_t, self->graph->loop_count),
+                  NEW_ARRAY(self->arena, uint32_t, self->graph->loop_count)};
     for (uint32_t block = count; block--;) {
         uint32_t loop = self->graph->blocks[block].loop;
-        census->region[block] = census->short_banks[loop] ? loop : 0;
-        cut.region_end[block] = block + 1 < count && census->region[block + 1] == census->region[block]
-                                    ? cut.region_end[block + 1]
-                                    : block + 1;
-        has_region |= census->region[block] != 0;
+        census->region[block] = census->lacking[loop][0] || census->lacking[loop][1] ? loop : 0;
+        bool continues = block + 1 < count && census->region[block + 1] == census->region[block];
+        cut.region_end[block] = continues ? cut.region_end[block + 1] : block + 1;
     }
-    for (uint32_t index = FIRST_VIRTUAL; has_region && index < self->virtual_end; index++) {
+    uint64_t *keys = NEW_UNSET(self->arena, uint64_t, self->virtual_end);
+    uint32_t global_count = 0;
+    for (uint32_t index = FIRST_VIRTUAL; index < self->virtual_end; index++) {
         const range *own = range_at(self, index);
-        if (own->is_global && is_allocated(self, index) && own->first.start < own->first.end &&
-            crosses_regions(self, &cut, own))
-            cut_range(self, &cut, index);
+        if (own->is_global && is_allocated(self, index) && own->first.start < own->first.end)
+            keys[global_count++] = descending_key(density_of(self, own), index);
+    }
+    sort_keys(self->arena, keys, global_count);
+    while (global_count--) {
+        if (leaves_loops(self, &cut, (uint32_t)keys[global_count]))
+            cut_range(self, &cut, (uint32_t)keys[global_count]);
     }
 }
 
 void relieve_pressure(allocator *self)
 {
-    census census = {.short_banks = NEW_ARRAY(self->arena, uint8_t, self->graph->loop_count)};
+    census census = {.lacking = arena_zeroed(self->arena, self->graph->loop_count, sizeof *census.lacking)};
     self->has_crowd = NEW_ARRAY(self->arena, bool, self->graph->block_count);
     count_lives(self, &census);
     find_shortages(self, &census);
     if (self->is_crowded)
         set_registers_aside(self);
-    if (self->graph->loop_count > 1 && self->function->level && !self->function->optimises_size)
+    if (census.has_region && self->function->level && !self->function->optimises_size)
         cut_at_loops(self, &census);
 }

@@ -147,6 +147,15 @@ static run wide_constant(legaliser *self, const ir_node *node)
     return result;
 }
 
+static run foreign_label(legaliser *self, ir_place label)
+{
+    const char *name = plan_label_holder(self->arena, label);
+    ir_node holder = {.op = IR_ADDRESS, .type = self->address, .a = name_map_find(&self->unit->module->names, name, strlen(name))};
+    memory_place place = {.base = opt_floating(self->builder, holder)};
+    place.alignment = (uint8_t)trailing_zeros(target_pointer_size(self->target));
+    return memory_load(self, place, self->address);
+}
+
 static run address_constant(legaliser *self, const ir_node *node)
 {
     const ir_symbol *symbol = ir_symbol_at(self->unit->module, node->a);
@@ -154,7 +163,7 @@ static run address_constant(legaliser *self, const ir_node *node)
     if (symbol->intrinsic)
         REFUSE(self, "the address of the intrinsic '%s' is taken", symbol->name);
     if (node->op == IR_BLOCK_ADDRESS && node->a != self->source->symbol)
-        REFUSE(self, "the address of a label of another function is not supported in code");
+        return integer_resize(self, foreign_label(self, (ir_place){node->a, node->b}), node->type, false);
     if (node->op == IR_BLOCK_ADDRESS)
         address.b = node->b;
     else

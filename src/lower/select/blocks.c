@@ -211,7 +211,7 @@ static selector start_selector(lowering *unit)
                      .registers = NEW_UNSET(unit->arena, mach_register, count),
                      .steps = NEW_ARRAY(unit->arena, ir_value, count),
                      .blocks = NEW_ARRAY(unit->arena, block_code, unit->flow.graph.block_count + 1),
-                     .constant_mask = MIN(1U << ceiling_log2(count / 2 + 8), MOST_CONSTANTS) - 1,
+                     .constant_mask = MIN(1U << ceiling_log2(count / 2 + 32), MOST_CONSTANTS) - 1,
                      .loop_calls = find_loop_calls(unit)};
     self.constants = NEW_ARRAY(unit->arena, loaded_constant, self.constant_mask + 1);
     RESERVE(self.arena, self.code, count);
