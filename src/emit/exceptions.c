@@ -2,6 +2,7 @@
  *
  * Every pointer in them is relative to its own place, so they need no dynamic relocation. */
 #include "emit/join.h"
+#include "ir/landing.h"
 
 enum {
     POINTER_OMITTED = 0xff,
@@ -12,46 +13,20 @@ enum {
 typedef struct lsda {
     emit_join *join;
     const ir_function *source;
-    index_vector types; /* symbols, or NONE for a catch of anything; a type's number is its index plus 1 */
-    name_map numbers;
+    ir_type_numbers numbers;
     buffer actions, filters;
     uint32_t *first_actions; /* by landing pad's node: 1 plus an offset in the actions, 0 for a cleanup, or NONE */
 } lsda;
 
 static uint32_t type_number(lsda *self, ir_value clause)
 {
-    static const uint32_t anything = NONE;
-    const ir_node *node = ir_node_at(self->source, clause);
-    const uint32_t *symbol = node->op == IR_ADDRESS ? &node->a : &anything;
-    name_entry *entry = name_map_entry(&self->numbers, self->join->arena, (const char *)symbol, sizeof *symbol);
-    if (entry->value == NONE) {
-        PUSH(self->join->arena, self->types, *symbol);
-        entry->value = self->types.count;
-    }
-    return entry->value;
-}
-
-static bool is_filter(const ir_node *clause)
-{
-    return type_is_aggregate(clause->type);
-}
-
-/* Code compares the selector with these numbers, so they follow the rule of llvm.eh.typeid.for. */
-static void number_caught_types(lsda *self)
-{
-    FOR_EACH (const ir_node, node, self->source->nodes) {
-        for (uint32_t i = 0; node->op == IR_LANDING_PAD && i < node->c; i++) {
-            ir_value clause = ir_list_of(self->source, node)[i];
-            if (!is_filter(ir_node_at(self->source, clause)))
-                type_number(self, clause);
-        }
-    }
+    return ir_type_number(&self->numbers, self->join->arena, ir_node_at(self->source, clause));
 }
 
 static int64_t selector_of(lsda *self, ir_value clause)
 {
     const ir_node *node = ir_node_at(self->source, clause);
-    if (!is_filter(node))
+    if (!ir_is_filter(node))
         return type_number(self, clause);
     int64_t selector = -1 - (int64_t)self->filters.size;
     for (uint32_t i = 0; node->op == IR_BUILD && i < node->c; i++)
@@ -117,8 +92,8 @@ static void put_call_sites(lsda *self, const placed_function *function)
 static void put_types(lsda *self)
 {
     stream *stream = &self->join->stream;
-    for (uint32_t i = self->types.count; i-- > 0;) {
-        uint32_t symbol = self->types.items[i];
+    for (uint32_t i = self->numbers.types.count; i-- > 0;) {
+        uint32_t symbol = self->numbers.types.items[i];
         if (symbol == NONE)
             stream_integer(stream, 0, FIELD_SIZE);
         else
@@ -138,7 +113,7 @@ void emit_exception_table(emit_join *join, placed_function *function)
                  .actions = {.arena = join->arena},
                  .filters = {.arena = join->arena},
                  .first_actions = arena_indices(join->arena, symbol->function->nodes.count)};
-    number_caught_types(&self);
+    ir_number_caught_types(&self.numbers, join->arena, self.source);
     uint64_t sites_size = 0;
     FOR_EACH (const emit_region, region, code->regions)
         sites_size += 3 * FIELD_SIZE + uleb128_size(first_action(&self, region->landing_pad));
@@ -151,7 +126,7 @@ void emit_exception_table(emit_join *join, placed_function *function)
     stream_integer(stream, self.actions.size ? POINTER_INDIRECT | RELATIVE : POINTER_OMITTED, 1);
     if (self.actions.size)
         put_uleb128(join, 1 + uleb128_size(sites_size) + sites_size + self.actions.size +
-                              (uint64_t)self.types.count * FIELD_SIZE);
+                              (uint64_t)self.numbers.types.count * FIELD_SIZE);
     stream_integer(stream, POINTER_UDATA4, 1);
     put_uleb128(join, sites_size);
     put_call_sites(&self, function);

@@ -3,10 +3,20 @@
 #include <string.h>
 
 static const char names[INTRINSIC_COUNT][32] = {
-#define INTRINSIC(id, name) [INTRINSIC_##id] = {name},
+#define INTRINSIC(id, name, family) [INTRINSIC_##id] = {name},
 #include "ir/intrinsics.def"
 #undef INTRINSIC
 };
+
+ir_family ir_intrinsic_family(ir_intrinsic intrinsic)
+{
+    static const uint8_t families[INTRINSIC_COUNT] = {
+#define INTRINSIC(id, name, family) [INTRINSIC_##id] = FAMILY_##family,
+#include "ir/intrinsics.def"
+#undef INTRINSIC
+    };
+    return (ir_family)families[intrinsic];
+}
 
 static const char *after_prefix(const char *name, const char *prefix)
 {

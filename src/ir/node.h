@@ -98,6 +98,9 @@ enum { /* memory; a compare-and-swap has the union of its two orderings */
 /* The variant of a legalised load or store: the logarithm of its size, and how a load extends. */
 typedef enum ir_access { ACCESS_SIZE_MASK = 7, ACCESS_SIGNED = 8 } ir_access;
 
+/* The variant of an ALLOCA, for stack protectors.  A buffer has at least 8 characters, or a size that varies. */
+typedef enum ir_contents { HOLDS_SCALARS, HOLDS_ARRAY, HOLDS_BUFFER, HOLDS_GUARD } ir_contents;
+
 typedef enum ir_signs { NEGATES_ADDEND = 1, NEGATES_RESULT = 2 } ir_signs;
 
 /* A machine instruction that needs no selection; the fields are those of the machine form. */

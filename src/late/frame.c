@@ -54,7 +54,11 @@ static register_set choose_saved(const mach_function *function, const frame_layo
     if (target->abi != ABI_O32 && target->abicalls)
         preserved |= BIT(REG_GP);
     if (frame->saves_all)
-        written |= function->callee_saved;
+        written |= function->callee_saved | BIT(REG_RA) | BIT(REG_GP);
+    if (frame->returns_to_handler) {
+        written |= low_mask(4) << REG_A0;
+        preserved |= low_mask(4) << REG_A0;
+    }
     if (layout->has_frame_pointer) {
         written |= BIT(REG_FP) | BIT(layout->local_base);
         preserved |= BIT(REG_FP);
@@ -278,6 +282,11 @@ static void add_frame_code(mach_function *function, const frame_layout *layout, 
         writer.location = insn->location;
         if (closes && i + 1 == block->count)
             late_put_epilogue(&writer, layout);
+        if (function->frame.returns_to_handler && insn->op == MACH_RETURN &&
+            (mach_site_of(function, insn)->reads & BIT(REG_T8))) {
+            late_put(&writer, late_pointer_op(function, OP_ADDU, OP_DADDU), REG_SP, REG_SP, REG_T8, 0);
+            late_put_copy(&writer, REG_RA, REG_T9);
+        }
         if (insn->op == MACH_DERIVE_GP)
             late_put_gp_derivation(&writer, insn);
         else if (is_at_live && refers_to_slot(insn))

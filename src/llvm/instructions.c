@@ -161,6 +161,35 @@ uint8_t llvm_ordering_flags(const llvm_site *site, uint64_t ordering, bool is_si
     return IR_ATOMIC | flags[ordering] | (is_single_thread ? IR_SINGLE_THREAD : 0);
 }
 
+/* A type too intricate to search counts as a buffer. */
+static ir_contents contents_of(const type_table *types, type_id type, unsigned *budget)
+{
+    enum { SHORTEST_BUFFER = 8 };
+    if (!type_is_aggregate(type))
+        return HOLDS_SCALARS;
+    const aggregate_type *aggregate = type_aggregate(types, type);
+    if (aggregate->is_array && aggregate->members[0] == TYPE_I8 && aggregate->count >= SHORTEST_BUFFER)
+        return HOLDS_BUFFER;
+    ir_contents found = aggregate->is_array ? HOLDS_ARRAY : HOLDS_SCALARS;
+    for (uint64_t i = 0; i < (aggregate->is_array ? 1 : aggregate->count) && found != HOLDS_BUFFER; i++) {
+        ir_contents member = --*budget ? contents_of(types, aggregate->members[i], budget) : HOLDS_BUFFER;
+        found = MAX(found, member);
+    }
+    return found;
+}
+
+static ir_contents variable_contents(const llvm_builder *builder, type_id type, ir_value count)
+{
+    const ir_module *module = builder->site.module;
+    const ir_node *number = ir_node_at(&builder->function, count);
+    unsigned budget = 200;
+    if (!(ir_symbol_at(module, builder->function.symbol)->attributes &
+          (IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL)))
+        return HOLDS_SCALARS;
+    return number->op == IR_CONSTANT && ir_constant_of(number) == 1 ? contents_of(&module->types, type, &budget)
+                                                                    : HOLDS_BUFFER;
+}
+
 ir_value llvm_alloca(llvm_builder *builder, type_id type, ir_value count, uint64_t alignment)
 {
     const type_table *types = &builder->site.module->types;
@@ -169,6 +198,7 @@ ir_value llvm_alloca(llvm_builder *builder, type_id type, ir_value count, uint64
         llvm_fail(&builder->site, "local variables of 2 GiB or more are not supported");
     ir_node node = {.op = IR_ALLOCA, .type = builder->reader->pointer, .a = count, .c = (uint32_t)size};
     node.alignment = llvm_alignment(&builder->site, alignment ? alignment : type_alignment(types, type));
+    node.variant = (uint8_t)variable_contents(builder, type, count);
     return llvm_emit(builder, node);
 }
 

@@ -197,13 +197,19 @@ static uint32_t expand_block(expander *self, const target *target, uint32_t bloc
     ((vector).items = arena_copy(arena, (vector).items, (vector).count * sizeof *(vector).items),                      \
      (vector).capacity = (vector).count)
 
-const ir_function *expand_function(arena *arena, const target *target, const ir_function *function)
+ir_function *expand_copy(arena *arena, const ir_function *function)
 {
     ir_function *copy = arena_copy(arena, function, sizeof *function);
     copy->arena = arena;
     COPY_VECTOR(arena, copy->nodes);
     COPY_VECTOR(arena, copy->blocks);
     COPY_VECTOR(arena, copy->lists);
+    return copy;
+}
+
+const ir_function *expand_function(arena *arena, const target *target, const ir_function *function)
+{
+    ir_function *copy = expand_copy(arena, function);
     expander self = {.function = copy};
     uint32_t *last_blocks = NEW_UNSET(arena, uint32_t, function->blocks.count);
     for (uint32_t block = 0; block < function->blocks.count; block++)

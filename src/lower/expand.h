@@ -15,6 +15,9 @@ static inline bool expand_is_needed(const target *target, const ir_node *node)
             !target_has(target, HAS_LINKED_LOAD));
 }
 
+/* A copy that nodes and blocks can be added to. */
+ir_function *expand_copy(arena *arena, const ir_function *function);
+
 /* A copy of the function with those operations written out.  An ATOMIC_UPDATE that is left without IR_ATOMIC in its
  * flags is pure: it gives the updated value of the old value a. */
 const ir_function *expand_function(arena *arena, const target *target, const ir_function *function);

@@ -2,11 +2,18 @@
 
 #include "abi/abi.h"
 #include "lower/expand.h"
+#include "lower/protect.h"
 
-static bool wants_frame_pointer(const ir_symbol *symbol)
+static bool wants_frame_pointer(const lowering *unit)
 {
-    const char *kind = ir_property_of(symbol, "frame-pointer");
-    return kind && (strcmp(kind, "all") == 0 || strcmp(kind, "non-leaf") == 0);
+    const char *kind = ir_property_of(ir_symbol_at(unit->module, unit->symbol), "frame-pointer");
+    if (!kind || strncmp(kind, "non-leaf", strlen("non-leaf")) != 0)
+        return kind && strcmp(kind, "all") == 0;
+    FOR_EACH (const flow_block, block, unit->flow.blocks) {
+        if (block->has_call)
+            return true;
+    }
+    return false;
 }
 
 static mach_function *start_machine(const lowering *unit)
@@ -27,7 +34,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->callee_saved = abi_callee_saved(unit->target);
     machine->frame.alignment = target_stack_alignment(unit->target);
     machine->frame.return_address_slot = NONE;
-    machine->frame.has_frame_pointer = wants_frame_pointer(symbol);
+    machine->frame.interrupt = lower_interrupt(unit);
     machine->frame.is_naked = symbol->attributes & IR_NAKED;
     machine->frame.is_described = !(symbol->attributes & IR_NO_UNWIND) || (symbol->attributes & IR_UNWIND_TABLE) ||
                                   symbol->personality != NONE || unit->source->locations.count;
@@ -45,7 +52,9 @@ void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32
                        .source = ir_symbol_at(plan->module, symbol)->function};
     if (plan->symbols[symbol].needs_expansion)
         unit->source = expand_function(unit->arena, unit->target, unit->source);
+    unit->source = protect_function(unit->arena, plan, unit->source);
     unit->machine = start_machine(unit);
     unit->flow = (flow){.arena = unit->arena, .source = unit->source, .machine = unit->machine};
     flow_build(&unit->flow, plan);
+    unit->machine->frame.has_frame_pointer = wants_frame_pointer(unit);
 }

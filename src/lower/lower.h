@@ -27,6 +27,7 @@ typedef struct lowering {
 
 /* Sets up the machine function, and fixes the control flow. */
 void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32_t symbol);
+mach_interrupt lower_interrupt(const lowering *unit);
 /* Makes the legal function, in which every value fits one register and the ABI is spelled out. */
 void lower_legalise(lowering *unit);
 /* Chooses the instructions. */

@@ -76,6 +76,7 @@ static void note_call(planner *self, const ir_function *function, const ir_node 
 {
     const ir_node *callee = ir_node_at(function, call->a);
     bool must_be_last = ir_call_of(function, call)->attributes & IR_MUST_TAIL_CALL;
+    self->plan->has_assembly |= callee->op == IR_ADDRESS && callee->a == self->plan->runtime[RUNTIME_MCOUNT];
     /* A forced tail call leaves no room for keeping $gp, on either side. */
     if (must_be_last) {
         self->plan->symbols[function->symbol].is_bound = false;
@@ -122,6 +123,7 @@ static void scan_function(planner *self, const ir_function *function)
 {
     symbol_plan *plan = &self->plan->symbols[function->symbol];
     bool has_local_functions = false;
+    self->plan->has_assembly |= plan_profiler_of(ir_symbol_at(self->module, function->symbol)) != NULL;
     FOR_EACH (const ir_node, node, function->nodes) {
         if (node->op == IR_CALL && ir_node_at(function, node->a)->op == IR_ASSEMBLY)
             note_assembly(self, function->assemblies.items[ir_node_at(function, node->a)->a].text);

@@ -59,6 +59,12 @@ static inline bool plan_uses_got(const target *target)
     return target->abicalls && (target->pic || !target->plt || (target->abi == ABI_N64 && !target->sym32));
 }
 
+/* The routine that -pg has the function call on entry, or NULL.  That call is a piece of assembly. */
+static inline const char *plan_profiler_of(const ir_symbol *function)
+{
+    return function->attributes & IR_NAKED ? NULL : ir_property_of(function, "instrument-function-entry-inlined");
+}
+
 /* Whether references to the symbol are known to bind within the output that it is linked into. */
 bool plan_binds_locally(const module_plan *plan, uint32_t symbol);
 

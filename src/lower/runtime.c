@@ -22,7 +22,7 @@ uint32_t *runtime_declare(ir_module *module, const target *target)
         /* On o32 a long double is a double, and the C library's binary128 functions have names of their own. */
         if (names[routine].is_quad && name[0] != '_' && target->abi == ABI_O32)
             name = arena_printf(module->arena, "%sf128", names[routine - 1].text);
-        symbols[routine] = ir_declare(module, name, IR_FUNCTION);
+        symbols[routine] = ir_declare(module, name, routine == RUNTIME_STACK_GUARD ? IR_VARIABLE : IR_FUNCTION);
     }
     return symbols;
 }

@@ -150,6 +150,8 @@ typedef struct mach_frame {
     bool moves_stack;       /* ALLOCATE, or a write of $sp */
     bool has_frame_pointer; /* in $fp; implied by either of the above.  With both, $s7 is REG_BASE. */
     bool saves_all;         /* every callee-saved register */
+    /* An unwinder's: it saves $a0 to $a3 too, and a RETURN that reads $t8 adds that to $sp and goes to $t9. */
+    bool returns_to_handler;
     bool calls_returns_twice;
     uint32_t return_address_slot; /* a slot that the prologue stores $ra in, or NONE */
     bool is_naked;                /* it gets no frame and no $gp */

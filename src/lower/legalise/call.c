@@ -64,6 +64,17 @@ static void list_arguments(legaliser *self, const call *call, carrier *carrier, 
     }
 }
 
+/* A thunk's variable arguments go on as they came.  Those on the stack are in place already. */
+static void forward_variable_arguments(legaliser *self, carrier *carrier)
+{
+    unsigned word = target_word_size(self->target);
+    memory_place home = {.base = self->variable_arguments, .alignment = (uint8_t)trailing_zeros(word)};
+    for (uint32_t slot = self->parameters.slot; slot < self->parameters.register_slots; slot++) {
+        run value = memory_load(self, memory_at(home, (int64_t)(slot - self->parameters.slot) * word), self->word);
+        pass_word_out(self, carrier, slot, part(self, value, 0));
+    }
+}
+
 static bool uses_stack(const carrier *carrier)
 {
     return carrier->cursor.slot > carrier->cursor.register_slots;
@@ -85,15 +96,15 @@ static bool may_call_last(legaliser *self, const call *call, const carrier *carr
     const ir_symbol *own = ir_symbol_at(self->unit->module, self->unit->symbol);
     bool fits = abi_stack_size(&carrier->cursor) <= abi_stack_size(&self->parameters);
     if (call->how->attributes & IR_MUST_TAIL_CALL) {
-        if (!fits || (own->attributes & IR_VARIADIC))
-            REFUSE(self, "a musttail call that forwards variable arguments, or needs more stack than its caller has");
+        if (!fits)
+            REFUSE(self, "a musttail call needs more stack for its arguments than its caller has");
         return true;
     }
     const uint32_t placing = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER;
     const char *forbids = ir_property_of(own, "disable-tail-calls");
     return self->machine->level && fits && !copies->count && (!uses_stack(carrier) || self->owns_incoming) &&
            self->result_address == NONE && call->result_place.base == NONE &&
-           !self->machine->frame.interrupt.is_handler &&
+           !self->machine->frame.interrupt.is_handler && !self->machine->frame.saves_all &&
            (self->source->result_type == TYPE_VOID ||
             !((self->source->result.flags ^ call->how->result.flags) & placing)) &&
            !(call->how->attributes & (IR_NO_RETURN | IR_RETURNS_TWICE)) && !(forbids && strcmp(forbids, "true") == 0) &&
@@ -118,6 +129,8 @@ static void make_call(legaliser *self, const call *call, bool is_last)
     carrier carrier = carrier_of_arguments(self, call->options);
     stack_copies copies = {0};
     list_arguments(self, call, &carrier, &copies);
+    if ((call->how->attributes & IR_MUST_TAIL_CALL) && self->variable_arguments != NONE)
+        forward_variable_arguments(self, &carrier);
     is_last = is_last && may_call_last(self, call, &carrier, &copies);
     memory_place stack = self->outgoing;
     if (uses_stack(&carrier))
@@ -213,6 +226,11 @@ run legalise_call(legaliser *self, ir_value value, const flow_block *block)
         return legalise_assembly(self, node, flow_ends_in_call(block) && block->value == value);
     if (call.symbol != NONE && ir_symbol_at(self->unit->module, call.symbol)->intrinsic)
         return legalise_intrinsic(self, node, call.symbol);
+    if (call.symbol == self->unit->plan->runtime[RUNTIME_MCOUNT] && node->type == TYPE_VOID && !call.count &&
+        block->value != value) {
+        call_profiler(self);
+        return no_result();
+    }
     run *arguments = NEW_UNSET(self->arena, run, call.count);
     for (uint32_t i = 0; i < call.count; i++)
         arguments[i] = translated(self, ir_list_of(self->source, node)[i]);

@@ -9,6 +9,7 @@
 
 #include "abi/abi.h"
 #include "ir/intrinsic.h"
+#include "ir/landing.h"
 #include "lower/lower.h"
 #include "lower/runtime.h"
 
@@ -52,6 +53,8 @@ typedef struct legaliser {
     bool owns_incoming;   /* nothing points into the stack arguments, so a tail call may replace them */
     bool has_tail_called; /* in this block */
 
+    ir_value *shared_slots; /* by source value: the address of a variable that shares its slot, or NONE; or NULL */
+    ir_type_numbers caught_types;
     struct assembly **jumping_assemblies; /* by source block: the `asm goto` that ends it; NULL until there is one */
 } legaliser;
 
@@ -108,12 +111,14 @@ run float_from_integer(legaliser *self, run value, type_id type, bool is_signed)
 run half_widen(legaliser *self, run value); /* to a float */
 run half_narrow(legaliser *self, run value, type_id type);
 run math_intrinsic(legaliser *self, ir_intrinsic intrinsic, type_id type, const run *arguments, unsigned flags);
+/* frexp, modf and sincos.  `pair` comes with its types. */
+void math_pair(legaliser *self, ir_intrinsic intrinsic, run value, run *pair);
 
 /* operation.c: the operations without effects. */
 run legalise_operation(legaliser *self, const ir_node *node);
 run run_bitcast(legaliser *self, run value, type_id type);
 
-/* memory.c, stack.c, atomic.c and tls.c. */
+/* memory.c, stack.c, lifetimes.c, atomic.c and tls.c. */
 memory_place memory_at(memory_place place, int64_t offset);
 run memory_load(legaliser *self, memory_place place, type_id type);
 void memory_store(legaliser *self, memory_place place, run value);
@@ -121,6 +126,9 @@ void memory_copy(legaliser *self, memory_place to, memory_place from, run size, 
 void memory_fill(legaliser *self, memory_place to, run byte, run size, ir_intrinsic kind);
 memory_place stack_slot(legaliser *self, mach_slot slot);
 memory_place stack_temporary(legaliser *self, uint64_t size, uint64_t alignment);
+ir_value stack_variable(legaliser *self, const ir_node *alloca, uint64_t size);
+ir_value stack_grow(legaliser *self, ir_value size, uint64_t alignment); /* by a multiple of the stack's alignment */
+void stack_share_slots(legaliser *owner);
 ir_value stack_allocate(legaliser *self, const ir_node *alloca);
 run legalise_atomic(legaliser *self, const ir_node *node);
 run atomic_updated_value(legaliser *self, ir_update update, run old, run operand);
@@ -137,8 +145,14 @@ run legalise_call(legaliser *self, ir_value call, const flow_block *block);
 run legalise_call_results(legaliser *self, ir_value call);
 run call_runtime(legaliser *self, runtime_routine routine, type_id result, const run *arguments, uint32_t count);
 
-/* intrinsic.c, reduce.c and assembly.c. */
+/* intrinsic*.c, reduce.c and assembly.c. */
 run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol);
+run memory_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
+run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
+run machine_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
+run register_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call);
+run exception_type_id(legaliser *self, const ir_node *call);
+void call_profiler(legaliser *self);
 run vector_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
 run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits);
 /* The results of an `asm goto`: taken in the block of each exit, and fetched again where no one of those dominates. */

@@ -43,23 +43,25 @@ static run call_library(legaliser *self, ir_intrinsic intrinsic, type_id type, c
     return float_resize(self, call_runtime(self, routine, real, converted, function.arguments), type);
 }
 
-/* frexp and modf store their second result. */
-static run call_with_pointer(legaliser *self, runtime_routine family, type_id type, run value)
+void math_pair(legaliser *self, ir_intrinsic intrinsic, run value, run *pair)
 {
+    if (intrinsic == INTRINSIC_SINCOS) {
+        pair[0] = call_library(self, INTRINSIC_SIN, value.type, &value);
+        pair[1] = call_library(self, INTRINSIC_COS, value.type, &value);
+        return;
+    }
+    /* frexp and modf store their second result. */
+    bool is_frexp = intrinsic == INTRINSIC_FREXP;
     type_id real = type_width(value.type) > 16 ? value.type : TYPE_F32;
-    type_id stored = family == RUNTIME_FREXP ? TYPE_I32 : real;
+    type_id stored = is_frexp ? TYPE_I32 : real;
     memory_place place = stack_temporary(self, type_width(stored) / 8, type_width(stored) / 8);
     run arguments[2];
     arguments[0] = float_resize(self, value, real);
     arguments[1] = run_of(self, self->address, place.base);
-    run result = run_new(self, type);
-    run first = call_runtime(self, runtime_for(family, real), real, arguments, 2);
-    run_place(self, result, 0, float_resize(self, first, value.type));
+    run first = call_runtime(self, runtime_for(is_frexp ? RUNTIME_FREXP : RUNTIME_MODF, real), real, arguments, 2);
+    pair[0] = float_resize(self, first, value.type);
     run second = memory_load(self, place, stored);
-    run_place(self, result, 1,
-              family == RUNTIME_FREXP ? integer_resize(self, second, type_member(self->types, type, 1), true)
-                                      : float_resize(self, second, value.type));
-    return result;
+    pair[1] = is_frexp ? integer_resize(self, second, pair[1].type, true) : float_resize(self, second, value.type);
 }
 
 static run copy_sign(legaliser *self, run magnitude, run sign)
@@ -138,14 +140,6 @@ static run to_integer_saturating(legaliser *self, run value, type_id type, bool 
     return run_select(self, float_compare(self, IR_UNORDERED, value, value), zero, result);
 }
 
-static run sine_and_cosine(legaliser *self, type_id type, const run *arguments)
-{
-    run result = run_new(self, type);
-    run_place(self, result, 0, call_library(self, INTRINSIC_SIN, arguments[0].type, arguments));
-    run_place(self, result, 1, call_library(self, INTRINSIC_COS, arguments[0].type, arguments));
-    return result;
-}
-
 static run class_test(legaliser *self, const run *arguments)
 {
     int64_t mask;
@@ -173,9 +167,6 @@ run math_intrinsic(legaliser *self, ir_intrinsic intrinsic, type_id type, const 
     case INTRINSIC_FPTOUI_SAT: return to_integer_saturating(self, first, type, intrinsic == INTRINSIC_FPTOSI_SAT);
     case INTRINSIC_CONVERT_TO_FP16: return float_to_bits(self, float_resize(self, first, TYPE_F16));
     case INTRINSIC_CONVERT_FROM_FP16: return float_resize(self, float_from_bits(self, first, TYPE_F16), type);
-    case INTRINSIC_FREXP: return call_with_pointer(self, RUNTIME_FREXP, type, first);
-    case INTRINSIC_MODF: return call_with_pointer(self, RUNTIME_MODF, type, first);
-    case INTRINSIC_SINCOS: return sine_and_cosine(self, type, arguments);
     case INTRINSIC_FPTOSI:
     case INTRINSIC_FPTOUI: return float_to_integer(self, first, type, intrinsic == INTRINSIC_FPTOSI);
     case INTRINSIC_SITOFP:

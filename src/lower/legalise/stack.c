@@ -22,22 +22,39 @@ memory_place stack_temporary(legaliser *self, uint64_t size, uint64_t alignment)
     return stack_slot(self, (mach_slot){.kind = SLOT_LOCAL, .size = (uint32_t)size, .alignment = (uint32_t)alignment});
 }
 
+ir_value stack_variable(legaliser *self, const ir_node *alloca, uint64_t size)
+{
+    ir_value address = stack_temporary(self, size, BIT(alloca->alignment)).base;
+    mach_slot *slot = &LAST(self->machine->slots);
+    slot->kind = alloca->variant == HOLDS_GUARD ? SLOT_GUARD : SLOT_LOCAL;
+    slot->is_protected = alloca->variant == HOLDS_ARRAY || alloca->variant == HOLDS_BUFFER;
+    return address;
+}
+
+ir_value stack_grow(legaliser *self, ir_value size, uint64_t alignment)
+{
+    if (alignment > HIGHEST_ALIGNMENT)
+        REFUSE(self, "a stack object is aligned to more than 256 MiB");
+    self->machine->frame.moves_stack = true;
+    ir_machine insn = {.op = MACH_ALLOCATE, .immediate = (int32_t)MAX(alignment, target_stack_alignment(self->target))};
+    return machine_insn(self, self->address, insn, &size, 1);
+}
+
 ir_value stack_allocate(legaliser *self, const ir_node *alloca)
 {
     opt_builder *builder = self->builder;
+    ir_value shared = self->shared_slots ? self->shared_slots[alloca - self->source->nodes.items] : NONE;
+    if (shared != NONE)
+        return shared;
     ir_value count = integer_as(self, translated(self, alloca->a), self->address, false);
     int64_t constant;
     if (alloca->block == 0 && opt_is_constant(builder, count, &constant)) {
         uint64_t size = MIN((uint64_t)constant, (uint64_t)LARGEST_SLOT + 1) * alloca->c;
-        return stack_temporary(self, size, BIT(alloca->alignment)).base;
+        return stack_variable(self, alloca, size);
     }
-    if (BIT(alloca->alignment) > HIGHEST_ALIGNMENT)
-        REFUSE(self, "a stack object is aligned to more than 256 MiB");
     int64_t unit = target_stack_alignment(self->target);
     ir_value size = opt_with_constant(builder, IR_MUL, count, alloca->c);
     if (alloca->c % unit)
         size = opt_with_constant(builder, IR_AND, opt_with_constant(builder, IR_ADD, size, unit - 1), -unit);
-    self->machine->frame.moves_stack = true;
-    ir_machine insn = {.op = MACH_ALLOCATE, .immediate = (int32_t)MAX((int64_t)BIT(alloca->alignment), unit)};
-    return machine_insn(self, self->address, insn, &size, 1);
+    return stack_grow(self, size, BIT(alloca->alignment));
 }

@@ -187,6 +187,8 @@ void lower_legalise(lowering *unit)
     legaliser self = start_legaliser(unit);
     const cfg *graph = &unit->flow.graph;
     phi_maker phis = {0};
+    if (unit->machine->level)
+        stack_share_slots(&self);
     /* Memory is unchanged on entry to a block that has one predecessor. */
     uint32_t *last_epochs = NEW_UNSET(unit->arena, uint32_t, graph->block_count);
     uint32_t highest_epoch = 0;

@@ -1,0 +1,53 @@
+/* The intrinsics that work on memory and addresses. */
+#include "isa/isa.h"
+#include "lower/legalise/legaliser.h"
+
+enum { FLUSH_BOTH_CACHES = 3, PREFETCH_FOR_STORE = 1 };
+
+static memory_place place_argument(legaliser *self, const ir_node *call, const run *arguments, unsigned index)
+{
+    uint32_t flags = ir_call_of(self->source, call)->arguments[index].flags;
+    memory_place place = {part(self, arguments[index], 0), 0, (uint8_t)MIN(flags >> PASS_ALIGNMENT_SHIFT, 4), 0};
+    place.flags = opt_equals(self->builder, part(self, arguments[3], 0), 0) ? 0 : IR_VOLATILE;
+    return place;
+}
+
+static void prefetch(legaliser *self, const run *arguments)
+{
+    /* The hint is a second number, above the offset. */
+    bool is_for_store = !opt_equals(self->builder, part(self, arguments[1], 0), 0);
+    ir_value address = part(self, arguments[0], 0);
+    ir_machine insn = {.op = target_has(self->target, HAS_RELEASE6) ? OP_PREF_R6 : OP_PREF};
+    insn.immediate = mach_two_numbers(is_for_store ? PREFETCH_FOR_STORE : 0, 0);
+    if (architecture_release(self->target->cpu->architecture) &&
+        !opt_equals(self->builder, part(self, arguments[3], 0), 0))
+        machine_insn(self, TYPE_VOID, insn, &address, 1);
+}
+
+run memory_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)
+{
+    switch (intrinsic) {
+    case INTRINSIC_MEMSET:
+    case INTRINSIC_MEMSET_INLINE:
+        memory_fill(self, place_argument(self, call, arguments, 0), arguments[1], arguments[2], intrinsic);
+        break;
+    case INTRINSIC_PREFETCH: prefetch(self, arguments); break;
+    case INTRINSIC_CLEAR_CACHE: {
+        run size = integer_binary(self, IR_SUB, arguments[1], arguments[0]);
+        const run flush[] = {arguments[0], size, run_integer(self, TYPE_I32, FLUSH_BOTH_CACHES)};
+        call_runtime(self, RUNTIME_FLUSH_CACHE, TYPE_VOID, flush, COUNT_OF(flush));
+        break;
+    }
+    case INTRINSIC_PTRMASK:
+        return integer_binary(self, IR_AND, arguments[0], (run){arguments[0].type, arguments[1].at});
+    case INTRINSIC_LOAD_RELATIVE: {
+        run entry = integer_binary(self, IR_ADD, arguments[0], integer_resize(self, arguments[1], self->address, true));
+        run offset = memory_load(self, (memory_place){.base = part(self, entry, 0), .alignment = 2}, TYPE_I32);
+        return integer_binary(self, IR_ADD, arguments[0], integer_resize(self, offset, self->address, true));
+    }
+    default:
+        memory_copy(self, place_argument(self, call, arguments, 0), place_argument(self, call, arguments, 1),
+                    arguments[2], intrinsic);
+    }
+    return no_result();
+}
