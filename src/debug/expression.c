@@ -7,6 +7,7 @@ enum { SHORT_REGISTERS = 32, FRAGMENT_LENGTH = 3 };
 static uint32_t operand_count(uint64_t operation)
 {
     switch (operation) {
+    case DW_OP_LLVM_convert:
     case DW_OP_LLVM_fragment: return 2;
     case DW_OP_constu:
     case DW_OP_consts:
@@ -30,7 +31,7 @@ static bool ends_in_fragment(ir_metadata expression)
     uint32_t i = 0;
     while (i + FRAGMENT_LENGTH < expression.count) {
         uint64_t operation = expression.operations[i];
-        i += 1 + (operation == DW_OP_LLVM_convert ? 2 : operand_count(operation) == 1 || operation == DW_OP_LLVM_arg);
+        i += 1 + (operand_count(operation) == NONE ? operation == DW_OP_LLVM_arg : operand_count(operation));
     }
     return i + FRAGMENT_LENGTH == expression.count && expression.operations[i] == DW_OP_LLVM_fragment;
 }
@@ -80,6 +81,19 @@ static const debug_place *place_at(const debug_survey *survey, uint32_t value, u
     return stay->range.start <= step ? &stay->place : NULL;
 }
 
+/* The debugger computes with the width of an address.  This extends the low bits of its top value over that. */
+static bool put_extension(debug_survey *survey, uint64_t bits, bool is_signed)
+{
+    unsigned width = 8 * target_pointer_size(survey->machine->target);
+    if (bits && bits < width) {
+        uint8_t shift = (uint8_t)(width - bits);
+        const uint8_t operations[] = {DW_OP_constu, shift, DW_OP_shl,
+                                      DW_OP_constu, shift, is_signed ? DW_OP_shra : DW_OP_shr};
+        buffer_append(&survey->expressions, operations, sizeof operations);
+    }
+    return bits && bits <= width;
+}
+
 static bool put_slot(debug_survey *survey, const mach_part *part, int64_t offset)
 {
     const mach_slot *slot = &survey->machine->slots.items[part->index];
@@ -104,6 +118,9 @@ static bool put_value(debug_survey *survey, const mach_part *part, const debug_p
         put_sum(out, place->reg, place->offset);
         if (place->size)
             buffer_append(out, (uint8_t[]){DW_OP_deref_size, place->size}, 2);
+        /* A doubleword that is a word's extension may have been spilled as that word. */
+        if (place->size && place->size < part->size)
+            put_extension(survey, 8 * (uint64_t)place->size, true);
     }
     return part->size <= target_pointer_size(survey->machine->target);
 }
@@ -115,7 +132,7 @@ static bool put_part(debug_survey *survey, const mach_part *part, const debug_pl
     bool big_endian = survey->machine->target->big_endian;
     if (bytes > part->size)
         return false;
-    if (part->kind == PART_SLOT) {
+    if (part->kind == PART_SLOT || (place && place->size && place->size < bytes)) {
         bool is_known = put_value(survey, part, place);
         buffer_byte(out, DW_OP_stack_value);
         return is_known;
@@ -133,13 +150,22 @@ static bool put_part(debug_survey *survey, const mach_part *part, const debug_pl
     return true;
 }
 
-static bool put_operations(buffer *out, const uint64_t *operations, uint32_t count, bool is_address)
+static bool put_operations(debug_survey *survey, const uint64_t *operations, uint32_t count, bool is_address,
+                           uint64_t bytes)
 {
+    buffer *out = &survey->expressions;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t operation = operations[i];
         uint32_t operands = operand_count(operation);
-        if (operands > 1 || i + operands >= count)
+        if (operands >= count - i || operation == DW_OP_LLVM_fragment ||
+            (operation == DW_OP_stack_value && bytes > target_pointer_size(survey->machine->target)))
             return false;
+        if (operation == DW_OP_LLVM_convert) {
+            if (!put_extension(survey, operations[i + 1], operations[i + 2] == DW_ATE_signed))
+                return false;
+            i += operands;
+            continue;
+        }
         /* What is computed is an address already, unless it is marked as a value. */
         if (operation == DW_OP_deref && i + 1 == count && !is_address)
             break;
@@ -176,7 +202,7 @@ bool debug_put_location(debug_survey *survey, uint32_t binding, uint64_t bytes, 
             is_known = false;
         else if (is_computed)
             is_known = put_value(survey, part, place) &&
-                       put_operations(out, expression.operations, length, bound->kind == BINDING_ADDRESS);
+                       put_operations(survey, expression.operations, length, bound->kind == BINDING_ADDRESS, bytes);
         else
             is_known = put_part(survey, part, place, bytes / count);
         if (is_piece || count > 1)

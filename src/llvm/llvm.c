@@ -2,7 +2,7 @@
 #include "llvm/reader.h"
 
 typedef struct file_kind {
-    char magic[8];
+    char magic[9];
     uint8_t length;
     char description[64];
 } file_kind;

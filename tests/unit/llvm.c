@@ -110,6 +110,12 @@ static void calls_take_the_attributes_of_their_callee(void **state)
            "[1] noreturn");
 }
 
+static void intrinsics_need_no_declaration(void **state)
+{
+    expect_body(state, "call i32 @llvm.abs(i32 %n, i1 0) call i8 @llvm.abs(i8 1, i1 0)", "call i8 @llvm.abs.2 [1, 0]");
+    expect_body(state, "call i32 @abs(i32 %n)", "'@abs' is not defined");
+}
+
 static void invalid_bodies_are_refused(void **state)
 {
     static const char *const cases[][2] = {
@@ -173,6 +179,7 @@ int main(void)
         ARENA_TEST(values_may_be_used_before_their_definition),
         ARENA_TEST(typed_pointers_may_be_recursive),
         ARENA_TEST(calls_take_the_attributes_of_their_callee),
+        ARENA_TEST(intrinsics_need_no_declaration),
         ARENA_TEST(invalid_bodies_are_refused),
         ARENA_TEST(what_is_not_supported_is_named),
         ARENA_TEST(nesting_has_a_limit),

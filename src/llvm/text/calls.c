@@ -1,4 +1,5 @@
 /* call, invoke and callbr. */
+#include "base/buffer.h"
 #include "llvm/text/text.h"
 
 static ir_value read_assembly(text_reader *text)
@@ -68,6 +69,37 @@ static llvm_string read_bundles(text_reader *text)
     return name;
 }
 
+/* An intrinsic needs no declaration: it takes the type of its call, which may differ from call to call. */
+static const llvm_global *declare_intrinsic(text_reader *text, const text_token *name, const llvm_signature *signature)
+{
+    buffer key = {.arena = text->scratch};
+    buffer_append(&key, name->text.text, name->text.length);
+    buffer_append(&key, (uint32_t[]){0, signature->result, signature->is_variadic}, 3 * sizeof(uint32_t));
+    buffer_append(&key, signature->parameters, signature->count * sizeof(type_id));
+    name_entry *entry = name_map_entry(&text->implicit_symbols, text->arena, (const char *)key.data, key.size);
+    if (entry->value != NONE)
+        return text->reader->declarations.items[entry->value];
+
+    entry->name = arena_copy(text->arena, key.data, key.size);
+    llvm_signature *kept = arena_copy(text->arena, signature, sizeof *signature);
+    kept->parameters = arena_copy(text->arena, signature->parameters, signature->count * sizeof(type_id));
+    llvm_global *global = NEW(text->arena, llvm_global);
+    *global = (llvm_global){.name = name->text, .signature = kept, .attributes = NEW(text->arena, llvm_attributes)};
+    if (name_map_find(&text->reader->module->names, name->text.text, name->text.length) != NONE) {
+        global->name.text = arena_printf(text->arena, "%.*s.%u", LLVM_QUOTED(name->text), text->implicit_symbols.count);
+        global->name.length = strlen(global->name.text);
+    }
+    llvm_declare(text->reader, global);
+    entry->value = global->symbol;
+    return global;
+}
+
+static bool is_undeclared_intrinsic(text_reader *text, const text_token *name)
+{
+    return name->kind == TOKEN_GLOBAL && strncmp(name->text.text, "llvm.", strlen("llvm.")) == 0 &&
+           *text_name_slot(&text->global_names, text->arena, name) == NONE;
+}
+
 static void read_successors(text_reader *text, ir_op op)
 {
     text_expect_word(&text->lexer, "to");
@@ -94,7 +126,11 @@ ir_value text_call(text_reader *text, ir_op op, uint32_t tail)
     if (signature.count == NONE)
         signature = (llvm_signature){.result = type, .count = NONE};
 
-    if (lexer->token.kind == TOKEN_GLOBAL) {
+    text_token name = lexer->token;
+    bool is_undeclared = is_undeclared_intrinsic(text, &name);
+    if (is_undeclared) {
+        text_advance(lexer);
+    } else if (name.kind == TOKEN_GLOBAL) {
         const llvm_global *callee =
             &text->globals.items[text_expect_name(text, &text->global_names, TOKEN_GLOBAL)].global;
         if (op == IR_CALL && llvm_is_ignored(text->reader, callee)) {
@@ -106,6 +142,8 @@ ir_value text_call(text_reader *text, ir_op op, uint32_t tail)
         call.callee = text_accept_word(lexer, "asm") ? read_assembly(text) : text_value(text, text->reader->pointer);
     }
     read_arguments(text, &signature, &attributes);
+    if (is_undeclared)
+        call.callee = llvm_callee(&text->builder, declare_intrinsic(text, &name, &signature));
     text_function_attributes(text, &attributes, NULL);
     call.bundle = read_bundles(text);
     lexer->site->at = start;

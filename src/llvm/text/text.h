@@ -88,6 +88,7 @@ typedef struct text_reader {
     bool is_defining_type, is_probing_type;
     index_vector members; /* a stack of types */
     VECTOR(text_global) globals;
+    name_map implicit_symbols; /* undeclared intrinsics, by name and type */
     VECTOR(llvm_comdat) comdats;
     VECTOR(llvm_attributes) groups;
     llvm_metadata_table metadata;
