@@ -51,9 +51,7 @@ static void derive_gp(mach_function *function)
     mach_register gp = choose_gp(function);
     for (uint32_t i = 0; gp != REG_GP && i < function->late->order.count; i++)
         FOR_EACH_INSN (insn, late_block(function, function->late->order.items[i]))
-            for (unsigned use = 0; use < MACH_USES; use++)
-                if (insn->uses[use] == REG_GP)
-                    insn->uses[use] = gp;
+            late_replace_uses(insn, REG_GP, gp);
     function->code.needs_gp = late_uses_got(function->target);
     mach_insn derivation = {.op = MACH_DERIVE_GP, .def = gp, .uses = {function->code.needs_gp ? REG_T9 : REG_ZERO}};
     late_insert(function, late_block(function, 0), 0, &derivation, 1);

@@ -126,6 +126,9 @@ static void copy_tail(chains *self, uint32_t number)
         return;
     float words = (float)tail->count - 1, cycles = block->frequency;
     uint32_t follower = NONE;
+    /* An indirect jump waits for a load and has nothing for its slot, until it joins the work that comes before. */
+    if (late_ends_in(tail, MACH_JUMP_REGISTER))
+        cycles = 3 * block->frequency + (tail->entry_count == 2 ? 2 * tail->frequency : 0);
     if (late_ends_in_branch(tail)) {
         unsigned likelier = tail->exits[1].probability > tail->exits[0].probability;
         if (can_link(self, number, tail->exits[likelier].to)) {

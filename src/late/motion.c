@@ -4,7 +4,7 @@
 #include "late/hazards.h"
 #include "late/memory.h"
 
-enum { REACH_FORWARD = 5 };
+enum { REACH_FORWARD = 5, RENAMING_REACH = 10 };
 
 bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_effects effects)
 {
@@ -39,7 +39,40 @@ bool late_may_speculate(const mach_function *function, const mach_insn *insn, ma
     return (!effects.traits || cannot_fault(insn)) && late_fits_slot(function, insn, effects);
 }
 
-uint32_t late_find_riser(const mach_function *function, const mach_block *block, uint32_t start, late_demand wanted)
+static register_set temporaries(const mach_function *function)
+{
+    return function->allocatable | BIT(REG_AT);
+}
+
+/* Gives a result that is used up soon afterwards another register, outside `taken`.  Returns whether it could. */
+static bool rename_result(mach_function *function, const mach_block *block, uint32_t index, register_set taken)
+{
+    mach_insn *insns = block->insns;
+    mach_register old = insns[index].def;
+    if (!(temporaries(function) & BIT(old)) || (insns[index].flags & MACH_TIED))
+        return false;
+    uint32_t end = index + 1;
+    for (; end < block->count; end++) {
+        mach_effects effects = mach_effects_of(function, &insns[end]);
+        if (end - index > RENAMING_REACH || mach_site_of(function, &insns[end]))
+            return false;
+        taken |= effects.reads | effects.writes;
+        if (insns[end].def == old)
+            break;
+    }
+    if (end < block->count ? insns[end].flags & (MACH_TIED | MACH_IN_SLOT) : late_live_out(function, block) & BIT(old))
+        return false;
+    register_set choices =
+        late_spare_registers(function) & function->written & ~taken & ~block->live_in & late_bank(old);
+    if (!choices)
+        return false;
+    insns[index].def = trailing_zeros(choices);
+    for (uint32_t i = index + 1; i <= end && i < block->count; i++)
+        late_replace_uses(&insns[i], old, insns[index].def);
+    return true;
+}
+
+uint32_t late_find_riser(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted)
 {
     mach_effects crossed = wanted.crossed;
     for (uint32_t i = start; i < MIN(block->count, start + REACH_FORWARD); i++) {
@@ -49,10 +82,15 @@ uint32_t late_find_riser(const mach_function *function, const mach_block *block,
             break;
         uint32_t traits = late_access_traits(insn, effects);
         bool crosses_access = traits && crossed.traits && (traits | crossed.traits) != TRAIT_LOADS;
-        if (!late_depends(crossed, effects) && !crosses_access &&
-            (wanted.is_speculative ? late_may_speculate(function, insn, effects, wanted.live)
-                                   : late_fits_slot(function, insn, effects) && insn->def != REG_AT))
-            return i;
+        if (!crosses_access && !(effects.reads & crossed.writes)) {
+            register_set taken = wanted.live | crossed.reads | crossed.writes | BIT(REG_AT);
+            mach_effects renamed = effects;
+            renamed.writes &= ~(BIT(insn->def) & temporaries(function));
+            bool suits = wanted.is_speculative ? late_may_speculate(function, insn, renamed, taken)
+                                               : late_fits_slot(function, insn, effects) && !(renamed.writes & taken);
+            if (suits && (!(effects.writes & taken) || (start == 0 && rename_result(function, block, i, taken))))
+                return i;
+        }
         crossed.reads |= effects.reads;
         crossed.writes |= effects.writes;
         crossed.traits |= traits;

@@ -28,8 +28,9 @@ typedef struct late_demand {
     mach_effects crossed; /* of what it must also move up past; of the traits, those of an access */
 } late_demand;
 
-/* The index of the first instruction from `start` on that suits and can move up to `start`, or NONE. */
-uint32_t late_find_riser(const mach_function *function, const mach_block *block, uint32_t start, late_demand wanted);
+/* The index of the first instruction from `start` on that suits and can move up to `start`, or NONE.  At the start
+ * of a block, its result may be renamed to that end. */
+uint32_t late_find_riser(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted);
 
 /* Removes an instruction near the start of a private block, for its predecessor to run. */
 mach_insn late_take_riser(const mach_function *function, mach_block *block, uint32_t index);

@@ -7,11 +7,15 @@
  * A load or store does not depend on increments of its base, but has its offset adjusted for those that it crosses.
  * The state of the pipeline carries on into the block that follows, and round a loop of one block.  A stall
  * that remains shortly before a branch is filled from the blocks that the branch leads to. */
+#include "late/schedule.h"
+
 #include "late/memory.h"
 #include "late/motion.h"
 #include "late/pipeline.h"
 
-enum { REGION_LIMIT = 64, NO_NODE = REGION_LIMIT };
+enum { NO_NODE = REGION_LIMIT };
+/* Renaming pays in regions that are long or run often. */
+enum { LONG_REGION = 16, LOOP_FREQUENCY = 2 };
 
 typedef struct node {
     uint64_t before, after; /* the nodes that must come before it, and after */
@@ -33,6 +37,8 @@ typedef struct history {
 
 typedef struct region {
     mach_function *function;
+    const mach_block *block;
+    VECTOR(register_set) live; /* before each instruction of the block and after the last, once that is needed */
     mach_insn *insns;
     unsigned count;
     mach_effects ending; /* of the transfer that follows, if any */
@@ -231,12 +237,30 @@ static void copy_state(pipeline *to, const pipeline *from)
         to->ready[reg] = from->ready[reg];
 }
 
+/* Scheduling and renaming leave this true at the ends of regions. */
+static const register_set *find_live(region *self)
+{
+    const mach_block *block = self->block;
+    if (!self->live.count) {
+        RESERVE(self->function->arena, self->live, block->count + 1);
+        self->live.count = block->count + 1;
+        register_set *live = self->live.items;
+        live[block->count] = late_live_out(self->function, block);
+        for (uint32_t i = block->count; i--;)
+            live[i] = late_live_before(live[i + 1], mach_effects_of(self->function, &block->insns[i]));
+    }
+    return self->live.items;
+}
+
 static void schedule_region(region *self, pipeline *pipe, bool transfers)
 {
     pipeline before;
     copy_state(&before, pipe);
     if (stalls(self, pipe, transfers) && self->count > 1) {
         copy_state(pipe, &before);
+        if (self->count >= LONG_REGION || self->block->frequency > LOOP_FREQUENCY)
+            late_rename(self->function, self->insns, self->effects, self->count,
+                        find_live(self)[self->insns - self->block->insns + self->count]);
         reorder(self, pipe);
     }
 }
@@ -244,6 +268,8 @@ static void schedule_region(region *self, pipeline *pipe, bool transfers)
 static void schedule_block(region *self, const mach_block *block, pipeline *pipe)
 {
     const mach_function *function = self->function;
+    self->block = block;
+    self->live.count = 0;
     for (uint32_t index = 0; index < block->count;) {
         self->insns = &block->insns[index];
         self->count = 0;
@@ -331,6 +357,20 @@ static void fill_stalls(mach_function *function, mach_block *block)
     }
 }
 
+static void split_multiply_adds(region *self, mach_block *block)
+{
+    if (!(self->function->late->written & FLOAT_REGISTERS) || block->frequency < 2 * self->function->late->word_price)
+        return;
+    FOR_EACH_INSN (insn, block) {
+        if (insn->uses[2] >= REG_F0) {
+            self->block = block;
+            self->live.count = 0;
+            late_split_multiply_adds(self->function, block, find_live(self));
+            return;
+        }
+    }
+}
+
 static bool leads_to(const mach_block *block, uint32_t to)
 {
     return block->exit_count && block->exit_count <= 2 &&
@@ -343,6 +383,8 @@ void late_schedule(mach_function *function)
         return;
     region *self = NEW_UNSET(function->arena, region, 1);
     self->function = function;
+    self->live.items = NULL;
+    self->live.count = self->live.capacity = 0;
     pipeline pipe;
     pipeline_start(&pipe, function);
     const mach_block *previous = NULL;
@@ -352,6 +394,7 @@ void late_schedule(mach_function *function)
             continue;
         if (!previous || !leads_to(previous, number))
             pipe.pending = 0;
+        split_multiply_adds(self, block);
         uint32_t start = pipe.now;
         schedule_block(self, block, &pipe);
         bool has_stalls = pipe.now - start > block->count + 1;

@@ -138,7 +138,7 @@ static offer offer_from_above(const mach_function *function, const mach_block *b
 }
 
 /* Work on registers that a call preserves can be done before it as well as after. */
-static offer offer_from_below(const mach_function *function, const mach_block *block, uint32_t call)
+static offer offer_from_below(mach_function *function, const mach_block *block, uint32_t call)
 {
     mach_effects effects = mach_effects_of(function, &block->insns[call]);
     late_demand wanted = {true, effects.reads | effects.writes | ~function->callee_saved, {.writes = effects.writes}};
@@ -148,11 +148,16 @@ static offer offer_from_below(const mach_function *function, const mach_block *b
     return (offer){FROM_BELOW, index, 0, block->frequency + function->late->word_price};
 }
 
-static offer offer_from_exit(const mach_function *function, const mach_block *block, source source)
+static offer offer_from_exit(mach_function *function, const mach_block *block, source source, float rival)
 {
     unsigned exit = source == FROM_FOLLOWER;
     const mach_block *from = late_successor(function, block, exit);
+    float price = function->late->word_price, cycles = block->frequency * block->exits[exit].probability;
+    float worth = cycles + (late_is_private(from) ? price : 0);
+    /* What is split from a follower moves out of line, where the others who enter it may need a jump back. */
     if (source == FROM_FOLLOWER && !late_is_private(from))
+        worth = late_is_anchored(from) ? 0 : cycles - MAX(from->frequency - cycles, 0) / 2 - price;
+    if (worth <= rival)
         return (offer){0};
     late_demand wanted = {.is_speculative = block->exit_count == 2 && source != FROM_TARGET_ANNULLED};
     if (wanted.is_speculative)
@@ -160,8 +165,7 @@ static offer offer_from_exit(const mach_function *function, const mach_block *bl
     uint32_t index = late_find_riser(function, from, 0, wanted);
     if (index == NONE || (source == FROM_TARGET_ANNULLED && (from->insns[index].flags & MACH_FRAME)))
         return (offer){0};
-    float worth = block->frequency * block->exits[exit].probability;
-    return (offer){source, index, 0, worth + (late_is_private(from) ? function->late->word_price : 0)};
+    return (offer){source, index, 0, worth};
 }
 
 static void redirect(mach_function *function, mach_exit *exit, uint32_t to)
@@ -178,21 +182,25 @@ static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsig
     mach_exit *exit = &late_block(function, *number)->exits[exit_index];
     mach_block *from = late_block(function, exit->to);
     mach_insn insn = from->insns[index];
-    if (exit_index == 0 && from->count == 1 && late_runs_on(from)) {
-        redirect(function, exit, from->exits[0].to);
-        return insn;
-    }
-    if (late_is_private(from))
+    bool is_head = from->count == 1 && late_runs_on(from);
+    if (late_is_private(from) && !(is_head && exit_index == 0))
         return late_take_riser(function, from, index);
 
-    register_set live = from->live_in | mach_effects_of(function, &insn).writes;
-    memmove(from->insns + 1, from->insns, index * sizeof insn);
-    from->insns[0] = insn;
-    uint32_t rest = late_split(function, exit->to, 1);
-    late_block(function, rest)->live_in = live;
-    if (*number == exit->to)
-        *number = rest;
+    uint32_t head = exit->to, rest = is_head && exit_index == 0 ? from->exits[0].to : NONE;
+    if (rest == NONE) {
+        register_set live = from->live_in | mach_effects_of(function, &insn).writes;
+        memmove(from->insns + 1, from->insns, index * sizeof insn);
+        from->insns[0] = insn;
+        rest = late_split(function, head, 1);
+        late_block(function, rest)->live_in = live;
+        *number = *number == head ? rest : *number;
+    }
     redirect(function, exit, rest);
+    if (exit_index == 1) {
+        late_block(function, *number)->next = rest;
+        late_block(function, head)->next = function->late->displaced;
+        function->late->displaced = head;
+    }
     return insn;
 }
 
@@ -211,7 +219,7 @@ static uint32_t move_within(mach_block *block, uint32_t transfer, offer chosen)
     return slot;
 }
 
-static void fill_calls(const mach_function *function, mach_block *block)
+static void fill_calls(mach_function *function, mach_block *block)
 {
     for (uint32_t i = 0; i < block->count; i++) {
         if (block->insns[i].op != MACH_CALL)
@@ -244,11 +252,11 @@ static uint32_t fill_ending(mach_function *function, uint32_t number)
     offer best = offer_from_above(function, block, block->count - 1);
     bool may_be_compact = target_has(function->target, HAS_RELEASE6) && late_branch_forms(op).compact;
     if (op < OP_COUNT && !may_be_compact && best.worth < block->frequency + function->late->word_price) {
-        consider(&best, offer_from_exit(function, block, FROM_TARGET));
+        consider(&best, offer_from_exit(function, block, FROM_TARGET, best.worth));
         if (block->exit_count == 2)
-            consider(&best, offer_from_exit(function, block, FROM_FOLLOWER));
+            consider(&best, offer_from_exit(function, block, FROM_FOLLOWER, best.worth));
         if (target_has(function->target, HAS_BRANCH_LIKELY) && late_branch_forms(op).likely)
-            consider(&best, offer_from_exit(function, block, FROM_TARGET_ANNULLED));
+            consider(&best, offer_from_exit(function, block, FROM_TARGET_ANNULLED, best.worth));
     }
     if (best.source == FROM_ABOVE) {
         move_within(block, block->count - 1, best);
@@ -301,14 +309,19 @@ static void add_jump(mach_function *function, uint32_t number)
 
 void late_fill_slots(mach_function *function)
 {
+    late_state *state = function->late;
+    state->displaced = NONE;
     for (uint32_t number = 0; number != NONE; number = late_block(function, number)->next) {
-        if (!late_block(function, number)->entry_count)
-            continue;
-        add_jump(function, number);
-        if (!function->level)
-            continue;
-        fill_calls(function, late_block(function, number));
-        if (has_fillable_ending(function, number))
-            number = fill_ending(function, number);
+        if (late_block(function, number)->entry_count) {
+            add_jump(function, number);
+            if (function->level)
+                fill_calls(function, late_block(function, number));
+            if (function->level && has_fillable_ending(function, number))
+                number = fill_ending(function, number);
+        }
+        if (late_block(function, number)->next == NONE) {
+            late_block(function, number)->next = state->displaced;
+            state->displaced = NONE;
+        }
     }
 }

@@ -12,6 +12,7 @@ typedef struct late_state {
     /* The cycles, for each run of the function, that a change must save to pay for one more instruction. */
     float word_price;
     register_set changeable;         /* the registers whose writers may be removed, renamed or run early */
+    uint32_t displaced;              /* a list of blocks that have lost their place in the layout, and go to its end */
     uint32_t transfer_slot, gp_slot; /* references, or 0 until they are needed */
 
     /* Of the code before it has a frame. */
@@ -73,6 +74,25 @@ static inline register_set late_live_out(const mach_function *function, const ma
 static inline register_set late_live_before(register_set after, mach_effects effects)
 {
     return (after & ~effects.writes) | effects.reads;
+}
+
+/* Once there is a frame: the registers that may take new values wherever they are dead. */
+static inline register_set late_spare_registers(const mach_function *function)
+{
+    register_set preserved = function->frame.interrupt.is_handler ? UINT64_MAX : function->callee_saved | BIT(REG_RA);
+    return function->allocatable & (~preserved | function->code.saved);
+}
+
+static inline register_set late_bank(mach_register reg)
+{
+    return reg < REG_F0 ? GENERAL_REGISTERS : FLOAT_REGISTERS;
+}
+
+static inline void late_replace_uses(mach_insn *insn, mach_register from, mach_register to)
+{
+    for (unsigned i = 0; i < MACH_USES; i++)
+        if (insn->uses[i] == from)
+            insn->uses[i] = to;
 }
 
 static inline void late_remove(mach_block *block, uint32_t index)

@@ -183,7 +183,7 @@ static float find_word_price(const mach_function *function)
         runs += block->frequency * (float)block->count;
         words += (float)block->count;
     }
-    return MIN(runs / words, 1) * 0.5F;
+    return MIN(runs / words, 1);
 }
 
 void late_tidy(mach_function *function)

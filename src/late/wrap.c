@@ -229,7 +229,7 @@ static uint32_t choose_holders(const wrapper *self, region *area)
         }
     }
     FOR_EACH_BIT (reg, unplaced) {
-        register_set choices = free & ~found.conflicts[reg] & (reg < REG_F0 ? GENERAL_REGISTERS : FLOAT_REGISTERS);
+        register_set choices = free & ~found.conflicts[reg] & late_bank((mach_register)reg);
         if (!choices)
             return NONE;
         area->holders[reg] = (uint8_t)trailing_zeros(choices);
