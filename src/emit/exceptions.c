@@ -135,6 +135,17 @@ void emit_exception_table(emit_join *join, placed_function *function)
     stream_bytes(stream, self.filters.data, self.filters.size);
 }
 
+bool emit_has_debug_frames(const ir_module *module)
+{
+    if (!module->debug.units.count || strstr(module->assembly, ".cfi_"))
+        return false;
+    FOR_EACH (const ir_symbol, symbol, module->symbols) {
+        if (symbol->kind == IR_FUNCTION && symbol->is_defined && ir_needs_unwinding(symbol))
+            return false;
+    }
+    return true;
+}
+
 void emit_frames(emit_join *join)
 {
     VECTOR(mc_frame) frames = {0};
@@ -154,5 +165,6 @@ void emit_frames(emit_join *join)
         }
         PUSH(join->arena, frames, frame);
     }
-    mc_write_frames(join->stream.object, FRAMES_EH_PC_RELATIVE, frames.items, frames.count);
+    frame_table table = emit_has_debug_frames(join->module) ? FRAMES_DEBUG : FRAMES_EH_PC_RELATIVE;
+    mc_write_frames(join->stream.object, table, frames.items, frames.count);
 }

@@ -196,6 +196,7 @@ static void put_preamble(buffer *out, const module_plan *plan)
     emit_put_processor(out, ".module", NULL, target);
     buffer_text(out, target->abicalls ? "\t.abicalls\n" : "");
     buffer_text(out, target->plt ? "\t.option\tpic0\n" : "");
+    buffer_text(out, emit_has_debug_frames(module) ? "\t.cfi_sections\t.debug_frame\n" : "");
     if (*module->assembly)
         buffer_printf(out, "#APP\n\t.set\tpush\n%s\n\t.set\tpop\n#NO_APP\n", module->assembly);
 }

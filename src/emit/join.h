@@ -78,7 +78,9 @@ void emit_debug_info(emit_join *join);
 
 /* exceptions.c */
 void emit_exception_table(emit_join *join, placed_function *function);
-/* Writes an object's .eh_frame. */
+/* Whether only a debugger needs the frames, which then go to .debug_frame and stay out of the program's memory. */
+bool emit_has_debug_frames(const ir_module *module);
+/* Writes an object's .eh_frame or .debug_frame. */
 void emit_frames(emit_join *join);
 
 #endif

@@ -129,6 +129,13 @@ static inline bool ir_is_local(const ir_symbol *symbol)
     return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
 }
 
+/* Whether a running program may have to unwind through the function. */
+static inline bool ir_needs_unwinding(const ir_symbol *function)
+{
+    return !(function->attributes & IR_NO_UNWIND) || (function->attributes & IR_UNWIND_TABLE) ||
+           function->personality != NONE;
+}
+
 /* The symbol of this name, which must outlive the module.  A new one is an external declaration of that kind. */
 uint32_t ir_declare(ir_module *module, const char *name, ir_symbol_kind kind);
 

@@ -36,8 +36,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->frame.return_address_slot = NONE;
     machine->frame.interrupt = lower_interrupt(unit);
     machine->frame.is_naked = symbol->attributes & IR_NAKED;
-    machine->frame.is_described = !(symbol->attributes & IR_NO_UNWIND) || (symbol->attributes & IR_UNWIND_TABLE) ||
-                                  symbol->personality != NONE || unit->source->locations.count;
+    machine->frame.is_described = ir_needs_unwinding(symbol) || unit->source->locations.count;
     return machine;
 }
 

@@ -25,9 +25,10 @@ static const char *path_of(const dwarf_writer *writer, const ir_description *fil
     const char *directory = text_of(writer, file ? file->directory : NONE);
     if (!*name)
         return "<unknown>";
-    if (*name == '/' || !*directory || strcmp(directory, unit_directory(writer)) == 0)
-        return name;
-    return arena_printf(writer->arena, "%s/%s", directory, name);
+    const char *path = *name == '/' || !*directory ? name : arena_printf(writer->arena, "%s/%s", directory, name);
+    const char *home = unit_directory(writer);
+    size_t length = strlen(home);
+    return length && strncmp(path, home, length) == 0 && path[length] == '/' ? path + length + 1 : path;
 }
 
 uint32_t dwarf_file(dwarf_writer *writer, uint32_t node)
