@@ -3,6 +3,7 @@ project(hilo VERSION 0.1.0 DESCRIPTION "A compiler back end for MIPS" LANGUAGES 
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(HILO_TOOLS "Build the hilo command" ${is_top_level})
+option(HILO_DIS "Give the command its disassembler, which needs libelf" ON)
 option(HILO_TESTS "Build the unit tests, which need cmocka" OFF)
 option(HILO_WERROR "Treat warnings as errors" OFF)
 
@@ -19,9 +20,14 @@ include(cmake/library.cmake)
 
 if(HILO_TOOLS)
   file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tools/*.c)
+  if(HILO_DIS)
+    find_library(LIBELF elf REQUIRED)
+  else()
+    list(FILTER tool_sources EXCLUDE REGEX "/tools/dis[^/]*$")
+  endif()
   add_executable(hilo ${tool_sources})
-  find_library(LIBELF elf REQUIRED)
-  target_link_libraries(hilo PRIVATE ${LIBELF} hilo::hilo)
+  target_compile_definitions(hilo PRIVATE HILO_DIS=$<BOOL:${HILO_DIS}>)
+  target_link_libraries(hilo PRIVATE $<$<BOOL:${HILO_DIS}>:${LIBELF}> hilo::hilo)
 endif()
 
 if(HILO_TESTS)
