@@ -21,17 +21,17 @@ class Target:
     abi: str
     qemu: str
     qemu_cpu: str = ""
-    extension: str = ""
+    extensions: str = ""
 
     @property
     def gcc_flags(self) -> list[str]:
-        extension = [f"-m{self.extension}"] if self.extension else []
+        extension = [f"-m{name}" for name in self.extensions.split()]
         return [f"-march={self.cpu}", f"-mabi={'n32' if self.abi == 'n32' else self.abi[1:]}", *extension]
 
     @property
     def llc_flags(self) -> list[str]:
         triple = self.triple.replace("abi64", "abin32") if self.abi == "n32" else self.triple
-        extension = [f"-mattr=+{self.extension}"] if self.extension else []
+        extension = [f"-mattr=+{name}" for name in self.extensions.split()]
         return [f"-mtriple={triple}", f"-mcpu={self.cpu}", f"-target-abi={self.abi}", *extension]
 
     @property
@@ -54,7 +54,12 @@ TARGETS = {
     "32r6": Target("mipsisa32r6el-linux-gnu", "mips32r6", "o32", "qemu-mipsel"),
     "64r6": Target("mipsisa64r6el-linux-gnuabi64", "mips64r6", "n64", "qemu-mips64el"),
     "msa": Target("mipsisa64r6el-linux-gnuabi64", "mips64r6", "n64", "qemu-mips64el", "I6400", "msa"),
+    "msa-be": Target("mips64-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64", "Loongson-3A4000", "msa"),
+    "msa32": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", "P5600", "msa fp64"),
+    "msa32-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", "P5600", "msa fp64"),
     "dsp": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", "74Kf", "dspr2"),
+    "dsp-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", "74Kf", "dspr2"),
+    "dsp64": Target("mips64el-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64el", "mips64dspr2", "dspr2"),
 }
 
 # Each ABI and byte order at -O2, and each word size and byte order at -O0.
@@ -69,6 +74,14 @@ def run(*command: str | Path) -> bytes:
         output = (getattr(error, "stdout", None) or b"").decode(errors="replace")
         cause = f"status {error.returncode}" if isinstance(error, subprocess.CalledProcessError) else error
         sys.exit(f"{output}{shlex.join(map(str, command))}\nfailed: {cause}")
+
+
+def claim_2008_nans(program: Path) -> None:
+    """qemu's only 32-bit processor with MSA refuses legacy NaNs, which all of Debian's libraries for it have."""
+    image = bytearray(program.read_bytes())
+    is_little_endian = image[5] == 1
+    image[37 if is_little_endian else 38] |= 4  # EF_MIPS_NAN2008
+    program.write_bytes(image)
 
 
 @dataclass(frozen=True)
@@ -110,6 +123,8 @@ class Build:
         flags = [*self.target.gcc_flags, *(["-no-pie"] if self.options.no_pic else [])]
         flags += [*([] if self.options.dynamic else ["-static"]), *self.options.ldflags, "-lm", "-latomic"]
         run(f"{self.target.triple}-{driver}", *inputs, *flags, "-o", self.folder / "program")
+        if self.target.qemu_cpu == "P5600":
+            claim_2008_nans(self.folder / "program")
         return self.folder / "program"
 
     def output(self) -> bytes:

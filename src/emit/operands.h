@@ -8,7 +8,7 @@
 enum {
     REGISTER_NUMBER_MASK = 31,
     ALLOCATED_CLASSES = 1 << ISA_GPR | 1 << ISA_SINGLE | 1 << ISA_DOUBLE | 1 << ISA_MSA,
-    IMPLICIT_CLASSES = 1 << ISA_FCC | 1 << ISA_ACCUMULATOR,
+    IMPLICIT_CLASSES = 1 << ISA_FCC,
 };
 
 /* Gives each operand of the row its value, by the rules of mach/insn.h, with `number` as the immediate. */

@@ -101,6 +101,9 @@ typedef enum ir_access { ACCESS_SIZE_MASK = 7, ACCESS_SIGNED = 8 } ir_access;
 /* The variant of an ALLOCA, for stack protectors.  A buffer has at least 8 characters, or a size that varies. */
 typedef enum ir_contents { HOLDS_SCALARS, HOLDS_ARRAY, HOLDS_BUFFER, HOLDS_GUARD } ir_contents;
 
+/* In the legalised form, the type of a whole MSA register.  A CONSTANT of it has the same bits in both halves. */
+enum { TYPE_VECTOR = TYPE_F64 | 2 << TYPE_LANES_SHIFT };
+
 typedef enum ir_signs { NEGATES_ADDEND = 1, NEGATES_RESULT = 2 } ir_signs;
 
 /* A machine instruction that needs no selection; the fields are those of the machine form. */
@@ -146,6 +149,18 @@ static inline ir_node ir_constant_node(type_id type, uint64_t bits)
 static inline unsigned ir_access_size(const ir_node *node)
 {
     return 1U << (node->variant & ACCESS_SIZE_MASK);
+}
+
+/* The row of an INSTRUCTION in the instruction table, or 0 for any other node. */
+static inline unsigned ir_row_of(const ir_node *node)
+{
+    return node->op == IR_INSTRUCTION ? node->c & UINT16_MAX : 0;
+}
+
+/* The immediate of an INSTRUCTION. */
+static inline int32_t ir_number_of(const ir_node *node)
+{
+    return (int32_t)node->c >> 16;
 }
 
 static inline ir_condition ir_invert(ir_condition condition)

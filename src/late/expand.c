@@ -109,13 +109,27 @@ static void put_half(late_writer *writer, const mach_insn *insn)
     }
 }
 
+/* ld.d has no room for the low part of an address. */
+static void put_vector_constant(late_writer *writer, const mach_insn *insn, const uint64_t *bits)
+{
+    if (bits[0] == bits[1] && bits[0] >> 32 == (uint32_t)bits[0]) {
+        late_put(writer, OP_MSA_FILL_W, insn->def, put_scratch_constant(writer, sign_extend(bits[0], 32)), REG_ZERO, 0);
+        return;
+    }
+    mach_modifier route = local_route(writer->function->target);
+    put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
+    late_put(writer, OP_MSA_LD_D, insn->def, REG_AT, REG_ZERO, 0)->flags = MACH_INVARIANT;
+}
+
 static void put_float_constant(late_writer *writer, const mach_insn *insn)
 {
     const target *target = writer->function->target;
     const mach_literal *literal = &writer->function->literals.items[mach_reference_index(insn->reference)];
     uint64_t bits = literal->bits[0];
     bool is_short = !(bits & low_mask(48)); /* one lui gives all its ones */
-    if (literal->size == 4)
+    if (literal->size == sizeof literal->bits)
+        put_vector_constant(writer, insn, literal->bits);
+    else if (literal->size == 4)
         late_put(writer, OP_MTC1, insn->def, put_scratch_constant(writer, sign_extend(bits, 32)), REG_ZERO, 0);
     else if (is_short && target_word_size(target) == 8)
         late_put(writer, OP_DMTC1, insn->def, put_scratch_constant(writer, (int64_t)bits), REG_ZERO, 0);

@@ -53,6 +53,8 @@ static mach_class spilled_class(const mach_function *function, const mach_insn *
     case OP_SWC1: return CLASS_SINGLE;
     case OP_LDC1:
     case OP_SDC1: return CLASS_DOUBLE;
+    case OP_MSA_LD_D:
+    case OP_MSA_ST_D: return CLASS_VECTOR;
     default: return CLASS_COUNT;
     }
 }

@@ -361,7 +361,7 @@ void late_shrink_wrap(mach_function *function)
     wrapper self = {.function = function};
     self.preserved = (function->callee_saved | BIT(REG_RA)) & function->allocatable;
     /* Whether an FP register holds a whole vector is no longer known. */
-    if (function->target->extensions & ASE_MSA)
+    if (function->has_vectors)
         self.preserved &= GENERAL_REGISTERS;
     self.reserved = (function->callee_saved | BIT(REG_RA) | BIT(REG_SP)) & ~self.preserved;
     if (function->target->abi != ABI_O32)

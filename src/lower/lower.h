@@ -22,6 +22,7 @@ typedef struct lowering {
     bool changes_incoming;        /* a tail call overwrites the stack arguments */
     register_set named_registers; /* by inline assembly */
     bool has_assembly;            /* which may be of any size */
+    bool uses_accumulators;       /* of the DSP extension */
     mach_function *machine;
 } lowering;
 

@@ -1,6 +1,8 @@
 #include "lower/plan.h"
 
 #include "base/sort.h"
+#include "ir/intrinsic.h"
+#include "lower/builtin.h"
 #include "lower/expand.h"
 #include "lower/runtime.h"
 
@@ -250,7 +252,8 @@ static abi_dialect dialect_of(const ir_module *module)
 static void add_label_holder(ir_module *module, ir_place label)
 {
     ir_data *data = NEW(module->arena, ir_data);
-    PUSH(module->arena, data->references, (ir_reference){.place = label, .base = {NONE, NONE}, .size = module->pointer_size});
+    PUSH(module->arena, data->references,
+         (ir_reference){.place = label, .base = {NONE, NONE}, .size = module->pointer_size});
     uint32_t symbol = ir_declare(module, plan_label_holder(module->arena, label), IR_VARIABLE);
     ir_symbol *holder = ir_symbol_at(module, symbol);
     holder->linkage = LINKAGE_PRIVATE;
@@ -262,7 +265,7 @@ static void add_label_holder(ir_module *module, ir_place label)
 static void add_label_holders(const planner *self, ir_module *module)
 {
     uint32_t count = module->symbols.count;
-    FOR_EACH(const ir_place, label, self->foreign_labels)
+    FOR_EACH (const ir_place, label, self->foreign_labels)
         add_label_holder(module, *label);
     if (module->symbols.count == count)
         return;
@@ -277,6 +280,10 @@ static void list_functions(module_plan *plan, const target *const *targets, uint
     for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
         const ir_symbol *symbol = ir_symbol_at(plan->module, index);
         plan->symbols[index] = (symbol_plan){.task = NONE, .height = PLAN_HEIGHT_LIMIT};
+        if (symbol->intrinsic == INTRINSIC_MIPS) {
+            isa_op row = plan->symbols[index].row = builtin_row(symbol->name);
+            plan->controls_msa |= row == OP_MSA_CTCMSA || row == OP_MSA_CFCMSA;
+        }
         if (index >= original_count || symbol->kind != IR_FUNCTION || !symbol->is_defined)
             continue;
         plan->order[plan->function_count++] = index;

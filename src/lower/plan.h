@@ -28,6 +28,7 @@ typedef struct symbol_plan {
     bool is_private;      /* all its callers are known */
     bool has_private_arguments;
     bool needs_expansion;
+    uint16_t row;      /* of a builtin of MSA or DSP: see builtin.h */
     bool takes_labels; /* the address of one of its blocks is taken */
     /* Valid once its task is done. */
     bool needs_gp;
@@ -46,6 +47,7 @@ typedef struct module_plan {
     uint32_t function_count;
     uint32_t *runtime;       /* the symbols of the library routines that code may call */
     VECTOR(ir_place) labels; /* the blocks whose addresses are taken, by function */
+    bool controls_msa;       /* it may read or write MSACSR */
     bool has_assembly;       /* the output must go through the assembler */
 } module_plan;
 

@@ -125,7 +125,7 @@ static bool takes_number(const isa_operand *operand)
 {
     if (operand->type != ISA_REGISTER)
         return operand->type != ISA_BRANCH;
-    return !is_allocated_class(operand) && operand->class != ISA_FCC && operand->class != ISA_ACCUMULATOR;
+    return !is_allocated_class(operand) && operand->class != ISA_FCC;
 }
 
 void mach_operand_values(const mach_insn *insn, int64_t *values)

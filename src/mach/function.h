@@ -186,6 +186,7 @@ typedef struct mach_function {
     uint32_t symbol;
     uint8_t level; /* of optimisation, 0 to 3 */
     bool optimises_size;
+    bool has_vectors; /* in MSA registers */
     gp_source gp_source;
     /* It has near callers.  On o32 they enter past the set-up of $gp, and it returns with $gp intact. */
     bool is_called_near;

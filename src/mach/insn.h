@@ -4,8 +4,8 @@
  * the order of its syntax, a general or FP register that is written is `def`, and each that is read takes the next
  * of `uses`; one that is both (ins, movn, lwl, mthc1) is `def` and use 0, and the instruction is marked TIED.  So a
  * store has its value in use 0 and its base in use 1.  A number is `immediate`; a second number (the size in ext and
- * ins, whose position is the first) is its upper 16 bits.  Condition codes are always $fcc0, and like HI and LO they
- * are implicit: the selector puts their readers straight after their writers. */
+ * ins, whose position is the first) is its upper 16 bits.  An accumulator counts as a number.  Condition codes are
+ * always $fcc0, and like HI and LO they are implicit: the selector puts their readers straight after their writers. */
 #ifndef HILO_MACH_INSN_H
 #define HILO_MACH_INSN_H
 

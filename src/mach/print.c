@@ -114,7 +114,8 @@ static operand_shape shape_of(const mach_insn *insn)
     mach_locate_operands(insn, places);
     for (unsigned i = 0; i < isa_operand_count(insn->op); i++) {
         shape.uses += places[i] && (isa_rows[insn->op].operands[i] & ISA_READ);
-        shape.numbers += isa_operand_at(insn->op, i)->type == ISA_INTEGER;
+        shape.numbers +=
+            isa_operand_at(insn->op, i)->type == ISA_INTEGER || isa_operand_at(insn->op, i)->class == ISA_ACCUMULATOR;
     }
     return shape;
 }

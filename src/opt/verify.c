@@ -4,7 +4,7 @@
 static bool is_legal(const target *target, type_id type)
 {
     return type == TYPE_VOID || type == TYPE_I32 || (type == TYPE_I64 && target_word_size(target) == 8) ||
-           type == TYPE_F32 || type == TYPE_F64;
+           type == TYPE_F32 || type == TYPE_F64 || type == TYPE_VECTOR;
 }
 
 static bool has_operands_of_its_type(ir_op op)

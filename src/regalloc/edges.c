@@ -11,6 +11,7 @@ static const class_access accesses[CLASS_COUNT] = {
     [CLASS_DOUBLEWORD] = {OP_LD, OP_SD},
     [CLASS_SINGLE] = {OP_LWC1, OP_SWC1},
     [CLASS_DOUBLE] = {OP_LDC1, OP_SDC1},
+    [CLASS_VECTOR] = {OP_MSA_LD_D, OP_MSA_ST_D},
 };
 
 /* A slot has the size of its own range's class, which may differ from that of the range at the move's other end. */

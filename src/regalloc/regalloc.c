@@ -55,7 +55,9 @@ void regalloc_run(mach_function *function, regalloc_trace *trace)
                       .arena = function->arena,
                       .graph = function->graph,
                       .trace = trace,
-                      .widest_float = function->target->float_abi == FLOAT_SINGLE ? 4 : 8,
+                      .widest_float = function->has_vectors                         ? 16
+                                      : function->target->float_abi == FLOAT_SINGLE ? 4
+                                                                                    : 8,
                       .size_weight = function->optimises_size ? size_weight_for_size : size_weight_for_speed};
     if (trace)
         *trace = (regalloc_trace){

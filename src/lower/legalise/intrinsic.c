@@ -1,5 +1,5 @@
 /* Calls of intrinsics: the hints here, and the way to each other family. */
-#include "lower/legalise/legaliser.h"
+#include "lower/legalise/packed.h"
 
 enum { MOST_ARGUMENTS = 6 };
 
@@ -66,9 +66,13 @@ static run with_arguments(legaliser *self, ir_intrinsic intrinsic, const ir_node
     case FAMILY_MEMORY: return memory_intrinsic(self, intrinsic, call, arguments);
     case FAMILY_FRAME: return frame_intrinsic(self, intrinsic, call, arguments);
     case FAMILY_MACHINE: return machine_intrinsic(self, intrinsic, call, arguments);
-    case FAMILY_ACROSS: return vector_intrinsic(self, intrinsic, call, arguments);
-    default: return lane_by_lane(self, intrinsic, call, arguments);
+    default: break;
     }
+    run packed = self->packs_vectors ? packed_intrinsic(self, intrinsic, call, arguments) : no_result();
+    if (packed.type != TYPE_VOID)
+        return packed;
+    return ir_intrinsic_family(intrinsic) == FAMILY_ACROSS ? vector_intrinsic(self, intrinsic, call, arguments)
+                                                           : lane_by_lane(self, intrinsic, call, arguments);
 }
 
 run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol)
@@ -80,7 +84,7 @@ run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol)
     case FAMILY_IDENTITY: return translated(self, ir_list_of(self->source, call)[0]);
     case FAMILY_REGISTER: return register_intrinsic(self, intrinsic, call);
     case FAMILY_TYPE_ID: return exception_type_id(self, call);
-    case FAMILY_MIPS:
+    case FAMILY_MIPS: return legalise_builtin(self, call, symbol);
     case FAMILY_REFUSED: break;
     default:
         if (call->c <= MOST_ARGUMENTS)

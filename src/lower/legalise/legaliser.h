@@ -2,8 +2,9 @@
  *
  * An integer of up to 32 bits is one i32, and a wider one is words, the lowest first.  The bits above its width are
  * unspecified until an operation needs them, which then extends it; the builder's known bits make most extensions
- * free.  A float that has no FP register is held as the integer of its bits.  A vector is its lanes' parts and an
- * aggregate its members'.  The operations here work on such runs of any type, so expansions are written once. */
+ * free.  A float that has no FP register is held as the integer of its bits.  A vector is its lanes' parts, unless
+ * it is packed (packed.h), and an aggregate its members'.  The operations here work on such runs of any type, so
+ * expansions are written once. */
 #ifndef HILO_LOWER_LEGALISE_LEGALISER_H
 #define HILO_LOWER_LEGALISE_LEGALISER_H
 
@@ -40,6 +41,7 @@ typedef struct legaliser {
     const target *target;
     mach_function *machine;
     type_id word, address;
+    bool packs_vectors;
 
     translation *values; /* by source value */
     index_vector parts;
@@ -120,6 +122,7 @@ run run_bitcast(legaliser *self, run value, type_id type);
 
 /* memory.c, stack.c, lifetimes.c, atomic.c and tls.c. */
 memory_place memory_at(memory_place place, int64_t offset);
+ir_node memory_access(legaliser *self, memory_place place, unsigned size); /* without its op, type or value */
 run memory_load(legaliser *self, memory_place place, type_id type);
 void memory_store(legaliser *self, memory_place place, run value);
 void memory_copy(legaliser *self, memory_place to, memory_place from, run size, ir_intrinsic kind);

@@ -1,5 +1,5 @@
 /* Loads and stores of any type and alignment, and copies and fills of memory. */
-#include "lower/legalise/legaliser.h"
+#include "lower/legalise/packed.h"
 
 enum {
     /* Copies and fills that take more instructions than these call the library. */
@@ -17,7 +17,7 @@ memory_place memory_at(memory_place place, int64_t offset)
     return place;
 }
 
-static ir_node access_node(legaliser *self, memory_place place, unsigned size)
+ir_node memory_access(legaliser *self, memory_place place, unsigned size)
 {
     if (!fits_signed(place.offset, 31)) {
         place.base = opt_with_constant(self->builder, IR_ADD, place.base, place.offset);
@@ -55,7 +55,7 @@ static ir_value load_part(legaliser *self, memory_place place, unsigned size, ty
     opt_builder *builder = self->builder;
     unsigned first = first_access(self, place, size);
     if (first == size) {
-        ir_node load = access_node(self, place, size);
+        ir_node load = memory_access(self, place, size);
         load.type = size == 4 ? TYPE_I32 : type;
         load.variant |= size == 4 ? ACCESS_SIGNED : 0;
         return opt_resize(builder, opt_load(builder, load), type, false);
@@ -72,7 +72,7 @@ static void store_part(legaliser *self, memory_place place, unsigned size, ir_va
     for (unsigned done = 0, count; done < size; done += count) {
         count = first_access(self, memory_at(place, done), size - done);
         unsigned below = self->target->big_endian ? size - done - count : done;
-        ir_node store = access_node(self, memory_at(place, done), count);
+        ir_node store = memory_access(self, memory_at(place, done), count);
         store.b = opt_with_constant(self->builder, IR_LSHR, value, 8 * (int64_t)below);
         opt_store(self->builder, store);
     }
@@ -118,12 +118,14 @@ static type_id packed_type(legaliser *self, type_id vector)
 static void load_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
 {
     memory_place place = memory_at(*(const memory_place *)data, (int64_t)offset);
-    if (type_lanes(leaf.type) && type_width(leaf.type) % 8 == 0) {
+    bool has_bytes = type_lanes(leaf.type) && type_width(leaf.type) % 8 == 0;
+    if (has_bytes && !is_packed(self, leaf.type)) {
         for (unsigned lane = 0; lane < type_lanes(leaf.type); lane++)
             load_leaf(self, run_member(self, leaf, lane), lane * (uint64_t)type_width(leaf.type) / 8, &place);
         return;
     }
-    run value = type_lanes(leaf.type)
+    run value = has_bytes ? packed_load(self, place, leaf.type)
+                : type_lanes(leaf.type)
                     ? run_bitcast(self, load_integer_run(self, place, packed_type(self, leaf.type)), leaf.type)
                     : memory_load(self, place, leaf.type);
     for (uint32_t i = count_parts(self, leaf.type); i--;)
@@ -141,7 +143,7 @@ run memory_load(legaliser *self, memory_place place, type_id type)
         return load_integer_run(self, place, type);
     if (!fits_float_access(self, place, type))
         return float_from_bits(self, load_integer_run(self, place, type_integer(type_width(type))), type);
-    ir_node load = access_node(self, place, type_width(type) / 8);
+    ir_node load = memory_access(self, place, type_width(type) / 8);
     load.type = type;
     return run_of(self, type, opt_load(self->builder, load));
 }
@@ -149,11 +151,14 @@ run memory_load(legaliser *self, memory_place place, type_id type)
 static void store_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
 {
     memory_place place = memory_at(*(const memory_place *)data, (int64_t)offset);
-    if (type_lanes(leaf.type) && type_width(leaf.type) % 8 == 0) {
+    bool has_bytes = type_lanes(leaf.type) && type_width(leaf.type) % 8 == 0;
+    if (has_bytes && is_packed(self, leaf.type)) {
+        packed_store(self, place, leaf);
+    } else if (has_bytes) {
         for (unsigned lane = 0; lane < type_lanes(leaf.type); lane++)
             store_leaf(self, run_member(self, leaf, lane), lane * (uint64_t)type_width(leaf.type) / 8, &place);
     } else if (fits_float_access(self, place, leaf.type)) {
-        ir_node store = access_node(self, place, type_width(leaf.type) / 8);
+        ir_node store = memory_access(self, place, type_width(leaf.type) / 8);
         store.b = part(self, leaf, 0);
         opt_store(self->builder, store);
     } else {

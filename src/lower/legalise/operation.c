@@ -1,5 +1,5 @@
-/* The operations without effects.  Those on vectors work a lane at a time. */
-#include "lower/legalise/legaliser.h"
+/* The operations without effects.  Those on vectors work a lane at a time, unless MSA or DSP does better. */
+#include "lower/legalise/packed.h"
 
 static run as_integer(legaliser *self, run scalar)
 {
@@ -50,6 +50,9 @@ run run_bitcast(legaliser *self, run value, type_id type)
         return value;
     if (!type_lanes(value.type) && !type_lanes(type))
         return from_integer(self, as_integer(self, value), type);
+    run recast = self->packs_vectors ? packed_bitcast(self, value, type) : no_result();
+    if (recast.type != TYPE_VOID)
+        return recast;
     type_id lane_bits = type_integer(type_width(type));
     type_id each = part_type(self, lane_bits);
     run result = run_new(self, type);
@@ -126,6 +129,10 @@ static run build(legaliser *self, const ir_node *node)
     uint32_t filled = 0;
     for (uint32_t i = 0; i < node->c; i++) {
         run member = translated(self, ir_list_of(self->source, node)[i]);
+        if (type_lanes(node->type)) {
+            run_place(self, result, i, member);
+            continue;
+        }
         for (uint32_t j = 0; j < count_parts(self, member.type); j++)
             set_part(self, result, filled++, part(self, member, j));
     }
@@ -168,7 +175,7 @@ static run shuffle(legaliser *self, type_id type, const run *operands)
     run result = run_filled(self, type, IR_UNDEFINED);
     for (unsigned lane = 0; lane < type_lanes(type); lane++) {
         int64_t index;
-        if (opt_is_constant(self->builder, part(self, operands[2], lane), &index) &&
+        if (opt_is_constant(self->builder, part(self, run_member(self, operands[2], lane), 0), &index) &&
             (uint64_t)index < 2 * (uint64_t)lanes)
             run_place(self, result, lane, run_member(self, operands[index / lanes], (uint64_t)index % lanes));
     }
@@ -192,6 +199,9 @@ run legalise_operation(legaliser *self, const ir_node *node)
     run operands[3] = {{0}};
     for (unsigned i = 0; i < ir_ops[node->op].values; i++)
         operands[i] = translated(self, node->operands[i]);
+    run packed = self->packs_vectors ? packed_operation(self, node, operands) : no_result();
+    if (packed.type != TYPE_VOID)
+        return packed;
     switch (node->op) {
     case IR_BUILD: return build(self, node);
     case IR_COPY: return freeze(self, operands[0]);

@@ -44,7 +44,7 @@ bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_p
 }
 
 /* GCC returns a complex integer that fits one register as the bytes that it has in memory.  Returns the vector type
- * that has the same parts and bytes, or else the type itself. */
+ * that has the same members and bytes, or else the type itself. */
 static type_id as_returned(const legaliser *self, const carrier *carrier, type_id type)
 {
     if (!carrier->carries_results || !(carrier->cursor.options & ABI_AS_GCC) || (carrier->flags & PASS_IN_REGISTER) ||
@@ -56,6 +56,17 @@ static type_id as_returned(const legaliser *self, const carrier *carrier, type_i
         return type;
     type_id half = pair->members[0];
     return half == TYPE_I8 || half == TYPE_I16 || half == TYPE_I32 ? type_vector(half, 2) : type;
+}
+
+/* Converts such a pair to its vector, or back. */
+static run regrouped(legaliser *self, run pair, type_id type)
+{
+    if (pair.type == type)
+        return pair;
+    run result = run_new(self, type);
+    for (unsigned i = 0; i < 2; i++)
+        run_place(self, result, i, run_member(self, pair, i));
+    return result;
 }
 
 /* Such a vector travels as the integer with its bytes, and any other as its lanes. */
@@ -144,7 +155,7 @@ void pass_out(legaliser *self, carrier *carrier, run value)
     if (carrier->flags & PASS_STATIC_CHAIN)
         send(self, carrier, (parcel){part(self, value, 0), REG_STATIC_CHAIN, 0});
     else
-        run_visit_leaves(self, (run){as_returned(self, carrier, value.type), value.at}, 0, leaf_out, carrier);
+        run_visit_leaves(self, regrouped(self, value, as_returned(self, carrier, value.type)), 0, leaf_out, carrier);
 }
 
 void deliver(legaliser *self, carrier *carrier, memory_place stack)
@@ -243,7 +254,7 @@ run pass_in(legaliser *self, carrier *carrier, type_id type)
         return scalar_in(self, carrier, type);
     run value = run_new(self, as_returned(self, carrier, type));
     run_visit_leaves(self, value, 0, leaf_in, carrier);
-    return (run){type, value.at};
+    return regrouped(self, value, type);
 }
 
 static void count_leaf(legaliser *self, run leaf, uint64_t offset, void *data)

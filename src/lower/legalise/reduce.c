@@ -44,8 +44,9 @@ static run masked_access(legaliser *self, ir_intrinsic intrinsic, const ir_node 
     ir_value next = part(self, addresses, 0);
     for (unsigned lane = 0; lane < type_lanes(data.type); lane++) {
         ir_value is_on = truth_of(self, run_member(self, mask, lane));
-        memory_place place = {
-            .base = opt_select(builder, is_on, type_lanes(addresses.type) ? part(self, addresses, lane) : next, spare)};
+        if (type_lanes(addresses.type))
+            next = part(self, run_member(self, addresses, lane), 0);
+        memory_place place = {.base = opt_select(builder, is_on, next, spare)};
         run own = run_member(self, data, lane);
         if (stores)
             memory_store(self, place, own);

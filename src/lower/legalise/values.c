@@ -1,5 +1,5 @@
 /* Runs of parts, and the constants of the source. */
-#include "lower/legalise/legaliser.h"
+#include "lower/legalise/packed.h"
 
 enum { DEEPEST_EXPRESSION = 2000 };
 
@@ -25,6 +25,8 @@ uint32_t count_many_parts(legaliser *self, type_id type)
     uint64_t count;
     if (type_is_aggregate(type)) {
         count = count_aggregate_parts(self, type);
+    } else if (is_packed(self, type)) {
+        count = packed_part_count(self, type);
     } else {
         unsigned part_width = type_width(part_type(self, type_lane(type)));
         count = (uint64_t)(type_width(type) + part_width - 1) / part_width * MAX(type_lanes(type), 1);
@@ -38,12 +40,16 @@ run run_new(legaliser *self, type_id type)
 {
     uint32_t count = count_parts(self, type);
     RESERVE(self->arena, self->parts, count);
+    if (self->packs_vectors)
+        memset(self->parts.items + self->parts.count, 0xff, count * sizeof(ir_value));
     self->parts.count += count;
     return (run){type, self->parts.count - count};
 }
 
 run run_member(legaliser *self, run whole, uint64_t index)
 {
+    if (is_packed(self, whole.type))
+        return packed_lane(self, whole, (unsigned)index);
     bool is_aggregate = type_is_aggregate(whole.type);
     type_id type = is_aggregate ? type_member(self->types, whole.type, index) : type_lane(whole.type);
     if (!is_aggregate || type_aggregate(self->types, whole.type)->is_array)
@@ -61,7 +67,10 @@ static void copy_parts(legaliser *self, run to, run from)
 
 void run_place(legaliser *self, run whole, uint64_t index, run member)
 {
-    copy_parts(self, run_member(self, whole, index), member);
+    if (is_packed(self, whole.type))
+        packed_place(self, whole, (unsigned)index, member);
+    else
+        copy_parts(self, run_member(self, whole, index), member);
 }
 
 run run_copy(legaliser *self, run value)
@@ -91,6 +100,8 @@ static void fill_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
 {
     (void)offset;
     ir_node node = {.op = (uint8_t)*(const ir_op *)data, .type = part_type(self, type_lane(leaf.type))};
+    if (is_packed(self, leaf.type))
+        node.type = packed_part_type(self, leaf.type);
     ir_value value = opt_floating(self->builder, node);
     for (uint32_t i = count_parts(self, leaf.type); i--;)
         set_part(self, leaf, i, value);
@@ -150,7 +161,8 @@ static run wide_constant(legaliser *self, const ir_node *node)
 static run foreign_label(legaliser *self, ir_place label)
 {
     const char *name = plan_label_holder(self->arena, label);
-    ir_node holder = {.op = IR_ADDRESS, .type = self->address, .a = name_map_find(&self->unit->module->names, name, strlen(name))};
+    ir_node holder = {
+        .op = IR_ADDRESS, .type = self->address, .a = name_map_find(&self->unit->module->names, name, strlen(name))};
     memory_place place = {.base = opt_floating(self->builder, holder)};
     place.alignment = (uint8_t)trailing_zeros(target_pointer_size(self->target));
     return memory_load(self, place, self->address);

@@ -172,6 +172,7 @@ static legaliser start_legaliser(lowering *unit)
                       .machine = unit->machine,
                       .word = type_integer(8 * target_word_size(unit->target)),
                       .address = type_integer(8 * target_pointer_size(unit->target)),
+                      .packs_vectors = unit->target->extensions & (ASE_MSA | ASE_DSP),
                       .values = (translation *)arena_indices(unit->arena, 2 * (size_t)source->nodes.count),
                       .result_address = NONE,
                       .variable_arguments = NONE,

@@ -56,7 +56,9 @@ static mach_register select_node(selector *self, const ir_node *node)
     case IR_STORE:
     case IR_STORE_INDEXED: select_store(self, node); return REG_ZERO;
     case IR_COMPARE: return select_compare(self, node);
-    case IR_FCOMPARE: return REG_ZERO;
+    case IR_FCOMPARE:
+    case IR_PAIR: return REG_ZERO;
+    case IR_INSTRUCTION: return select_instruction(self, node);
     case IR_SELECT: return select_choice(self, node);
     case IR_GET_REGISTER: return put_immediate(self, class_of(node->type), MACH_COPY, node->c, class_of(node->type));
     case IR_SET_REGISTER:
@@ -244,6 +246,8 @@ void lower_select(lowering *unit)
     FOR_EACH (mach_table, table, self.machine->tables)
         table->count = table->block == NONE ? 0 : table->count;
     reserve_frame_registers(unit);
+    if (self.target->extensions & (ASE_MSA | ASE_DSP))
+        finish_vectors(&self);
     if (self.machine->trail)
         select_trail(&self);
 }

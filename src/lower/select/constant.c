@@ -73,8 +73,11 @@ mach_insn constant_insn(selector *self, const ir_node *node)
     case IR_CONSTANT:
         if (type_is_integer(node->type))
             return integer_insn(self, ir_constant_of(node));
+        if (node->type == TYPE_VECTOR)
+            return vector_constant_insn(self, node);
         return (mach_insn){.op = MACH_FLOAT_CONSTANT,
                            .reference = add_literal(self, (uint64_t)ir_constant_of(node), type_width(node->type) / 8)};
+    case IR_VECTOR_CONSTANT: return vector_constant_insn(self, node);
     case IR_ADDRESS: return address_insn(self, node);
     case IR_BLOCK_ADDRESS:
         return (mach_insn){.op = MACH_ADDRESS,

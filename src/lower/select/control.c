@@ -138,6 +138,8 @@ void select_terminator(selector *self, const ir_node *node)
     case IR_TABLE_JUMP: jump_through_table(self, node); break;
     case IR_INDIRECT_JUMP: put(self, (mach_insn){.op = MACH_JUMP_REGISTER, .uses = {operand(self, node->a)}}); break;
     case IR_BRANCH_COMPARE: {
+        if (node_at(self, node->a)->op == IR_INSTRUCTION && select_vector_branch(self, node))
+            break;
         mach_register left = operand(self, node->a);
         put(self, (mach_insn){.op = branches[node->variant], .uses = {left, operand(self, node->b)}});
         break;

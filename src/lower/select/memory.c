@@ -57,6 +57,8 @@ mach_register select_load(selector *self, const ir_node *node)
 {
     static const uint16_t integer_forms[][2] = {{OP_LBU, OP_LB}, {OP_LHU, OP_LH}, {OP_LWU, OP_LW}, {OP_LD, OP_LD}};
     mach_class class = class_of(node->type);
+    if (class == CLASS_VECTOR)
+        return select_vector_access(self, node);
     if (node->op == IR_LOAD_INDEXED) {
         mach_insn insn = access_insn(self, node, class == CLASS_SINGLE ? OP_LWXC1 : OP_LDXC1, (memory_operand){0});
         insn.uses[0] = operand(self, node->b);
@@ -83,6 +85,10 @@ void select_store(selector *self, const ir_node *node)
 {
     static const uint16_t integer_forms[] = {OP_SB, OP_SH, OP_SW, OP_SD};
     mach_class class = class_of(node_at(self, node->b)->type);
+    if (class == CLASS_VECTOR) {
+        select_vector_access(self, node);
+        return;
+    }
     mach_register value = operand(self, node->b);
     if (node->op == IR_STORE_INDEXED) {
         mach_insn insn = access_insn(self, node, class == CLASS_SINGLE ? OP_SWXC1 : OP_SDXC1, (memory_operand){0});

@@ -82,6 +82,13 @@ void select_terminator(selector *self, const ir_node *node);
 /* trail.c */
 void select_trail(selector *self);
 
+/* vector.c */
+mach_insn vector_constant_insn(selector *self, const ir_node *node);
+mach_register select_vector_access(selector *self, const ir_node *node);
+mach_register select_instruction(selector *self, const ir_node *node);
+bool select_vector_branch(selector *self, const ir_node *branch); /* if it tests one of MSA's conditions */
+void finish_vectors(selector *self);
+
 /* Makes an FP compare, in $fcc0 or on R6 in `mask`.  Returns whether the result is the opposite of the node's. */
 bool select_float_compare(selector *self, const ir_node *compare, mach_register *mask);
 
@@ -99,7 +106,7 @@ static inline mach_class class_of(type_id type)
 {
     if (type_is_integer(type))
         return type == TYPE_I32 ? CLASS_WORD : CLASS_DOUBLEWORD;
-    return type == TYPE_F32 ? CLASS_SINGLE : CLASS_DOUBLE;
+    return type == TYPE_F32 ? CLASS_SINGLE : type == TYPE_F64 ? CLASS_DOUBLE : CLASS_VECTOR;
 }
 
 static inline mach_register new_register(selector *self, mach_class class)
