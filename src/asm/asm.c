@@ -51,6 +51,8 @@ obj_file *asm_assemble(arena *arena, const asm_options *options, const asm_input
         obj_create(arena, &(target){.cpu = as->mode.cpu, .abi = options->abi, .big_endian = options->big_endian});
     as->gp = (asm_global_pointer){.reg = REG_GP, .frame_register = REG_SP, .restore_offset = -1};
     as->numbered_classes = isa_find_register("$0", 2, options->abi).classes;
+    for (unsigned i = 0; i < HISTORY_SIZE; i++)
+        as->history[i].unknown = true;
     asm_apply_mode(as);
     asm_start_reader(as);
     asm_start_statements(as);

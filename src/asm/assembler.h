@@ -117,6 +117,10 @@ typedef struct assembler {
     asm_spare_nops spare_nops;
     unsigned forced_size; /* of the current instruction, by a suffix of its mnemonic */
     bool in_instruction;
+    struct asm_memo_entry *memo;
+    uint32_t era;
+    bool text_is_enough; /* no symbol, warning or expansion has had a part in the current instruction */
+    asm_insn latest;     /* the last that was emitted from a row */
     struct asm_expansion *expansion;
     bool in_linked_span;          /* between ll and sc */
     asm_symbol *label_after_next; /* goes behind the next instruction */

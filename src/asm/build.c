@@ -4,6 +4,7 @@
 void asm_begin_expansion(assembler *as)
 {
     struct asm_expansion *expansion = as->expansion;
+    as->text_is_enough = false;
     expansion->is_open = true;
     expansion->uses_at = false;
     expansion->count = 0;

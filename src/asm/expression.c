@@ -108,6 +108,7 @@ static asm_value read_symbol(assembler *as)
 {
     const char *start = as->at;
     asm_name name = asm_read_name(as);
+    as->text_is_enough = false;
     if (name.length == 1 && *start == '.')
         return (asm_value){asm_dot(as), 0};
     asm_symbol *symbol = asm_symbol_named(as, name);
@@ -271,6 +272,7 @@ isa_register asm_accept_register(assembler *as)
         const asm_symbol *alias = asm_find_symbol(as, name);
         if (alias && alias->kind == KIND_REGISTER)
             reg = (isa_register){alias->register_classes, (uint8_t)alias->value};
+        as->text_is_enough = false;
     }
     if (!reg.classes)
         as->at = start;

@@ -216,6 +216,7 @@ void asm_read_instruction(assembler *as, asm_keyword *keyword)
         asm_mark_labels(as);
 
     as->in_instruction = true;
+    as->text_is_enough = as->encoding == ENCODING_STANDARD && !as->options.workarounds;
     asm_read_tokens(as, tokens + (tokens->syntax == SYNTAX_SUFFIX), choice.keyword->float_size);
     if (as->encoding != ENCODING_STANDARD)
         choose_compressed(as, &choice);

@@ -131,6 +131,8 @@ unsigned asm_slot_size(assembler *as);
 /* stream.c */
 
 void asm_emit(assembler *as, const asm_instance *instance);
+/* Emits a standard instruction that has no symbolic operand, as `as->latest` once had it. */
+void asm_emit_again(assembler *as, const asm_insn *earlier);
 /* Writes an instruction's bytes, a halfword at a time if it is compressed. */
 void asm_store_instruction(uint8_t *place, uint32_t bits, unsigned size, encoding encoding, bool big_endian);
 /* Takes the pending labels to be of code in the current encoding. */

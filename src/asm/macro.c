@@ -1,4 +1,5 @@
 /* The macros and repeats of the source text: .macro, .rept, .irp and .irpc.  They work on characters, not tokens. */
+#include "asm/memo.h"
 #include "asm/statement.h"
 #include "asm/symbol.h"
 
@@ -138,6 +139,7 @@ void asm_directive_macro(assembler *as, int unused)
         asm_error(as, asm_here(as), "the macro '%s' is already defined", defined.name);
     if (keyword->directive != NONE)
         asm_warn(as, asm_here(as), "%s is a directive, so this macro is ignored", defined.name);
+    asm_memo_forget(as);
     keyword->macro = macros_of(as)->defined.count;
     PUSH(as->arena, as->macros->defined, defined);
 }

@@ -1,5 +1,6 @@
 /* Modes: what `.set`, `.module` and their flags choose, and what follows from that. */
 #include "asm/instruction.h"
+#include "asm/memo.h"
 #include "obj/description.h"
 
 enum { ATTRIBUTE_FP_ABI = 4, ATTRIBUTE_MSA_ABI = 8, ATTRIBUTE_COMPATIBILITY = 32 };
@@ -218,6 +219,7 @@ static uint32_t hazards_of(const assembler *as)
 void asm_apply_mode(assembler *as)
 {
     const asm_mode *mode = &as->mode;
+    asm_memo_forget(as);
     as->machine = isa_machine(mode->cpu->architecture, mode->cpu->family, mode->extensions, asm_float_abi(mode));
     as->encoding = mode->mips16 ? ENCODING_MIPS16 : mode->micromips ? ENCODING_MICROMIPS : ENCODING_STANDARD;
     as->hazards = hazards_of(as);
@@ -298,7 +300,7 @@ static void change_mode(assembler *as, asm_name name, const char *start)
         as->at = strchr(start, '=') + 1;
         as->mode.at = (uint8_t)asm_read_gpr(as);
     } else if (asm_set_mode_option(&as->mode, name)) {
-        if (set_cpu(&as->mode, name))
+        if (name.length > 4 && set_cpu(&as->mode, name))
             follow_architecture(&as->mode);
         if (as->mode.no_macros && !before.no_macros && !as->mode.no_reorder)
             asm_error(as, asm_here(as), "'.set noreorder' must come before '.set nomacro'");
@@ -312,6 +314,14 @@ static void change_mode(assembler *as, asm_name name, const char *start)
     } else {
         asm_warn(as, asm_locate(as, start), "unknown option '%.*s', ignored", NAME_TEXT(name));
     }
+}
+
+/* Whether the text of an instruction has the same row and bits in both modes. */
+static bool means_the_same(const asm_mode *a, const asm_mode *b)
+{
+    return a->cpu == b->cpu && a->extensions == b->extensions && a->wide_gprs == b->wide_gprs &&
+           a->odd_singles == b->odd_singles && a->fpr_mode == b->fpr_mode && a->mips16 == b->mips16 &&
+           a->micromips == b->micromips && asm_float_abi(a) == asm_float_abi(b);
 }
 
 void asm_directive_set(assembler *as, int unused)
@@ -330,9 +340,14 @@ void asm_directive_set(assembler *as, int unused)
         return;
     }
     char text[32];
-    as->at = start;
-    change_mode(as, read_option(as, text), start);
-    asm_apply_mode(as);
+    asm_mode before = as->mode;
+    if (!asm_at_end(as)) {
+        as->at = start;
+        word = read_option(as, text);
+    }
+    change_mode(as, word, start);
+    if (!means_the_same(&before, &as->mode))
+        asm_apply_mode(as);
 }
 
 void asm_directive_module(assembler *as, int unused)

@@ -51,10 +51,9 @@ void asm_directive_end(assembler *as, int unused)
         symbol->details->size_location = asm_here(as);
         symbol->details->size_is_end = symbol->used = true;
     }
-    if (symbol && !as->options.no_pdr) {
-        asm_end_code(as);
+    asm_end_code(as);
+    if (symbol && !as->options.no_pdr)
         write_descriptor(as, symbol);
-    }
     as->procedure.symbol = NULL;
 }
 

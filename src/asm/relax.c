@@ -171,7 +171,7 @@ static void write_micromips_jump(asm_tail_writer *writer)
     const asm_elastic *elastic = elastic_of(writer);
     bool links = isa_has(elastic->op, ISA_CALLS);
     bool fills_slot = elastic->owns_slot || !isa_has(elastic->op, ISA_DELAY_SLOT);
-    bool short_slot = (isa_has(elastic->op, ISA_SHORT_SLOT) || elastic->owns_slot) && !elastic->insn32;
+    bool short_slot = isa_has(elastic->op, ISA_SHORT_SLOT);
     if (!elastic->pic) {
         refer(writer, RELOC_26);
         put_row(writer, !links ? OP_MM_J : short_slot ? OP_MM_JALS : OP_MM_JAL, 0, 0, 0);
@@ -188,7 +188,7 @@ static void write_micromips_jump(asm_tail_writer *writer)
         fills_slot &= links || elastic->insn32;
     }
     if (fills_slot)
-        put_micromips_nop(writer, false);
+        put_micromips_nop(writer, links && !short_slot);
 }
 
 static void write_micromips_sequence(asm_tail_writer *writer)

@@ -69,7 +69,8 @@ static inline asm_name asm_read_word(assembler *as)
 
 static inline bool asm_name_is(asm_name name, const char *text)
 {
-    return name.length == strlen(text) && memcmp(name.text, text, name.length) == 0;
+    return (!name.length || *name.text == *text) && name.length == strlen(text) &&
+           memcmp(name.text, text, name.length) == 0;
 }
 
 /* `text` is in lower case. */

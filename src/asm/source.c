@@ -360,6 +360,7 @@ static void report(assembler *as, asm_location location, const char *kind, const
 
 static void report_error(assembler *as, asm_location location, const char *format, va_list arguments)
 {
+    as->text_is_enough = false;
     report(as, location, "error", format, arguments);
     if (++as->error_count == ERROR_LIMIT) {
         buffer_printf(&as->report->messages, "error: stopped after %d errors\n", ERROR_LIMIT);
@@ -369,6 +370,7 @@ static void report_error(assembler *as, asm_location location, const char *forma
 
 void asm_warn(assembler *as, asm_location location, const char *format, ...)
 {
+    as->text_is_enough = false;
     if (as->options.no_warnings || ++as->warning_count > ERROR_LIMIT)
         return;
     va_list arguments;

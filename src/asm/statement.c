@@ -2,6 +2,7 @@
 
 #include "asm/expand.h"
 #include "asm/instruction.h"
+#include "asm/memo.h"
 #include "asm/symbol.h"
 #include "mc/frames.h"
 
@@ -114,6 +115,20 @@ static void read_named_statement(assembler *as)
     }
 }
 
+/* Reads a statement that starts with a letter, and so is most likely an instruction. */
+static void read_likely_instruction(assembler *as)
+{
+    uint32_t length;
+    asm_memo_entry *entry = asm_memo_find(as, &length);
+    if (entry && asm_memo_replay(as, entry, length))
+        return;
+    const char *text = as->at;
+    as->text_is_enough = false;
+    read_named_statement(as);
+    if (entry && as->text_is_enough && as->at == text + length)
+        *entry = (asm_memo_entry){text, length, as->era, as->latest};
+}
+
 static void read_unusual_statement(assembler *as)
 {
     const char *start = as->at;
@@ -174,7 +189,9 @@ static void read_until_error(void *data)
         } else if (as->at < as->end) {
             as->statement = as->at;
             as->statement_count++;
-            if (asm_is(first, CHARACTER_STARTS_NAME))
+            if (first >= 'a' && first <= 'z')
+                read_likely_instruction(as);
+            else if (asm_is(first, CHARACTER_STARTS_NAME))
                 read_named_statement(as);
             else
                 read_unusual_statement(as);

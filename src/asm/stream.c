@@ -24,10 +24,8 @@ static void forget_history(assembler *as)
 {
     as->spare_nops.fragment = NULL;
     as->labels.count = 0;
-    if (asm_recent(as, 0)->unknown)
-        return;
-    for (unsigned i = 0; i < HISTORY_SIZE; i++)
-        as->history[i] = (asm_insn){.unknown = true};
+    for (unsigned age = 0; age < HISTORY_SIZE && !asm_recent(as, age)->unknown; age++)
+        *asm_recent(as, age) = (asm_insn){.unknown = true};
 }
 
 void asm_store_instruction(uint8_t *place, uint32_t bits, unsigned size, encoding encoding, bool big_endian)
@@ -40,7 +38,7 @@ void asm_store_instruction(uint8_t *place, uint32_t bits, unsigned size, encodin
         store_integer(place, encoding == ENCODING_STANDARD ? bits : bits << 16 | bits >> 16, 4, false);
 }
 
-static void put(assembler *as, const asm_insn *insn)
+static inline void put(assembler *as, const asm_insn *insn)
 {
     asm_store_instruction(buffer_extend(&as->chain->bytes, insn->size), insn->bits, insn->size, as->encoding,
                           as->options.big_endian);
@@ -440,7 +438,7 @@ static void note_compressed(assembler *as, const asm_insn *insn)
         asm_warn(as, asm_here(as), "this delay slot needs an instruction of %u bits", 8 * wanted);
 }
 
-static void finish_instruction(assembler *as)
+static inline void finish_instruction(assembler *as)
 {
     as->labels.count = 0;
     uint32_t before = asm_recent(as, 1)->effects;
@@ -451,6 +449,25 @@ static void finish_instruction(assembler *as)
         asm_place_symbol(as, as->label_after_next);
         as->label_after_next = NULL;
     }
+}
+
+static void emit_described(assembler *as, const asm_instance *instance, asm_insn *insn)
+{
+    if (as->hazards && asm_alternative(as) != 2)
+        pad_before(as, insn);
+    asm_instance compact;
+    slot_filling filling = choose_filling(as, instance, insn, &compact);
+    if (filling == FILL_BY_COMPACT_FORM)
+        describe(as, instance = &compact, insn);
+    if (as->lines)
+        asm_note_instruction(as, filling == FILL_FROM_ABOVE ? asm_recent(as, 0)->size : 0);
+    asm_choose_nops(as);
+    if (asm_alternative(as) == 1) /* a choice starts after any nops before its first instruction */
+        as->expansion->starts[0] = MIN(as->expansion->starts[0], as->chain->bytes.size);
+    put_with_slot(as, instance, insn, filling);
+    as->used_gprs |= insn->gpr_reads | insn->gpr_writes;
+    as->used_fprs |= insn->fpr_reads | insn->fpr_writes;
+    finish_instruction(as);
 }
 
 void asm_emit(assembler *as, const asm_instance *given)
@@ -466,26 +483,29 @@ void asm_emit(assembler *as, const asm_instance *given)
         if (as->options.workarounds && as->encoding == ENCODING_STANDARD)
             asm_work_around(as, &changed);
     }
-    asm_insn insn;
-    describe(as, instance, &insn);
+    asm_insn *insn = &as->latest;
+    describe(as, instance, insn);
     if (as->encoding != ENCODING_STANDARD)
-        note_compressed(as, &insn);
-    else if (insn.op == OP_NOP)
-        insn.bits = nop_for(as, 0).bits;
-    if (as->hazards && asm_alternative(as) != 2)
-        pad_before(as, &insn);
+        note_compressed(as, insn);
+    else if (insn->op == OP_NOP)
+        insn->bits = nop_for(as, 0).bits;
+    as->text_is_enough &= !given->symbolic;
+    emit_described(as, instance, insn);
+}
 
-    asm_instance compact;
-    slot_filling filling = choose_filling(as, instance, &insn, &compact);
-    if (filling == FILL_BY_COMPACT_FORM)
-        describe(as, instance = &compact, &insn);
-    if (as->lines)
-        asm_note_instruction(as, filling == FILL_FROM_ABOVE ? asm_recent(as, 0)->size : 0);
-    asm_choose_nops(as);
-    if (asm_alternative(as) == 1) /* a choice starts after any nops before its first instruction */
-        as->expansion->starts[0] = MIN(as->expansion->starts[0], as->chain->bytes.size);
-    put_with_slot(as, instance, &insn, filling);
-    as->used_gprs |= insn.gpr_reads | insn.gpr_writes;
-    as->used_fprs |= insn.fpr_reads | insn.fpr_writes;
+void asm_emit_again(assembler *as, const asm_insn *earlier)
+{
+    static const asm_instance without_symbol;
+    asm_insn insn = *earlier;
+    insn.movable = !as->mode.no_reorder;
+    insn.unordered = as->mode.no_reorder;
+    if (!as->mode.no_reorder || as->hazards || as->lines) {
+        emit_described(as, &without_symbol, &insn);
+        return;
+    }
+    /* What is left of that for a compiler's code. */
+    as->chain->nops.encoding = ENCODING_STANDARD;
+    put(as, &insn);
+    remember(as, &insn);
     finish_instruction(as);
 }

@@ -180,7 +180,8 @@ const char *isa_system_name(isa_system_names names, isa_class class, unsigned nu
 
 isa_register isa_find_system_register(const char *name, size_t length)
 {
-    if (length >= sizeof registers->name)
+    /* The assembler asks about every label that starts with `$`, and few of those pass this. */
+    if (length >= sizeof registers->name || (name[0] != 'c' && name[0] != 'h' && name[0] != 'm'))
         return (isa_register){0};
     for (const system_register *reg = registers; reg < registers + COUNT_OF(registers); reg++) {
         if (reg->select == 0 && (reg->known_to & R2) && memcmp(reg->name, name, length) == 0 && !reg->name[length])
