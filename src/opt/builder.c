@@ -1,6 +1,9 @@
 /* Value numbering, and the placing of new nodes. */
 #include "opt/builder.h"
 
+/* Each hoisted value lives throughout its loop, so without a limit allocation would be quadratic. */
+enum { MOST_HOISTED = 100 };
+
 static void make_table(opt_builder *builder, uint32_t size)
 {
     builder->numbered = arena_indices(builder->function->arena, size);
@@ -13,7 +16,8 @@ void opt_start(opt_builder *builder, uint32_t expected_nodes)
     RESERVE(function->arena, function->nodes, expected_nodes);
     RESERVE(function->arena, builder->facts, expected_nodes);
     RESERVE(function->arena, function->blocks, builder->graph->block_count);
-    make_table(builder, 1U << ceiling_log2(expected_nodes));
+    make_table(builder, 1U << ceiling_log2(builder->optimises ? expected_nodes : expected_nodes / 2));
+    builder->hoisted_counts = NEW_ARRAY(function->arena, uint8_t, builder->graph->loop_count);
     builder->terminators = NEW_UNSET(function->arena, ir_value, builder->graph->block_count);
     for (uint32_t block = 0; block < builder->graph->block_count; block++)
         ir_add_block(function);
@@ -113,14 +117,16 @@ static uint32_t hoisted_block(const opt_builder *builder, const ir_node *node)
     uint32_t best = builder->block;
     for (uint32_t loop = graph->blocks[best].loop; loop; loop = graph->loops[loop].parent) {
         uint32_t preheader = builder->preheaders[loop];
-        if (preheader == NONE)
+        if (preheader == NONE || builder->hoisted_counts[loop] == MOST_HOISTED)
             break;
         for (unsigned i = 0; i < ir_ops[node->op].values; i++) {
             if (!opt_is_invariant(builder, node->operands[i], loop))
                 return best;
         }
-        if (graph->blocks[preheader].frequency < graph->blocks[best].frequency)
+        if (graph->blocks[preheader].frequency < graph->blocks[best].frequency) {
+            builder->hoisted_counts[loop]++;
             best = preheader;
+        }
     }
     return best;
 }

@@ -31,7 +31,10 @@ typedef struct opt_builder {
     ir_value *terminators; /* by block; they join their blocks in opt_place */
     uint32_t *preheaders;  /* by loop: a block that dominates it and may take hoisted nodes, or NONE */
 
+    uint8_t *hoisted_counts; /* by loop */
+
     VECTOR(opt_facts) facts; /* by value */
+    index_vector uses; /* by value, once they have been counted: see opt_count_uses */
     ir_value *numbered;      /* a hash table */
     uint32_t numbered_count, numbered_mask;
 } opt_builder;

@@ -35,7 +35,6 @@ typedef struct progression {
 typedef struct reducer {
     opt_builder *builder;
     const cfg *graph;
-    uint32_t *uses;
     loop_shape *shapes;
     VECTOR(linear) values;
 } reducer;
@@ -140,7 +139,7 @@ static void classify_block(reducer *self, uint32_t block, uint32_t loop)
     bool runs_every_round = cfg_dominates(self->graph, block, self->shapes[loop].latch);
     FOR_EACH_NODE (value, self->builder->function, block) {
         const ir_node *node = opt_node(self->builder, value);
-        if (!self->uses[value])
+        if (!self->builder->uses.items[value])
             continue;
         self->values.items[value] = classify(self, value, loop);
         if (!self->values.items[value].is_linear)
@@ -216,9 +215,12 @@ static void reduce(reducer *self, ir_value value, uint32_t loop)
     while (self->values.count < builder->function->nodes.count)
         PUSH(builder->function->arena, self->values, (linear){0});
     self->values.items[counter] = (linear){.is_linear = true, .is_address = self->values.items[value].is_address};
-    ir_node *node = ir_node_at(builder->function, value);
-    node->op = IR_COPY;
-    node->a = counter;
+    ir_node old = *opt_node(builder, value);
+    ir_node_at(builder->function, value)->op = IR_COPY;
+    ir_node_at(builder->function, value)->a = counter;
+    opt_add_use(builder, counter);
+    for (unsigned i = 0; i < ir_ops[old.op].values; i++)
+        opt_remove_use(builder, old.operands[i]);
 }
 
 static ir_value next_of(const reducer *self, ir_value counter)
@@ -238,7 +240,7 @@ static ir_value find_stand_in(const reducer *self, ir_value counter, uint32_t lo
     FOR_EACH_NODE (other, self->builder->function, self->graph->loops[loop].header) {
         if (opt_node(self->builder, other)->op != IR_PHI)
             break;
-        if (other == counter || !self->uses[other] || counter_step(self, other, loop) == NONE ||
+        if (other == counter || !self->builder->uses.items[other] || counter_step(self, other, loop) == NONE ||
             !opt_is_constant(self->builder, counter_step(self, other, loop), &other_step) ||
             !fits_signed(other_step, 16) || !other_step || other_step % step)
             continue;
@@ -281,8 +283,8 @@ static void replace_exit_test(reducer *self, uint32_t loop)
     ir_value next = limit_is_first ? test.b : test.a;
     ir_value counter = opt_node(builder, next)->a;
     if (!opt_is_invariant(builder, limit, loop) || opt_node(builder, next)->op != IR_ADD ||
-        counter_step(self, counter, loop) == NONE || next_of(self, counter) != next || self->uses[counter] != 1 ||
-        self->uses[next] != 2)
+        counter_step(self, counter, loop) == NONE || next_of(self, counter) != next || self->builder->uses.items[counter] != 1 ||
+        self->builder->uses.items[next] != 2)
         return;
     int64_t ratio;
     ir_value other = find_stand_in(self, counter, loop, &ratio);
@@ -295,6 +297,28 @@ static void replace_exit_test(reducer *self, uint32_t loop)
                               opt_with_constant(builder, IR_MUL, distance, ratio));
     ir_node_at(builder->function, branch)->a = next_of(self, other);
     ir_node_at(builder->function, branch)->b = end;
+    opt_add_use(builder, next_of(self, other));
+    opt_add_use(builder, end);
+    opt_remove_use(builder, test.a);
+    opt_remove_use(builder, test.b);
+}
+
+/* A counter and its step keep each other alive, even when nothing else needs them. */
+static void drop_idle_counters(reducer *self, uint32_t loop)
+{
+    opt_builder *builder = self->builder;
+    FOR_EACH_NODE(counter, builder->function, self->graph->loops[loop].header) {
+        if (opt_node(builder, counter)->op != IR_PHI)
+            break;
+        if (builder->uses.items[counter] != 1 || counter_step(self, counter, loop) == NONE ||
+            builder->uses.items[next_of(self, counter)] != 1)
+            continue;
+        ir_value *sources = ir_list_of(builder->function, opt_node(builder, counter));
+        ir_value next = sources[1];
+        sources[1] = sources[0];
+        opt_add_use(builder, sources[1]);
+        opt_remove_use(builder, next);
+    }
 }
 
 void opt_reduce_induction(opt_builder *builder)
@@ -303,7 +327,7 @@ void opt_reduce_induction(opt_builder *builder)
     if (!builder->optimises || self.graph->loop_count == 1 || !find_shapes(&self))
         return;
     ir_value count = builder->function->nodes.count;
-    self.uses = opt_count_uses(builder);
+    opt_count_uses(builder);
     self.values.items = NEW_ARRAY(builder->function->arena, linear, count);
     self.values.count = self.values.capacity = count;
     for (uint32_t block = 0; block < self.graph->block_count; block++) {
@@ -312,13 +336,15 @@ void opt_reduce_induction(opt_builder *builder)
             classify_block(&self, block, loop);
     }
     for (ir_value value = 0; value < count; value++) {
-        if (self.values.items[value].is_linear && is_worth_a_counter(&self, value, loop_of(&self, value)))
+        if (self.values.items[value].is_linear && builder->uses.items[value] && is_worth_a_counter(&self, value, loop_of(&self, value)))
             reduce(&self, value, loop_of(&self, value));
     }
-    if (builder->function->nodes.count != count)
-        self.uses = opt_count_uses(builder);
+    
     for (uint32_t loop = 1; loop < self.graph->loop_count; loop++) {
-        if (self.shapes[loop].latch != NONE)
+        if (self.shapes[loop].latch != NONE) {
+            drop_idle_counters(&self, loop);
             replace_exit_test(&self, loop);
+            drop_idle_counters(&self, loop);
+        }
     }
 }

@@ -4,8 +4,24 @@
 
 #include "opt/builder.h"
 
-/* For each value, how many operands of live nodes name it.  A node with an effect counts one more, so 0 means dead. */
-uint32_t *opt_count_uses(const opt_builder *builder);
+/* Counts for each value how many operands of live nodes name it.  A node with an effect has one more, so 0 means dead. */
+void opt_count_uses(opt_builder *builder);
+/* These keep the counts right when an operand is added or removed.  New nodes are dead until they are used. */
+void opt_add_use(opt_builder *builder, ir_value value);
+void opt_remove_use(opt_builder *builder, ir_value value);
+
+typedef struct operand_list {
+    const ir_value *values;
+    uint32_t count;
+} operand_list;
+
+/* No node of the legalised form has both kinds of operands. */
+static inline operand_list opt_operands_of(const ir_function *function, const ir_node *node)
+{
+    if (ir_has_trait(node, TRAIT_LIST))
+        return (operand_list){ir_list_of(function, node), node->c};
+    return (operand_list){node->operands, ir_ops[node->op].values};
+}
 
 /* Replaces multiples of loop counters by counters of their own, and counted exits by pointer compares. */
 void opt_reduce_induction(opt_builder *builder);

@@ -7,49 +7,6 @@
 static const float sinking_gain = 0.9F;
 enum { LONGEST_CLIMB = 16 };
 
-typedef struct operand_list {
-    const ir_value *values;
-    uint32_t count;
-} operand_list;
-
-/* No node of the legalised form has both kinds of operands. */
-static operand_list operands_of(const ir_function *function, const ir_node *node)
-{
-    if (ir_has_trait(node, TRAIT_LIST))
-        return (operand_list){ir_list_of(function, node), node->c};
-    return (operand_list){node->operands, ir_ops[node->op].values};
-}
-
-static bool has_effect(const ir_node *node)
-{
-    if (node->op == IR_LOAD)
-        return node->flags & (IR_VOLATILE | IR_ATOMIC);
-    return !ir_has_trait(node, TRAIT_REMOVABLE) && node->op != IR_PHI;
-}
-
-uint32_t *opt_count_uses(const opt_builder *builder)
-{
-    const ir_function *function = builder->function;
-    uint32_t *uses = NEW_ARRAY(function->arena, uint32_t, function->nodes.count);
-    ir_value *stack = NEW_UNSET(function->arena, ir_value, function->nodes.count);
-    /* Operands mostly precede their users, so one sweep backwards meets them; the stack takes the others. */
-    for (ir_value value = function->nodes.count; value--;) {
-        uses[value] += has_effect(ir_node_at(function, value));
-        if (!uses[value])
-            continue;
-        uint32_t depth = 0;
-        stack[depth++] = value;
-        while (depth) {
-            operand_list operands = operands_of(function, ir_node_at(function, stack[--depth]));
-            for (uint32_t i = 0; i < operands.count; i++) {
-                if (!uses[operands.values[i]]++ && operands.values[i] > value)
-                    stack[depth++] = operands.values[i];
-            }
-        }
-    }
-    return uses;
-}
-
 typedef struct placer {
     const opt_builder *builder;
     ir_function *function;
@@ -163,7 +120,7 @@ static void place_node(placer *self, ir_value value, uint32_t block)
         fuse(self, node);
         if (ir_has_trait(node, TRAIT_MOVABLE))
             block = sunk_block(self, value);
-        operand_list operands = operands_of(self->function, node);
+        operand_list operands = opt_operands_of(self->function, node);
         for (uint32_t i = 0; i < operands.count; i++)
             want(self, operands.values[i], block);
     }
@@ -235,7 +192,9 @@ static void place_block(placer *self, uint32_t block, ir_value *stack)
 uint32_t *opt_place(opt_builder *builder)
 {
     ir_function *function = builder->function;
-    placer self = {builder, function, opt_count_uses(builder), arena_indices(function->arena, function->nodes.count),
+    if (!builder->uses.count)
+        opt_count_uses(builder);
+    placer self = {builder, function, builder->uses.items, arena_indices(function->arena, function->nodes.count),
                    arena_indices(function->arena, function->blocks.count)};
     for (uint32_t block = 0; block < function->blocks.count && builder->optimises; block++)
         want_phi_sources(&self, block);

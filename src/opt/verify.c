@@ -16,13 +16,13 @@ static bool has_operands_of_its_type(ir_op op)
 static const char *check_node(const opt_builder *builder, const ir_node *node, const bool *is_made)
 {
     const ir_function *function = builder->function;
-    bool has_list = ir_has_trait(node, TRAIT_LIST);
-    const ir_value *operands = has_list ? ir_list_of(function, node) : node->operands;
+    operand_list list = opt_operands_of(function, node);
+    const ir_value *operands = list.values;
     if (!is_legal(builder->target, node->type))
         return "has a type that fits no register";
     if (ir_has_trait(node, TRAIT_TERMINATOR) != (node->next == NONE))
         return "is misplaced for a terminator";
-    for (uint32_t i = 0; i < (has_list ? node->c : ir_ops[node->op].values); i++) {
+    for (uint32_t i = 0; i < list.count; i++) {
         const ir_node *operand = ir_node_at(function, operands[i]);
         uint32_t user = node->op == IR_PHI ? operands[node->c + i] : node->block;
         if (operand->block != NONE &&

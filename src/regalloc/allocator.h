@@ -120,9 +120,8 @@ float density_of(const allocator *self, const range *own);
 void assign_registers(allocator *self);
 /* One of `free`, which is not empty. */
 unsigned choose_register(allocator *self, const range *range, register_set free);
-/* What the range's best register among `candidates` would cost in reloads. */
-float splitting_cost(allocator *self, uint32_t index, register_set candidates);
-void split_range(allocator *self, uint32_t index);
+/* Splits the range, unless that costs more than an alternative whose cost is above zero. */
+bool split_range(allocator *self, uint32_t index, float alternative);
 void add_stay(allocator *self, const range *range, stay stay);
 spill *spill_of(allocator *self, uint32_t leader);
 void place_spill_code(allocator *self);

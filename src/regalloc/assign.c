@@ -11,12 +11,15 @@ static const float saving_cost = 1.6F;
  * Short ones and leaves take them first, which leaves callers the others. */
 static const register_set transient = 0x030000fc | (register_set)0x0000f00f << REG_F0;
 
-static register_set busy_for(const allocator *self, const range *range)
+static register_set free_for(const allocator *self, const range *range)
 {
-    register_set busy = 0;
-    FOR_EACH_SEGMENT(segment, self, range)
-    busy |= busy_within(self, segment->start, segment->end);
-    return busy;
+    register_set free = bank_of(self, range);
+    FOR_EACH_SEGMENT(segment, self, range) {
+        free &= ~busy_within(self, segment->start, segment->end);
+        if (!free)
+            break;
+    }
+    return free;
 }
 
 static unsigned highest(register_set registers)
@@ -72,14 +75,14 @@ static void take(allocator *self, uint32_t index, unsigned reg)
     }
 }
 
-static bool is_worth_saving_for(allocator *self, uint32_t index)
+/* Whether to split a range that could have a register, at the price of saving that. */
+static bool splits_to_save_none(allocator *self, uint32_t index)
 {
     const range *own = range_at(self, index);
     float cost = saving_cost * (1 + self->size_weight);
     if (own->weight < cost)
-        return false;
-    return !own->is_global || !self->function->level ||
-           2 * splitting_cost(self, index, bank_of(self, own) & ~self->costly) > cost;
+        return split_range(self, index, 0);
+    return own->is_global && self->function->level && split_range(self, index, cost);
 }
 
 static void allocate(allocator *self, uint32_t index)
@@ -87,11 +90,11 @@ static void allocate(allocator *self, uint32_t index)
     const range *own = range_at(self, index);
     if (self->is_crowded)
         release_set_aside(self, own);
-    register_set free = bank_of(self, own) & ~busy_for(self, own);
-    if (free & ~self->costly || (free && is_worth_saving_for(self, index)))
+    register_set free = free_for(self, own);
+    if (!free)
+        split_range(self, index, 0);
+    else if (free & ~self->costly || !splits_to_save_none(self, index))
         take(self, index, choose_register(self, own, free));
-    else
-        split_range(self, index);
 }
 
 /* A range within one block, with registers to spare and no call in its way, can wait until the others have chosen. */

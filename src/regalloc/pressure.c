@@ -14,7 +14,7 @@ typedef struct census {
     int32_t (*changes)[2]; /* by position and bank */
     uint32_t *region;      /* by block: a loop that lacks registers, or 0 */
     int32_t (*lacking)[2]; /* by loop and bank */
-    bool has_region;
+    bool has_region, has_floats;
 } census;
 
 static bool is_allocated(const allocator *self, uint32_t index)
@@ -29,8 +29,8 @@ static void count_lives(const allocator *self, census *census)
         const range *own = range_at(self, index);
         if (!is_allocated(self, index))
             continue;
-        FOR_EACH_SEGMENT(segment, self, own)
-        {
+        census->has_floats |= !is_general(own);
+        FOR_EACH_SEGMENT(segment, self, own) {
             census->changes[segment->start][!is_general(own)]++;
             census->changes[segment->end][!is_general(own)]--;
         }
@@ -39,37 +39,30 @@ static void count_lives(const allocator *self, census *census)
 
 static void note_shortage(allocator *self, census *census, uint32_t position, unsigned bank, int32_t spare)
 {
-    const mach_insn *insn = self->insns[position / 2];
-    if (!insn)
-        return;
-    uint32_t block = self->block_of[position / 2];
+    uint32_t block = block_at(self, position);
     uint32_t loop = self->graph->blocks[block].loop;
     if (spare < 0 && loop && self->graph->loops[loop].tree_size == 1 &&
-        frequency_at(self, position) > usual * self->graph->blocks[self->graph->loops[loop].header].frequency)
-        {
+        frequency_at(self, position) > usual * self->graph->blocks[self->graph->loops[loop].header].frequency) {
         census->lacking[loop][bank] = MAX(census->lacking[loop][bank], -spare);
         census->has_region = true;
     }
-    if (mach_reference_kind(insn->reference) == REFERS_TO_SITE)
+    const mach_insn *insn = self->insns[position / 2];
+    if (!insn || mach_reference_kind(insn->reference) == REFERS_TO_SITE)
         return;
     if (!self->is_crowded)
         self->is_crowded = NEW_ARRAY(self->arena, bool, self->index_count);
     self->is_crowded[position / 2] = self->has_crowd[block] = true;
 }
 
-static void find_shortages(allocator *self, census *census)
+static void find_shortages(allocator *self, census *census, unsigned bank)
 {
-    const register_set banks[2] = {self->function->allocatable & GENERAL_REGISTERS,
-                                   self->function->allocatable & FLOAT_REGISTERS};
-    int32_t unused[2] = {(int32_t)count_ones(banks[0]), (int32_t)count_ones(banks[1])};
-    for (uint32_t position = 0; position < 2 * self->index_count; position++) {
-        register_set fixed = self->busy[0][position];
-        for (unsigned bank = 0; bank < 2; bank++) {
-            unused[bank] -= census->changes[position][bank];
-            int32_t spare = unused[bank] - (fixed & banks[bank] ? (int32_t)count_ones(fixed & banks[bank]) : 0);
-            if (spare < MARGIN && banks[bank])
-                note_shortage(self, census, position, bank, spare);
-        }
+    register_set registers = self->function->allocatable & (bank ? FLOAT_REGISTERS : GENERAL_REGISTERS);
+    int32_t unused = (int32_t)count_ones(registers);
+    for (uint32_t position = 1; position < 2 * self->index_count - 1; position++) {
+        unused -= census->changes[position][bank];
+        int32_t spare = unused - (int32_t)count_ones(self->busy[0][position] & registers);
+        if (spare < MARGIN)
+            note_shortage(self, census, position, bank, spare);
     }
 }
 
@@ -200,7 +193,8 @@ void relieve_pressure(allocator *self)
     census census = {.lacking = arena_zeroed(self->arena, self->graph->loop_count, sizeof *census.lacking)};
     self->has_crowd = NEW_ARRAY(self->arena, bool, self->graph->block_count);
     count_lives(self, &census);
-    find_shortages(self, &census);
+    for (unsigned bank = 0; bank <= census.has_floats; bank++)
+        find_shortages(self, &census, bank);
     if (self->is_crowded)
         set_registers_aside(self);
     if (census.has_region && self->function->level && !self->function->optimises_size)

@@ -13,6 +13,7 @@ struct span {
     uint32_t block, start, end;
     uint32_t first, count; /* of the operands, without those that have a register */
     register_set busy;
+    bool has_entry, has_exit;
     bool is_taken; /* by an earlier region */
 
     /* For the register at hand. */
@@ -32,16 +33,6 @@ typedef struct splitter {
 static uint32_t operand_of(const splitter *split, const span *span, uint32_t index)
 {
     return (uint32_t)split->operands[span->first + index];
-}
-
-static bool has_entry(const allocator *self, const span *span)
-{
-    return span->start == block_start(self, span->block);
-}
-
-static bool has_exit(const allocator *self, const span *span)
-{
-    return span->end == block_end(self, span->block);
 }
 
 static splitter find_spans(allocator *self, uint32_t index)
@@ -64,6 +55,8 @@ static splitter find_spans(allocator *self, uint32_t index)
             while (next < split.operand_count && operand_start((uint32_t)split.operands[next]) < part.end)
                 next++;
             part.count = next - part.first;
+            part.has_entry = part.start == block_start(self, block);
+            part.has_exit = part.end == block_end(self, block);
             part.busy = busy_within(self, part.start, part.end);
             PUSH(self->arena, self->spans, part);
         }
@@ -71,15 +64,23 @@ static splitter find_spans(allocator *self, uint32_t index)
     return split;
 }
 
-/* Narrows `candidates` to those with the least conflict, and returns its cost. */
+/* Narrows `candidates` to those with the least conflict, and returns its cost.  Most conflicts are calls, which take
+ * nearly every candidate, so the sums are kept for whichever set is the smaller. */
 static float least_conflict(const allocator *self, register_set *candidates)
 {
     float costs[FIRST_VIRTUAL] = {0};
-    FOR_EACH (const span, span, self->spans) {
-        float cost = span->is_taken
-                         ? 0
-                         : (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
-        FOR_EACH_BIT (reg, span->busy & *candidates)
+    float common = 0;
+    FOR_EACH(const span, span, self->spans) {
+        register_set busy = span->busy & *candidates;
+        if (!busy || span->is_taken)
+            continue;
+        float cost = (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
+        if (span->busy & BIT(REG_AT)) {
+            common += cost;
+            cost = -cost;
+            busy ^= *candidates;
+        }
+        FOR_EACH_BIT(reg, busy)
             costs[reg] += cost;
     }
     float least = 0;
@@ -92,14 +93,10 @@ static float least_conflict(const allocator *self, register_set *candidates)
         best |= costs[reg] == least ? BIT(reg) : 0;
     }
     *candidates = best;
-    return least;
+    return common + least;
 }
 
-float splitting_cost(allocator *self, uint32_t index, register_set candidates)
-{
-    find_spans(self, index);
-    return least_conflict(self, &candidates);
-}
+
 
 static void find_reach(const splitter *split, span *span, register_set reg)
 {
@@ -107,16 +104,18 @@ static void find_reach(const splitter *split, span *span, register_set reg)
     span->is_clear = !span->is_taken && !(span->busy & reg);
     span->head = span->tail = span->is_clear ? span->count : 0;
     span->arrives = 1;
-    span->needed = 0;
-    if (span->is_clear || span->is_taken)
+    span->needed = span->head > 0;
+    span->enters_held = false;
+    if (span->is_clear || span->is_taken || !span->count)
         return;
-    for (uint32_t from = span->start; has_entry(self, span) && span->head < span->count; span->head++) {
+    for (uint32_t from = span->start; span->has_entry && span->head < span->count; span->head++) {
         uint32_t to = operand_end(self, operand_of(split, span, span->head));
         if (busy_within(self, MIN(from, to), to) & reg)
             break;
         from = to;
+        span->needed = 1;
     }
-    for (uint32_t to = span->end; has_exit(self, span) && span->head + span->tail < span->count; span->tail++) {
+    for (uint32_t to = span->end; span->has_exit && span->head + span->tail < span->count; span->tail++) {
         uint32_t from = operand_start(operand_of(split, span, span->count - 1 - span->tail));
         if (busy_within(self, from, to) & reg)
             break;
@@ -124,7 +123,7 @@ static void find_reach(const splitter *split, span *span, register_set reg)
     }
 }
 
-static float arrival(const allocator *self, const span *own)
+static float arrival(const allocator *self, const span *own, bool *meets_cycle)
 {
     float total = 0;
     float held = 0;
@@ -135,21 +134,37 @@ static float arrival(const allocator *self, const span *own)
         /* What comes from another range is moved anyway. */
         held += frequency * (!from || from->tail ? 1 : from->is_clear ? from->arrives : 0);
         total += frequency;
+        *meets_cycle |= from && from >= own;
     }
     return held / total;
 }
 
-static float need_after(const allocator *self, const span *own, bool counts_held)
+static const span *span_entered_by(const allocator *self, const cfg_edge *edge)
+{
+    return self->entry_span[edge->to] == NONE ? NULL : &self->spans.items[self->entry_span[edge->to]];
+}
+
+/* Notes in `meets_cycle` if the answer rests on a block that comes earlier, and so is not up to date. */
+static float need_after(const allocator *self, const span *own, bool *meets_cycle)
 {
     float needed = 0;
-    for (uint32_t i = 0; has_exit(self, own) && i < self->graph->blocks[own->block].exit_count; i++) {
+    for (uint32_t i = 0; i < self->graph->blocks[own->block].exit_count; i++) {
         const cfg_edge *edge = cfg_exit_edge(self->graph, own->block, i);
-        if (self->entry_span[edge->to] != NONE) {
-            const span *to = &self->spans.items[self->entry_span[edge->to]];
-            needed += counts_held ? (float)to->enters_held : edge->probability * to->needed;
-        }
+        const span *to = span_entered_by(self, edge);
+        needed += to ? edge->probability * to->needed : 0;
+        *meets_cycle |= to && to <= own;
     }
     return needed;
+}
+
+static bool is_held_after(const allocator *self, const span *own)
+{
+    for (uint32_t i = 0; own->has_exit && i < self->graph->blocks[own->block].exit_count; i++) {
+        const span *to = span_entered_by(self, cfg_exit_edge(self->graph, own->block, i));
+        if (to && to->enters_held)
+            return true;
+    }
+    return false;
 }
 
 static void choose_region(allocator *self)
@@ -157,19 +172,23 @@ static void choose_region(allocator *self)
     const float sure = 0.95F;
     span *spans = self->spans.items;
     uint32_t count = self->spans.count;
-    for (unsigned sweep = 0; sweep < SWEEPS; sweep++) {
-        for (uint32_t i = 0; i < count; i++) {
-            if ((spans[i].is_clear || spans[i].head) && has_entry(self, &spans[i]))
-                spans[i].arrives = arrival(self, &spans[i]);
+    bool meets_cycle = false;
+    for (unsigned sweep = 0; sweep < (meets_cycle ? SWEEPS : 1); sweep++) {
+        for (uint32_t i = count; i--;) {
+            if (spans[i].is_clear && !spans[i].head && spans[i].has_exit)
+                spans[i].needed = need_after(self, &spans[i], &meets_cycle);
         }
-        for (uint32_t i = count; i--;)
-            spans[i].needed = spans[i].head ? 1 : spans[i].is_clear ? need_after(self, &spans[i], false) : 0;
     }
-    for (uint32_t i = 0; i < count; i++)
-        spans[i].enters_held = has_entry(self, &spans[i]) && spans[i].needed > 0 &&
-                               (spans[i].arrives > sure || spans[i].arrives + spans[i].needed / 2 > 1);
+    for (unsigned sweep = 0; sweep < (meets_cycle ? SWEEPS : 1); sweep++) {
+        for (span *own = spans; own < spans + count; own++) {
+            if (own->needed > 0 && own->has_entry) {
+                own->arrives = arrival(self, own, &meets_cycle);
+                own->enters_held = own->arrives > sure || own->arrives + own->needed / 2 > 1;
+            }
+        }
+    }
     for (uint32_t i = count; i--;) {
-        if (spans[i].enters_held && !spans[i].head && need_after(self, &spans[i], true) == 0)
+        if (spans[i].enters_held && !spans[i].head && !is_held_after(self, &spans[i]))
             spans[i].enters_held = false;
     }
 }
@@ -184,7 +203,7 @@ static void hold(const splitter *split, span *span, uint32_t start, uint32_t end
 static void take_region(const splitter *split, span *span, unsigned reg)
 {
     allocator *self = split->self;
-    bool leaves_held = (span->tail || (span->is_clear && span->enters_held)) && need_after(self, span, true) > 0;
+    bool leaves_held = (span->tail || (span->is_clear && span->enters_held)) && is_held_after(self, span);
     if (span->is_clear && (span->enters_held || leaves_held)) {
         uint32_t start = span->enters_held ? span->start : operand_start(operand_of(split, span, 0));
         uint32_t end =
@@ -212,21 +231,26 @@ static void index_spans(allocator *self, bool is_set)
     }
     for (uint32_t i = 0; i < self->spans.count; i++) {
         const span *own = &self->spans.items[i];
-        if (has_entry(self, own))
+        if (own->has_entry)
             self->entry_span[own->block] = is_set ? i : NONE;
-        if (has_exit(self, own))
+        if (own->has_exit)
             self->exit_span[own->block] = is_set ? i : NONE;
     }
 }
 
+/* A region can save at most the reloads of the blocks that have operands, and the time for it must be in proportion. */
 static bool could_gain(const allocator *self)
 {
+    const float worth_a_span = 0.002F;
     uint32_t wanting = 0;
-    FOR_EACH (const span, span, self->spans) {
-        if (span->count && !span->is_taken)
+    float gain = 0;
+    FOR_EACH(const span, span, self->spans) {
+        if (span->count && !span->is_taken) {
             wanting += self->graph->blocks[span->block].loop ? 2 : 1;
+            gain += self->graph->blocks[span->block].frequency + self->size_weight;
+        }
     }
-    return wanting > 1;
+    return wanting > 1 && gain > worth_a_span * (float)self->spans.count;
 }
 
 static void split_into_regions(const splitter *split)
@@ -236,8 +260,10 @@ static void split_into_regions(const splitter *split)
     register_set untried = bank_of(self, split->range);
     if (split->range->weight < WORTH_A_SAVE * (1 + self->size_weight))
         untried &= ~self->costly;
+    if (!could_gain(self))
+        return;
     index_spans(self, true);
-    for (unsigned round = 0; round < REGION_ROUNDS && untried && could_gain(self); round++) {
+    for (unsigned round = 0; round < REGION_ROUNDS && untried && (!round || could_gain(self)); round++) {
         register_set best = untried;
         least_conflict(self, &best);
         unsigned reg = choose_register(self, split->range, best);
@@ -279,14 +305,19 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
     return count;
 }
 
-void split_range(allocator *self, uint32_t index)
+bool split_range(allocator *self, uint32_t index, float alternative)
 {
-    spill_of(self, range_at(self, index)->leader);
     splitter split = find_spans(self, index);
+    register_set cheap = bank_of(self, split.range) & ~self->costly;
+    /* Each conflict takes a store and a reload. */
+    if (alternative > 0 && 2 * least_conflict(self, &cheap) > alternative)
+        return false;
+    spill_of(self, split.range->leader);
     if (split.range->is_global && self->function->level)
         split_into_regions(&split);
     FOR_EACH (span, span, self->spans) {
         for (uint32_t done = 0; done < span->count;)
             done += hold_locally(&split, span, done);
     }
+    return true;
 }

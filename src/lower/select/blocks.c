@@ -166,20 +166,17 @@ static void gather_code(selector *self, uint32_t index)
     block->count += code->added.count;
 }
 
-static bool *find_loop_calls(const lowering *unit)
+static loop_state *survey_loops(const lowering *unit)
 {
-    const float usual = 0.1F;
     const cfg *graph = &unit->flow.graph;
-    bool *calls = NEW_ARRAY(unit->arena, bool, graph->loop_count);
+    loop_state *loops = NEW_ARRAY(unit->arena, loop_state, graph->loop_count);
     for (uint32_t index = 0; index < graph->block_count && graph->loop_count > 1; index++) {
-        const cfg_block *block = &graph->blocks[index];
-        if (flow_block_at(&unit->flow, index)->has_call &&
-            block->frequency > usual * graph->blocks[graph->loops[block->loop].header].frequency)
-            calls[block->loop] = true;
+        if (flow_block_at(&unit->flow, index)->has_call)
+            loops[graph->blocks[index].loop].calls += graph->blocks[index].frequency;
     }
     for (uint32_t loop = graph->loop_count; --loop;)
-        calls[graph->loops[loop].parent] |= calls[loop];
-    return calls;
+        loops[graph->loops[loop].parent].calls += loops[loop].calls;
+    return loops;
 }
 
 static void reserve_frame_registers(lowering *unit)
@@ -214,7 +211,7 @@ static selector start_selector(lowering *unit)
                      .steps = NEW_ARRAY(unit->arena, ir_value, count),
                      .blocks = NEW_ARRAY(unit->arena, block_code, unit->flow.graph.block_count + 1),
                      .constant_mask = MIN(1U << ceiling_log2(count / 2 + 32), MOST_CONSTANTS) - 1,
-                     .loop_calls = find_loop_calls(unit)};
+                     .loops = survey_loops(unit)};
     self.constants = NEW_ARRAY(unit->arena, loaded_constant, self.constant_mask + 1);
     RESERVE(self.arena, self.code, count);
     RESERVE(self.arena, self.machine->blocks, self.graph->block_count + self.graph->block_count / 2);

@@ -5,7 +5,9 @@
 
 /* In a loop with calls a constant needs a saved register, which pays only if it is used in most rounds. */
 static const float share_of_rounds = 0.4F;
-enum { MANY_USES = 3 };
+static const float rare_calls = 0.15F;
+/* More constants than these would find no registers, and each would take time in proportion to the loop. */
+enum { MOST_HOISTED = 32, MANY_USES = 3 };
 
 static uint32_t add_literal(selector *self, uint64_t bits, uint32_t size)
 {
@@ -92,20 +94,26 @@ mach_insn constant_insn(selector *self, const ir_node *node)
     }
 }
 
+static bool is_worth_hoisting(const selector *self, uint32_t loop, float frequency, bool has_left_one)
+{
+    const cfg_block *blocks = self->graph->blocks;
+    uint32_t preheader = self->unit->flow.preheaders[loop];
+    float rounds = blocks[self->graph->loops[loop].header].frequency;
+    if (preheader == NONE || blocks[preheader].frequency >= frequency || self->loops[loop].hoisted_constants == MOST_HOISTED)
+        return false;
+    return self->loops[loop].calls < rare_calls * rounds || (!has_left_one && frequency >= share_of_rounds * rounds);
+}
+
 /* The outermost loop that a constant for the current block is worth hoisting out of, or 0. */
 static uint32_t loop_to_leave(const selector *self)
 {
     const cfg *graph = self->graph;
     float frequency = graph->blocks[self->block].frequency;
     uint32_t left = 0;
-    for (uint32_t loop = graph->blocks[self->block].loop; loop && self->machine->level;
+    for (uint32_t loop = graph->blocks[self->block].loop; loop && self->machine->level && is_worth_hoisting(self, loop, frequency, left);
          loop = graph->loops[loop].parent) {
-        uint32_t preheader = self->unit->flow.preheaders[loop];
-        if (preheader == NONE || graph->blocks[preheader].frequency >= frequency ||
-            (self->loop_calls[loop] &&
-             (left || frequency < share_of_rounds * graph->blocks[graph->loops[loop].header].frequency)))
-            break;
-        frequency = graph->blocks[preheader].frequency;
+        frequency = graph->blocks[self->unit->flow.preheaders[loop]].frequency;
+        self->loops[loop].hoisted_constants++;
         left = loop;
     }
     return left;

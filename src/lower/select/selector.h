@@ -23,6 +23,11 @@ typedef struct loaded_constant {
     uint32_t loop; /* that it was hoisted out of, or 0 */
 } loaded_constant;
 
+typedef struct loop_state {
+    float calls; /* how often it calls */
+    uint32_t hoisted_constants;
+} loop_state;
+
 /* What HI and LO hold. */
 typedef struct product {
     unsigned op;
@@ -48,7 +53,7 @@ typedef struct selector {
     loaded_constant *constants;
     uint32_t constant_mask;
     uint32_t call_count;
-    bool *loop_calls; /* by loop: whether it usually calls */
+    loop_state *loops;
     product product;
 } selector;
 
