@@ -1,0 +1,71 @@
+/* What the JIT's tests share.  They run on MIPS, where cmocka is not at hand. */
+#ifndef HILO_TESTS_JIT_CHECK_H
+#define HILO_TESTS_JIT_CHECK_H
+
+#include <hilo/jit.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define CHECK(condition)                                                                                               \
+    ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition), abort()))
+
+#define TYPES(...) (const hilo_type[]){__VA_ARGS__}, COUNT_OF(((const hilo_type[]){__VA_ARGS__}))
+
+/* libgcc's routines, by their real types' stand-in. */
+#define RUNTIME(name) extern void name(void);
+#define EACH_RUNTIME                                                                                                   \
+    RUNTIME(__divdi3) RUNTIME(__udivdi3) RUNTIME(__moddi3) RUNTIME(__umoddi3) RUNTIME(__floatdidf) RUNTIME(__fixdfdi)
+#if _MIPS_SIM == _ABIO32
+EACH_RUNTIME
+#endif
+#undef RUNTIME
+
+static inline uint64_t resolve_runtime(void *user, const char *wanted)
+{
+    (void)user;
+#define RUNTIME(name)                                                                                                  \
+    if (strcmp(wanted, #name) == 0)                                                                                    \
+        return (uintptr_t)name;
+#if _MIPS_SIM == _ABIO32
+    EACH_RUNTIME
+#endif
+    RUNTIME(memcpy)
+    RUNTIME(memset) RUNTIME(snprintf) RUNTIME(vsnprintf)
+#undef RUNTIME
+        return 0;
+}
+
+typedef struct fixture {
+    hilo_context *context;
+    hilo_options *options;
+    hilo_jit *jit;
+} fixture;
+
+static inline fixture start_fixture(const char *flag, unsigned jit_flags)
+{
+    fixture self = {.context = hilo_context_create(NULL)};
+    self.options = hilo_options_create(self.context);
+    hilo_options_set(self.options, flag);
+    hilo_options_set(self.options, "-verify-machineinstrs");
+    self.jit = hilo_jit_create(self.context, resolve_runtime, NULL, jit_flags);
+    return self;
+}
+
+/* Compiles and frees the module. */
+static inline hilo_code *compile(const fixture *self, hilo_module *module)
+{
+    hilo_code *code = hilo_jit_compile(self->jit, module);
+    if (!code)
+        fprintf(stderr, "%s\n", hilo_error(self->context));
+    CHECK(code);
+    hilo_module_destroy(module);
+    return code;
+}
+
+#define FUNCTION(code, name, result, ...) ((result (*)(__VA_ARGS__))hilo_code_function((code), (name)))
+
+#endif
