@@ -29,7 +29,7 @@ abi_cursor abi_arguments(const target *target, uint32_t options)
     return cursor;
 }
 
-abi_place abi_next_bytes(abi_cursor *cursor, uint32_t size, uint32_t alignment)
+static abi_place next_slots(abi_cursor *cursor, uint32_t size, uint32_t alignment)
 {
     unsigned word = target_word_size(cursor->target);
     if (alignment > word)
@@ -37,6 +37,12 @@ abi_place abi_next_bytes(abi_cursor *cursor, uint32_t size, uint32_t alignment)
     abi_place place = {.slot = cursor->slot, .count = (size + word - 1) / word};
     cursor->slot += place.count;
     return place;
+}
+
+abi_place abi_next_bytes(abi_cursor *cursor, uint32_t size, uint32_t alignment)
+{
+    cursor->has_integers = true;
+    return next_slots(cursor, size, alignment);
 }
 
 static uint32_t size_of(type_id scalar)
@@ -52,7 +58,7 @@ static abi_place next_o32_argument(abi_cursor *cursor, type_id scalar)
                                    : cursor->floats < O32_FLOAT_ARGUMENTS && !cursor->has_integers);
     abi_place place = {0};
     if (!takes_float || !is_private)
-        place = abi_next_bytes(cursor, size_of(scalar), size_of(scalar));
+        place = next_slots(cursor, size_of(scalar), size_of(scalar));
     if (takes_float)
         place.registers[0] = (uint8_t)(FLOAT_ARGUMENT + 2 * cursor->floats++);
     return place;
@@ -66,7 +72,6 @@ static bool is_hard_quad(const abi_cursor *cursor, type_id scalar)
 abi_place abi_next_argument(abi_cursor *cursor, type_id scalar, bool is_named)
 {
     if (is_o32(cursor)) {
-        cursor->has_integers |= cursor->slot > 2 * cursor->floats;
         abi_place place = next_o32_argument(cursor, scalar);
         cursor->has_integers |= !place.registers[0];
         return place;
