@@ -12,6 +12,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${HILO_WERROR}>:-Werror>)
+# -O3 makes the library a third larger.
+string(REPLACE -O3 -O2 CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 add_compile_definitions(_DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 
 find_package(Threads REQUIRED)
