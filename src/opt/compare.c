@@ -175,6 +175,10 @@ static bool branch_on_bits(opt_builder *builder, ir_condition condition, ir_valu
         return false;
     uint64_t mask = (uint64_t)signed_mask & low_mask(width);
     unsigned lowest = trailing_zeros(mask);
+    if (is_power_of_two(mask) && target_has(builder->target, HAS_OCTEON)) {
+        opt_terminate(builder, (ir_node){.op = IR_BRANCH_BIT, .variant = (uint8_t)condition, .a = value, .c = lowest});
+        return true;
+    }
     if (fits_unsigned(mask, 16))
         return false;
     if (is_power_of_two(mask))
@@ -203,6 +207,7 @@ void opt_branch(opt_builder *builder, ir_value test)
     } else {
         bool is_inverted;
         test = cheaper_test(builder, test, &is_inverted);
-        branch_on_zero(builder, is_inverted ? IR_EQ : IR_NE, test);
+        if (!branch_on_bits(builder, is_inverted ? IR_EQ : IR_NE, test))
+            branch_on_zero(builder, is_inverted ? IR_EQ : IR_NE, test);
     }
 }

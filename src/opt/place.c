@@ -37,6 +37,40 @@ static void fuse_multiply_add(placer *self, ir_node *sum)
     sum->b = ir_node_at(self->function, product)->b;
 }
 
+static void contract_multiply_add(placer *self, ir_node *sum)
+{
+    bool product_is_first = sum->op == IR_FADD && is_only_for(self, sum->a, IR_FMUL, sum);
+    ir_value value = product_is_first ? sum->a : sum->b;
+    const ir_node *product = ir_node_at(self->function, value);
+    if (!is_only_for(self, value, IR_FMUL, sum) || !(sum->flags & product->flags & IR_CONTRACT))
+        return;
+    self->uses[value] = 0;
+    sum->variant = sum->op == IR_FSUB;
+    sum->op = IR_FMA;
+    sum->c = product_is_first ? sum->b : sum->a;
+    sum->a = product->a;
+    sum->b = product->b;
+}
+
+static void fuse_shift_add(placer *self, ir_node *sum)
+{
+    enum { LONGEST_SHIFT = 4 };
+    for (unsigned i = 0; i < 2 && ir_node_at(self->function, sum->b)->op != IR_CONSTANT; i++) {
+        ir_value shifted;
+        int64_t count;
+        if (is_only_for(self, sum->operands[i], IR_SHL, sum) &&
+            opt_matches(self->builder, sum->operands[i], IR_SHL, &shifted, &count) && count > 0 &&
+            count <= LONGEST_SHIFT) {
+            self->uses[sum->operands[i]] = 0;
+            sum->op = IR_SHIFT_ADD;
+            sum->b = sum->operands[!i];
+            sum->a = shifted;
+            sum->c = (uint32_t)count;
+            return;
+        }
+    }
+}
+
 static void fuse_indexed_access(placer *self, ir_node *access)
 {
     type_id type = access->op == IR_LOAD ? access->type : opt_type(self->builder, access->b);
@@ -54,6 +88,11 @@ static void fuse(placer *self, ir_node *node)
     const target *target = self->builder->target;
     if ((node->op == IR_FADD || node->op == IR_FSUB) && target_has(target, HAS_FLOAT_MADD))
         fuse_multiply_add(self, node);
+    else if ((node->op == IR_FADD || node->op == IR_FSUB) && target_has(target, HAS_RELEASE6) &&
+             !type_lanes(node->type))
+        contract_multiply_add(self, node);
+    else if (node->op == IR_ADD && target_has(target, HAS_SHIFT_ADD) && !type_lanes(node->type))
+        fuse_shift_add(self, node);
     else if ((node->op == IR_LOAD || node->op == IR_STORE) && target_has(target, HAS_INDEXED_FLOAT))
         fuse_indexed_access(self, node);
 }
@@ -145,7 +184,8 @@ static uint32_t position_of_replacement(const placer *self, const ir_value *stac
     if (!ir_has_trait(node, TRAIT_MOVABLE) || ir_ops[node->op].values > 2 || node->op == IR_ADD)
         return position;
     const ir_node *phi = ir_node_at(self->function, node->a);
-    if (phi->op != IR_PHI || (ir_ops[node->op].values == 2 && ir_node_at(self->function, node->b)->block == node->block))
+    if (phi->op != IR_PHI ||
+        (ir_ops[node->op].values == 2 && ir_node_at(self->function, node->b)->block == node->block))
         return position;
     ir_value next = ir_list_of(self->function, phi)[phi->c - 1];
     if (ir_node_at(self->function, next)->block != node->block || ir_node_at(self->function, next)->op == IR_PHI)

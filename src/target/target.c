@@ -146,6 +146,10 @@ static uint32_t integer_capabilities(const resolver *self)
     capabilities |= choice(self, FEATURE_LLSC, has_linked_load) ? HAS_LINKED_LOAD : 0;
     capabilities |= release >= 1 ? HAS_CLZ : 0;
     capabilities |= release >= 2 ? HAS_RELEASE2 : 0;
+    if (self->target.encoding == ENCODING_STANDARD) {
+        capabilities |= release == 6 ? HAS_SHIFT_ADD : 0;
+        capabilities |= cpu->family >= FAMILY_OCTEON && cpu->family <= FAMILY_OCTEON3 ? HAS_OCTEON : 0;
+    }
     if (release == 6)
         return capabilities | HAS_RELEASE6;
     capabilities |= release >= 1 ? HAS_MUL | HAS_MADD : 0;

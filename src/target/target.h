@@ -26,6 +26,8 @@ typedef enum capability {
     HAS_INDEXED_FLOAT = 1 << 8, /* lwxc1 and its kin */
     HAS_FLOAT_MADD = 1 << 9,    /* madd.fmt that rounds twice */
     HAS_BRANCH_LIKELY = 1 << 10,
+    HAS_SHIFT_ADD = 1 << 11, /* lsa and dlsa */
+    HAS_OCTEON = 1 << 12,    /* bit branches, pop, seq, sne and dmul */
 } capability;
 
 /* Processor faults that code must steer around. */

@@ -22,6 +22,8 @@ static ir_value swap_groups(opt_builder *builder, ir_value value, unsigned size)
 static ir_value count_word_ones(opt_builder *builder, ir_value value)
 {
     unsigned width = type_width(opt_type(builder, value));
+    if (target_has(builder->target, HAS_OCTEON))
+        return opt_unary(builder, IR_COUNT_ONES, opt_type(builder, value), value);
     value = opt_binary(builder, IR_SUB, value, shifted_field(builder, value, 1));
     ir_value pairs = opt_with_constant(builder, IR_AND, value, alternating(2));
     value = opt_binary(builder, IR_ADD, pairs, shifted_field(builder, value, 2));
@@ -74,7 +76,7 @@ static run count_trailing_zeros(legaliser *self, run value)
 {
     run complement = integer_with(self, IR_XOR, value, -1);
     run below = integer_binary(self, IR_AND, complement, integer_with(self, IR_SUB, value, 1));
-    if (!target_has(self->target, HAS_CLZ))
+    if (!target_has(self->target, HAS_CLZ) || target_has(self->target, HAS_OCTEON))
         return count_set_bits(self, below);
     run width = run_integer(self, value.type, type_width(value.type));
     return integer_binary(self, IR_SUB, width, integer_leading_zeros(self, below));
@@ -84,6 +86,8 @@ static ir_value reverse_word(opt_builder *builder, ir_value value, unsigned unit
 {
     type_id type = opt_type(builder, value);
     bool swaps_bytes = target_has(builder->target, HAS_RELEASE2);
+    if (unit == 1 && target_has(builder->target, HAS_RELEASE6))
+        return reverse_word(builder, opt_unary(builder, IR_BIT_SWAP, type, value), 8);
     for (unsigned size = unit; size < (swaps_bytes ? 8 : type_width(type)); size *= 2)
         value = swap_groups(builder, value, size);
     return swaps_bytes ? opt_unary(builder, IR_BYTE_SWAP, type, value) : value;

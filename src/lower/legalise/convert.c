@@ -35,6 +35,17 @@ static bool is_too_wide_for_library(const legaliser *self, type_id integer, type
     return type_width(integer) > MAX(2 * type_width(self->word), type_width(real));
 }
 
+/* A single-precision FPU has no doublewords. */
+static type_id fpu_integer(const legaliser *self)
+{
+    return is_hard_float(self, TYPE_F64) ? self->word : TYPE_I32;
+}
+
+static bool converts_in_fpu(const legaliser *self, type_id integer, type_id real)
+{
+    return is_hard_float(self, real) && type_width(integer) <= type_width(fpu_integer(self));
+}
+
 static runtime_routine conversion_routine(runtime_routine family, type_id integer, type_id real)
 {
     return runtime_for(family + FLOAT_ROUTINE_FORMS * (type_width(integer) / 64), real);
@@ -64,14 +75,14 @@ static run to_huge_integer(legaliser *self, run value, type_id type)
 /* The FPU only converts to signed words, so the top bit is taken off before and put back after. */
 static run to_unsigned_word(legaliser *self, run value)
 {
-    unsigned top = type_width(self->word) - 1;
+    unsigned top = type_width(fpu_integer(self)) - 1;
     run limit = float_power_of_two(self, value.type, (int)top);
     ir_value is_large = float_compare(self, IR_GREATER | IR_EQUAL, value, limit);
     run zero = run_filled(self, value.type, IR_ZERO);
     run reduced = float_binary(self, IR_FSUB, value, run_select(self, is_large, limit, zero), 0);
-    run top_bit =
-        integer_with(self, IR_SHL, integer_resize(self, run_of(self, TYPE_I32, is_large), self->word, true), top);
-    return integer_binary(self, IR_XOR, float_to_integer(self, reduced, self->word, true), top_bit);
+    run top_bit = integer_with(self, IR_SHL,
+                               integer_resize(self, run_of(self, TYPE_I32, is_large), fpu_integer(self), true), top);
+    return integer_binary(self, IR_XOR, float_to_integer(self, reduced, fpu_integer(self), true), top_bit);
 }
 
 run float_to_integer(legaliser *self, run value, type_id type, bool is_signed)
@@ -82,11 +93,11 @@ run float_to_integer(legaliser *self, run value, type_id type, bool is_signed)
         return to_huge_integer(self, value, type);
     run result;
     unsigned signed_width = type_width(type) + !is_signed;
-    if (!is_hard_float(self, value.type) || !is_single_word(self, type)) {
+    if (!converts_in_fpu(self, type, value.type)) {
         type_id whole = library_integer(self, type);
         runtime_routine family = signed_width <= type_width(whole) ? RUNTIME_TO_SIGNED_32 : RUNTIME_TO_UNSIGNED_32;
         result = call_runtime(self, conversion_routine(family, whole, value.type), whole, &value, 1);
-    } else if (signed_width > type_width(self->word)) {
+    } else if (signed_width > type_width(fpu_integer(self))) {
         result = to_unsigned_word(self, value);
     } else {
         result = hard_conversion(self, IR_FLOAT_TO_SIGNED, float_operand(self, value),
@@ -166,7 +177,7 @@ run float_from_integer(legaliser *self, run value, type_id type, bool is_signed)
     if (is_too_wide_for_library(self, value.type, type))
         return from_huge_integer(self, value, type, is_signed);
     unsigned signed_width = type_width(value.type) + !is_signed;
-    if (!is_hard_float(self, type) || !is_single_word(self, value.type)) {
+    if (!converts_in_fpu(self, value.type, type)) {
         type_id whole = library_integer(self, value.type);
         runtime_routine family = signed_width <= type_width(whole) ? RUNTIME_FROM_SIGNED_32 : RUNTIME_FROM_UNSIGNED_32;
         value = integer_resize(self, value, whole, is_signed);
@@ -174,7 +185,7 @@ run float_from_integer(legaliser *self, run value, type_id type, bool is_signed)
     }
     if (!is_signed && opt_fits_unsigned(self->builder, part(self, value, 0), type_width(value.type) - 1))
         signed_width--;
-    if (signed_width > type_width(self->word))
+    if (signed_width > type_width(fpu_integer(self)))
         return from_unsigned_word(self, value, type);
     ir_value whole = integer_as(self, value, signed_width <= 32 ? TYPE_I32 : TYPE_I64, is_signed);
     return hard_conversion(self, IR_SIGNED_TO_FLOAT, whole, type);

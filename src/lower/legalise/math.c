@@ -104,10 +104,29 @@ static ir_value has_class(legaliser *self, run value, uint64_t mask)
     return opt_with_constant(builder, IR_AND, opt_binary(builder, IR_LSHR, wanted, class), 1);
 }
 
+static bool has_release6_float(const legaliser *self, type_id type)
+{
+    return target_has(self->target, HAS_RELEASE6) && is_hard_float(self, type);
+}
+
+static run fused_multiply_add(legaliser *self, type_id type, const run *arguments)
+{
+    if (!has_release6_float(self, type))
+        return call_library(self, INTRINSIC_FMA, type, arguments);
+    ir_node node = {.op = IR_FMA, .type = type};
+    for (unsigned i = 0; i < 3; i++)
+        node.operands[i] = part(self, arguments[i], 0);
+    return run_of(self, type, opt_pure(self->builder, node));
+}
+
 static run extreme(legaliser *self, ir_intrinsic intrinsic, run left, run right, unsigned flags)
 {
     bool is_maximum = (intrinsic - INTRINSIC_MINNUM) % 2;
     bool spreads_nan = intrinsic == INTRINSIC_MINIMUM || intrinsic == INTRINSIC_MAXIMUM;
+    if (intrinsic <= INTRINSIC_MAXNUM && has_release6_float(self, left.type))
+        return run_of(
+            self, left.type,
+            opt_plain(self->builder, is_maximum ? IR_FMAX : IR_FMIN, part(self, left, 0), part(self, right, 0)));
     run result = run_select(self, float_compare(self, is_maximum ? IR_GREATER : IR_LESS, left, right), left, right);
     if (intrinsic > INTRINSIC_MAXNUM && !(flags & IR_NO_SIGNED_ZEROS)) {
         /* Equal numbers have equal bits, unless they are zeros. */
@@ -158,7 +177,9 @@ run math_intrinsic(legaliser *self, ir_intrinsic intrinsic, type_id type, const 
     switch (intrinsic) {
     case INTRINSIC_FABS: return float_change_sign(self, IR_FABS, first, flags);
     case INTRINSIC_COPYSIGN: return copy_sign(self, first, arguments[1]);
+    case INTRINSIC_FMA: return fused_multiply_add(self, type, arguments);
     case INTRINSIC_FMULADD:
+        flags |= IR_CONTRACT;
         return float_binary(self, IR_FADD, float_binary(self, IR_FMUL, first, arguments[1], flags), arguments[2],
                             flags);
     case INTRINSIC_CANONICALIZE: return float_binary(self, IR_FMUL, first, float_power_of_two(self, type, 0), flags);

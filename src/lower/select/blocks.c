@@ -25,6 +25,12 @@ static mach_register machine_node(selector *self, const ir_node *node)
                       .reference = fields.reference};
     for (uint32_t i = 0; i < node->c; i++)
         insn.uses[i] = operand(self, operands[i]);
+    /* Before release 2 the kernel emulates rdhwr, and has a quick way for $3. */
+    if (insn.op == OP_RDHWR && !target_has(self->target, HAS_RELEASE2)) {
+        insn.def = REG_V1;
+        put(self, insn);
+        return put_immediate(self, self->address_class, MACH_COPY, REG_V1, self->address_class);
+    }
     if (node->type != TYPE_VOID)
         insn.def = new_register(self, class_of(node->type));
     put(self, insn);

@@ -56,12 +56,19 @@ static void call_through_got(selector *self, mach_site *site, bool is_last)
     site->needs_gp = true;
 }
 
+static bool is_far(const selector *self, uint32_t symbol)
+{
+    const ir_symbol *callee = ir_symbol_at(self->unit->module, symbol);
+    return self->target->long_calls ? !ir_property_of(callee, "short-call")
+                                    : ir_property_of(callee, "long-call") != NULL;
+}
+
 static void route_named_call(selector *self, mach_site *site, const symbol_plan *finished, bool is_last)
 {
     const symbol_plan *callee = &self->unit->plan->symbols[site->symbol];
     bool wants_gp = !finished || finished->needs_gp;
     ir_node address = address_node(self, site->symbol);
-    if (!self->target->pic && !address.variant && !self->target->long_calls) {
+    if (!self->target->pic && !address.variant && !is_far(self, site->symbol)) {
         site->route = CALL_ABSOLUTE;
         return;
     }
@@ -128,6 +135,14 @@ static void branch_on_float(selector *self, const ir_node *compare)
     put(self, insn);
 }
 
+static void branch_on_bit(selector *self, const ir_node *node)
+{
+    static const uint16_t forms[2][2] = {{OP_OCTEON_BBIT0, OP_OCTEON_BBIT032}, {OP_OCTEON_BBIT1, OP_OCTEON_BBIT132}};
+    put(self, (mach_insn){.op = forms[node->variant == IR_NE][node->c / 32],
+                          .uses = {operand(self, node->a)},
+                          .immediate = (int32_t)(node->c % 32)});
+}
+
 void select_terminator(selector *self, const ir_node *node)
 {
     static const uint16_t branches[] = {
@@ -135,6 +150,7 @@ void select_terminator(selector *self, const ir_node *node)
     };
     switch (node->op) {
     case IR_BRANCH: branch_on_float(self, node_at(self, node->a)); break;
+    case IR_BRANCH_BIT: branch_on_bit(self, node); break;
     case IR_TABLE_JUMP: jump_through_table(self, node); break;
     case IR_INDIRECT_JUMP: put(self, (mach_insn){.op = MACH_JUMP_REGISTER, .uses = {operand(self, node->a)}}); break;
     case IR_BRANCH_COMPARE: {

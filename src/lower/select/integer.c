@@ -66,12 +66,20 @@ static mach_register and_constant(selector *self, const ir_node *node, mach_clas
     return NONE;
 }
 
+static mach_register add_upper_half(selector *self, const ir_node *node, mach_class class, int64_t constant)
+{
+    if (!is_release6(self) || !fits_signed(constant, 32) || (constant & 0xffff) || !operand(self, node->a))
+        return NONE;
+    return put_immediate(self, class, class == CLASS_WORD ? OP_AUI : OP_DAUI, operand(self, node->a),
+                         constant >> 16 & 0xffff);
+}
+
 static mach_register with_constant(selector *self, const ir_node *node, mach_class class, int64_t constant)
 {
     switch (node->op) {
     case IR_ADD: {
         if (!fits_signed(constant, 16))
-            return NONE;
+            return add_upper_half(self, node, class, constant);
         mach_register base = operand(self, past_step(self, node->a, &constant));
         return constant ? put_immediate(self, class, class == CLASS_WORD ? OP_ADDIU : OP_DADDIU, base, constant) : base;
     }
@@ -145,6 +153,8 @@ static mach_register multiply_or_divide(selector *self, const ir_node *node, mac
         self->product = (product){0};
         if (node->op == IR_MUL && class == CLASS_WORD && target_has(self->target, HAS_MUL))
             return put_registers(self, class, OP_MUL, wanted.left, wanted.right);
+        if (node->op == IR_MUL && class == CLASS_DOUBLEWORD && target_has(self->target, HAS_OCTEON))
+            return put_registers(self, class, OP_OCTEON_DMUL, wanted.left, wanted.right);
         put(self, (mach_insn){.op = (uint16_t)wanted.op, .uses = {wanted.left, wanted.right}});
         self->product = wanted;
         if (needs_check)
@@ -168,6 +178,15 @@ static mach_register unary(selector *self, const ir_node *node, mach_class class
         value = put_registers(self, class, class == CLASS_WORD ? OP_WSBH : OP_DSBH, value, REG_ZERO);
         return class == CLASS_WORD ? shift(self, class, IR_ROTATE, value, 16)
                                    : put_registers(self, class, OP_DSHD, value, REG_ZERO);
+    case IR_BIT_SWAP:
+        return put_registers(self, class, class == CLASS_WORD ? OP_BITSWAP : OP_DBITSWAP, value, REG_ZERO);
+    case IR_COUNT_ONES:
+        return put_registers(self, class, class == CLASS_WORD ? OP_OCTEON_POP : OP_OCTEON_DPOP, value, REG_ZERO);
+    case IR_SHIFT_ADD:
+        return define(self, class,
+                      (mach_insn){.op = class == CLASS_WORD ? OP_LSA : OP_DLSA,
+                                  .uses = {value, operand(self, node->b)},
+                                  .immediate = (int32_t)node->c});
     case IR_LEADING_ZEROS: {
         static const uint16_t forms[2][2] = {{OP_CLZ, OP_DCLZ}, {OP_CLZ_R6, OP_DCLZ_R6}};
         return put_registers(self, class, forms[is_release6(self)][class], value, REG_ZERO);
@@ -199,8 +218,21 @@ static mach_register difference(selector *self, const ir_node *compare)
     return put_registers(self, class, OP_XOR, left, operand(self, compare->b));
 }
 
+static mach_register octeon_equality(selector *self, const ir_node *node)
+{
+    enum { IMMEDIATE_BITS = 10 };
+    bool is_equal = node->variant == IR_EQ;
+    mach_register left = operand(self, node->a);
+    int64_t constant;
+    if (is_constant(self, node->b, &constant) && fits_signed(constant, IMMEDIATE_BITS))
+        return put_immediate(self, CLASS_WORD, is_equal ? OP_OCTEON_SEQI : OP_OCTEON_SNEI, left, constant);
+    return put_registers(self, CLASS_WORD, is_equal ? OP_OCTEON_SEQ : OP_OCTEON_SNE, left, operand(self, node->b));
+}
+
 mach_register select_compare(selector *self, const ir_node *node)
 {
+    if (node->variant <= IR_NE && target_has(self->target, HAS_OCTEON))
+        return octeon_equality(self, node);
     if (node->variant == IR_EQ)
         return put_immediate(self, CLASS_WORD, OP_SLTIU, difference(self, node), 1);
     if (node->variant == IR_NE)
