@@ -1,7 +1,7 @@
 /* The entry and exit of an interrupt handler, as GCC makes them.
  *
- * The state of coprocessor 0, HI and LO pass through $k0 and $k1, which a nested interrupt would change.  So they
- * are saved before Status is written, and restored after `di`. */
+ * The state of coprocessor 0 and the accumulators pass through $k0 and $k1, which a nested interrupt would change.
+ * So they are saved before Status is written, and restored after `di`. */
 #include "late/frame.h"
 
 enum { COP0_STATUS = 12, COP0_CAUSE = 13, COP0_EPC = 14 };
@@ -16,19 +16,27 @@ enum {
     STATUS_FPU = 29
 };
 
-/* In order from the top of the area. */
-typedef enum state_word { WORD_EPC, WORD_STATUS, WORD_HI, WORD_LO, WORD_COUNT } state_word;
+/* In order from the top of the area.  The halves of further accumulators follow. */
+typedef enum state_word { WORD_EPC, WORD_STATUS, WORD_HI, WORD_LO } state_word;
 
-static bool changes_hi_lo(const mach_function *function)
+/* A handler's own code uses only the first accumulator, but what it calls may use all of the DSP extension's. */
+static unsigned changed_accumulators(const mach_function *function)
 {
-    return (function->late->written & BIT(REG_HI_LO)) && !target_has(function->target, HAS_RELEASE6);
+    enum { DSP_ACCUMULATORS = 4 };
+    if (!(function->late->written & BIT(REG_HI_LO)))
+        return 0;
+    FOR_EACH (const mach_site, site, function->sites) {
+        if ((function->target->extensions & ASE_DSP) && (site->writes || function->late->has_assembly))
+            return DSP_ACCUMULATORS;
+    }
+    return !target_has(function->target, HAS_RELEASE6) || (function->target->extensions & ASE_DSP);
 }
 
 uint32_t late_interrupt_state_size(const mach_function *function)
 {
     if (!function->frame.interrupt.is_handler)
         return 0;
-    return (changes_hi_lo(function) ? WORD_COUNT : WORD_HI) * target_word_size(function->target);
+    return (WORD_HI + 2 * changed_accumulators(function)) * target_word_size(function->target);
 }
 
 static int32_t offset_of(const late_writer *writer, const frame_layout *layout, state_word word)
@@ -80,11 +88,12 @@ void late_put_interrupt_entry(late_writer *writer, const frame_layout *layout)
     if (function->target->float_abi != FLOAT_SOFT)
         put_status_field(writer, REG_ZERO, STATUS_FPU, 1);
 
-    if (changes_hi_lo(function)) {
-        late_put(writer, OP_MFLO, REG_K0, REG_ZERO, REG_ZERO, 0);
-        late_put_store(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_LO));
-        late_put(writer, OP_MFHI, REG_K0, REG_ZERO, REG_ZERO, 0);
-        late_put_store(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_HI));
+    bool has_dsp = function->target->extensions & ASE_DSP;
+    for (unsigned i = 0; i < changed_accumulators(function); i++) {
+        late_put(writer, has_dsp ? OP_DSP_MFLO : OP_MFLO, REG_K0, REG_ZERO, REG_ZERO, (int32_t)i);
+        late_put_store(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_LO + 2 * i));
+        late_put(writer, has_dsp ? OP_DSP_MFHI : OP_MFHI, REG_K0, REG_ZERO, REG_ZERO, (int32_t)i);
+        late_put_store(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_HI + 2 * i));
     }
     put_write(writer, COP0_STATUS);
 }
@@ -95,11 +104,12 @@ void late_put_interrupt_masking(late_writer *writer, const frame_layout *layout)
         late_put(writer, OP_DI, REG_ZERO, REG_ZERO, REG_ZERO, 0);
         late_put(writer, OP_EHB, REG_ZERO, REG_ZERO, REG_ZERO, 0);
     }
-    if (changes_hi_lo(writer->function)) {
-        late_put_load(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_HI));
-        late_put(writer, OP_MTHI, REG_ZERO, REG_K0, REG_ZERO, 0);
-        late_put_load(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_LO));
-        late_put(writer, OP_MTLO, REG_ZERO, REG_K0, REG_ZERO, 0);
+    bool has_dsp = writer->function->target->extensions & ASE_DSP;
+    for (unsigned i = 0; i < changed_accumulators(writer->function); i++) {
+        late_put_load(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_HI + 2 * i));
+        late_put(writer, has_dsp ? OP_DSP_MTHI : OP_MTHI, REG_ZERO, REG_K0, REG_ZERO, (int32_t)i);
+        late_put_load(writer, REG_K0, REG_SP, offset_of(writer, layout, WORD_LO + 2 * i));
+        late_put(writer, has_dsp ? OP_DSP_MTLO : OP_MTLO, REG_ZERO, REG_K0, REG_ZERO, (int32_t)i);
     }
 }
 

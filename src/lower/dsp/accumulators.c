@@ -245,10 +245,11 @@ static void find_needs(allocator *self, uint32_t number)
         find_insn_needs(self, &block->insns[i], self->starts[number] + 1 + i);
 }
 
-/* Whether a value is moved out before each reader, rather than once where it is made. */
+/* Whether a value is moved out before each reader, rather than in the loop that makes it. */
 static bool is_fetched_late(const allocator *self, const value *own)
 {
-    return own->read_weight < block_at(self, self->places[own->birth].block)->frequency;
+    const cfg_block *home = &self->function->graph->blocks[self->places[own->birth].block];
+    return home->loop && own->read_weight < home->frequency;
 }
 
 static void visit_before(allocator *self, uint32_t at)
@@ -336,11 +337,14 @@ static void put_fetch(const allocator *self, insn_vector *out, mach_register def
     put_on(self, out, fetch, accumulator_of(self, own->web));
 }
 
+/* A register that is not needed stays defined, as all must be. */
 static void fetch_at_birth(const allocator *self, insn_vector *out, mach_register reg, uint32_t location)
 {
     const value *own = &self->values[reg];
     if (own->is_read && !is_fetched_late(self, own))
         put_fetch(self, out, reg, own, location);
+    else
+        PUSH(self->arena, *out, (mach_insn){.op = MACH_UNDEFINED, .flags = MACH_RECOMPUTABLE, .def = reg});
 }
 
 static void rewrite_insn(allocator *self, insn_vector *out, mach_insn insn, unsigned accumulator)

@@ -105,7 +105,7 @@ static bool has_output(const assembly_operand *operand)
 static void get_outputs(legaliser *self, const assembly *statement, register_set which)
 {
     FOR_EACH (const assembly_operand, operand, statement->operands) {
-        type_id type = operand->value.type;
+        type_id type = type_lanes(operand->value.type) ? TYPE_VECTOR : operand->value.type;
         for (uint32_t i = 0; has_output(operand) && i < operand->count; i++) {
             mach_register reg = register_of_part(self, operand, i);
             if (which & BIT(reg))

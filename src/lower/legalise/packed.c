@@ -49,7 +49,7 @@ run packed_operation(legaliser *self, const ir_node *node, const run *operands)
     switch (common_packing(self, node->type, operands, node->op == IR_SHUFFLE ? 2 : ir_ops[node->op].values)) {
     case PACKED_BY_MSA: return msa_operation(self, node, operands);
     case PACKED_BY_DSP: return dsp_operation(self, node, operands);
-    default: return no_result();
+    default: return node->op == IR_COMPARE ? msa_compare_mask(self, node) : no_result();
     }
 }
 
@@ -83,6 +83,10 @@ run packed_bitcast(legaliser *self, run value, type_id type)
         return no_result();
     if (is_packed(self, value.type) && is_packed(self, type) && msa_is_full(value.type) && msa_is_full(type))
         return msa_bitcast(self, value, type);
+    if (is_packed(self, value.type) && msa_is_mask(value.type) && type == type_integer(type_bits(type)))
+        return msa_mask_to_bits(self, value);
+    if (is_packed(self, type) && msa_is_mask(type) && value.type == type_integer(type_bits(type)))
+        return msa_mask_from_bits(self, value, type);
     if (carrier_of(self, value.type) != value.type)
         return run_bitcast(self, recast(self, value, carrier_of(self, value.type)), type);
     if (carrier_of(self, type) != type)

@@ -48,6 +48,11 @@ run msa_bitcast(legaliser *self, run value, type_id type);
 ir_value msa_gather(legaliser *self, run value);
 run msa_spread(legaliser *self, ir_value gathered, type_id type);
 
+/* masks.c.  These may give no_result(). */
+run msa_mask_to_bits(legaliser *self, run mask);
+run msa_mask_from_bits(legaliser *self, run bits, type_id mask);
+run msa_compare_mask(legaliser *self, const ir_node *compare); /* of its bits, with none or all */
+
 /* These have a file each. */
 run msa_operation(legaliser *self, const ir_node *node, const run *operands);
 run msa_shuffle(legaliser *self, const ir_node *node, const run *operands);

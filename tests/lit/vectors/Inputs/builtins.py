@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 ALIASES = {"mips_v2q15": "v2i16", "mips_v4q7": "v4i8", "mips_q31": "i32"}
-NOT_IN_GCC = re.compile(r"ldr_|str_|d?lsa$|c[ft]cmsa")
+NOT_IN_GCC = re.compile(r"ldr_|str_|d?lsa$")
 # GCC 12 exchanges the last two operands of these: wrongly for fexdo.w, and for the others it decides which NaN wins.
 TURNED_BY_GCC = {"fexdo_w", "fmadd_w", "fmadd_d", "fmsub_w", "fmsub_d"}
 LANE_BITS = {"b": 8, "h": 16, "w": 32, "d": 64}
@@ -27,6 +27,8 @@ def signatures(extension):
 
 def msa_numbers(name, index):
     """The values to try for an integer argument; None stands for a variable."""
+    if name.endswith("cmsa"):
+        return [1] if index == 0 else [2, 3]
     bits = LANE_BITS[name[-1]]
     for pattern, values in (
         (r"(ld|st)_", [0, bits // 8, -32]),

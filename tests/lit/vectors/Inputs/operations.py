@@ -60,6 +60,9 @@ def integer_cases(t):
     for name in ("add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin"):
         yield intrinsic(f"vector.reduce.{name}", t, "%a", result=t.lane)
     if top == 0:
+        for test in ("eq", "ne"):
+            for limit in (0, -1):
+                yield "i1", f"%v = bitcast {t} %a to i{t.lanes}\n%r = icmp {test} i{t.lanes} %v, {limit}"
         return
     for op in ("add", "sub"):
         yield t, f"%p = mul {t} %a, %b\n%r = {op} {t} %c, %p"

@@ -37,9 +37,9 @@ int main(void)
     for (unsigned round = 0; round < 24; round++) {
         fill(round);
         for (count = 0; cases[count]; count++) {
-            unsigned out[64] ALIGNED = {0};
+            unsigned out[128] ALIGNED = {0};
             cases[count](out, round);
-            for (unsigned i = 0; i < 64; i++)
+            for (unsigned i = 0; i < 128; i++)
                 hashes[count] = (hashes[count] ^ hashes[count] >> 15 ^ out[i]) * 0x01000193;
         }
     }
