@@ -114,12 +114,16 @@ static bool is_private_to_gcc(const char *folder)
            (access(cc_format("%s/stddef.h", folder), F_OK) == 0 && access(cc_format("%s/errno.h", folder), F_OK) != 0);
 }
 
-/* clang finds Debian's headers by itself.  Any other toolchain's GCC is asked where its are. */
-void toolchain_add_headers(const command *command, const language *language, words *line)
+/* Left to itself, Debian's clang would also search GCC's own folder, and take a stdatomic.h that it cannot compile. */
+static void add_debian_headers(const machine *machine, words *line)
 {
-    if (language->is_preprocessed || command_last(command, "-nostdinc") ||
-        (command->machine.is_debian && !named_gcc(command)))
-        return;
+    const char *triple = debian_triple(machine);
+    WORDS_ADD(line, "-nostdlibinc", "-idirafter", cc_format("/usr/%s/include", triple));
+    WORDS_ADD(line, "-idirafter", cc_format("/usr/include/%s", triple), "-idirafter", "/usr/include");
+}
+
+static void add_headers_of_gcc(const command *command, const language *language, words *line)
+{
     words question = {0};
     words_add(&question, toolchain_find_gcc(command));
     if (!question.count)
@@ -141,4 +145,14 @@ void toolchain_add_headers(const command *command, const language *language, wor
         if (rows.items[i][0] == ' ' && !is_private_to_gcc(rows.items[i] + 1))
             WORDS_ADD(line, "-idirafter", rows.items[i] + 1);
     }
+}
+
+void toolchain_add_headers(const command *command, const language *language, words *line)
+{
+    if (language->is_preprocessed || command_last(command, "-nostdinc"))
+        return;
+    if (!command->machine.is_debian || named_gcc(command))
+        add_headers_of_gcc(command, language, line);
+    else if (!language->is_cxx && !command_last(command, "--sysroot -isysroot"))
+        add_debian_headers(&command->machine, line);
 }
