@@ -209,6 +209,14 @@ ir_value opt_with_constant(opt_builder *builder, ir_op op, ir_value left, int64_
     }
 }
 
+static ir_value insert_bits(opt_builder *builder, ir_value base, ir_value field, unsigned position, unsigned size)
+{
+    ir_node node = {
+        .op = IR_INSERT_BITS, .variant = (uint8_t)size, .type = opt_type(builder, base), .a = base, .c = position};
+    node.b = opt_only_bits(builder, field, low_mask(size));
+    return opt_pure(builder, node);
+}
+
 /* (base & ~mask) | field, where the field lies within the mask, is one instruction. */
 static ir_value insert_field(opt_builder *builder, ir_value cleared, ir_value field)
 {
@@ -227,22 +235,32 @@ static ir_value insert_field(opt_builder *builder, ir_value cleared, ir_value fi
     if (position) {
         if (!opt_matches(builder, field, IR_SHL, &inner, &constant) || constant != position)
             return NONE;
-        field = opt_only_bits(builder, inner, mask >> position);
+        field = inner;
     }
-    return opt_pure(builder, (ir_node){.op = IR_INSERT_BITS,
-                                       .variant = (uint8_t)count_ones(mask),
-                                       .type = opt_type(builder, base),
-                                       .a = base,
-                                       .b = field,
-                                       .c = position});
+    return insert_bits(builder, base, field, position, count_ones(mask));
+}
+
+/* So is base | field << position, if the base has no bits where the field goes. */
+static ir_value insert_shifted(opt_builder *builder, ir_value base, ir_value shifted)
+{
+    ir_value field;
+    int64_t position;
+    if (!opt_matches(builder, shifted, IR_SHL, &field, &position) || opt_node(builder, base)->block != builder->block)
+        return NONE;
+    uint64_t bits = opt_possible_bits(builder, shifted) & low_mask(width_of(builder, base));
+    unsigned size = 64 - leading_zeros(bits >> position);
+    if (!size || (opt_possible_bits(builder, base) & low_mask(size) << position))
+        return NONE;
+    return insert_bits(builder, base, field, (unsigned)position, size);
 }
 
 static ir_value simplify_or(opt_builder *builder, ir_value left, ir_value right)
 {
-    if (!has_bit_fields(builder))
-        return NONE;
-    ir_value inserted = insert_field(builder, left, right);
-    return inserted != NONE ? inserted : insert_field(builder, right, left);
+    ir_value inserted = NONE;
+    for (unsigned rule = 0; rule < 4 && inserted == NONE && has_bit_fields(builder); rule++)
+        inserted =
+            (rule < 2 ? insert_field : insert_shifted)(builder, rule % 2 ? right : left, rule % 2 ? left : right);
+    return inserted;
 }
 
 static bool is_negation(const opt_builder *builder, ir_value value)
@@ -315,13 +333,14 @@ ir_value opt_multiply_high(opt_builder *builder, ir_value left, ir_value right, 
 }
 
 /* A load that extends the other way costs no more than an extension, and usually replaces the first load. */
-static ir_value reload_extended(opt_builder *builder, ir_value value, unsigned bits, bool is_signed)
+static ir_value reload_extended(opt_builder *builder, ir_value value, unsigned bits, type_id type, bool is_signed)
 {
     ir_node load = *opt_node(builder, value);
     if (load.op != IR_LOAD || 8 * ir_access_size(&load) != bits || (load.flags & (IR_VOLATILE | IR_ATOMIC)) ||
         load.alignment < (load.variant & ACCESS_SIZE_MASK))
         return NONE;
     load.variant = (load.variant & ACCESS_SIZE_MASK) | (is_signed ? ACCESS_SIGNED : 0);
+    load.type = type;
     if (load.next != NONE) {
         const ir_node *next = opt_node(builder, load.next);
         if (next->op == IR_LOAD && next->variant == load.variant && next->type == load.type && next->a == load.a &&
@@ -354,7 +373,7 @@ ir_value opt_sign_extend_bits(opt_builder *builder, ir_value value, unsigned bit
     value = opt_only_bits(builder, value, low_mask(bits));
     if (opt_fits_signed(builder, value, bits))
         return value;
-    ir_value reloaded = reload_extended(builder, value, bits, true);
+    ir_value reloaded = reload_extended(builder, value, bits, type, true);
     if (reloaded != NONE)
         return reloaded;
     if (bits == 32)
@@ -383,8 +402,10 @@ ir_value opt_resize(opt_builder *builder, ir_value value, type_id type, bool is_
         return opt_constant(builder, type, is_signed ? ir_constant_of(&node) : node.a);
     if (type == TYPE_I32)
         return truncate_word(builder, value);
-    if (!is_signed && !opt_fits_unsigned(builder, value, 31))
-        return opt_unary(builder, IR_ZERO_EXTEND, type, value);
+    if (!is_signed && !opt_fits_unsigned(builder, value, 31)) {
+        ir_value reloaded = reload_extended(builder, value, 32, type, false);
+        return reloaded != NONE ? reloaded : opt_unary(builder, IR_ZERO_EXTEND, type, value);
+    }
     if (node.op == IR_TRUNCATE && opt_fits_signed(builder, node.a, 32))
         return node.a;
     return opt_unary(builder, IR_SIGN_EXTEND, type, value);

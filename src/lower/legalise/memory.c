@@ -157,7 +157,8 @@ static void store_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
     } else if (has_bytes) {
         for (unsigned lane = 0; lane < type_lanes(leaf.type); lane++)
             store_leaf(self, run_member(self, leaf, lane), lane * (uint64_t)type_width(leaf.type) / 8, &place);
-    } else if (fits_float_access(self, place, leaf.type)) {
+    } else if (fits_float_access(self, place, leaf.type) &&
+               (place.flags || !opt_equals(self->builder, part(self, leaf, 0), 0))) {
         ir_node store = memory_access(self, place, type_width(leaf.type) / 8);
         store.b = part(self, leaf, 0);
         opt_store(self->builder, store);

@@ -46,7 +46,7 @@ static bool is_worth_extending(const legaliser *self, const ir_node *phi)
         return false;
     for (uint32_t i = 0; i < phi->c; i++) {
         ir_op op = ir_node_at(self->source, ir_list_of(self->source, phi)[i])->op;
-        if (op != IR_CONSTANT && op != IR_LOAD && op != IR_PHI && phi->type != TYPE_I1)
+        if (op != IR_CONSTANT && op != IR_LOAD && phi->type != TYPE_I1)
             return false;
     }
     /* Landing pads are cold, and their entries can take no code. */

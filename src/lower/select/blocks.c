@@ -122,6 +122,34 @@ static mach_register phi_source(selector *self, ir_value value, uint32_t from)
     return define(self, class_of(node->type), insn);
 }
 
+static bool feeds(const selector *self, ir_value value, const ir_node *phi)
+{
+    enum { MOST_SEARCHED = 32 };
+    for (uint32_t i = 0; i < MIN(phi->c, MOST_SEARCHED); i++) {
+        if (ir_list_of(self->function, phi)[i] == value)
+            return true;
+    }
+    return node_at(self, value) == phi;
+}
+
+/* A branch on the way may have shown that a constant equals a value which shares the phi's register anyway. */
+static ir_value without_constant(const selector *self, const ir_node *phi, uint32_t entry)
+{
+    enum { FARTHEST = 3 };
+    ir_value source = ir_list_of(self->function, phi)[entry];
+    const cfg_edge *edge = cfg_entry_edge(self->graph, phi->block, entry);
+    for (unsigned steps = 0; steps < FARTHEST && node_at(self, source)->op == IR_CONSTANT; steps++) {
+        const ir_node *branch = ir_terminator(self->function, edge->from);
+        if (branch->op == IR_BRANCH_COMPARE && branch->variant <= IR_NE && branch->b == source &&
+            edge == cfg_exit_edge(self->graph, edge->from, branch->variant == IR_NE) && feeds(self, branch->a, phi))
+            return branch->a;
+        if (self->graph->blocks[edge->from].entry_count != 1 || flow_block_at(&self->unit->flow, edge->from)->has_call)
+            break;
+        edge = cfg_entry_edge(self->graph, edge->from, 0);
+    }
+    return source;
+}
+
 static void make_phis(selector *self, uint32_t index)
 {
     mach_block *block = &self->machine->blocks.items[index];
@@ -137,7 +165,8 @@ static void make_phis(selector *self, uint32_t index)
         const uint32_t *list = ir_list_of(self->function, node);
         block->phis[i] = (mach_phi){self->registers[value], NEW_UNSET(self->arena, mach_register, node->c)};
         for (uint32_t entry = 0; entry < node->c; entry++)
-            block->phis[i].sources[entry] = phi_source(self, list[entry], list[node->c + entry]);
+            block->phis[i].sources[entry] =
+                phi_source(self, without_constant(self, node, entry), list[node->c + entry]);
     }
 }
 
