@@ -4,12 +4,14 @@
 #   make demo       compile an example with hilo and run it under qemu
 #   make test       run the tests; TESTS=tests/lit/as picks some
 #   make test-long  build other projects, and hilo itself, with hilo
+#   make campaign   hunt for wrong code with random programs; SEEDS="FROM TO" picks them
 #   make sanitize   run the tests under ASan and UBSan
 #   make lint       run the formatters and linters; `make format` mends the layout
 #   make bench      measure hilo beside llc and GCC
 
 BUILD ?= build
 TESTS ?= tests
+SEEDS ?= 1 10001
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
@@ -21,7 +23,7 @@ INSTALL = scripts/install-packages
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: all demo test test-long sanitize lint format bench clean
+.PHONY: all demo test test-long campaign sanitize lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -42,6 +44,13 @@ test:
 test-long:
 	@$(INSTALL) sources long
 	@$(MAKE) test TESTS=$(if $(filter tests,$(TESTS)),tests/long,$(TESTS)) LIT_FLAGS="$(LIT_FLAGS) -Dlong=1"
+
+campaign: all
+	@$(INSTALL) compile test
+	@for kind in edges stress csmith ir; do \
+	    PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
+	        tests/random/campaign.py $$kind --seeds $(SEEDS) --shrink $(BUILD)/shrunk.ll || exit; \
+	done
 
 sanitize:
 	@$(INSTALL) build compile sanitize
