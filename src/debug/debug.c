@@ -40,7 +40,10 @@ static void spread_locations(const debug_survey *survey)
         else if (steps[i].location && !survey->source->locations.items[steps[i].location].line)
             steps[i].location = 0;
     }
-    for (uint32_t i = count, following = 0; i-- > 1;) {
+    uint32_t prologue = 0;
+    while (prologue < count && !steps[prologue].location)
+        prologue++;
+    for (uint32_t i = count, following = 0; i-- > prologue;) {
         following = steps[i].location ? steps[i].location : following;
         if (steps[i].is_labelled) {
             steps[i].location = following;
