@@ -21,12 +21,15 @@ def section(build: Path) -> str:
         size = stripped.stat().st_size
         hilo = {level: run([ours, level, str(cycles)]).split() for level, cycles in HILO_CYCLES.items()}
         llvm = {level: run([theirs, level, str(LLVM_CYCLES)]).split() for level in HILO_CYCLES}
-    rows = [[f"`{level}`", own[0], llvm[level][0], f"{float(llvm[level][0]) / float(own[0]):.0f}"] for level, own in hilo.items()]
+    rows = [
+        [f"`{level}`", own[0], llvm[level][0], f"{float(llvm[level][0]) / float(own[0]):.0f}"]
+        for level, own in hilo.items()
+    ]
     _, early_peak, peak = hilo["-O2"]
     return (
         table(["Level", "libhilo, µs", "LLVM's C API, µs", "Ratio"], rows)
-        + f"\nThe stripped shared library has {size / 1e6:.2f} MB. The process's peak memory is {early_peak} KiB after a tenth"
-        + f" of {HILO_CYCLES['-O2']:,} cycles, and {peak} KiB after all.\n"
+        + f"\nThe stripped shared library has {size / 1e6:.2f} MB. The process's peak memory is {early_peak} KiB"
+        + f" after a tenth of {HILO_CYCLES['-O2']:,} cycles, and {peak} KiB after all.\n"
     )
 
 

@@ -24,12 +24,12 @@ USES: dict[str, list[str]] = {
     "opt": ["ir"],
     "abi": ["isa"],
     "mach": ["isa", "cfg"],
-    "lower": ["ir", "abi", "mach"],
+    "lower": ["opt", "abi", "mach"],
     "regalloc": ["mach"],
     "late": ["mach", "abi", "asm"],
     "debug": ["mach", "ir"],
     "emit": ["debug", "lower", "asm"],
-    "driver": ["disasm", "jit", "llvm", "opt", "lower", "regalloc", "late", "emit"],
+    "driver": ["disasm", "jit", "llvm", "lower", "regalloc", "late", "emit"],
     "builder": ["driver"],
 }
 

@@ -67,7 +67,10 @@ static asm_keyword *strip_suffix(assembler *as, choice *choice, asm_name name)
     unsigned channels = asm_channel_mask(rest);
     if (!channels)
         return NULL;
-    *choice->tokens = (asm_token){as->statement, TOKEN_VALUE, SYNTAX_SUFFIX, .operand = {asm_number(channels)}};
+    *choice->tokens = (asm_token){.text = as->statement,
+                                  .kind = TOKEN_VALUE,
+                                  .syntax = SYNTAX_SUFFIX,
+                                  .operand = {.value = asm_number(channels)}};
     return keyword_without(as, name, stem, name.length - stem);
 }
 

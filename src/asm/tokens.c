@@ -30,7 +30,8 @@ static bool accept_channelled_register(assembler *as, asm_token *token)
     token->reg = isa_find_register(as->at, (size_t)(channels - as->at), as->options.abi);
     if (!mask || !token->reg.classes)
         return false;
-    token[1] = (asm_token){channels, TOKEN_VALUE, SYNTAX_ATTACHED, .operand = {asm_number(mask)}};
+    token[1] = (asm_token){
+        .text = channels, .kind = TOKEN_VALUE, .syntax = SYNTAX_ATTACHED, .operand = {.value = asm_number(mask)}};
     as->at = end;
     return true;
 }
@@ -95,7 +96,8 @@ static asm_token *accept_parenthesized_register(assembler *as, asm_token *token,
     asm_expect(as, ')');
     token->syntax = (uint8_t)(decrements ? SYNTAX_DECREMENT : increments ? SYNTAX_INCREMENT : plain);
     if (is_channel(*as->at)) {
-        *next++ = (asm_token){as->at, TOKEN_VALUE, SYNTAX_ATTACHED, .operand = {asm_number(0)}};
+        *next++ = (asm_token){
+            .text = as->at, .kind = TOKEN_VALUE, .syntax = SYNTAX_ATTACHED, .operand = {.value = asm_number(0)}};
         next[-1].operand.value.number = asm_channel_mask(asm_read_word(as));
     }
     return next;

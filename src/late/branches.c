@@ -2,19 +2,19 @@
 #include "late/state.h"
 
 static const branch_forms forms[OP_COUNT] = {
-#define OPPOSITES(one, other) [OP_##one] = {OP_##other}, [OP_##other] = {OP_##one}
+#define OPPOSITES(one, other) [OP_##one] = {.inverse = OP_##other}, [OP_##other] = {.inverse = OP_##one}
 #define ALL_FORMS(one, other)                                                                                          \
     [OP_##one] = {OP_##other, OP_##one##L, OP_##one##C}, [OP_##other] = {OP_##one, OP_##other##L, OP_##other##C},      \
-    [OP_##one##L] = {OP_##other}, [OP_##other##L] = {OP_##one}, OPPOSITES(one##C, other##C)
+    [OP_##one##L] = {.inverse = OP_##other}, [OP_##other##L] = {.inverse = OP_##one}, OPPOSITES(one##C, other##C)
     ALL_FORMS(BEQ, BNE),
     ALL_FORMS(BLEZ, BGTZ),
     ALL_FORMS(BLTZ, BGEZ),
     [OP_BEQZ] = {OP_BNEZ, OP_BEQL, OP_BEQZC},
     [OP_BNEZ] = {OP_BEQZ, OP_BNEL, OP_BNEZC},
-    [OP_BC1F] = {OP_BC1T, OP_BC1FL},
-    [OP_BC1T] = {OP_BC1F, OP_BC1TL},
-    [OP_BC1FL] = {OP_BC1T},
-    [OP_BC1TL] = {OP_BC1F},
+    [OP_BC1F] = {.inverse = OP_BC1T, .likely = OP_BC1FL},
+    [OP_BC1T] = {.inverse = OP_BC1F, .likely = OP_BC1TL},
+    [OP_BC1FL] = {.inverse = OP_BC1T},
+    [OP_BC1TL] = {.inverse = OP_BC1F},
     OPPOSITES(BC1EQZ, BC1NEZ),
     OPPOSITES(BEQZC, BNEZC),
     OPPOSITES(BGEC, BLTC),

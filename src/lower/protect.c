@@ -48,7 +48,7 @@ static ir_value append(protector *self, uint32_t block, ir_node node)
     return value;
 }
 
-static ir_value access(protector *self, uint32_t block, ir_op op, ir_value address, ir_value stored)
+static ir_value add_access(protector *self, uint32_t block, ir_op op, ir_value address, ir_value stored)
 {
     ir_node node = {.op = (uint8_t)op, .flags = IR_VOLATILE, .a = address, .b = stored};
     node.alignment = (uint8_t)trailing_zeros(type_width(self->address) / 8);
@@ -83,7 +83,7 @@ static void add_guard(protector *self)
     slot.alignment = (uint8_t)trailing_zeros(size);
     slot.a = ir_add_node(self->function, ir_constant_node(TYPE_I32, 1));
     self->slot = append(self, 0, slot);
-    access(self, 0, IR_STORE, self->slot, access(self, 0, IR_LOAD, self->secret, 0));
+    add_access(self, 0, IR_STORE, self->slot, add_access(self, 0, IR_LOAD, self->secret, 0));
     append_chain(self, 0, body);
 }
 
@@ -112,8 +112,8 @@ static void add_check(protector *self, uint32_t block)
     uint32_t exit = ir_add_block(function);
     append_chain(self, exit, cut_after(self, block, kept));
     ir_node test = {.op = IR_COMPARE, .variant = IR_EQ, .type = TYPE_I1};
-    test.a = access(self, block, IR_LOAD, self->slot, 0);
-    test.b = access(self, block, IR_LOAD, self->secret, 0);
+    test.a = add_access(self, block, IR_LOAD, self->slot, 0);
+    test.b = add_access(self, block, IR_LOAD, self->secret, 0);
     append(self, block, (ir_node){.op = IR_BRANCH, .a = append(self, block, test)});
     uint32_t list = ir_add_list(function, 2);
     function->lists.items[list] = exit;
