@@ -27,9 +27,10 @@ USES: dict[str, list[str]] = {
     "lower": ["opt", "abi", "mach"],
     "regalloc": ["mach"],
     "late": ["mach", "abi", "asm"],
+    "compress": ["late"],
     "debug": ["mach", "ir"],
     "emit": ["debug", "lower", "asm"],
-    "driver": ["disasm", "jit", "llvm", "lower", "regalloc", "late", "emit"],
+    "driver": ["disasm", "jit", "llvm", "lower", "regalloc", "compress", "emit"],
     "builder": ["driver"],
 }
 

@@ -1,5 +1,6 @@
 /* The steps of a function, and its rows of the line table. */
 #include "debug/survey.h"
+#include "mach/compressed.h"
 #include "mach/effects.h"
 
 enum { ASSEMBLY_SIZE = 4 };
@@ -16,8 +17,10 @@ static void list_steps(debug_survey *survey)
             survey->block_steps[mach_reference_index(insn->reference)] = survey->steps.count;
             is_labelled = true;
         }
-        if (mach_is_pseudo(insn) && !debug_is_anchored(machine, insn))
+        if (mach_is_pseudo(insn) && !debug_is_anchored(machine, insn)) {
+            offset += mach_size_at(insn, offset);
             continue;
+        }
         PUSH(survey->arena, survey->steps,
              (debug_step){insn, offset, mach_source_location(survey->trail, insn), is_labelled});
         is_labelled = false;

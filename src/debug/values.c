@@ -4,6 +4,7 @@
  * From there, copies, spills and reloads spread it and other writes end it.  Where paths join, a place keeps a value
  * only if all of them agree.  A last walk in the order of the code picks one home for each value at each step. */
 #include "debug/survey.h"
+#include "mach/compressed.h"
 #include "mach/effects.h"
 
 enum { MOST_PLACES = 256, MOST_STATE = 1 << 24 };
@@ -69,6 +70,14 @@ static unsigned moved_size(const mach_insn *insn)
     switch (insn->op) {
     case OP_LW:
     case OP_SW:
+    case OP_MM_LW:
+    case OP_MM_LWSP:
+    case OP_MM_SW:
+    case OP_MM_SWSP:
+    case OP_M16_LW_SP:
+    case OP_M16_LW_SP_X:
+    case OP_M16_SW_SP:
+    case OP_M16_SW_SP_X:
     case OP_LWC1:
     case OP_SWC1: return 4;
     case OP_LD:
@@ -196,7 +205,8 @@ static void apply_sightings(follower *self, uint32_t list)
 static uint32_t moved_value(const follower *self, const mach_insn *insn)
 {
     bool adds_zero = (insn->op == OP_OR || insn->op == OP_ADDU || insn->op == OP_DADDU) && insn->uses[1] == REG_ZERO;
-    if (adds_zero || insn->op == OP_MOVE || insn->op == OP_MOV_S || insn->op == OP_MOV_D)
+    bool is_short_move = insn->op == OP_MM_MOVE16 || insn->op == OP_M16_MOVE_FROM || insn->op == OP_M16_MOVE_TO;
+    if (adds_zero || is_short_move || insn->op == OP_MOVE || insn->op == OP_MOV_S || insn->op == OP_MOV_D)
         return self->state[insn->uses[0]];
     uint32_t place = insn->flags & MACH_STACK && moved_size(insn) ? find_place(self, stack_place_of(insn)) : NONE;
     return place == NONE ? 0 : self->state[place];
@@ -229,7 +239,7 @@ static void take_step(follower *self, uint32_t step)
         if (self->places[i].reg == insn->def)
             set(self, i, 0);
     }
-    FOR_EACH_BIT (reg, clobbered)
+    FOR_EACH_BIT (reg, clobbered | mach_further_writes(insn))
         set(self, (uint32_t)reg, 0);
     self->now = step + 1;
     apply_sightings(self, self->step_sightings[step]);

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "compress/compress.h"
 #include "driver/report.h"
 #include "ir/verify.h"
 #include "late/late.h"
@@ -27,7 +28,8 @@ typedef enum form {
     FORM_JUST_ALLOCATED,
     FORM_ALLOCATED,
     FORM_SLOTTED,
-    FORM_FINISHED
+    FORM_FINISHED,
+    FORM_COMPRESSED
 } form;
 
 typedef struct pass {
@@ -67,6 +69,31 @@ static void allocate_registers(job *job)
     regalloc_run(job->unit.machine, job->trace);
 }
 
+static void refuse_if_lacking(const job *job, const char *instruction)
+{
+    if (instruction)
+        LOWER_REFUSE(&job->unit, "it needs '%s', which %s lacks", instruction,
+                     job->unit.target->encoding == ENCODING_MIPS16 ? "MIPS16" : "microMIPS");
+}
+
+static void narrow_offsets(job *job)
+{
+    if (job->unit.target->encoding == ENCODING_MICROMIPS)
+        compress_narrow_offsets(job->unit.machine);
+}
+
+static void confine(job *job)
+{
+    if (job->unit.target->encoding == ENCODING_MIPS16)
+        refuse_if_lacking(job, compress_confine(job->unit.machine));
+}
+
+static void compress(job *job)
+{
+    if (job->unit.target->encoding != ENCODING_STANDARD)
+        refuse_if_lacking(job, compress_finish(job->unit.machine));
+}
+
 static const pass passes[] = {
     {"flow", FORM_SOURCE, start, NULL},
     {"legalise", FORM_UNPLACED, legalise, NULL},
@@ -76,10 +103,13 @@ static const pass passes[] = {
     {"regalloc", FORM_JUST_ALLOCATED, allocate_registers, NULL},
     {"tidy", FORM_ALLOCATED, NULL, late_tidy},
     {"frame", FORM_ALLOCATED, NULL, late_frame},
+    {"narrow", FORM_ALLOCATED, narrow_offsets, NULL},
     {"layout", FORM_ALLOCATED, NULL, late_layout},
     {"schedule", FORM_ALLOCATED, NULL, late_schedule},
     {"slots", FORM_SLOTTED, NULL, late_fill_slots},
+    {"confine", FORM_SLOTTED, confine, NULL},
     {"finish", FORM_FINISHED, NULL, late_finish},
+    {"compress", FORM_COMPRESSED, compress, NULL},
 };
 
 uint32_t pass_count(void)
@@ -108,7 +138,8 @@ static const char *find_fault(job *job, form form)
     case FORM_SSA: return mach_verify(unit->machine, STAGE_SSA);
     case FORM_JUST_ALLOCATED: return regalloc_check(unit->machine, job->trace);
     case FORM_ALLOCATED: return mach_verify(unit->machine, STAGE_ALLOCATED);
-    case FORM_FINISHED: return late_check(unit->machine);
+    case FORM_FINISHED: return unit->target->encoding == ENCODING_STANDARD ? late_check(unit->machine) : NULL;
+    case FORM_COMPRESSED: return unit->target->encoding == ENCODING_STANDARD ? NULL : compress_check(unit->machine);
     default: return NULL;
     }
 }

@@ -60,6 +60,7 @@ struct emit_code {
     size_t length;
     register_set used;
     bool is_described;
+    uint8_t float_parameters;
     const debug_function *debug; /* or NULL */
 
     VECTOR(emit_near_call) near_calls;

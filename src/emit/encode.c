@@ -32,7 +32,7 @@ static int32_t block_operand(emit_walk *walk, const mach_insn *insn)
         return (int32_t)obj_reloc_part(part, offset - (int64_t)blocks[insn->immediate].offset);
     }
     if (isa_operand_at(insn->op, 0)->type != ISA_JUMP)
-        return offset - (int32_t)(walk->offset + isa_size(insn->op));
+        return offset - (int32_t)mach_relative_base(insn, walk->offset);
     add_fixup(walk, (emit_fixup){walk->offset, 0, offset, REFERENT_START, {RELOC_26}});
     return 0;
 }
@@ -74,6 +74,22 @@ static void store_instruction(uint8_t *place, isa_op op, uint32_t bits, bool big
     }
 }
 
+/* The parts of MIPS16's pools. */
+static void encode_data(emit_walk *walk, uint8_t *bytes, const mach_insn *insn)
+{
+    const mach_function *function = walk->function;
+    uint32_t value = insn->op == MACH_ALIGN ? isa_rows[OP_M16_NOP].bits
+                     : insn->modifier       ? 0
+                                            : (uint32_t)insn->immediate;
+    if (insn->modifier)
+        PUSH(function->arena, walk->code->fixups, emit_modified_operand(walk, insn));
+    else if (insn->reference)
+        value = function->blocks.items[mach_reference_index(insn->reference)].offset + 1 - walk->offset;
+    unsigned size = mach_size_at(insn, walk->offset);
+    store_integer(bytes + walk->offset, value, size, function->target->big_endian);
+    walk->offset += size;
+}
+
 void emit_encode(emit_walk *walk, arena *kept)
 {
     const mach_function *function = walk->function;
@@ -83,6 +99,8 @@ void emit_encode(emit_walk *walk, arena *kept)
         if (mach_is_pseudo(insn)) {
             if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
                 emit_note_unwinding(walk, insn);
+            else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
+                encode_data(walk, bytes, insn);
             continue;
         }
         uint32_t bits = insn->reference || insn->modifier ? encode_referring(walk, insn) : encode_plain(insn);

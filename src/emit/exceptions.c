@@ -65,26 +65,29 @@ static void put_uleb128(emit_join *join, uint64_t value)
 }
 
 /* The offset of a mark from another.  It is a number in an object, where it need not wait for a label. */
-static void put_distance(emit_join *join, const placed_function *function, emit_mark from, emit_mark to)
+static void put_distance(emit_join *join, const placed_function *function, emit_mark from, emit_mark to, int addend)
 {
     if (!join->stream.text) {
-        stream_integer(&join->stream, to.offset - from.offset, FIELD_SIZE);
+        stream_integer(&join->stream, to.offset - from.offset + (uint32_t)addend, FIELD_SIZE);
         return;
     }
     uint32_t start = emit_mark_label(join, function, from);
-    stream_put(&join->stream, stream_distance(start, emit_mark_label(join, function, to)), FIELD_SIZE);
+    stream_put(&join->stream, (stream_value){emit_mark_label(join, function, to), start, addend, RELOC_NONE},
+               FIELD_SIZE);
 }
 
 static void put_call_sites(lsda *self, const placed_function *function)
 {
     const emit_code *code = function->code;
     const emit_mark start = {MARK_START, 0};
+    bool has_mode_bit = self->join->plan->symbols[code->symbol].target->encoding != ENCODING_STANDARD;
     for (uint32_t i = 0; i < code->regions.count; i++) {
         const emit_region *region = &code->regions.items[i];
         emit_mark end = i + 1 < code->regions.count ? region[1].start : (emit_mark){MARK_END, code->size};
-        put_distance(self->join, function, start, region->start);
-        put_distance(self->join, function, region->start, end);
-        put_distance(self->join, function, start, region->landing_pad == NONE ? start : region->pad);
+        put_distance(self->join, function, start, region->start, 0);
+        put_distance(self->join, function, region->start, end, 0);
+        bool lands = region->landing_pad != NONE;
+        put_distance(self->join, function, start, lands ? region->pad : start, lands && has_mode_bit);
         put_uleb128(self->join, first_action(self, region->landing_pad));
     }
 }

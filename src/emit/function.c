@@ -32,6 +32,7 @@ static const uint8_t modifier_types[MOD_COUNT][3] = {
     [MOD_GP_OFFSET_LO] = GP_OFFSET(LO16),
     [MOD_LOCAL_GP_HI] = {RELOC_HI16},
     [MOD_LOCAL_GP_LO] = {RELOC_LO16},
+    [MOD_WORD] = {RELOC_32},
 };
 
 static emit_referent referent_of(const mach_insn *insn)
@@ -61,6 +62,7 @@ emit_fixup emit_modified_operand(const emit_walk *walk, const mach_insn *insn)
 bool emit_has_call_hint(const emit_walk *walk, const mach_insn *insn, const mach_site *site)
 {
     return site->symbol != NONE && walk->function->target->abicalls && isa_has(insn->op, ISA_DELAY_SLOT) &&
+           isa_encoding(insn->op) == ENCODING_STANDARD &&
            ir_symbol_at(walk->plan->module, site->symbol)->kind == IR_FUNCTION;
 }
 
@@ -165,6 +167,7 @@ const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_
     emit_code *code = NEW(kept, emit_code);
     code->symbol = function->symbol;
     code->size = function->code.size;
+    code->float_parameters = function->code.float_parameters;
     code->near_entry = function->code.near_entry;
     code->is_described = function->frame.is_described;
     code->literals.items = function->literals.items;

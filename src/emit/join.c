@@ -25,6 +25,14 @@ static void list_functions(emit_join *join, const emit_code *const *codes)
     }
 }
 
+/* Compressed code may end in the middle of a word. */
+static void pad_to_word(emit_join *join, const placed_function *function)
+{
+    bool is_mips16 = join->plan->symbols[function->code->symbol].target->encoding == ENCODING_MIPS16;
+    if (function->code->size % INSTRUCTION_ALIGNMENT && !join->stream.text)
+        stream_integer(&join->stream, isa_rows[is_mips16 ? OP_M16_NOP : OP_MM_NOP16].bits, 2);
+}
+
 static void put_functions(emit_join *join)
 {
     stream *stream = &join->stream;
@@ -33,6 +41,7 @@ static void put_functions(emit_join *join)
         stream->methods->describe(stream, function->code->symbol);
         stream_align(stream, function->alignment);
         stream->methods->function(stream, function->code, function->destinations);
+        pad_to_word(join, function);
         emit_veneers(join, function);
     }
 }
@@ -56,7 +65,7 @@ static uint32_t put_table(emit_join *join, const placed_function *function, uint
     return label;
 }
 
-static uint32_t linker_symbol(emit_join *join, const char *name)
+uint32_t emit_linker_symbol(emit_join *join, const char *name)
 {
     uint32_t declared = name_map_find(&join->module->names, name, strlen(name));
     return declared != NONE ? declared : obj_symbol_named(join->stream.object, name, strlen(name));
@@ -72,8 +81,8 @@ static stream_value fixup_value(emit_join *join, const placed_function *function
     case REFERENT_TABLE: value.label = owned[fixup->index]; break;
     case REFERENT_LITERAL: value.label = owned[function->code->tables.count + fixup->index]; break;
     case REFERENT_START: value.label = function->start; break;
-    case REFERENT_GP_DISP: value.label = linker_symbol(join, "_gp_disp"); break;
-    case REFERENT_LOCAL_GP: value.label = linker_symbol(join, "__gnu_local_gp"); break;
+    case REFERENT_GP_DISP: value.label = emit_linker_symbol(join, "_gp_disp"); break;
+    case REFERENT_LOCAL_GP: value.label = emit_linker_symbol(join, "__gnu_local_gp"); break;
     case REFERENT_ADDRESSED_BLOCK:
         value.label = function->start;
         value.addend += emit_addressed_block(function->code, fixup->index).offset;
@@ -93,6 +102,8 @@ static void put_function_data(emit_join *join)
             PUSH(join->arena, owned, put_table(join, function, i));
         FOR_EACH (const mach_literal, literal, code->literals)
             PUSH(join->arena, owned, emit_literal_label(join, literal));
+        if (code->float_parameters)
+            emit_entry_stub(join, function);
         if (code->regions.count && code->is_described)
             emit_exception_table(join, function);
         if (code->fixups.count)

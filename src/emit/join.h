@@ -44,6 +44,9 @@ static inline placed_function *emit_placed(const emit_join *join, uint32_t symbo
     return &join->functions.items[join->function_numbers[symbol]];
 }
 
+/* join.c: a symbol that the linker defines. */
+uint32_t emit_linker_symbol(emit_join *join, const char *name);
+
 /* labels.c */
 void emit_add_symbols(emit_join *join);
 /* A label named by what `name` holds, which it empties. */
@@ -68,6 +71,9 @@ void emit_choose_sections(emit_join *join);
 /* Gives the functions their offsets and labels, and their near calls destinations in reach. */
 void emit_place_functions(emit_join *join);
 void emit_veneers(emit_join *join, const placed_function *before);
+
+/* entry_stubs.c */
+void emit_entry_stub(emit_join *join, const placed_function *function);
 
 /* variables.c */
 void emit_variables(emit_join *join);

@@ -3,7 +3,7 @@
 #define HILO_EMIT_OPERANDS_H
 
 #include "emit/code.h"
-#include "isa/isa.h"
+#include "mach/compressed.h"
 
 enum {
     REGISTER_NUMBER_MASK = 31,
@@ -14,6 +14,8 @@ enum {
 /* Gives each operand of the row its value, by the rules of mach/insn.h, with `number` as the immediate. */
 static inline void emit_operand_values(const mach_insn *insn, int32_t number, int64_t *values)
 {
+    if (mach_packed_values(insn, values))
+        return;
     const isa_use *uses = isa_rows[insn->op].operands;
     const mach_register *next_use = insn->uses + ((insn->flags & MACH_TIED) != 0);
     int64_t *first_number = NULL;

@@ -117,6 +117,25 @@ static void put_instruction(printer *self, const mach_insn *insn)
     self->walk->offset += isa_size(insn->op);
 }
 
+/* The parts of MIPS16's pools.  The label of an instruction there has the mode bit, and that of data does not. */
+static void put_data(printer *self, const mach_insn *insn)
+{
+    buffer *out = &self->out;
+    buffer_text(out, insn->op == MACH_ALIGN ? "\t.align\t2" : "\t.word\t");
+    if (insn->modifier) {
+        put_referent(self, out, emit_modified_operand(self->walk, insn));
+        emit_put_addend(out, insn->immediate);
+    } else if (insn->reference) {
+        emit_put_mark(out, self->function->symbol, mach_reference_index(insn->reference));
+        buffer_byte(out, '-');
+        emit_put_mark(out, self->function->symbol, (uint32_t)insn->immediate);
+    } else if (insn->op == MACH_WORD) {
+        buffer_printf(out, "%d", insn->immediate);
+    }
+    buffer_byte(out, '\n');
+    self->walk->offset += mach_size_at(insn, self->walk->offset);
+}
+
 static void put_unwinding(printer *self, const mach_insn *marker)
 {
     emit_code *code = self->walk->code;
@@ -243,6 +262,8 @@ static void put_body(printer *self)
             put_assembly(self, mach_site_of(self->function, insn));
         else if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
             put_unwinding(self, insn);
+        else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
+            put_data(self, insn);
     }
     if (near_entry)
         put_label(self, MARK_NEAR_ENTRY);

@@ -186,7 +186,9 @@ static void put_function(stream *stream, const emit_code *code, const uint32_t *
     start_directive(stream, ".size", code->symbol);
     buffer_text(stream->text, ", .-");
     emit_put_mark(stream->text, code->symbol, MARK_START);
-    buffer_text(stream->text, "\n\n");
+    /* In compressed code, that label has the mode bit. */
+    bool is_compressed = obj_symbol_at(stream->object, code->symbol)->encoding != ENCODING_STANDARD;
+    buffer_text(stream->text, is_compressed ? "+1\n\n" : "\n\n");
 }
 
 const stream_methods stream_text_methods = {.enter = enter,

@@ -57,7 +57,7 @@ static void lay_out(placer *self)
     FOR_EACH (placed_function, function, join->functions) {
         uint64_t *end = &self->ends[function->section];
         function->offset = align_up(*end, function->alignment);
-        *end = function->offset + function->code->size;
+        *end = function->offset + align_up(function->code->size, INSTRUCTION_SIZE);
         for (uint32_t i = function->veneers; i != NONE; i = join->veneers.items[i].next) {
             join->veneers.items[i].offset = *end;
             *end += veneer_size(join->target, join->veneers.items[i].kind);

@@ -121,7 +121,7 @@ static uint32_t assembly_size(const char *text)
 
 uint32_t late_insn_size(const mach_function *function, const mach_insn *insn)
 {
-    if (!mach_is_pseudo(insn))
+    if (!mach_is_pseudo(insn) || insn->op == MACH_SAVE || insn->op == MACH_RESTORE)
         return 4;
     return insn->op == MACH_ASSEMBLY ? assembly_size(mach_site_of(function, insn)->text) : 0;
 }
@@ -148,6 +148,8 @@ bool late_branch_reaches(const mach_function *function, const mach_insn *insn, u
         return true;
     const isa_operand *operand = isa_operand_at(insn->op, isa_operand_count(insn->op) - 1);
     int32_t distance = (int32_t)(late_block(function, mach_reference_index(insn->reference))->offset - (offset + 4));
+    /* microMIPS has half the range, and its code is no longer than the standard code that it is made from. */
+    margin += function->target->encoding == ENCODING_MICROMIPS;
     return fits_signed(distance, operand->width + operand->scale - margin);
 }
 
@@ -205,7 +207,7 @@ static void put_long_branch(late_writer *writer, const mach_insn *branch, const 
 
 bool late_lengthen_branches(mach_function *function, unsigned round)
 {
-    enum { SHORTEST_RANGE = 1 << 17, MARGIN_LIMIT = 8 };
+    enum { SHORTEST_RANGE = 1 << 16, MARGIN_LIMIT = 8 };
     mach_code *code = &function->code;
     if (code->size < SHORTEST_RANGE)
         return false;

@@ -107,6 +107,8 @@ static void drop_condition_codes(mach_function *function)
 void late_finish(mach_function *function)
 {
     string_together(function);
+    if (function->target->encoding == ENCODING_MIPS16)
+        return;
     unsigned round = 0;
     do {
         late_pad_hazards(function);

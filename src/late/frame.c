@@ -6,7 +6,7 @@
 
 enum { SLOT_IS_USED = 1, SLOT_IS_SHARED = 2 };
 /* The largest frame that opens in one step, whatever the alignment. */
-enum { STEP_LIMIT = 0x8000 - 16 };
+enum { STEP_LIMIT = 0x8000 - 16, GROUPED_STEP_LIMIT = 2040 };
 
 static bool refers_to_slot(const mach_insn *insn)
 {
@@ -145,10 +145,12 @@ static frame_layout lay_out(mach_function *function)
     register_set written = survey_uses(function, uses);
     function->written |= (written & ~UNNAMED_STATE) | BIT(REG_AT);
     layout.saved = choose_saved(function, &layout, written);
+    if (function->target->encoding != ENCODING_STANDARD)
+        layout.saved |= layout.grouped = late_group_saves(function, layout.saved);
     int32_t upper = place_saves(function, &layout, uses);
     layout.size = (int64_t)align_up((uint64_t)(place_slots(function, &layout, uses) + upper), alignment);
-    layout.first_step =
-        (int32_t)(layout.size <= STEP_LIMIT ? layout.size : (int64_t)align_up((uint64_t)upper, alignment));
+    bool is_one_step = layout.size <= (layout.grouped ? GROUPED_STEP_LIMIT : STEP_LIMIT);
+    layout.first_step = (int32_t)(is_one_step ? layout.size : (int64_t)align_up((uint64_t)upper, alignment));
     if (function->trail)
         note_homes(function, &layout, uses);
     find_shared_slots(function, uses);

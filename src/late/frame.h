@@ -16,6 +16,7 @@ typedef struct frame_layout {
     int64_t size;
     int32_t first_step;
     register_set saved;
+    register_set grouped;                      /* those of them that one instruction saves */
     int32_t float_top, general_top, state_top; /* the ends of the areas, from the top of the frame */
     uint32_t alignment;                        /* 0 unless it exceeds the ABI's */
     bool has_frame_pointer;
@@ -29,6 +30,10 @@ void late_put_slot_access(late_writer *writer, const frame_layout *layout, const
 
 void late_put_prologue(late_writer *writer, const frame_layout *layout);
 void late_put_epilogue(late_writer *writer, const frame_layout *layout);
+
+/* For compressed code: the general registers that one instruction would save, which may be more; or none. */
+register_set late_group_saves(const mach_function *function, register_set saved);
+void late_put_group(late_writer *writer, const frame_layout *layout, bool saves);
 
 /* The bytes of state that an interrupt handler saves besides registers, and the code that surrounds its saves. */
 uint32_t late_interrupt_state_size(const mach_function *function);

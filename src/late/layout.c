@@ -40,7 +40,8 @@ static void absorb_arms(mach_function *function)
         order->items[kept++] = *number;
         if (late_ends_in_branch(block) && target_has(function->target, HAS_RELEASE6))
             late_fuse_comparison(function, block);
-        if (late_ends_in_branch(block) && isa_has(late_last(block)->op, ISA_DELAY_SLOT)) {
+        if (late_ends_in_branch(block) && isa_has(late_last(block)->op, ISA_DELAY_SLOT) &&
+            function->target->encoding != ENCODING_MIPS16) {
             unsigned likelier = block->exits[1].probability > block->exits[0].probability;
             if (!absorb_arm(function, block, likelier))
                 absorb_arm(function, block, !likelier);

@@ -15,7 +15,9 @@ static void put_transfers(late_writer *writer, const frame_layout *layout, bool 
 {
     int32_t word = (int32_t)target_word_size(writer->function->target);
     int32_t float_end = layout->first_step + layout->float_top, general_end = layout->first_step + layout->general_top;
-    for (register_set rest = layout->saved; rest;) {
+    if (layout->grouped && saves)
+        late_put_group(writer, layout, true);
+    for (register_set rest = layout->saved & ~layout->grouped; rest;) {
         register_set next = rest & GENERAL_REGISTERS ? rest & GENERAL_REGISTERS : rest;
         mach_register reg = 63 - leading_zeros(next);
         rest &= ~BIT(reg);
@@ -25,6 +27,14 @@ static void put_transfers(late_writer *writer, const frame_layout *layout, bool 
         else
             late_put_load(writer, reg, REG_SP, offset);
     }
+    if (layout->grouped && !saves)
+        late_put_group(writer, layout, false);
+}
+
+/* The part of the first step that needs an instruction of its own. */
+static int32_t separate_step(const mach_function *function, const frame_layout *layout)
+{
+    return layout->grouped && function->target->encoding == ENCODING_MIPS16 ? 0 : layout->first_step;
 }
 
 static void put_slot_store(late_writer *writer, const frame_layout *layout, mach_register reg, uint32_t slot)
@@ -41,7 +51,7 @@ void late_put_prologue(late_writer *writer, const frame_layout *layout)
     if (function->frame.interrupt.is_handler)
         late_put_interrupt_entry(writer, layout);
     else
-        late_put_frame_step(writer, -layout->first_step);
+        late_put_frame_step(writer, -separate_step(function, layout));
     put_transfers(writer, layout, true);
     late_put_frame_step(writer, layout->first_step - layout->size);
     if (layout->has_frame_pointer)
@@ -70,5 +80,5 @@ void late_put_epilogue(late_writer *writer, const frame_layout *layout)
     if (is_handler)
         late_put_interrupt_exit(writer, layout);
     else
-        late_put_frame_step(writer, layout->first_step);
+        late_put_frame_step(writer, separate_step(writer->function, layout));
 }

@@ -379,7 +379,9 @@ static bool leads_to(const mach_block *block, uint32_t to)
 
 void late_schedule(mach_function *function)
 {
-    if (!function->level)
+    /* Compressed code is smaller where an instruction stays next to those that it works with. */
+    encoding encoding = function->target->encoding;
+    if (!function->level || encoding == ENCODING_MIPS16 || (encoding == ENCODING_MICROMIPS && function->optimises_size))
         return;
     region *self = NEW_UNSET(function->arena, region, 1);
     self->function = function;

@@ -33,18 +33,19 @@ static void put_register_jump(late_writer *writer, mach_register to, uint32_t re
 static void put_call(late_writer *writer, const mach_insn *insn, const mach_insn *slot)
 {
     bool links = insn->op == MACH_CALL;
+    mach_register through = insn->uses[0] ? insn->uses[0] : REG_T9; /* MIPS16 jumps through a copy */
     mach_insn call = {.reference = insn->reference, .location = insn->location};
     switch (mach_site_of(writer->function, insn)->route) {
     case CALL_ABSOLUTE: call.op = links ? OP_JAL : OP_J; break;
     case CALL_NEAR: call.op = links ? OP_BAL : OP_B; break;
     default:
         if (!links) {
-            put_register_jump(writer, REG_T9, insn->reference, slot);
+            put_register_jump(writer, through, insn->reference, slot);
             return;
         }
         call.op = OP_JALR;
         call.def = REG_RA;
-        call.uses[0] = REG_T9;
+        call.uses[0] = through;
         break;
     }
     put_transfer(writer, call, slot);
@@ -178,6 +179,8 @@ void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn 
     case MACH_RETURN: put_return(writer, slot); break;
     case MACH_ATOMIC: put_atomic(writer, &mach_site_of(writer->function, insn)->atomic); break;
     case MACH_JUMP_REGISTER: put_register_jump(writer, insn->uses[0], 0, slot); break;
+    case MACH_SAVE:
+    case MACH_RESTORE:
     case MACH_ASSEMBLY: late_put_insn(writer, insn); break;
     case MACH_BARRIER: break;
     default: put_row(writer, insn, slot); break;

@@ -310,13 +310,15 @@ static void add_jump(mach_function *function, uint32_t number)
 void late_fill_slots(mach_function *function)
 {
     late_state *state = function->late;
+    /* In compressed code, the slots whose sizes matter are left until those are known. */
+    encoding encoding = function->target->encoding;
     state->displaced = NONE;
     for (uint32_t number = 0; number != NONE; number = late_block(function, number)->next) {
         if (late_block(function, number)->entry_count) {
             add_jump(function, number);
-            if (function->level)
+            if (function->level && encoding == ENCODING_STANDARD)
                 fill_calls(function, late_block(function, number));
-            if (function->level && has_fillable_ending(function, number))
+            if (function->level && encoding != ENCODING_MIPS16 && has_fillable_ending(function, number))
                 number = fill_ending(function, number);
         }
         if (late_block(function, number)->next == NONE) {

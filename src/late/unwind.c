@@ -1,19 +1,38 @@
 /* See unwind.h. */
 #include "late/unwind.h"
 
+#include "mach/compressed.h"
+
+static void note_group(unwinder *self, const mach_insn *group)
+{
+    unwind_state *state = &self->current;
+    register_set registers = mach_grouped_registers(group);
+    state->offset += (int32_t)mach_group_step(group);
+    state->saved |= registers;
+    int32_t place = (int32_t)(mach_group_top(group) - 4 * count_ones(registers)) - state->offset;
+    FOR_EACH_BIT (reg, registers) {
+        self->places[reg] = place;
+        place += 4;
+    }
+}
+
 void late_unwind_step(unwinder *self, const mach_insn *insn)
 {
     unwind_state *state = &self->current;
     if (insn->op == MACH_COPY) {
         state->base = insn->def;
+    } else if (insn->op == MACH_SAVE) {
+        note_group(self, insn);
     } else if (insn->def == REG_SP) {
-        state->offset -= insn->immediate;
+        state->offset -= insn->op == MACH_RESTORE ? (int32_t)mach_group_step(insn) : insn->immediate;
         /* A saved register's slot holds its value until the frame is gone, whenever it is restored. */
         if (!state->offset)
             state->saved = 0;
     } else {
-        state->saved |= BIT(insn->uses[0]);
-        self->places[insn->uses[0]] = insn->immediate - state->offset;
+        /* MIPS16 stores most registers through another, and names them last. */
+        mach_register reg = insn->uses[2] ? insn->uses[2] : insn->uses[0];
+        state->saved |= BIT(reg);
+        self->places[reg] = insn->immediate - state->offset;
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "abi/abi.h"
 #include "lower/expand.h"
+#include "lower/modes.h"
 #include "lower/protect.h"
 
 static bool wants_frame_pointer(const lowering *unit)
@@ -32,6 +33,8 @@ static mach_function *start_machine(const lowering *unit)
     machine->graph = &unit->flow.graph;
     machine->allocatable = abi_allocatable(unit->target);
     machine->callee_saved = abi_callee_saved(unit->target);
+    if (unit->target->encoding != ENCODING_STANDARD)
+        modes_choose_registers(machine);
     machine->frame.alignment = target_stack_alignment(unit->target);
     machine->frame.return_address_slot = NONE;
     machine->frame.interrupt = lower_interrupt(unit);
@@ -49,6 +52,8 @@ void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32
                        .target = plan->symbols[symbol].target,
                        .symbol = symbol,
                        .source = ir_symbol_at(plan->module, symbol)->function};
+    if (unit->target->encoding != ENCODING_STANDARD)
+        modes_adapt_target(unit);
     if (plan->symbols[symbol].needs_expansion)
         unit->source = expand_function(unit->arena, unit->target, unit->source);
     unit->source = protect_function(unit->arena, plan, unit->source);

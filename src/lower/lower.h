@@ -11,6 +11,7 @@ typedef struct lowering {
     const module_plan *plan;
     const ir_module *module;
     const target *target;
+    const target *real_target; /* of MIPS16 code with hard float, whose `target` has soft float; else NULL */
     uint32_t symbol;
     const ir_function *source;
 

@@ -4,7 +4,7 @@
 #include "ir/intrinsic.h"
 #include "lower/builtin.h"
 #include "lower/expand.h"
-#include "lower/runtime.h"
+#include "lower/helpers.h"
 
 typedef struct planner {
     module_plan *plan;
@@ -74,6 +74,16 @@ static void note_operand(planner *self, const ir_function *function, ir_value va
         self->escapes[node->a] = true;
 }
 
+/* Between MIPS16 and other code FP values must be moved, which only the public convention provides for. */
+static void note_modes(const planner *self, uint32_t caller, uint32_t callee)
+{
+    const symbol_plan *symbols = self->plan->symbols;
+    if (!self->plan->helpers || !symbols[callee].target)
+        return;
+    bool is_mips16 = symbols[caller].target->encoding == ENCODING_MIPS16;
+    self->escapes[callee] |= is_mips16 != (symbols[callee].target->encoding == ENCODING_MIPS16);
+}
+
 static void note_call(planner *self, const ir_function *function, const ir_node *call)
 {
     const ir_node *callee = ir_node_at(function, call->a);
@@ -88,6 +98,8 @@ static void note_call(planner *self, const ir_function *function, const ir_node 
         note_operand(self, function, call->a);
     else if (!ir_symbol_at(self->module, callee->a)->intrinsic)
         PUSH(self->arena, self->callees, callee->a);
+    if (callee->op == IR_ADDRESS)
+        note_modes(self, function->symbol, callee->a);
 }
 
 /* Assembly may call any function whose name it holds. */
@@ -196,7 +208,8 @@ static void decide_conventions(planner *self, uint32_t index)
     const ir_symbol *symbol = ir_symbol_at(self->module, index);
     symbol_plan *plan = &self->plan->symbols[index];
     plan->is_near = plan->is_bound && plan->target->pic && !symbol->section && symbol->comdat == NONE &&
-                    !self->plan->settings.function_sections && !plan->target->long_calls;
+                    !self->plan->settings.function_sections && !plan->target->long_calls &&
+                    plan->target->encoding == ENCODING_STANDARD;
     plan->is_private = plan->is_bound && ir_is_local(symbol) && !self->escapes[index] && self->plan->settings.level;
     plan->has_private_arguments = plan->is_private && has_plain_parameters(symbol);
     plan->is_called_near &= plan->is_near || (plan->is_private && plan->target->pic);
@@ -303,6 +316,10 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
     if (settings.dialect == DIALECT_BY_PRODUCER)
         plan->settings.dialect = dialect_of(module);
     plan->runtime = runtime_declare(module, whole);
+    for (uint32_t i = 0; i < original_count && !plan->helpers; i++) {
+        if (targets[i] && targets[i]->encoding == ENCODING_MIPS16 && targets[i]->float_abi != FLOAT_SOFT)
+            plan->helpers = helpers_declare(module, plan->runtime);
+    }
     uint32_t count = module->symbols.count;
     plan->symbols = NEW_UNSET(arena, symbol_plan, count);
     plan->order = NEW_UNSET(arena, uint32_t, count);

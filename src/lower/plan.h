@@ -45,10 +45,11 @@ typedef struct module_plan {
     symbol_plan *symbols;
     uint32_t *order; /* the functions with bodies */
     uint32_t function_count;
-    uint32_t *runtime;       /* the symbols of the library routines that code may call */
-    VECTOR(ir_place) labels; /* the blocks whose addresses are taken, by function */
-    bool controls_msa;       /* it may read or write MSACSR */
-    bool has_assembly;       /* the output must go through the assembler */
+    uint32_t *runtime;                    /* the symbols of the library routines that code may call */
+    const struct mips16_helpers *helpers; /* NULL unless there is MIPS16 code with hard float */
+    VECTOR(ir_place) labels;              /* the blocks whose addresses are taken, by function */
+    bool controls_msa;                    /* it may read or write MSACSR */
+    bool has_assembly;                    /* the output must go through the assembler */
 } module_plan;
 
 /* Declares the library routines in the module, so emitters list only the undefined symbols that are used.  `targets`

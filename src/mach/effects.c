@@ -1,6 +1,8 @@
 /* The effects of pseudo-instructions and of rows with implicit operands, and the places of a row's operands. */
 #include "mach/effects.h"
 
+#include "mach/compressed.h"
+
 static void add_row_effects(mach_effects *effects, const isa_row *row)
 {
     enum { HI_LO = ISA_DEF_HI | ISA_DEF_LO };
@@ -75,6 +77,11 @@ static void add_pseudo_effects(mach_effects *effects, const mach_function *funct
         effects->reads |= BIT(REG_SP);
         effects->writes |= BIT(REG_SP) | BIT(REG_AT);
         effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT;
+        break;
+    case MACH_SAVE:
+    case MACH_RESTORE:
+        *(insn->op == MACH_SAVE ? &effects->reads : &effects->writes) |= mach_grouped_registers(insn);
+        effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT | (insn->op == MACH_SAVE ? TRAIT_STORES : TRAIT_LOADS);
         break;
     case MACH_BARRIER: effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT; break;
     case MACH_CHECK_DIVISOR: effects->traits |= TRAIT_ORDERED | TRAIT_NOT_IN_SLOT; break;

@@ -116,6 +116,7 @@ typedef struct mach_site {
             bool needs_gp; /* the callee, or its lazy-binding stub, expects this module's $gp */
             bool keeps_gp; /* otherwise, on o32, $gp is lost */
             bool may_unwind;
+            bool stays_in_mode;     /* the callee has the caller's encoding, so the linker need not make it a jalx */
             uint32_t landing_block; /* in finished code: where it unwinds to, or NONE */
         };
         struct {
@@ -170,9 +171,10 @@ typedef struct mach_frame {
  *  - Nothing refers to a slot.  Symbols, literals, tables and labels always have a modifier. */
 typedef struct mach_code {
     insn_vector insns;
-    uint32_t size;       /* in bytes; with ASSEMBLY, this and the blocks' offsets are only estimates */
-    uint32_t near_entry; /* the offset at which near calls enter */
-    bool needs_gp;       /* near callers must supply $gp or, for GP_FROM_T9 on n32 and n64, $t9 */
+    uint32_t size;            /* in bytes; with ASSEMBLY, this and the blocks' offsets are only estimates */
+    uint32_t near_entry;      /* the offset at which near calls enter */
+    bool needs_gp;            /* near callers must supply $gp or, for GP_FROM_T9 on n32 and n64, $t9 */
+    uint8_t float_parameters; /* of MIPS16 code that needs an entry stub: their float code */
     /* For .frame, .mask and .fmask.  The offsets, from the canonical frame address, are of the highest registers. */
     uint32_t frame_size;
     mach_register frame_register;
@@ -202,6 +204,8 @@ typedef struct mach_function {
 
     register_set parameters; /* live on entry */
     register_set allocatable;
+    register_set favoured;     /* in compressed code, those that short instructions can name; else none */
+    register_set last_resorts; /* allocatable only to operands that find no other register */
     register_set callee_saved; /* by the ABI, without $gp, $sp and $ra */
     /* Set by the allocator: all that its instructions and sites write, before any frame code is added. */
     register_set written; /* The late passes add what they write. */

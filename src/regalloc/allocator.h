@@ -99,7 +99,7 @@ typedef struct allocator {
     uint8_t set_aside[2][MACH_USES]; /* by bank */
     register_set costly;             /* would have to be saved by the prologue */
     register_set recent;             /* lately given to short ranges */
-    register_set hinted; /* what ranges still to come would like */
+    register_set hinted;             /* what ranges still to come would like */
     bool has_calls;
     uint32_t widest_float; /* the bytes of an FP register that may be in use */
 
@@ -120,6 +120,10 @@ float density_of(const allocator *self, const range *own);
 void assign_registers(allocator *self);
 /* One of `free`, which is not empty. */
 unsigned choose_register(allocator *self, const range *range, register_set free);
+/* Likewise, for compressed code. */
+unsigned choose_for_size(const allocator *self, const range *range, register_set free);
+/* The register that the range with this index has, last had or would like; or none. */
+register_set last_register_of(const allocator *self, uint32_t index);
 /* Splits the range, unless that costs more than an alternative whose cost is above zero. */
 bool split_range(allocator *self, uint32_t index, float alternative);
 void add_stay(allocator *self, const range *range, stay stay);
@@ -139,6 +143,11 @@ void mark_busy(allocator *self, uint32_t start, uint32_t end, register_set regis
 #define FOR_EACH_SEGMENT(item, self, range)                                                                            \
     for (const segment *item = (range)->first.start < (range)->first.end ? &(range)->first : NULL; (item);             \
          (item) = (item)->next == NONE ? NULL : &(self)->segments.items[(item)->next])
+
+static inline register_set preferring(register_set registers, register_set preferred)
+{
+    return registers & preferred ? registers & preferred : registers;
+}
 
 static inline range *range_at(const allocator *self, uint32_t index)
 {
@@ -188,9 +197,15 @@ static inline bool is_general(const range *range)
     return mach_class_is_general(range->class);
 }
 
-static inline register_set bank_of(const allocator *self, const range *range)
+static inline register_set whole_bank_of(const allocator *self, const range *range)
 {
     return self->function->allocatable & (is_general(range) ? GENERAL_REGISTERS : FLOAT_REGISTERS);
+}
+
+/* The registers that may hold a range for longer than one instruction. */
+static inline register_set bank_of(const allocator *self, const range *range)
+{
+    return whole_bank_of(self, range) & ~self->function->last_resorts;
 }
 
 static inline bool is_register(place place)

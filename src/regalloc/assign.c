@@ -14,7 +14,8 @@ static const register_set transient = 0x030000fc | (register_set)0x0000f00f << R
 static register_set free_for(const allocator *self, const range *range)
 {
     register_set free = bank_of(self, range);
-    FOR_EACH_SEGMENT(segment, self, range) {
+    FOR_EACH_SEGMENT(segment, self, range)
+    {
         free &= ~busy_within(self, segment->start, segment->end);
         if (!free)
             break;
@@ -27,12 +28,7 @@ static unsigned highest(register_set registers)
     return 63 - leading_zeros(registers);
 }
 
-static register_set preferring(register_set registers, register_set preferred)
-{
-    return registers & preferred ? registers & preferred : registers;
-}
-
-static register_set last_register_of(const allocator *self, uint32_t index)
+register_set last_register_of(const allocator *self, uint32_t index)
 {
     const range *leader = range_at(self, range_at(self, index)->leader);
     if (leader->spill != NONE && self->spills.items[leader->spill].stays != NONE)
@@ -42,6 +38,8 @@ static register_set last_register_of(const allocator *self, uint32_t index)
 
 unsigned choose_register(allocator *self, const range *range, register_set free)
 {
+    if (self->function->favoured)
+        return choose_for_size(self, range, free);
     free = preferring(free, ~self->costly);
     if (range->is_global)
         free = preferring(free, last_register_of(self, range->leader));
@@ -100,7 +98,7 @@ static void allocate(allocator *self, uint32_t index)
 /* A range within one block, with registers to spare and no call in its way, can wait until the others have chosen. */
 static bool is_easy(const allocator *self, const range *own)
 {
-    if (own->is_global || self->has_crowd[self->block_of[own->definition]])
+    if (own->is_global || self->function->favoured || self->has_crowd[self->block_of[own->definition]])
         return false;
     return own->first.next == NONE && (own->first.end - own->first.start <= 2 ||
                                        !(busy_within(self, own->first.start, own->first.end) & BIT(REG_RA)));
@@ -156,6 +154,9 @@ static void allocate_queued(allocator *self, const uint64_t *queue, uint32_t cou
 void assign_registers(allocator *self)
 {
     self->costly = (self->function->callee_saved | BIT(REG_RA)) & ~self->function->written;
+    /* In compressed code, what saves $ra saves $s0 and $s1 in no more room. */
+    if (self->has_calls)
+        self->costly &= ~self->function->favoured;
     uint64_t *queue = NEW_UNSET(self->arena, uint64_t, self->ranges.count);
     uint32_t *easy = NEW_UNSET(self->arena, uint32_t, self->ranges.count);
     uint32_t queued = 0;

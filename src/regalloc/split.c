@@ -70,7 +70,7 @@ static float least_conflict(const allocator *self, register_set *candidates)
 {
     float costs[FIRST_VIRTUAL] = {0};
     float common = 0;
-    FOR_EACH(const span, span, self->spans) {
+    FOR_EACH (const span, span, self->spans) {
         register_set busy = span->busy & *candidates;
         if (!busy || span->is_taken)
             continue;
@@ -80,7 +80,7 @@ static float least_conflict(const allocator *self, register_set *candidates)
             cost = -cost;
             busy ^= *candidates;
         }
-        FOR_EACH_BIT(reg, busy)
+        FOR_EACH_BIT (reg, busy)
             costs[reg] += cost;
     }
     float least = 0;
@@ -95,8 +95,6 @@ static float least_conflict(const allocator *self, register_set *candidates)
     *candidates = best;
     return common + least;
 }
-
-
 
 static void find_reach(const splitter *split, span *span, register_set reg)
 {
@@ -244,7 +242,7 @@ static bool could_gain(const allocator *self)
     const float worth_a_span = 0.002F;
     uint32_t wanting = 0;
     float gain = 0;
-    FOR_EACH(const span, span, self->spans) {
+    FOR_EACH (const span, span, self->spans) {
         if (span->count && !span->is_taken) {
             wanting += self->graph->blocks[span->block].loop ? 2 : 1;
             gain += self->graph->blocks[span->block].frequency + self->size_weight;
@@ -285,7 +283,7 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
     uint32_t start = operand_start(operand);
     uint32_t end = start;
     uint32_t count = 0;
-    register_set free = bank_of(self, split->range);
+    register_set free = whole_bank_of(self, split->range);
     for (; first + count < span->count; count++) {
         uint32_t next = operand_of(split, span, first + count);
         uint32_t next_end = MAX(end, operand_end(self, next));

@@ -220,7 +220,9 @@ target target_resolve(const target_request *module, const target_request *flags,
     resolve_extensions(&self);
     resolve_floats(&self);
     resolve_addressing(&self, flags);
-    target->capabilities = integer_capabilities(&self) | float_capabilities(&self);
+    /* MIPS16 has none of what MIPS I lacks. */
+    if (target->encoding != ENCODING_MIPS16)
+        target->capabilities = integer_capabilities(&self) | float_capabilities(&self);
     resolve_workarounds(&self);
     return self.target;
 }

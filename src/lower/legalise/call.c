@@ -1,5 +1,5 @@
 /* The caller's side of a call. */
-#include "lower/legalise/passing.h"
+#include "lower/legalise/stubs.h"
 
 typedef struct call {
     ir_value callee;
@@ -100,6 +100,9 @@ static bool may_call_last(legaliser *self, const call *call, const carrier *carr
             REFUSE(self, "a musttail call needs more stack for its arguments than its caller has");
         return true;
     }
+    /* MIPS16 would jump through a register, which takes more room than a call. */
+    if (self->target->encoding == ENCODING_MIPS16 && self->machine->optimises_size)
+        return false;
     const uint32_t placing = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER;
     const char *forbids = ir_property_of(own, "disable-tail-calls");
     return self->machine->level && fits && !copies->count && (!uses_stack(carrier) || self->owns_incoming) &&
@@ -124,6 +127,21 @@ static memory_place replace_incoming(legaliser *self, stack_copies *copies)
     return incoming_area(self);
 }
 
+/* For MIPS16 with hard float.  Returns the stub that the call goes through, or NONE. */
+static uint32_t prepare_stub(legaliser *self, const call *call, carrier *carrier, bool *is_last)
+{
+    float_shape result = passing_result_shape(self, call->result);
+    uint32_t stub = stubs_for_call(self, call->symbol, carrier->shape, result);
+    if (stub != NONE)
+        PUSH(self->arena, carrier->parcels, (parcel){call->callee, REG_V0, 0});
+    if (carrier->shape.code || result.has_floats || stubs_moves_result(self)) {
+        if (call->how->attributes & IR_MUST_TAIL_CALL)
+            REFUSE(self, "a musttail call in MIPS16 code cannot pass values in FP registers");
+        *is_last = false;
+    }
+    return stub;
+}
+
 static void make_call(legaliser *self, const call *call, bool is_last)
 {
     carrier carrier = carrier_of_arguments(self, call->options);
@@ -131,6 +149,7 @@ static void make_call(legaliser *self, const call *call, bool is_last)
     list_arguments(self, call, &carrier, &copies);
     if ((call->how->attributes & IR_MUST_TAIL_CALL) && self->variable_arguments != NONE)
         forward_variable_arguments(self, &carrier);
+    uint32_t stub = carrier.real_target ? prepare_stub(self, call, &carrier, &is_last) : NONE;
     is_last = is_last && may_call_last(self, call, &carrier, &copies);
     memory_place stack = self->outgoing;
     if (uses_stack(&carrier))
@@ -146,6 +165,10 @@ static void make_call(legaliser *self, const call *call, bool is_last)
     frame->calls_returns_twice |= (call->how->attributes & IR_RETURNS_TWICE) != 0;
     mach_site site = {
         .reads = carrier.registers, .symbol = call->symbol, .may_unwind = !(call->how->attributes & IR_NO_UNWIND)};
+    if (stub != NONE) {
+        site.symbol = stub;
+        site.writes = BIT(REG_S0 + 2); /* where one that has a result to move keeps $ra */
+    }
     ir_node node = {.op = IR_CALL_SITE,
                     .variant = is_last,
                     .a = call->callee,
@@ -185,11 +208,8 @@ run call_runtime(legaliser *self, runtime_routine routine, type_id result, const
     how->attributes = routine == RUNTIME_UNWIND_RESUME ? IR_NO_RETURN : IR_NO_UNWIND;
     how->fixed_count = count;
     how->result.flags = result == TYPE_I32 ? PASS_SIGN_EXTEND : 0;
-    call call = {.symbol = self->unit->plan->runtime[routine],
-                 .how = how,
-                 .arguments = arguments,
-                 .count = count,
-                 .result = result};
+    call call = {
+        .symbol = stubs_routine(self, routine), .how = how, .arguments = arguments, .count = count, .result = result};
     call.options = passing_options(self, NONE, 0) | ABI_AS_GCC;
     call.callee = opt_floating(self->builder, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = call.symbol});
     find_result_place(self, &call);

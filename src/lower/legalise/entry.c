@@ -1,5 +1,5 @@
 /* The callee's side of a call: parameters, returns and variable arguments. */
-#include "lower/legalise/passing.h"
+#include "lower/legalise/stubs.h"
 
 static uint32_t own_options(const legaliser *self)
 {
@@ -82,6 +82,8 @@ void legalise_parameters(legaliser *self)
     for (uint32_t index = 0; index < source->parameter_count;)
         index += receive_parameter(self, &carrier, index);
     self->parameters = carrier.cursor;
+    if (carrier.real_target)
+        stubs_enter(self, &carrier);
     if (carrier.cursor.options & ABI_VARIADIC) {
         uint32_t first = carrier.cursor.slot;
         self->variable_arguments =
@@ -115,6 +117,8 @@ void legalise_return(legaliser *self, ir_value value)
         pass_out(self, &carrier, run_of(self, self->address, self->result_address));
     }
     deliver(self, &carrier, self->outgoing);
+    if (carrier.real_target)
+        stubs_return(self, &carrier);
     reach_site(self, MACH_RETURN, add_site(self, (mach_site){.reads = carrier.registers}));
 }
 

@@ -41,6 +41,8 @@ static bool is_aligned_for(const legaliser *self, memory_place place, unsigned s
 static unsigned first_access(const legaliser *self, memory_place place, uint64_t size)
 {
     unsigned largest = 1U << (63 - leading_zeros(MIN(size, target_word_size(self->target))));
+    if (self->target->encoding == ENCODING_MIPS16) /* which lacks them */
+        return MIN(largest, 1U << MIN(place.alignment, 2));
     return largest == 2 && !is_aligned_for(self, place, 2) ? 1 : largest;
 }
 

@@ -1,5 +1,7 @@
 #include "lower/legalise/passing.h"
 
+#include "lower/legalise/stubs.h"
+
 uint32_t passing_options(const legaliser *self, uint32_t symbol, uint32_t attributes)
 {
     const module_plan *plan = self->unit->plan;
@@ -11,12 +13,16 @@ uint32_t passing_options(const legaliser *self, uint32_t symbol, uint32_t attrib
 
 carrier carrier_of_arguments(const legaliser *self, uint32_t options)
 {
-    return (carrier){.cursor = abi_arguments(self->target, options), .is_named = true};
+    return (carrier){
+        .cursor = abi_arguments(self->target, options), .is_named = true, .real_target = self->unit->real_target};
 }
 
 carrier carrier_of_results(const legaliser *self, uint32_t options, ir_passing passing)
 {
-    return (carrier){.cursor = abi_results(self->target, options), .carries_results = true, .flags = passing.flags};
+    return (carrier){.cursor = abi_results(self->target, options),
+                     .carries_results = true,
+                     .flags = passing.flags,
+                     .real_target = self->unit->real_target};
 }
 
 static memory_place argument_area(legaliser *self, memory_place *known, slot_kind kind)
@@ -77,8 +83,13 @@ static bool travels_whole(type_id vector)
 
 static abi_place next_place(carrier *carrier, type_id type)
 {
-    return carrier->carries_results ? abi_next_result(&carrier->cursor, type, carrier->flags & PASS_IN_REGISTER)
-                                    : abi_next_argument(&carrier->cursor, type, carrier->is_named);
+    uint32_t slot = carrier->cursor.slot;
+    abi_place place = carrier->carries_results
+                          ? abi_next_result(&carrier->cursor, type, carrier->flags & PASS_IN_REGISTER)
+                          : abi_next_argument(&carrier->cursor, type, carrier->is_named);
+    if (carrier->real_target)
+        stubs_note_value(carrier, type, slot);
+    return place;
 }
 
 /* The pieces of a structure start where their slot does. */
@@ -266,6 +277,14 @@ static void count_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
         next_place(carrier, is_split ? type_lane(leaf.type) : leaf.type);
     if (type_lanes(leaf.type) && type_is_float(leaf.type) && !is_split && self->target->abi == ABI_O32)
         carrier->cursor.slot += carrier->cursor.register_slots;
+}
+
+float_shape passing_result_shape(legaliser *self, type_id result)
+{
+    carrier carrier = carrier_of_results(self, 0, (ir_passing){0});
+    if (result != TYPE_VOID)
+        run_visit_leaves(self, (run){result, 0}, 0, count_leaf, &carrier);
+    return carrier.shape;
 }
 
 bool passing_needs_memory(legaliser *self, type_id result, uint32_t options, ir_passing passing)

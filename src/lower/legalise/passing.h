@@ -11,6 +11,13 @@ typedef struct parcel {
     int32_t offset;
 } parcel;
 
+/* For MIPS16 with hard float: the leading values, which the ABI puts in FP registers. */
+typedef struct float_shape {
+    uint8_t code;
+    bool has_floats, has_others;
+    uint32_t end; /* the slot after them */
+} float_shape;
+
 typedef struct carrier {
     abi_cursor cursor;
     bool carries_results;
@@ -18,6 +25,8 @@ typedef struct carrier {
     uint32_t flags; /* the current value's passing_flag set */
     register_set registers;
     VECTOR(parcel) parcels;
+    const target *real_target; /* unless NULL, the shape is followed */
+    float_shape shape;
 } carrier;
 
 /* The conventions for calling this symbol, or NONE for an unknown callee. */
@@ -25,6 +34,7 @@ uint32_t passing_options(const legaliser *self, uint32_t symbol, uint32_t attrib
 carrier carrier_of_arguments(const legaliser *self, uint32_t options);
 carrier carrier_of_results(const legaliser *self, uint32_t options, ir_passing passing);
 bool passing_needs_memory(legaliser *self, type_id result, uint32_t options, ir_passing passing);
+float_shape passing_result_shape(legaliser *self, type_id result);
 /* Whether this value and the next are the halves of a complex float that travel as one i64. */
 bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_passing *passings);
 

@@ -14,6 +14,9 @@ static ir_tls_model model_of(const legaliser *self, uint32_t index)
 {
     const module_plan *plan = self->unit->plan;
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
+    /* MIPS16 cannot read the thread pointer. */
+    if (self->target->encoding == ENCODING_MIPS16 && self->target->abicalls)
+        return TLS_GENERAL_DYNAMIC;
     bool is_own = plan_binds_locally(plan, index);
     bool is_library = self->target->pic && !plan->module->pie_level;
     /* Linkers want a variable of the local dynamic model to be in the same object. */

@@ -51,6 +51,13 @@ static mach_modifier local_modifier(const selector *self)
     return self->target->abi == ABI_N64 && !self->target->sym32 ? MOD_HIGHEST : MOD_HI;
 }
 
+/* Whether an access adds the low part of an address itself.  MIPS16 loads the whole of one from its pool. */
+static bool splits_addresses(const selector *self)
+{
+    mach_modifier modifier = local_modifier(self);
+    return modifier != MOD_HIGHEST && !(modifier == MOD_HI && self->target->encoding == ENCODING_MIPS16);
+}
+
 static mach_insn address_insn(const selector *self, const ir_node *node)
 {
     const module_plan *plan = self->unit->plan;
@@ -99,7 +106,8 @@ static bool is_worth_hoisting(const selector *self, uint32_t loop, float frequen
     const cfg_block *blocks = self->graph->blocks;
     uint32_t preheader = self->unit->flow.preheaders[loop];
     float rounds = blocks[self->graph->loops[loop].header].frequency;
-    if (preheader == NONE || blocks[preheader].frequency >= frequency || self->loops[loop].hoisted_constants == MOST_HOISTED)
+    if (preheader == NONE || blocks[preheader].frequency >= frequency ||
+        self->loops[loop].hoisted_constants == MOST_HOISTED)
         return false;
     return self->loops[loop].calls < rare_calls * rounds || (!has_left_one && frequency >= share_of_rounds * rounds);
 }
@@ -110,7 +118,8 @@ static uint32_t loop_to_leave(const selector *self)
     const cfg *graph = self->graph;
     float frequency = graph->blocks[self->block].frequency;
     uint32_t left = 0;
-    for (uint32_t loop = graph->blocks[self->block].loop; loop && self->machine->level && is_worth_hoisting(self, loop, frequency, left);
+    for (uint32_t loop = graph->blocks[self->block].loop;
+         loop && self->machine->level && is_worth_hoisting(self, loop, frequency, left);
          loop = graph->loops[loop].parent) {
         frequency = graph->blocks[self->unit->flow.preheaders[loop]].frequency;
         self->loops[loop].hoisted_constants++;
@@ -217,7 +226,7 @@ memory_operand select_symbol_operand(selector *self, ir_value address, int32_t o
     /* Offsets within one aligned window cannot carry into the page. */
     uint32_t alignment = MIN(MAX(ir_symbol_at(self->unit->module, node->a)->alignment, 1), 16);
     int32_t window = (int32_t)((uint32_t)offset & ~(alignment - 1));
-    bool has_page = whole.op == MACH_ADDRESS && !node->variant && !node->c && whole.modifier != MOD_HIGHEST;
+    bool has_page = whole.op == MACH_ADDRESS && !node->variant && !node->c && splits_addresses(self);
     bool is_structure = ir_symbol_at(self->unit->module, node->a)->size > alignment;
     if (!has_page || find_loaded(self, key_of(KEY_VALUE, address, 0), false) ||
         (is_structure && self->unit->uses[address] >= MANY_USES))
@@ -229,8 +238,8 @@ memory_operand select_table_operand(selector *self, uint32_t table)
 {
     uint32_t reference = mach_reference(REFERS_TO_TABLE, table);
     uint64_t key = key_of(KEY_TABLE, table, 0);
-    if (local_modifier(self) != MOD_HIGHEST)
+    if (splits_addresses(self))
         return page_operand(self, key, reference, 0, 0);
-    mach_insn insn = {.op = MACH_ADDRESS, .modifier = MOD_HIGHEST, .reference = reference};
+    mach_insn insn = {.op = MACH_ADDRESS, .modifier = local_modifier(self), .reference = reference};
     return (memory_operand){.base = load_constant(self, key, self->address_class, insn)};
 }

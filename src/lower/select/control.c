@@ -1,6 +1,8 @@
 /* Calls, branches and jumps. */
 #include "lower/select/selector.h"
 
+#include "lower/modes.h"
+
 /* From a larger function, even a veneer might be out of reach. */
 enum { MOST_NODES_FOR_NEAR_CALLS = 14000, MOST_SITES_FOR_NEAR_CALLS = 2000 };
 
@@ -69,7 +71,13 @@ static void route_named_call(selector *self, mach_site *site, const symbol_plan 
     bool wants_gp = !finished || finished->needs_gp;
     ir_node address = address_node(self, site->symbol);
     if (!self->target->pic && !address.variant && !is_far(self, site->symbol)) {
-        site->route = CALL_ABSOLUTE;
+        /* No direct jump switches modes, and MIPS16 has none at all. */
+        bool is_standard = self->target->encoding == ENCODING_STANDARD;
+        site->stays_in_mode = (is_last || !is_standard) && modes_stays(self->unit, site->symbol);
+        if (is_last && (!site->stays_in_mode || self->target->encoding == ENCODING_MIPS16))
+            load_t9(self, site, constant_insn(self, &address));
+        else
+            site->route = CALL_ABSOLUTE;
         return;
     }
     site->keeps_gp = callee->is_called_near;
@@ -96,8 +104,8 @@ void select_call(selector *self, const ir_node *node)
     else
         route_named_call(self, &site, finished, node->variant);
     register_set volatile_registers = abi_allocatable(self->target) & ~self->machine->callee_saved;
-    site.writes = (finished ? finished->clobbers & volatile_registers : volatile_registers) | site.results |
-                  BIT(REG_AT) | BIT(REG_T9);
+    site.writes |= (finished ? finished->clobbers & volatile_registers : volatile_registers) | site.results |
+                   BIT(REG_AT) | BIT(REG_T9);
     if (!node->variant)
         site.writes |= BIT(REG_RA);
     else
@@ -156,8 +164,15 @@ void select_terminator(selector *self, const ir_node *node)
     case IR_BRANCH_COMPARE: {
         if (node_at(self, node->a)->op == IR_INSTRUCTION && select_vector_branch(self, node))
             break;
-        mach_register left = operand(self, node->a);
-        put(self, (mach_insn){.op = branches[node->variant], .uses = {left, operand(self, node->b)}});
+        mach_register left = operand(self, node->a), right = REG_ZERO;
+        int64_t constant;
+        /* This becomes MIPS16's cmpi. */
+        if (self->target->encoding == ENCODING_MIPS16 && is_constant(self, node->b, &constant) && constant > 0 &&
+            constant <= UINT16_MAX)
+            left = put_immediate(self, CLASS_WORD, OP_XORI, left, constant);
+        else
+            right = operand(self, node->b);
+        put(self, (mach_insn){.op = branches[node->variant], .uses = {left, right}});
         break;
     }
     default: break;

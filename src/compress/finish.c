@@ -1,0 +1,35 @@
+/* The steps from finished standard code to finished compressed code. */
+#include "compress/state.h"
+
+/* An assembler marks a label as compressed code only if an instruction follows it.  The end of the function is no such
+ * label, so the last region of an exception table must not end in its call either. */
+static void end_with_instruction(mach_function *function)
+{
+    insn_vector *code = &function->code.insns;
+    bool needs_nop = !code->count;
+    for (uint32_t i = code->count; i-- && mach_is_marker(&code->items[i]);)
+        needs_nop |= code->items[i].op == MACH_LABEL;
+    FOR_EACH (const mach_block, block, function->blocks)
+        needs_nop |= block->entry_count && block->landing_pad != NONE;
+    if (needs_nop)
+        PUSH(function->arena, *code, (mach_insn){.op = compress_is_mips16(function) ? OP_M16_NOP : OP_MM_NOP16});
+}
+
+const char *compress_finish(mach_function *function)
+{
+    if (compress_is_mips16(function)) {
+        compress_translate_transfers(function);
+    } else {
+        const char *lacking = compress_translate_micromips(function);
+        if (lacking)
+            return lacking;
+        compress_join_pairs(function);
+    }
+    compress_fill_slots(function);
+    end_with_instruction(function);
+    if (compress_is_mips16(function))
+        compress_add_pool(function);
+    compress_relax(function);
+    function->code.near_entry = 0;
+    return NULL;
+}

@@ -1,0 +1,66 @@
+/* Translation to MIPS16 of what late_finish writes: transfers of control, the set-up of $gp, and the insides of
+ * pseudo-instructions.  Their operands have been confined already. */
+#include "compress/state.h"
+
+/* The result is left in $v0 as well. */
+static void put_gp_entry(late_writer *writer)
+{
+    bool is_relative = late_uses_got(writer->function->target);
+    late_put(writer, OP_M16_LI_X, REG_V0, REG_ZERO, REG_ZERO, 0)->modifier =
+        is_relative ? MOD_GP_DISP_HI : MOD_LOCAL_GP_HI;
+    if (is_relative)
+        late_put(writer, OP_M16_ADDIU_FROM_PC_X, REG_V1, REG_ZERO, REG_ZERO, 0)->modifier = MOD_GP_DISP_LO;
+    late_put(writer, OP_M16_SLL_X, REG_V0, REG_V0, REG_ZERO, 16);
+    if (is_relative)
+        late_put(writer, OP_M16_ADDU, REG_V0, REG_V0, REG_V1, 0);
+    else
+        late_modify(late_put(writer, OP_M16_ADDIU2_X, REG_V0, REG_V0, REG_ZERO, 0), MOD_LOCAL_GP_LO, 0)->flags =
+            MACH_TIED;
+    late_put(writer, OP_M16_MOVE_TO, REG_GP, REG_V0, REG_ZERO, 0);
+    writer->function->written |= BIT(REG_V0) | BIT(REG_V1);
+}
+
+static void translate_group(mach_insn *insn)
+{
+    unsigned op = insn->op == MACH_SAVE ? OP_M16_SAVE : OP_M16_RESTORE;
+    insn->immediate = mach_pack_list(mach_grouped_registers(insn), mach_group_step(insn));
+    insn->reference = 0;
+    if (!compress_try(insn, op))
+        insn->op = (uint16_t)(op + 1);
+}
+
+static unsigned translated(const mach_insn *insn)
+{
+    switch (insn->op) {
+    case OP_B: return OP_M16_B;
+    case OP_BEQZ: return insn->uses[0] == REG_T8 ? OP_M16_BTEQZ : OP_M16_BEQZ;
+    case OP_BNEZ: return insn->uses[0] == REG_T8 ? OP_M16_BTNEZ : OP_M16_BNEZ;
+    case OP_JR: return insn->uses[0] == REG_RA ? OP_M16_JR_RA : OP_M16_JR;
+    case OP_JAL: return OP_M16_JAL;
+    case OP_JALR: return OP_M16_JALR;
+    case OP_MOVE: return mach_is_compact(insn->def) ? OP_M16_MOVE_FROM : OP_M16_MOVE_TO;
+    case OP_BREAK: return OP_M16_BREAK;
+    case OP_NOP: return OP_M16_NOP;
+    default: return insn->op;
+    }
+}
+
+void compress_translate_transfers(mach_function *function)
+{
+    mach_code *code = &function->code;
+    insn_vector out = {0};
+    late_writer writer = {function, &out, 0};
+    RESERVE(function->arena, out, code->insns.count);
+    if (code->near_entry)
+        put_gp_entry(&writer);
+    for (uint32_t i = code->near_entry / 4; i < code->insns.count; i++) {
+        const mach_insn *standard = &code->insns.items[i];
+        mach_insn *insn = late_put_insn(&writer, standard);
+        insn->op = (uint16_t)translated(standard);
+        if (insn->op == MACH_SAVE || insn->op == MACH_RESTORE)
+            translate_group(insn);
+        /* Branches have no slot, and were given a nop. */
+        i += mach_row_has(standard, ISA_DELAY_SLOT) && !isa_has(insn->op, ISA_DELAY_SLOT);
+    }
+    code->insns = out;
+}

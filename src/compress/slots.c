@@ -1,0 +1,105 @@
+/* The delay slots whose sizes matter: those of microMIPS calls, and of all MIPS16 jumps.
+ *
+ * They are filled after translation, from a little way above.  MIPS16 takes only 16 bits there, and has compact jumps
+ * through registers.  A microMIPS call has a form for each size, but a linker can switch modes only in the long one. */
+#include "compress/state.h"
+
+enum { REACH_BACK = 6, SHORT = 2, LONG = 4 };
+
+static bool has_open_slot(const mach_insn *insn)
+{
+    return mach_row_has(insn, ISA_DELAY_SLOT) && (insn[1].op == OP_M16_NOP || insn[1].op == OP_MM_NOP16) &&
+           (isa_encoding(insn->op) == ENCODING_MIPS16 || isa_has(insn->op, ISA_CALLS));
+}
+
+static bool is_barrier(const mach_insn *insn, mach_effects effects)
+{
+    return (effects.traits & (TRAIT_FIXED | TRAIT_ORDERED)) && !mach_row_has(insn, ISA_USE_PC);
+}
+
+static mach_effects effects_of(const mach_function *function, const mach_insn *insn)
+{
+    if (mach_is_pseudo(insn) || (mach_is_packed(insn) && insn->op != OP_MM_MOVEP))
+        return (mach_effects){.traits = TRAIT_FIXED};
+    mach_effects effects = mach_effects_of(function, insn);
+    effects.writes |= mach_further_writes(insn);
+    return effects;
+}
+
+static bool can_pass(mach_effects moved, mach_effects passed)
+{
+    const uint32_t accesses = TRAIT_LOADS | TRAIT_STORES;
+    bool meet_in_memory =
+        (moved.traits & accesses) && (passed.traits & accesses) && ((moved.traits | passed.traits) & TRAIT_STORES);
+    return !(moved.writes & (passed.reads | passed.writes)) && !(moved.reads & passed.writes) && !meet_in_memory;
+}
+
+/* The nearest instruction from `floor` on that has one of these sizes and can follow the transfer; or NONE. */
+static uint32_t find_filler(const mach_function *function, const mach_insn *code, uint32_t floor, uint32_t transfer,
+                            unsigned sizes)
+{
+    mach_effects passed = {.reads = mach_operand_reads(&code[transfer])};
+    passed.writes = isa_has(code[transfer].op, ISA_CALLS) ? BIT(REG_RA) : 0;
+    for (uint32_t i = transfer; function->level && i-- > floor && transfer - i <= REACH_BACK;) {
+        mach_effects effects = effects_of(function, &code[i]);
+        if (is_barrier(&code[i], effects))
+            break;
+        if ((isa_size(code[i].op) & sizes) && !(effects.traits & TRAIT_NOT_IN_SLOT) && can_pass(effects, passed))
+            return i;
+        passed.reads |= effects.reads;
+        passed.writes |= effects.writes;
+        passed.traits |= effects.traits;
+    }
+    return NONE;
+}
+
+static unsigned compact_form(unsigned op)
+{
+    return op == OP_M16_JR ? OP_M16_JRC : op == OP_M16_JR_RA ? OP_M16_JRC_RA : op == OP_M16_JALR ? OP_M16_JALRC : 0;
+}
+
+static unsigned short_slot_form(const mach_function *function, const mach_insn *call)
+{
+    if (call->op == OP_MM_JALR16)
+        return OP_MM_JALRS16;
+    return call->op == OP_MM_JAL && mach_site_of(function, call)->stays_in_mode ? OP_MM_JALS : 0;
+}
+
+/* The transfer and its nop are the last two of `count` instructions.  Returns the new count. */
+static uint32_t fill(const mach_function *function, mach_insn *code, uint32_t floor, uint32_t count)
+{
+    uint32_t transfer = count - 2;
+    bool is_mips16 = compress_is_mips16(function);
+    unsigned short_form = is_mips16 ? code[transfer].op : short_slot_form(function, &code[transfer]);
+    uint32_t filler = find_filler(function, code, floor, transfer, is_mips16 ? SHORT : LONG | (short_form ? SHORT : 0));
+    if (filler == NONE && !short_form)
+        filler = find_filler(function, code, floor, transfer, SHORT);
+    if (filler != NONE) {
+        code[transfer + 1] = code[filler];
+        memmove(&code[filler], &code[filler + 1], (--count - filler) * sizeof *code);
+        transfer--;
+    } else if (compact_form(code[transfer].op)) {
+        code[transfer].op = (uint16_t)compact_form(code[transfer].op);
+        return count - 1;
+    }
+    if (!short_form)
+        compress_widen(&code[transfer + 1]);
+    else if (isa_size(code[transfer + 1].op) == SHORT)
+        code[transfer].op = (uint16_t)short_form;
+    return count;
+}
+
+void compress_fill_slots(mach_function *function)
+{
+    insn_vector *code = &function->code.insns;
+    uint32_t kept = 0, floor = 0;
+    for (uint32_t i = 0; i < code->count; i++) {
+        bool is_open = has_open_slot(&code->items[i]);
+        code->items[kept++] = code->items[i];
+        if (!mach_row_has(&code->items[i], ISA_DELAY_SLOT))
+            continue;
+        code->items[kept++] = code->items[++i];
+        floor = kept = is_open ? fill(function, code->items, floor, kept) : kept;
+    }
+    code->count = kept;
+}
