@@ -184,6 +184,8 @@ static void scan_module(planner *self)
     FOR_EACH (const ir_initialiser, entry, module->destructors)
         self->escapes[entry->function] = true;
     for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
+        if (self->plan->runtime[routine] == NONE)
+            continue;
         self->escapes[self->plan->runtime[routine]] = true;
         self->plan->symbols[self->plan->runtime[routine]].is_bound = false;
     }

@@ -2,27 +2,43 @@
 
 typedef struct routine_name {
     char text[31];
-    bool is_quad;
+    char on_o32[31]; /* there a long double is a double, and libm's binary128 functions have names of their own */
+    bool is_float;
 } routine_name;
 
 static const routine_name names[RUNTIME_COUNT] = {
-#define ROUTINE(id, name) {name, false},
-#define FLOAT_ROUTINE(id, single, double, quad) {single, false}, {double, false}, {quad, true},
+#define ROUTINE(id, name) {name, "", false},
+#define FLOAT_ROUTINE(id, single, double, quad) {single, "", true}, {double, "", true}, {quad, double "f128", true},
 #include "lower/runtime.def"
 #undef ROUTINE
 #undef FLOAT_ROUTINE
 };
 
+static bool has_floats(const ir_module *module)
+{
+    FOR_EACH (const ir_symbol, symbol, module->symbols) {
+        if (symbol->kind != IR_FUNCTION || !symbol->is_defined)
+            continue;
+        FOR_EACH (const ir_node, node, symbol->function->nodes) {
+            if (type_is_float(node->type))
+                return true;
+        }
+    }
+    return false;
+}
+
 uint32_t *runtime_declare(ir_module *module, const target *target)
 {
-    uint32_t *symbols = NEW_UNSET(module->arena, uint32_t, RUNTIME_COUNT);
+    /* Declaring them all would take a fifth of the time of a JIT's small function. */
+    bool needs_floats = has_floats(module);
+    uint32_t *symbols = arena_indices(module->arena, RUNTIME_COUNT);
     RESERVE(module->arena, module->symbols, RUNTIME_COUNT);
     for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
-        const char *name = names[routine].text;
-        /* On o32 a long double is a double, and the C library's binary128 functions have names of their own. */
-        if (names[routine].is_quad && name[0] != '_' && target->abi == ABI_O32)
-            name = arena_printf(module->arena, "%sf128", names[routine - 1].text);
-        symbols[routine] = ir_declare(module, name, routine == RUNTIME_STACK_GUARD ? IR_VARIABLE : IR_FUNCTION);
+        const routine_name *name = &names[routine];
+        bool is_renamed = target->abi == ABI_O32 && name->on_o32[0] && name->text[0] != '_';
+        if (needs_floats || !name->is_float)
+            symbols[routine] = ir_declare(module, is_renamed ? name->on_o32 : name->text,
+                                          routine == RUNTIME_STACK_GUARD ? IR_VARIABLE : IR_FUNCTION);
     }
     return symbols;
 }

@@ -21,7 +21,8 @@ static inline runtime_routine runtime_for(runtime_routine family, type_id type)
     return (runtime_routine)(family + (type == TYPE_F64) + 2 * (type == TYPE_F128));
 }
 
-/* Declares every routine in the module, and returns their symbols. */
+/* Declares the routines in the module, and returns their symbols.  In a module with no floating-point value, the
+ * families of three have NONE. */
 uint32_t *runtime_declare(ir_module *module, const target *target);
 
 #endif
