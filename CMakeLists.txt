@@ -12,7 +12,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${HILO_WERROR}>:-Werror>)
-# -O3 makes the library a third larger.
+# The library is smaller with -O2, and builds sooner.
 string(REPLACE -O3 -O2 CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 add_compile_definitions(_DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 
