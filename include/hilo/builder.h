@@ -89,7 +89,8 @@ HILO_API size_t hilo_alignment_of(hilo_module *module, hilo_type type);
 /* C's offsetof, for a member of a structure or union by its index. */
 HILO_API size_t hilo_offset_of(hilo_module *module, hilo_type type, size_t member);
 
-/* Symbols.  They go by name, and a name that the module uses but does not define is external. */
+/* Symbols.  They go by name, and a name that the module uses but does not define is external.  Names that start with
+ * "llvm." or "hilo." are reserved. */
 
 /* Flags of a definition.  With none, other modules see it. */
 enum {

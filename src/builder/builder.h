@@ -103,6 +103,8 @@ _Noreturn void builder_fail(const hilo_module *module, const hilo_function *func
 #define REFUSE(function, ...) builder_fail((function)->module, (function), __VA_ARGS__)
 void builder_require_open(const hilo_module *module);
 uint32_t builder_symbol(hilo_module *module, const char *name);
+/* One that the builder makes up, under a name that clients cannot use. */
+uint32_t builder_own_symbol(hilo_module *module, const char *name);
 uint32_t builder_define(hilo_module *module, const char *name, ir_symbol_kind kind, unsigned flags);
 /* Finishes every function, the first time. */
 void builder_close(hilo_module *module, arena *scratch);

@@ -38,10 +38,8 @@ static void pass(hilo_function *function, call_site *site, ir_value value, ir_pa
 ir_value builder_intrinsic(hilo_function *function, const char *name, type_id result, const ir_value *arguments,
                            uint32_t count)
 {
-    uint32_t index = builder_symbol(function->module, name);
+    uint32_t index = builder_own_symbol(function->module, name);
     ir_symbol *symbol = ir_symbol_at(&function->module->ir, index);
-    if (symbol->is_defined)
-        REFUSE(function, "the name '%s' is reserved", name);
     if (!symbol->intrinsic) {
         symbol->kind = IR_FUNCTION;
         symbol->intrinsic = ir_intrinsic_find(name);

@@ -76,11 +76,9 @@ void hilo_module_destroy(hilo_module *module)
         context_release(&module->resource);
 }
 
-uint32_t builder_symbol(hilo_module *module, const char *name)
+uint32_t builder_own_symbol(hilo_module *module, const char *name)
 {
     builder_require_open(module);
-    if (!name || !*name)
-        builder_fail(module, NULL, "a symbol needs a name");
     size_t length = strlen(name);
     uint32_t symbol = name_map_find(&module->ir.names, name, length);
     if (symbol != NONE)
@@ -91,13 +89,22 @@ uint32_t builder_symbol(hilo_module *module, const char *name)
     return symbol;
 }
 
+uint32_t builder_symbol(hilo_module *module, const char *name)
+{
+    if (!name || !*name)
+        builder_fail(module, NULL, "a symbol needs a name");
+    if (strncmp(name, "llvm.", strlen("llvm.")) == 0 || strncmp(name, "hilo.", strlen("hilo.")) == 0)
+        builder_fail(module, NULL, "the name '%.200s' is reserved", name);
+    return builder_own_symbol(module, name);
+}
+
 uint32_t builder_define(hilo_module *module, const char *name, ir_symbol_kind kind, unsigned flags)
 {
     uint32_t index = builder_symbol(module, name);
     ir_symbol *symbol = ir_symbol_at(&module->ir, index);
     unsigned allowed =
         (flags & HILO_LOCAL ? HILO_LOCAL : HILO_WEAK | HILO_HIDDEN) | (kind == IR_VARIABLE ? HILO_CONSTANT : 0);
-    if (symbol->is_defined || symbol->intrinsic)
+    if (symbol->is_defined)
         builder_fail(module, NULL, "'%.200s' is already defined", name);
     if (kind == IR_VARIABLE && symbol->kind == IR_FUNCTION)
         builder_fail(module, NULL, "'%.200s' is called, so it cannot be data", name);

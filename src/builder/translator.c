@@ -53,7 +53,7 @@ static uint32_t add_placeholder(hilo_module *module, const char *kind, uint32_t 
     buffer name = {.arena = &module->arena};
     buffer_text(&name, kind);
     buffer_decimal(&name, number);
-    return builder_symbol(module, buffer_string(&name));
+    return builder_own_symbol(module, buffer_string(&name));
 }
 
 static hilo_exit add_exit(hilo_function *function, const hilo_value *arguments, size_t count, int64_t result)

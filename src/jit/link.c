@@ -154,6 +154,8 @@ jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *h
     image.stub_section = add_room(object, ".text.stubs");
     uint32_t zeros = add_room(object, ".bss");
     FOR_EACH (obj_symbol, symbol, object->symbols) {
+        if (symbol->encoding != ENCODING_STANDARD)
+            refuse(&image, "the JIT makes no microMIPS or MIPS16 code");
         if (symbol->section == OBJ_COMMON) {
             symbol->section = zeros;
             symbol->value = reserve(object, zeros, symbol->size, symbol->value);
@@ -177,7 +179,7 @@ static uint64_t section_address(const jit_image *image, uint32_t section)
 uint64_t jit_symbol_address(const jit_image *image, const obj_symbol *symbol)
 {
     uint64_t base = obj_is_in_section(symbol) ? section_address(image, symbol->section) : 0;
-    return base + symbol->value + (symbol->encoding != ENCODING_STANDARD);
+    return base + symbol->value;
 }
 
 typedef struct linker {

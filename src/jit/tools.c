@@ -101,7 +101,7 @@ hilo_bytes jit_symbol_file(const jit_image *image)
             continue;
         PUSH(file->arena, file->symbols, *symbol);
         LAST(file->symbols).section = text;
-        LAST(file->symbols).value = (jit_symbol_address(image, symbol) & ~(uint64_t)1) - code->address;
+        LAST(file->symbols).value = jit_symbol_address(image, symbol) - code->address;
     }
     FOR_EACH (const obj_section, section, image->object->sections) {
         if (strcmp(section->name, ".eh_frame") == 0)

@@ -71,6 +71,7 @@ static void wrong_handles_are_errors(void **state)
 {
     EXPECT_ERROR("a value is null", hilo_return(s.f, (hilo_value){0}));
     EXPECT_ERROR("belongs to another function", hilo_return(hilo_function_create(s.module, "g", s.signature, 0), s.x));
+    EXPECT_ERROR("is reserved", hilo_address(s.f, "llvm.trap"));
     EXPECT_ERROR("no parameter 1", hilo_parameter(s.f, 1));
     EXPECT_ERROR("'f' is already defined", hilo_data(s.module, "f", NULL, 1, 1, 0));
     EXPECT_ERROR("0 arguments for 1 parameters", hilo_call(s.f, s.signature, hilo_address(s.f, "g"), NULL, 0));
@@ -102,6 +103,47 @@ static void wrong_control_flow_is_an_error(void **state)
     EXPECT_ERROR("in function 'f'", use_where_not_defined(s));
     EXPECT_ERROR("once it is compiled", hilo_return(s.f, s.x); hilo_module_compile(s.module, HILO_OBJECT);
                  hilo_block_create(s.f));
+}
+
+static unsigned count_in(const char *text, const char *part)
+{
+    unsigned count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+/* do { x / 3; sum += g + g + (x ^ 2 * 21) + (x ^ 42); } while (sum < x); */
+static void built_code_is_optimised(void **state)
+{
+    session s = start(&((fixture *)*state)->allocator);
+    hilo_function *f = s.f;
+    hilo_variable sum = hilo_variable_create(f, HILO_I32);
+    hilo_block loop = hilo_block_create(f);
+    hilo_block done = hilo_block_create(f);
+    hilo_jump(f, loop);
+    hilo_enter(f, loop);
+    hilo_binary(f, HILO_DIVIDE, s.x, s.x);
+    const hilo_value constants[] = {
+        hilo_binary(f, HILO_MULTIPLY, hilo_integer(f, HILO_I32, 2), hilo_integer(f, HILO_I32, 21)),
+        hilo_integer(f, HILO_I32, 42)};
+    for (int i = 0; i < 2; i++) {
+        hilo_value loaded = hilo_load(f, HILO_I32, hilo_address(f, "g"), 0);
+        hilo_value term = hilo_binary(f, HILO_ADD, loaded, hilo_binary(f, HILO_XOR, s.x, constants[i]));
+        hilo_set(f, sum, hilo_binary(f, HILO_ADD, hilo_get(f, sum), term));
+    }
+    hilo_branch(f, hilo_compare(f, HILO_LESS, hilo_get(f, sum), s.x), loop, done);
+    hilo_enter(f, done);
+    hilo_return(f, hilo_get(f, sum));
+
+    hilo_bytes bytes = hilo_module_compile(s.module, HILO_ASSEMBLY);
+    const char *text = arena_string(fixture_arena(state), bytes.data, bytes.size);
+    assert_int_equal(count_in(text, "\tdiv") + count_in(text, "\tmul"), 0);
+    assert_int_equal(count_in(text, "\tlw"), 1);
+    assert_int_equal(count_in(text, "\txori"), 1);
+    const char *loop_label = strstr(strstr(text, "\n.LBB") + 1, "\n.LBB");
+    assert_null(strstr(loop_label, "\txori"));
+    hilo_context_destroy(s.context);
 }
 
 static uint64_t resolve(void *user, const char *name)
@@ -210,6 +252,7 @@ int main(void)
         ARENA_TEST(the_jit_refuses_what_it_cannot_link),
         ARENA_TEST(cycles_leave_memory_flat),
         ARENA_TEST(every_allocation_may_fail),
+        ARENA_TEST(built_code_is_optimised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

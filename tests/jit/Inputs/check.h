@@ -34,7 +34,8 @@ static inline uint64_t resolve_runtime(void *user, const char *wanted)
     EACH_RUNTIME
 #endif
     RUNTIME(memcpy)
-    RUNTIME(memset) RUNTIME(snprintf) RUNTIME(vsnprintf)
+    RUNTIME(memset)
+    RUNTIME(snprintf) RUNTIME(vsnprintf)
 #undef RUNTIME
         return 0;
 }
