@@ -7,10 +7,19 @@ import random
 import re
 import sys
 from dataclasses import dataclass
+from functools import cache
 
+CHAIN_COUNT = 20
+CHAIN_LENGTH = 6
 FLOAT_BITS = {"half": 16, "float": 32, "double": 64}
-CONDITIONS = "eq ne slt sle sgt sge ult ule ugt uge".split()
-OUTCOMES = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true".split()
+CONDITIONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
+OUTCOMES = ["false", "true", "ord", "uno", *(a + b for a in "ou" for b in ("eq", "ne", "lt", "le", "gt", "ge"))]
+    "false",
+    "true",
+    "ord",
+    "uno",
+    *(order + test for order in "ou" for test in ("eq", "ne", "lt", "le", "gt", "ge")),
+]
 
 
 @dataclass(frozen=True)
@@ -156,14 +165,51 @@ def lane_cases(t):
         yield t, f"%r = freeze {t} {t.constant(f'{v % 999}.0' if t.is_float else v % 2**t.width for v in values)}"
 
 
-def function(name, t, result, body):
+def inputs(t, names):
     source = f"@{t.lane}_inputs" if t.is_float else "@integer_inputs"
-    loads = (
-        f"%{each}.p = getelementptr i8, ptr {source}, i32 {64 * number}\n%{each} = load {kind}, ptr %{each}.p, align 8"
-        for number, (each, kind) in enumerate(zip("abcx", (t, t, t, t.lane)))
+    for name in names:
+        yield f"%{name}.p = getelementptr i8, ptr {source}, i32 {64 * 'abcx'.index(name)}"
+        yield f"%{name} = load {t.lane if name == 'x' else t}, ptr %{name}.p, align 8"
+    yield f"%i = urem i32 %round, {t.lanes}"
+
+
+@cache
+def links(t):
+    """The cases that give integers of a handy size, in groups."""
+    groups = (
+        [
+            (result, body)
+            for result, body in cases(t)
+            if isinstance(result, Vector) and not result.is_float and 2 <= result.lanes <= 16 and "@pass" not in body
+        ]
+        for cases in (integer_cases, conversions, lane_cases)
     )
-    lines = [*loads, f"%i = urem i32 %round, {t.lanes}", body.replace("%in", source), f"store {result} %r, ptr %out"]
-    return "\n".join([f"define internal void @{name}(ptr %out, i32 %round) {{", *lines, "ret void", "}"])
+    return list(groups)
+
+
+def chain(t):
+    """Cases that each take the result of the one before, so that simplifications meet."""
+    steps = []
+    previous = "%a"
+    for number in range(CHAIN_LENGTH):
+        result, body = random.choice(random.choice(links(t)))
+        step = "\n".join([*inputs(t, "bcx"), body])
+        steps.append(re.sub(r"%(?!round|in\b)", f"%s{number}.", step).replace(f"%s{number}.a", previous))
+        t, previous = result, f"%s{number}.r"
+    return t, "\n".join([*steps, f"%r = freeze {t} {previous}"])
+
+
+def cases_for(t):
+    yield from (float_cases if t.is_float else integer_cases)(t)
+    yield from conversions(t)
+    yield from lane_cases(t)
+    yield from (chain(t) for _ in range(CHAIN_COUNT) if not t.is_float and t.lanes <= 16)
+
+
+def function(name, t, result, body):
+    body = body.replace("%in", f"@{t.lane}_inputs" if t.is_float else "@integer_inputs")
+    lines = [*inputs(t, "abcx"), body, f"store {result} %r, ptr %out", "ret void", "}"]
+    return "\n".join([f"define internal void @{name}(ptr %out, i32 %round) {{", *lines])
 
 
 def declarations(body):
@@ -183,7 +229,7 @@ def main():
         lanes, lane = argument.split("x")
         t = Vector(int(lanes), lane)
         print(f"define {t} @pass.{t.suffix}(i32 %i, {t} %a, {t} %b) {{\nret {t} %b\n}}")
-        for result, body in (*(float_cases if t.is_float else integer_cases)(t), *conversions(t), *lane_cases(t)):
+        for result, body in cases_for(t):
             count += 1
             print(function(f"case{count}", t, result, body))
             entries.append(f"ptr @case{count}")
