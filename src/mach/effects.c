@@ -108,6 +108,9 @@ mach_effects mach_unusual_effects(const mach_function *function, const mach_insn
         add_pseudo_effects(&effects, function, insn);
     else
         add_row_effects(&effects, &isa_rows[insn->op]);
+    /* That mark is also on whatever uses $ac1 to $ac3, which leaves HI and LO as they were. */
+    if (insn->flags & MACH_VOLATILE)
+        effects.reads |= effects.writes & BIT(REG_HI_LO);
     return effects;
 }
 

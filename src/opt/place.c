@@ -71,11 +71,22 @@ static void fuse_shift_add(placer *self, ir_node *sum)
     }
 }
 
+/* The FPU has indexed loads and stores.  The DSP extension has lbux, lhx and lwx. */
+static bool has_indexed_form(const placer *self, const ir_node *access)
+{
+    const target *target = self->builder->target;
+    type_id type = access->op == IR_LOAD ? access->type : opt_type(self->builder, access->b);
+    if (type_is_float(type))
+        return !type_lanes(type) && target_has(target, HAS_INDEXED_FLOAT);
+    unsigned size = ir_access_size(access);
+    return (target->extensions & ASE_DSP) && target->encoding != ENCODING_MIPS16 && access->op == IR_LOAD &&
+           size <= 4 && BIT(access->alignment) >= size && (size > 1) == ((access->variant & ACCESS_SIGNED) != 0);
+}
+
 static void fuse_indexed_access(placer *self, ir_node *access)
 {
-    type_id type = access->op == IR_LOAD ? access->type : opt_type(self->builder, access->b);
     const ir_node *sum = ir_node_at(self->function, access->a);
-    if (!type_is_float(type) || type_lanes(type) || access->c || !is_only_for(self, access->a, IR_ADD, access))
+    if (access->c || !has_indexed_form(self, access) || !is_only_for(self, access->a, IR_ADD, access))
         return;
     self->uses[access->a] = 0;
     access->a = sum->a;
@@ -93,7 +104,7 @@ static void fuse(placer *self, ir_node *node)
         contract_multiply_add(self, node);
     else if (node->op == IR_ADD && target_has(target, HAS_SHIFT_ADD) && !type_lanes(node->type))
         fuse_shift_add(self, node);
-    else if ((node->op == IR_LOAD || node->op == IR_STORE) && target_has(target, HAS_INDEXED_FLOAT))
+    else if (node->op == IR_LOAD || node->op == IR_STORE)
         fuse_indexed_access(self, node);
 }
 

@@ -22,6 +22,11 @@ __attribute__((noinline, weak)) int disturb(int value)
     X(six_sums, wide e = 5, f = 6; LOOP(i, n) {                                                                        \
         a = ADD(a, v[i], 3); b = SUB(b, v[i], 5); c = ADD(c, v[i], 7); d = SUB(d, v[i], n);                            \
         e = ADD(e, v[i], v[i]); f = SUB(f, v[i], 9); } a ^= e + 3 * f;)                                                \
+    X(beside_products, int total = 0, i = 0; do {                                                                      \
+        wide x = MUL(v[i], 3), y = MUL(v[i], 5), z = MUL(v[i], n);                                                     \
+        a = ADD(a, v[i], n); x = ADD(x, n, n); y = ADD(y, n, 7); z = SUB(z, n, 9);                                     \
+        x = ADD(ADD(x, i, i), i, n); y = ADD(ADD(y, i, i), i, n); z = ADD(ADD(z, i, i), i, n);                         \
+        total += (int)x ^ (int)y ^ (int)z; } while (++i < n); return (int)a + total;)                                  \
     X(over_calls, LOOP(i, n) a = ADD(a, disturb(v[i]), n);)                                                            \
     X(call_after, LOOP(i, n) a = ADD(a, v[i], n); if (n > 2) b = disturb(n) + a;)                                      \
     X(conditional, LOOP(i, n) { if (v[i] & 64) a = ADD(a, v[i], n); else if (v[i] & 32) a = SUB(a, v[i], 3); })        \
@@ -48,14 +53,17 @@ __attribute__((noinline, weak)) int disturb(int value)
 #define NAME(name) name
 #define ADD __builtin_mips_madd
 #define SUB __builtin_mips_msub
+#define MUL __builtin_mips_mult
 SHAPES(DEFINE)
 #undef NAME
 #undef ADD
 #undef SUB
+#undef MUL
 
 #define NAME(name) plain_##name
-#define ADD(sum, x, y) ((sum) + (wide)(x) * (y))
-#define SUB(sum, x, y) ((sum) - (wide)(x) * (y))
+#define MUL(x, y) ((wide)(x) * (y))
+#define ADD(sum, x, y) ((sum) + MUL(x, y))
+#define SUB(sum, x, y) ((sum) - MUL(x, y))
 SHAPES(DEFINE)
 
 int main(void)

@@ -60,7 +60,9 @@ mach_register select_load(selector *self, const ir_node *node)
     if (class == CLASS_VECTOR)
         return select_vector_access(self, node);
     if (node->op == IR_LOAD_INDEXED) {
-        mach_insn insn = access_insn(self, node, class == CLASS_SINGLE ? OP_LWXC1 : OP_LDXC1, (memory_operand){0});
+        static const uint16_t indexed_forms[][2] = {{OP_DSP_LBUX}, {OP_DSP_LHX}, {OP_DSP_LWX, OP_LWXC1}, {0, OP_LDXC1}};
+        unsigned op = indexed_forms[node->variant & ACCESS_SIZE_MASK][!mach_class_is_general(class)];
+        mach_insn insn = access_insn(self, node, op, (memory_operand){0});
         insn.uses[0] = operand(self, node->b);
         insn.uses[1] = operand(self, node->a);
         return define(self, class, insn);

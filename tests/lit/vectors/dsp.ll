@@ -11,6 +11,15 @@ define <4 x i8> @bytes(<4 x i8> %a, <4 x i8> %b) {
   ret <4 x i8> %result
 }
 
+define i32 @indexed(ptr %table, i32 %index) {
+; CHECK-LABEL: indexed:
+; CHECK:       lbux $2, {{\$5\(\$4\)|\$4\(\$5\)}}
+  %address = getelementptr i8, ptr %table, i32 %index
+  %byte = load i8, ptr %address
+  %word = zext i8 %byte to i32
+  ret i32 %word
+}
+
 define i32 @four_sums(ptr %start, ptr %end) {
 ; CHECK-LABEL: four_sums:
 ; CHECK:       lw

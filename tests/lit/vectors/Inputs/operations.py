@@ -14,12 +14,6 @@ CHAIN_LENGTH = 6
 FLOAT_BITS = {"half": 16, "float": 32, "double": 64}
 CONDITIONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
 OUTCOMES = ["false", "true", "ord", "uno", *(a + b for a in "ou" for b in ("eq", "ne", "lt", "le", "gt", "ge"))]
-    "false",
-    "true",
-    "ord",
-    "uno",
-    *(order + test for order in "ou" for test in ("eq", "ne", "lt", "le", "gt", "ge")),
-]
 
 
 @dataclass(frozen=True)
