@@ -8,18 +8,18 @@
 /* Makes a symbol that was defined by an expression a label, if that is what the expression has come to. */
 static void settle_equate(assembler *as, asm_symbol *symbol)
 {
-    asm_value definition = symbol->expression->left;
     asm_result result = asm_evaluate(as, (asm_value){symbol, 0});
     if (result.unknown || result.minus || (result.plus && result.plus->kind != KIND_LABEL))
         return;
-    asm_location location = symbol->location;
-    uint8_t type = symbol->type;
+    asm_symbol before = *symbol;
     asm_set_value(as, symbol, (asm_value){result.plus, result.number});
-    symbol->location = location;
-    if (asm_is_complex(definition))
-        symbol->type = type;
-    else if (result.plus && result.plus->details && result.plus->details->size_is_end && !symbol->details)
+    symbol->location = before.location;
+    if (result.number) { /* only a plain alias has the type and the size of its original */
+        symbol->type = before.type;
+        symbol->details = before.details;
+    } else if (result.plus && !symbol->details) {
         symbol->details = result.plus->details;
+    }
 }
 
 static void settle_equates(assembler *as)

@@ -126,15 +126,14 @@ static const char *apply_datum(assembler *as, uint32_t section, mc_fixup *fixup,
         bool fits = fits_unsigned((uint64_t)value.number, 8 * size) || fits_unsigned(-(uint64_t)value.number, 8 * size);
         return fits ? NULL : "the value is too large for its field";
     }
-    if (size < 2)
-        return "no relocation has the size of a byte";
-    fixup->types[0] = size == 2 ? RELOC_REL16 : mc_absolute_type(size);
+    if (size < 4)
+        return "a datum that the linker fills in must have 32 or 64 bits";
+    fixup->types[0] = mc_absolute_type(size);
     if (value.minus) {
-        if (size != 4)
-            return "a distance from another section must have 32 bits";
+        if (size == 8 && !asm_is_new_abi(as))
+            return "a distance from another section must have 32 bits in this ABI";
         fixup->types[0] = RELOC_PC32;
-        if (asm_is_new_abi(as)) /* as in GNU as; the linker ignores it */
-            store_integer(place, (uint64_t)fixup->addend, size, as->options.big_endian);
+        fixup->types[1] = size == 8 ? RELOC_64 : RELOC_NONE;
     }
     return mc_apply_fixup(as->object, section, fixup);
 }
@@ -219,8 +218,7 @@ static void apply_chain(assembler *as, const asm_chain *chain)
     }
 }
 
-/* Finds the section of a request, and makes its relocation.  Returns NULL, or what is wrong with it. */
-static const char *resolve_request(assembler *as, asm_request *request, obj_relocation *relocation)
+static const char *apply_request(assembler *as, const asm_request *request)
 {
     asm_result place = asm_evaluate(as, request->place);
     asm_result target = asm_resolve(as, request->target);
@@ -228,21 +226,17 @@ static const char *resolve_request(assembler *as, asm_request *request, obj_relo
         return "the place is neither an offset nor a label plus one";
     if (target.unknown || target.minus)
         return "the target is neither a number nor a symbol plus one";
-    request->section = place.plus ? asm_section_of(place.plus) : request->section;
-    *relocation = (obj_relocation){.offset = (place.plus ? asm_address(place.plus) : 0) + (uint64_t)place.number,
-                                   .addend = target.number,
-                                   .symbol = target.plus ? asm_export(as, target.plus) : NONE,
-                                   .types = {(uint8_t)request->type}};
-    const obj_section *section = obj_section_at(as->object, request->section);
-    unsigned patched = obj_has_addends_in_place(as->object) ? obj_reloc_size(request->type) : 0;
-    if (relocation->offset > section->data.size || section->data.size - relocation->offset < patched)
+    uint32_t section = place.plus ? asm_section_of(place.plus) : request->section;
+    mc_fixup fixup = {(place.plus ? asm_address(place.plus) : 0) + (uint64_t)place.number,
+                      target.number,
+                      target.plus ? asm_export(as, target.plus) : NONE,
+                      {(uint8_t)request->type}};
+    size_t size = obj_section_at(as->object, section)->data.size;
+    unsigned patched =
+        obj_has_addends_in_place(as->object) || request->type == RELOC_PC32 ? obj_reloc_size(request->type) : 0;
+    if (fixup.offset > size || size - fixup.offset < patched)
         return "the place is outside the section's contents";
-    const asm_symbol *symbol = target.plus;
-    if (symbol && symbol->kind == KIND_LABEL && symbol->internal && !symbol->encoding &&
-        !(obj_has_addends_in_place(as->object) && obj_reloc_has(request->type, TRAIT_HINT | TRAIT_PC))) {
-        uint32_t flags = obj_section_at(as->object, asm_section_of(symbol))->flags;
-        relocation->by_section = !(flags & SECTION_TLS) && !(flags & SECTION_MERGE && target.number);
-    }
+    mc_request_relocation(as->object, section, &fixup);
     return NULL;
 }
 
@@ -255,11 +249,8 @@ void asm_apply_fixups(assembler *as)
             apply_chain(as, chain);
     }
     FOR_EACH (asm_request, request, as->sections->requests) {
-        obj_relocation relocation;
-        const char *problem = resolve_request(as, request, &relocation);
+        const char *problem = apply_request(as, request);
         if (problem)
             asm_error(as, request->location, "%s", problem);
-        else
-            PUSH(as->arena, obj_section_at(as->object, request->section)->requests, relocation);
     }
 }

@@ -1,11 +1,12 @@
 /* Layout.  Each pass gives the fragments addresses in order and sizes their tails by what is then known, until a pass
- * changes nothing.  Tails start small.  After some passes instructions may only grow, which makes the process end. */
+ * changes nothing.  Tails start small.  After some passes instructions may only grow, and after many more all take
+ * their long forms, which keeps the time linear. */
 #include "asm/debug.h"
 #include "asm/expand.h"
 #include "asm/finish.h"
 #include "mc/frames.h"
 
-enum { FREE_PASSES = 16, PASS_LIMIT = 1000, ADVANCE_ROOM = 8 };
+enum { FREE_PASSES = 16, PATIENT_PASSES = 64, PASS_LIMIT = 256, ADVANCE_ROOM = 8 };
 
 static uint64_t tail_address(const asm_fragment *fragment)
 {
@@ -96,8 +97,10 @@ static asm_fragment *lay_out_section(assembler *as, asm_chain *chain, unsigned p
             fragment->address = address;
             fragment->round = as->layout_round;
             bool is_elastic = fragment->tail >= TAIL_BRANCH;
-            if (is_elastic)
+            if (is_elastic) {
                 fragment->elastic.only_grows = pass > FREE_PASSES;
+                fragment->elastic.takes_long_form = pass > PATIENT_PASSES && !fragment->elastic.in_slot_of;
+            }
             uint64_t size = fragment->tail_size;
             if (!pass && is_elastic)
                 size = isa_size(fragment->elastic.op);

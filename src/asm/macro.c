@@ -76,7 +76,7 @@ static bool separates_arguments(const char *at)
     if (after == ',' || asm_is(after, CHARACTER_ENDS_STATEMENT))
         return true;
     bool ends_term = asm_is(before, CHARACTER_IN_NAME) || before == '"' || before == '\'' || before == ')';
-    return ends_term && (asm_is(after, CHARACTER_IN_NAME) || (after && strchr("\"'\\(%", after)));
+    return ends_term && (asm_is(after, CHARACTER_IN_NAME) || (after && strchr("\"'\\", after)));
 }
 
 static asm_name read_argument(assembler *as)

@@ -217,7 +217,8 @@ static void write_micromips_branch(asm_tail_writer *writer, int64_t lag)
     bool is_local = find_local_target(writer, lag, &target);
     int64_t distance = (int64_t)((target & ~(uint64_t)1) - own_address(writer));
     form wanted = FORM_LONG;
-    if (is_local && isa_size(elastic->op) == 2 && fits_signed(distance - 2, operand->width + 1))
+    if (is_local && isa_size(elastic->op) == 2 && !elastic->takes_long_form &&
+        fits_signed(distance - 2, operand->width + 1))
         wanted = FORM_SHORT;
     else if (elastic->may_jump && !(is_local && fits_signed(distance - 4, 17)))
         wanted = FORM_SEQUENCE;
@@ -321,7 +322,7 @@ static form choose_mips16_form(const asm_tail_writer *writer, const extendable *
     const asm_elastic *elastic = elastic_of(writer);
     if (elastic->forced_size)
         return elastic->forced_size == 2 ? FORM_SHORT : FORM_LONG;
-    if (fits(insn, insn->short_op))
+    if (fits(insn, insn->short_op) && !elastic->takes_long_form)
         return FORM_SHORT;
     bool may_be_absolute = insn->operand->type == ISA_PC_OFFSET && elastic->sym32 &&
                            (!elastic->pic || asm_is_constant(asm_evaluate(writer->as, writer->fragment->value)));

@@ -112,7 +112,7 @@ void asm_write_filler(uint8_t *bytes, uint64_t size, asm_filler filler, bool big
     memset(bytes, filler.size == 1 ? (uint8_t)filler.pattern : 0, size);
     if (filler.size > 1) {
         for (uint64_t offset = size % filler.size; offset < size; offset += filler.size)
-            store_integer(bytes + offset, filler.pattern, filler.size, big_endian);
+            store_integer(bytes + offset, filler.pattern, MIN(filler.size, sizeof filler.pattern), big_endian);
     } else if (!filler.size && filler.encoding == ENCODING_MICROMIPS && !filler.insn32 && size & 2) {
         store_integer(bytes + size % 2, MICROMIPS_SHORT_NOP, 2, big_endian);
     }

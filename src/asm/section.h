@@ -43,6 +43,7 @@ typedef struct asm_elastic {
     uint8_t in_slot_of; /* MIPS16: the size of the jump before it, or 0 */
     uint8_t form;       /* how far it has grown */
     bool only_grows;
+    bool takes_long_form; /* even if the short one would do */
 } asm_elastic;
 
 struct asm_fragment {

@@ -9,10 +9,23 @@ static void add_fixup(emit_walk *walk, emit_fixup fixup)
     PUSH(walk->function->arena, walk->code->fixups, fixup);
 }
 
+/* A branch that needs no relocation still parts a high part from what follows, in the order that an assembler gives
+ * relocations.  A fixup without a type stands for it. */
+static void note_branch(emit_walk *walk)
+{
+    uint32_t count = walk->code->fixups.count;
+    while (count && obj_reloc_has(walk->code->fixups.items[count - 1].types[0], TRAIT_HINT))
+        count--;
+    if (count && obj_reloc_low_part(walk->code->fixups.items[count - 1].types[0]) != RELOC_NONE)
+        add_fixup(walk, (emit_fixup){walk->offset, 0, 0, REFERENT_START, {RELOC_NONE}});
+}
+
 static void encode_call(emit_walk *walk, const mach_insn *insn)
 {
     const mach_site *site = mach_site_of(walk->function, insn);
     emit_note_call(walk, site);
+    if (site->route == CALL_NEAR)
+        note_branch(walk);
     if (site->route == CALL_NEAR)
         emit_note_near_call(walk, insn, 0);
     else if (site->route == CALL_ABSOLUTE && (insn->op == OP_BC || insn->op == OP_BALC))
@@ -31,8 +44,10 @@ static int32_t block_operand(emit_walk *walk, const mach_insn *insn)
         reloc_type part = insn->modifier == MOD_DISTANCE_HI ? RELOC_HI16 : RELOC_LO16;
         return (int32_t)obj_reloc_part(part, offset - (int64_t)blocks[insn->immediate].offset);
     }
-    if (isa_operand_at(insn->op, 0)->type != ISA_JUMP)
+    if (isa_operand_at(insn->op, 0)->type != ISA_JUMP) {
+        note_branch(walk);
         return offset - (int32_t)mach_relative_base(insn, walk->offset);
+    }
     add_fixup(walk, (emit_fixup){walk->offset, 0, offset, REFERENT_START, {RELOC_26}});
     return 0;
 }

@@ -141,12 +141,24 @@ static const char *apply_difference(obj_file *object, stream_fixup *entry)
     return mc_apply_fixup(object, entry->section, fixup);
 }
 
+static const char *apply_reference(obj_file *object, const stream_fixup *entry)
+{
+    const mc_fixup *fixup = &entry->fixup;
+    obj_section *section = obj_section_at(object, entry->section);
+    if (fixup->types[0] == RELOC_NONE)
+        mc_note_local_branch(section);
+    else if (obj_reloc_has(fixup->types[0], TRAIT_HINT)) /* the text has it as a .reloc */
+        mc_request_relocation(object, entry->section, fixup);
+    else
+        return mc_apply_fixup(object, entry->section, fixup);
+    return NULL;
+}
+
 void stream_finish_object(stream *stream)
 {
     obj_file *object = stream->object;
     FOR_EACH (stream_fixup, entry, stream->fixups) {
-        const char *problem = entry->base == NONE ? mc_apply_fixup(object, entry->section, &entry->fixup)
-                                                  : apply_difference(object, entry);
+        const char *problem = entry->base == NONE ? apply_reference(object, entry) : apply_difference(object, entry);
         if (problem)
             guard_fail(object->arena->guard, "%s: error: in section %.200s at offset %#llx: %s",
                        stream->module->file_name, obj_section_at(object, entry->section)->name,

@@ -116,6 +116,14 @@ const char *mc_apply_fixup(obj_file *object, uint32_t section, const mc_fixup *f
     return obj_has_addends_in_place(object) ? check_field(place, type, relocation.addend, object->big_endian) : NULL;
 }
 
+void mc_request_relocation(obj_file *object, uint32_t section, const mc_fixup *fixup)
+{
+    obj_relocation relocation = {fixup->offset, fixup->addend, fixup->symbol, {fixup->types[0]}, false, false};
+    const obj_symbol *symbol = fixup->symbol == NONE ? NULL : obj_symbol_at(object, fixup->symbol);
+    relocation.by_section = symbol && symbol->temporary && may_name_section(object, section, fixup, symbol);
+    PUSH(object->arena, obj_section_at(object, section)->requests, relocation);
+}
+
 void mc_append_reference(obj_file *object, uint32_t section, reloc_type type, uint32_t symbol, int64_t addend)
 {
     buffer *data = &obj_section_at(object, section)->data;

@@ -28,6 +28,10 @@ static inline void mc_note_local_branch(obj_section *section)
     section->ends_in_branch = true;
 }
 
+/* Adds a relocation just as it is given, as .reloc does.  A section's requests must come in the order of offsets if
+ * its relocations are to. */
+void mc_request_relocation(obj_file *object, uint32_t section, const mc_fixup *fixup);
+
 /* Appends a datum of the type's size that refers to a symbol. */
 void mc_append_reference(obj_file *object, uint32_t section, reloc_type type, uint32_t symbol, int64_t addend);
 

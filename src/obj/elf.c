@@ -222,6 +222,8 @@ static void put_relocation(writer *writer, const obj_relocation *relocation, uin
     uint64_t addend = (uint64_t)obj_addend_in_file(object, relocation);
     if (!writer->rela && addend)
         put_addend_in_place(object, data, relocation, (int64_t)addend);
+    else if (relocation->types[0] == RELOC_PC32 && !relocation->types[1]) /* as GNU as does; no linker reads it */
+        put_addend_in_place(object, data, relocation, relocation->addend);
 
     if (writer->wide) {
         put(writer, relocation->offset, 8);
