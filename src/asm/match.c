@@ -126,7 +126,7 @@ static bool match_address(matcher *matcher, unsigned index)
     const asm_token *token = matcher->token;
     if (token->kind != TOKEN_VALUE || token->syntax != SYNTAX_COMMA)
         return false;
-    if (token->operand.types[0] && isa_rows[matcher->instance->op].form & ISA_HALFWORD)
+    if (token->operand.types[0] && isa_rows[matcher->instance->op].form & (ISA_HALFWORD | ISA_MIPS16))
         return false;
     return take_symbolic(matcher, index);
 }

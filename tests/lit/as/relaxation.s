@@ -2,7 +2,7 @@
 #
 # RUN: %same -mips32r2 --relax-branch
 # RUN: %same -mips32r2 --relax-branch -KPIC
-# RUN: %same -mips32r2 -mmicromips --relax-branch
+# RUN: %same -mips32r2 -mmicromips --defsym SHORT=1
 # RUN: %same -mips32r2 -mips16 --defsym SHORT=1
 
 start:  beqz    $2, near

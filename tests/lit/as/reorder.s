@@ -39,3 +39,12 @@ multiplies:
 # CHECK-NEXT:  add.s
 floats: lwc1    $f0, 0($4)
         add.s   $f2, $f0, $f0
+
+# Data ends a hazard's reach, once.
+# CHECK-LABEL: <datum>:
+# CHECK-NEXT:  mflo v0
+# CHECK-NEXT:  nop
+# CHECK-NEXT:  nop
+# CHECK-NEXT:  syscall
+datum:  mflo    $2
+        .word   0xc
