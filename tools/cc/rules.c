@@ -76,7 +76,8 @@ static const struct {
     /* What only tunes GCC's optimiser or its messages, or restates what hilo does anyway.  With no link-time
      * optimisation, objects hold machine code. */
     {NO_STAGE, "-ftoplevel-reorder -fzero-initialized-in-bss -fpcc-struct-return -fno-reg-struct-return "
-               "-fstack-check=no -fno-stack-check -fno-stack-clash-protection -fno-non-call-exceptions -gz -gz=*"},
+               "-fstack-check=no -fno-stack-check -fno-stack-clash-protection -fno-non-call-exceptions -gz -gz=* "
+               "-fno-harden-* -ffp-int-builtin-inexact -fno-strict-volatile-bitfields"},
     {NO_STAGE | F_SWITCH,
      "lto lto=* lto-* fat-lto-objects use-linker-plugin linker-output=* whole-program aggressive-loop-optimizations "
      "align-jumps* align-labels* align-loops* allocation-dce allow-store-data-races auto-inc-dec auto-profile* "
@@ -96,7 +97,7 @@ static const struct {
      "unsafe-loop-optimizations unswitch-loops var-tracking* variable-expansion-in-unroller vect-cost-model* "
      "version-loops-for-strides vpt web verbose-asm analyzer* diagnostics-show-caret diagnostics-urls* "
      "diagnostics-plain-output track-macro-expansion* canonical-system-headers honour-copts merge-constants "
-     "merge-debug-strings gnu-unique dwarf2-cfi-asm"},
+     "merge-debug-strings gnu-unique dwarf2-cfi-asm unroll-completely-grow-size"},
     {NO_STAGE, "-gstatement-frontiers -gno-statement-frontiers -gvariable-location-views* "
                "-gno-variable-location-views -ginline-points -gno-inline-points -gas-loc*-support"},
 };
