@@ -139,8 +139,9 @@ static uint32_t integer_capabilities(const resolver *self)
     const cpu_info *cpu = self->target.cpu;
     unsigned release = architecture_release(cpu->architecture);
     bool is_mips2 = cpu->architecture != ARCH_MIPS1;
-    /* Linux emulates ll and sc where they are missing. */
-    bool has_linked_load = (is_mips2 && cpu->family != FAMILY_R5900) || self->triple.is_hosted;
+    /* Linux emulates ll and sc where they are missing, but not lld and scd. */
+    bool has_linked_load =
+        (is_mips2 && cpu->family != FAMILY_R5900) || (self->triple.is_hosted && self->target.abi == ABI_O32);
     uint32_t capabilities = 0;
     capabilities |= is_mips2 ? HAS_DOUBLE_ACCESS : 0;
     capabilities |= choice(self, FEATURE_LLSC, has_linked_load) ? HAS_LINKED_LOAD : 0;

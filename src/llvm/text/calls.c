@@ -38,8 +38,9 @@ static void read_arguments(text_reader *text, llvm_signature *signature, llvm_at
     index_vector types = {0};
     text_expect(lexer, '(');
     FOR_EACH_ITEM (lexer, ')') {
-        if (text_at_word(lexer, "..."))
-            llvm_fail(lexer->site, "passing on variable arguments is not supported");
+        /* A musttail call in a variadic function passes the variable arguments on, whether it says so or not. */
+        if (text_accept_word(lexer, "..."))
+            continue;
         type_id type = text_accept_word(lexer, "metadata") ? LLVM_METADATA : text_value_type(text);
         type_id stated = signature->count == NONE         ? type
                          : types.count < signature->count ? signature->parameters[types.count]

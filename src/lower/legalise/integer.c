@@ -53,12 +53,25 @@ run integer_resize(legaliser *self, run value, type_id type, bool is_signed)
     return result;
 }
 
+/* The R5900 cannot divide doublewords. */
+static ir_value word_binary(legaliser *self, ir_op op, ir_value first, ir_value second)
+{
+    if (op < IR_SDIV || op > IR_UREM || self->target->cpu->family != FAMILY_R5900 ||
+        opt_type(self->builder, first) != TYPE_I64)
+        return opt_binary(self->builder, op, first, second);
+    run arguments[2];
+    arguments[0] = run_of(self, TYPE_I64, first);
+    arguments[1] = run_of(self, TYPE_I64, second);
+    run result = call_runtime(self, RUNTIME_DIVIDE_64 + (op - IR_SDIV), TYPE_I64, arguments, 2);
+    return part(self, result, 0);
+}
+
 static ir_value single_binary(legaliser *self, ir_op op, run left, run right)
 {
     ir_value first = part(self, left, 0);
     ir_value second = part(self, right, 0);
     if (left.type == TYPE_I32 || left.type == TYPE_I64)
-        return opt_binary(self->builder, op, first, second);
+        return word_binary(self, op, first, second);
     bool is_signed = op == IR_SDIV || op == IR_SREM || op == IR_ASHR;
     if (op == IR_LSHR || op == IR_ASHR || (op >= IR_SDIV && op <= IR_UREM))
         first = extended_part(self, left, is_signed);
@@ -68,7 +81,7 @@ static ir_value single_binary(legaliser *self, ir_op op, run left, run right)
         second = extended_part(self, right, is_signed);
     else if (op <= IR_MUL && opt_node(self->builder, second)->op == IR_CONSTANT)
         second = extended_part(self, right, true);
-    return opt_binary(self->builder, op, first, second);
+    return word_binary(self, op, first, second);
 }
 
 run integer_binary(legaliser *self, ir_op op, run left, run right)

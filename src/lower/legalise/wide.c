@@ -203,9 +203,9 @@ static run divide(legaliser *self, ir_op op, run left, run right)
     arguments[1] = integer_resize(self, right, whole, is_signed);
     if (opt_equals(self->builder, part(self, arguments[0], 1), 0) &&
         opt_equals(self->builder, part(self, arguments[1], 1), 0)) {
-        ir_value result =
-            opt_binary(self->builder, op <= IR_UDIV ? IR_UDIV : IR_UREM, part(self, left, 0), part(self, right, 0));
-        return integer_resize(self, run_of(self, self->word, result), left.type, false);
+        run result = integer_binary(self, op <= IR_UDIV ? IR_UDIV : IR_UREM, (run){self->word, left.at},
+                                    (run){self->word, right.at});
+        return integer_resize(self, result, left.type, false);
     }
     runtime_routine routine = (whole == TYPE_I64 ? RUNTIME_DIVIDE_64 : RUNTIME_DIVIDE_128) + (op - IR_SDIV);
     return integer_resize(self, call_runtime(self, routine, whole, arguments, 2), left.type, is_signed);

@@ -29,11 +29,6 @@ static const uint16_t compare_forms[][2][2] = {
 static const uint16_t r5900_compare_forms[] = {OP_C_F_S, [IR_EQUAL] = OP_C_EQ_S, [IR_LESS] = OP_R5900_C_LT_S,
                                                [IR_LESS | IR_EQUAL] = OP_R5900_C_LE_S};
 
-static bool is_r5900(const selector *self)
-{
-    return self->target->cpu->family == FAMILY_R5900;
-}
-
 bool select_float_compare(selector *self, const ir_node *compare, mach_register *mask)
 {
     bool is_inverted = compare->variant & IR_GREATER;

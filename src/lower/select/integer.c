@@ -200,6 +200,8 @@ mach_register select_arithmetic(selector *self, const ir_node *node)
     mach_class class = class_of(node->type);
     if (register_forms[node->op][0])
         return binary(self, node, class);
+    if ((node->op == IR_MUL || node->op == IR_MULTIPLY_HIGH) && class == CLASS_DOUBLEWORD && is_r5900(self))
+        return select_r5900_product(self, node);
     if ((node->op >= IR_MUL && node->op <= IR_UREM) || node->op == IR_MULTIPLY_HIGH)
         return multiply_or_divide(self, node, class);
     return unary(self, node, class);

@@ -75,6 +75,7 @@ mach_insn got_load(const selector *self, mach_modifier modifier, uint32_t refere
 
 /* These give the register of the node's value. */
 mach_register select_arithmetic(selector *self, const ir_node *node);
+mach_register select_r5900_product(selector *self, const ir_node *node);
 mach_register select_compare(selector *self, const ir_node *node);
 mach_register select_choice(selector *self, const ir_node *node);
 mach_register select_float(selector *self, const ir_node *node);
@@ -100,6 +101,11 @@ bool select_float_compare(selector *self, const ir_node *compare, mach_register 
 static inline const ir_node *node_at(const selector *self, ir_value value)
 {
     return ir_node_at(self->function, value);
+}
+
+static inline bool is_r5900(const selector *self)
+{
+    return self->target->cpu->family == FAMILY_R5900;
 }
 
 static inline bool is_release6(const selector *self)
