@@ -114,12 +114,36 @@ mach_register select_instruction(selector *self, const ir_node *node)
     return define(self, class_of(node->type), insn);
 }
 
+/* Whether some vector may outlive the stretch of its block that has no call. */
+static bool may_cross_call(const selector *self)
+{
+    const uint8_t *classes = self->machine->classes.items;
+    uint32_t *made_in = NEW_ARRAY(self->arena, uint32_t, self->machine->classes.count);
+    uint32_t stretch = 0;
+    FOR_EACH (const mach_block, block, self->machine->blocks) {
+        stretch++;
+        for (uint32_t i = 0; i < block->phi_count; i++) {
+            if (classes[block->phis[i].def] == CLASS_VECTOR)
+                return true;
+        }
+        FOR_EACH_INSN (insn, block) {
+            for (unsigned i = 0; i < MACH_USES; i++) {
+                if (classes[insn->uses[i]] == CLASS_VECTOR && made_in[insn->uses[i]] != stretch)
+                    return true;
+            }
+            stretch += insn->op == MACH_CALL;
+            made_in[insn->def] = stretch;
+        }
+    }
+    return false;
+}
+
 void finish_vectors(selector *self)
 {
     mach_function *machine = self->machine;
     machine->has_vectors = memchr(machine->classes.items, CLASS_VECTOR, machine->classes.count) != NULL;
     /* A callee keeps only the low halves of these, and the allocator knows nothing of halves. */
-    if (machine->has_vectors && self->call_count)
+    if (machine->has_vectors && self->call_count && may_cross_call(self))
         machine->allocatable &= ~(machine->callee_saved & FLOAT_REGISTERS);
     if (self->unit->uses_accumulators && machine->level && !machine->frame.interrupt.is_handler)
         dsp_allocate_accumulators(machine);
