@@ -171,13 +171,13 @@ bool asm_is_short_loop(assembler *as, const asm_insn *history, const asm_insn *b
     enum { LONGEST_BODY = 20 };
     const asm_symbol *label = target ? target->value.symbol : NULL;
     if (!label || label->kind != KIND_LABEL || label->fragment->run != as->fragment->run ||
-        !(branch->effects & ISA_BRANCHES) || branch->effects & ISA_USE_CC || !branch->gpr_reads)
+        !(branch->effects & ISA_BRANCHES) || (!branch->gpr_reads && !(branch->effects & ISA_USE_CC)))
         return false;
     uint64_t distance = asm_place_address(asm_current_place(as)) - asm_address(label);
     if (distance > LONGEST_BODY)
         return false;
     for (unsigned age = 0; age < distance / 4; age++) {
-        if (history[age].effects & ISA_DELAY_SLOT)
+        if (history[age].effects & ISA_DELAY_SLOT || history[age].unknown)
             return false;
     }
     return true;
