@@ -28,10 +28,11 @@ const mips16_helpers *helpers_declare(ir_module *module, const uint32_t *runtime
     mips16_helpers *helpers = NEW(module->arena, mips16_helpers);
     memset(helpers, 0xff, sizeof *helpers);
     declare_stubs(module, helpers);
-    /* Each family has a routine for floats, then one for doubles. */
+    /* Each family has a routine for floats, then one for doubles.  A module without floats declares neither. */
     for (unsigned i = 0; i < 2 * COUNT_OF(families); i++) {
         unsigned routine = families[i / 2] + i % 2;
-        helpers->routines[routine] = declare(module, ir_symbol_at(module, runtime[routine])->name + strlen("__"));
+        if (runtime[routine] != NONE)
+            helpers->routines[routine] = declare(module, ir_symbol_at(module, runtime[routine])->name + strlen("__"));
     }
     helpers->routines[RUNTIME_SINGLE_TO_DOUBLE] = declare(module, "extendsfdf2");
     helpers->routines[RUNTIME_DOUBLE_TO_SINGLE] = declare(module, "truncdfsf2");

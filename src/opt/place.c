@@ -79,8 +79,8 @@ static bool has_indexed_form(const placer *self, const ir_node *access)
     if (type_is_float(type))
         return !type_lanes(type) && target_has(target, HAS_INDEXED_FLOAT);
     unsigned size = ir_access_size(access);
-    return (target->extensions & ASE_DSP) && target->encoding != ENCODING_MIPS16 && access->op == IR_LOAD &&
-           size <= 4 && BIT(access->alignment) >= size && (size > 1) == ((access->variant & ACCESS_SIGNED) != 0);
+    return (target->extensions & ASE_DSP) && access->op == IR_LOAD && size <= 4 && BIT(access->alignment) >= size &&
+           (size > 1) == ((access->variant & ACCESS_SIGNED) != 0);
 }
 
 static void fuse_indexed_access(placer *self, ir_node *access)
