@@ -29,7 +29,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 all:
 	@$(INSTALL) build
 	@$(CONFIGURE)
-	@$(COMPILE) --target hilo
+	@$(COMPILE)
 
 demo: all
 	@$(INSTALL) compile

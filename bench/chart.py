@@ -24,7 +24,9 @@ def draw(points: list[Point], path: Path) -> None:
         colour, place = COLOURS[point.label.split()[0]], (point.seconds, 1 / point.cycles)
         axes.plot(*place, "o", color=colour, markersize=10)
         text = f"{point.label}\n{point.seconds:.3g} s, {1 / point.cycles:.2f}×"
-        axes.annotate(text, place, (0, 10), textcoords="offset points", ha="center", color=colour)
+        axes.annotate(
+            text, place, (0, -34 if "-O0" in point.label else 10), textcoords="offset points", ha="center", color=colour
+        )
     axes.set_xscale("log")
     axes.set_xlim(min(point.seconds for point in points) / 2.5, max(point.seconds for point in points) * 3)
     axes.set_ylim(0, max(1 / point.cycles for point in points) * 1.25)
