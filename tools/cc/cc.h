@@ -79,6 +79,7 @@ void command_forward(const command *command, stage stage, words *line);
 
 /* machine.c */
 machine machine_resolve(const command *command, const char *linked_triple);
+const char *machine_front_end_cpu(const hilo_cpu *cpu);
 void machine_describe(const command *command, stage stage, words *line);
 
 /* macros.c: adds what GCC predefines and clang does not. */

@@ -139,11 +139,19 @@ static const char *small_data_flag(const command *command)
     return cc_format("-G%s", limit ? limit : command->machine.is_hosted || command->machine.abicalls ? "0" : "8");
 }
 
+const char *machine_front_end_cpu(const hilo_cpu *cpu)
+{
+    if (cc_matches(cpu->name, "octeon*"))
+        return strcmp(cpu->name, "octeon") == 0 ? "octeon" : "octeon+";
+    /* clang warns of MIPS I and aborts on MIPS V, even when it only writes IR.  That of their neighbours is the same.
+     */
+    return cpu->level == 1 ? "mips2" : cpu->level == 5 ? "mips4" : cpu->architecture;
+}
+
 static void describe_to_front_end(const command *command, words *line)
 {
     const machine *self = &command->machine;
-    const char *cpu = cc_matches(self->cpu.name, "octeon?") ? "octeon+" : self->cpu.architecture;
-    cpu = strcmp(self->cpu.name, "octeon") == 0 ? "octeon" : cpu;
+    const char *cpu = machine_front_end_cpu(&self->cpu);
     WORDS_ADD(line, cc_format("--target=%s", llvm_triple(self)), cc_format("-march=%s", cpu));
     /* Unlike GCC, clang lets -mnan=2008 imply -mabs=2008. */
     if (self->cpu.release < 6 && command_last(command, "-mnan=2008"))

@@ -59,6 +59,8 @@ static void define_architecture(const hilo_cpu *cpu, words *line)
     else
         words_add(line, "-U__mips_isa_rev");
     words_add(line, cc_format("-U%s", processor_macro("_MIPS_ARCH", cpu->architecture)));
+    if (cpu->level == 1 || cpu->level == 5)
+        words_add(line, cc_format("-U%s", processor_macro("_MIPS_ARCH", machine_front_end_cpu(cpu))));
     if (cc_matches(cpu->name, "octeon?"))
         words_add(line, "-U_MIPS_ARCH_OCTEONP");
     if (cpu->level < 4 || cpu->release == 6 || strcmp(cpu->architecture, "mips32") == 0)

@@ -100,7 +100,8 @@ static run through_library(legaliser *self, const ir_node *node, type_id bits, r
                             (const run[]){address, values[0], order}, 3);
     memory_place expected = stack_temporary(self, size, MIN(size, target_stack_alignment(self->target)));
     memory_store(self, expected, values[0]);
-    const run arguments[] = {address, run_of(self, self->address, expected.base), values[1], order, order};
+    run desired = size < 4 ? integer_resize(self, values[1], TYPE_I32, false) : values[1];
+    const run arguments[] = {address, run_of(self, self->address, expected.base), desired, order, order};
     call_runtime(self, RUNTIME_ATOMIC_SWAP_1 + trailing_zeros(size), TYPE_VOID, arguments, COUNT_OF(arguments));
     return memory_load(self, expected, bits);
 }

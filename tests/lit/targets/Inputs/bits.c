@@ -32,7 +32,7 @@ void __start(void)
 {
     register long number __asm__("$2"), status __asm__("$4");
     int result = check();
-    number = _MIPS_SIM == _ABI64 ? 5058 : 6058;
+    number = sizeof(long) == 8 ? 5058 : 6058;
     status = result;
     __asm__ volatile("syscall" : : "r"(number), "r"(status));
 }
