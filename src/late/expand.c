@@ -183,31 +183,59 @@ static void expand(late_writer *writer, const mach_insn *insn)
     }
 }
 
-static bool needs_expansion(const mach_block *block)
+static bool needs_expansion(const mach_insn *insn)
 {
-    FOR_EACH_INSN (insn, block)
-        if (insn->op == MACH_COPY ? insn->def == insn->uses[0] : mach_is_pseudo(insn) && insn->op <= MACH_ALLOCATE)
-            return true;
-    return false;
+    return insn->op == MACH_COPY ? insn->def == insn->uses[0] : mach_is_pseudo(insn) && insn->op <= MACH_ALLOCATE;
+}
+
+static void note_site(mach_function *function, const mach_insn *insn)
+{
+    late_state *state = function->late;
+    mach_effects effects = mach_effects_of(function, insn);
+    state->read |= effects.reads;
+    state->written |= effects.writes;
+    state->has_assembly |= insn->op == MACH_ASSEMBLY;
+    state->passes_gp |= (effects.reads & BIT(REG_GP)) != 0;
+}
+
+/* Notes the registers that a block names, up to the first instruction that needs expansion.  Returns its index. */
+static uint32_t note_registers(mach_function *function, const mach_block *block, uint32_t start, bool stops)
+{
+    register_set read = 0, written = 0;
+    uint32_t index = start;
+    for (; index < block->count; index++) {
+        const mach_insn *insn = &block->insns[index];
+        if (mach_is_pseudo(insn)) {
+            if (stops && needs_expansion(insn))
+                break;
+            if (mach_site_of(function, insn))
+                note_site(function, insn);
+        } else if (isa_has(insn->op, ISA_DEF_HI | ISA_DEF_LO)) {
+            written |= BIT(REG_HI_LO);
+        }
+        read |= mach_operand_reads(insn);
+        written |= mach_operand_writes(insn);
+    }
+    function->late->read |= read;
+    function->late->written |= written;
+    return index;
 }
 
 void late_expand(mach_function *function)
 {
-    late_state *state = function->late;
-    FOR_EACH (uint32_t, number, state->order) {
+    FOR_EACH (uint32_t, number, function->late->order) {
         mach_block *block = late_block(function, *number);
-        if (needs_expansion(block)) {
-            late_writer writer = late_begin(function);
-            FOR_EACH_INSN (insn, block)
-                expand(&writer, insn);
-            late_commit(&writer, block);
-        }
+        uint32_t first = note_registers(function, block, 0, true);
+        if (first == block->count)
+            continue;
+        late_writer writer = late_begin(function);
         FOR_EACH_INSN (insn, block) {
-            mach_effects effects = mach_effects_of(function, insn);
-            state->read |= effects.reads;
-            state->written |= effects.writes;
-            state->has_assembly |= insn->op == MACH_ASSEMBLY;
-            state->passes_gp |= (effects.reads & ~mach_operand_reads(insn) & BIT(REG_GP)) != 0;
+            if (mach_is_pseudo(insn))
+                expand(&writer, insn);
+            else
+                late_put_insn(&writer, insn);
         }
+        late_commit(&writer, block);
+        note_registers(function, block, first, false);
     }
 }

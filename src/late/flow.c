@@ -171,6 +171,7 @@ void late_simplify_flow(mach_function *function)
     for (uint32_t block = function->blocks.count; block--;)
         thread_exits(function, late_block(function, block));
     late_survey(function);
+    function->late->is_flow_untidy = false;
     if (!function->level)
         return;
     index_vector *order = &function->late->order;
@@ -189,22 +190,9 @@ void late_simplify_flow(mach_function *function)
 /* Real loops nest far less deeply than this. */
 enum { LIVENESS_SWEEPS = 24 };
 
-void late_find_liveness(mach_function *function)
+void late_solve_liveness(mach_function *function, const register_set *written)
 {
     const index_vector *order = &function->late->order;
-    register_set *written = NEW_UNSET(function->arena, register_set, order->count);
-    for (uint32_t i = 0; i < order->count; i++) {
-        mach_block *block = late_block(function, order->items[i]);
-        register_set reads = 0, writes = 0;
-        FOR_EACH_INSN (insn, block) {
-            mach_effects effects = mach_effects_of(function, insn);
-            reads |= effects.reads & ~writes;
-            writes |= effects.writes;
-        }
-        block->live_in = reads;
-        written[i] = writes;
-    }
-
     for (unsigned sweep = 0; sweep < LIVENESS_SWEEPS; sweep++) {
         register_set grown = 0;
         for (uint32_t i = order->count; i--;) {
@@ -218,4 +206,20 @@ void late_find_liveness(mach_function *function)
     }
     FOR_EACH (const uint32_t, number, *order)
         late_block(function, *number)->live_in = ~BIT(REG_ZERO);
+}
+
+void late_find_liveness(mach_function *function)
+{
+    const index_vector *order = &function->late->order;
+    register_set *written = NEW_ARRAY(function->arena, register_set, order->count);
+    for (uint32_t i = 0; i < order->count; i++) {
+        mach_block *block = late_block(function, order->items[i]);
+        block->live_in = 0;
+        FOR_EACH_INSN (insn, block) {
+            mach_effects effects = mach_effects_of(function, insn);
+            block->live_in |= effects.reads & ~written[i];
+            written[i] |= effects.writes;
+        }
+    }
+    late_solve_liveness(function, written);
 }

@@ -301,7 +301,6 @@ static void add_frame_code(mach_function *function, const frame_layout *layout, 
 
 void late_frame(mach_function *function)
 {
-    late_expand(function);
     late_provide_gp(function);
     late_shrink_wrap(function);
 
@@ -311,12 +310,15 @@ void late_frame(mach_function *function)
     frame_layout absent = {.local_base = REG_SP, .offsets = layout.offsets, .is_shared = layout.is_shared};
     if (function->frame.is_naked)
         layout = absent;
+    register_set kept = function->callee_saved | layout.saved | BIT(REG_SP) | BIT(REG_RA);
     FOR_EACH (uint32_t, number, function->late->order) {
         mach_block *block = late_block(function, *number);
         add_frame_code(function, block->framing == FRAME_IS_ABSENT ? &absent : &layout, block);
+        /* Within the frame, each of these is either saved or never written. */
+        block->live_in |= block->framing == FRAME_IS_OPEN ? 0 : kept;
     }
 
-    function->restored |= function->callee_saved | layout.saved | BIT(REG_SP) | BIT(REG_RA);
+    function->restored |= kept;
     mach_code *code = &function->code;
     code->frame_size = (uint32_t)layout.size;
     code->frame_register = layout.has_frame_pointer ? REG_FP : REG_SP;

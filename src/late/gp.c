@@ -49,9 +49,12 @@ static mach_register choose_gp(const mach_function *function)
 static void derive_gp(mach_function *function)
 {
     mach_register gp = choose_gp(function);
-    for (uint32_t i = 0; gp != REG_GP && i < function->late->order.count; i++)
-        FOR_EACH_INSN (insn, late_block(function, function->late->order.items[i]))
+    for (uint32_t i = 0; gp != REG_GP && i < function->late->order.count; i++) {
+        mach_block *block = late_block(function, function->late->order.items[i]);
+        block->live_in |= block->live_in & BIT(REG_GP) ? BIT(gp) : 0;
+        FOR_EACH_INSN (insn, block)
             late_replace_uses(insn, REG_GP, gp);
+    }
     function->code.needs_gp = late_uses_got(function->target);
     mach_insn derivation = {.op = MACH_DERIVE_GP, .def = gp, .uses = {function->code.needs_gp ? REG_T9 : REG_ZERO}};
     late_insert(function, late_block(function, 0), 0, &derivation, 1);
@@ -116,8 +119,6 @@ static bool defers_reload(const mach_function *function, const mach_block *block
 
 static void keep_gp_across_calls(mach_function *function)
 {
-    if (function->level)
-        late_find_liveness(function);
     /* A block that is entered with $gp lost has been marked by then, or is a landing pad or a label of assembly. */
     bool *starts_lost = NEW_ARRAY(function->arena, bool, function->blocks.count);
     FOR_EACH (uint32_t, number, function->late->order) {
@@ -154,9 +155,6 @@ void late_provide_gp(mach_function *function)
             derive_gp(function);
         return;
     }
-    bool is_returned = function->is_called_near || function->gp_source == GP_INHERITED;
-    if (is_returned)
-        function->restored |= BIT(REG_GP);
-    if ((is_read || is_returned) && (state->written & BIT(REG_GP)))
+    if ((is_read || late_returns_gp(function)) && (state->written & BIT(REG_GP)))
         keep_gp_across_calls(function);
 }

@@ -6,9 +6,9 @@
 
 #include "mach/function.h"
 
-/* Removes needless copies, reloads, blocks and jumps. */
+/* Expands pseudo-instructions, and removes needless copies, reloads, blocks and jumps. */
 void late_tidy(mach_function *function);
-/* Lays out the frame; adds the prologue, the epilogues and the code that keeps $gp; expands pseudo-instructions. */
+/* Lays out the frame; adds the prologue, the epilogues and the code that keeps $gp. */
 void late_frame(mach_function *function);
 /* Merges and duplicates the tails of blocks, and fixes their order. */
 void late_layout(mach_function *function);

@@ -56,6 +56,8 @@ static const tuning tunings[] = {
 static bool names(const tuning *entry, const char *name)
 {
     for (const char *prefix = entry->prefixes; *prefix; prefix = strchr(prefix, ' ') + 1) {
+        if (*prefix != *name)
+            continue;
         size_t length = strcspn(prefix, " ");
         /* "mips3" is not a prefix of "mips32". */
         if (!strncmp(name, prefix, length) && (strncmp(name, "mips", 4) != 0 || !name[length]))

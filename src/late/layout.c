@@ -150,6 +150,7 @@ static void copy_tail(chains *self, uint32_t number)
         tail->exit_count ? arena_copy(function->arena, tail->exits, tail->exit_count * sizeof(mach_exit)) : NULL;
     self->exit_budget -= tail->exit_count > 2 ? tail->exit_count : 0;
     tail->entry_count--;
+    function->late->is_flow_untidy = true;
     tail->frequency = MAX(tail->frequency - block->frequency, tail->frequency / 16);
     if (follower != NONE)
         link_blocks(self, number, follower);
@@ -195,12 +196,13 @@ void late_layout(mach_function *function)
             late_block(function, order->items[i])->next = i + 1 < order->count ? order->items[i + 1] : NONE;
         return;
     }
-    late_simplify_flow(function);
-    late_find_liveness(function);
     if (order->count == 1)
         return;
+    if (function->late->is_flow_untidy)
+        late_simplify_flow(function);
     late_merge_tails(function);
     absorb_arms(function);
     order_by_frequency(function);
-    late_simplify_flow(function);
+    if (function->late->is_flow_untidy)
+        late_simplify_flow(function);
 }

@@ -252,11 +252,20 @@ static const register_set *find_live(region *self)
     return self->live.items;
 }
 
+/* Whether each instruction needs the one before it, so that there is no other order. */
+static bool is_chain(const region *self)
+{
+    for (unsigned i = 1; i < self->count; i++)
+        if (!(self->effects[i].reads & self->effects[i - 1].writes))
+            return false;
+    return true;
+}
+
 static void schedule_region(region *self, pipeline *pipe, bool transfers)
 {
     pipeline before;
     copy_state(&before, pipe);
-    if (stalls(self, pipe, transfers) && self->count > 1) {
+    if (stalls(self, pipe, transfers) && !is_chain(self)) {
         copy_state(pipe, &before);
         if (self->count >= LONG_REGION || self->block->frequency > LOOP_FREQUENCY)
             late_rename(self->function, self->insns, self->effects, self->count,

@@ -12,13 +12,14 @@ typedef struct late_state {
     /* The cycles, for each run of the function, that a change must save to pay for one more instruction. */
     float word_price;
     register_set changeable;         /* the registers whose writers may be removed, renamed or run early */
+    bool is_flow_untidy;             /* late_simplify_flow may find work, or entry counts are wrong */
     uint32_t displaced;              /* a list of blocks that have lost their place in the layout, and go to its end */
     uint32_t transfer_slot, gp_slot; /* references, or 0 until they are needed */
 
     /* Of the code before it has a frame. */
-    register_set read, written;
-    bool passes_gp; /* a site reads $gp */
+    register_set read, written; /* without the condition code, and reads of HI and LO */
     bool has_assembly;
+    bool passes_gp; /* a site reads $gp */
 } late_state;
 
 static inline mach_block *late_block(const mach_function *function, uint32_t block)
@@ -118,7 +119,11 @@ void late_insert(mach_function *function, mach_block *block, uint32_t index, con
 void late_survey(mach_function *function);
 /* Bypasses empty blocks, drops needless branches, joins blocks that always run together, and surveys. */
 void late_simplify_flow(mach_function *function);
-/* Sets `live_in` for the blocks of the last survey. */
+/* Completes `live_in`, which starts as what each block reads before it writes it.  `written` follows `order`.  Later
+ * passes keep the result true, if not exact, for the registers that are `changeable`, and for $gp until it is reloaded.
+ */
+void late_solve_liveness(mach_function *function, const register_set *written);
+/* Sets `live_in` afresh, for every register. */
 void late_find_liveness(mach_function *function);
 
 /* write.c */
@@ -169,11 +174,18 @@ static inline bool late_uses_got(const target *target)
     return target->pic || (target->abicalls && target->abi == ABI_N64 && !target->sym32);
 }
 
+/* Whether callers expect $gp back, though the ABI does not say so. */
+static inline bool late_returns_gp(const mach_function *function)
+{
+    return function->target->abi == ABI_O32 && (function->is_called_near || function->gp_source == GP_INHERITED);
+}
+
+/* Expands the pseudo-instructions that become straight code, and sets `read` and `written`. */
+void late_expand(mach_function *function);
 /* Tidies one block anew, given the liveness at its successors, and sets its own. */
 void late_tidy_block(mach_function *function, mach_block *block);
 
 /* The steps of late_frame. */
-void late_expand(mach_function *function);
 void late_provide_gp(mach_function *function);
 void late_shrink_wrap(mach_function *function);
 /* Writes the set-up of $gp that opens an o32 function, and the expansion of DERIVE_GP. */

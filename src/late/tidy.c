@@ -28,7 +28,7 @@ static void forget(contents *known, register_set written)
 static void read_sources(const contents *known, mach_insn *insn)
 {
     /* The registers of a compact branch select its operation. */
-    if (mach_row_has(insn, ISA_FORBIDDEN_SLOT) || insn->op == MACH_ALLOCATE)
+    if (mach_row_has(insn, ISA_FORBIDDEN_SLOT))
         return;
     bool must_differ = insn->flags & (MACH_TIED | MACH_EARLY_CLOBBER);
     for (unsigned i = insn->flags & MACH_TIED ? 1 : 0; i < MACH_USES; i++) {
@@ -75,9 +75,8 @@ static void reuse_reload(const mach_function *function, const contents *known, m
     }
 }
 
-static void learn(const mach_function *function, contents *known, const mach_insn *insn)
+static void learn(const mach_function *function, contents *known, const mach_insn *insn, mach_effects effects)
 {
-    mach_effects effects = mach_effects_of(function, insn);
     forget(known, effects.writes);
     register_set plain = function->allocatable | BIT(REG_ZERO);
     if (insn->op == MACH_COPY && (plain & BIT(insn->uses[0])) && (function->allocatable & BIT(insn->def))) {
@@ -102,11 +101,13 @@ static bool is_idle_copy(const mach_insn *insn)
     return insn->op == MACH_COPY && insn->def == insn->uses[0];
 }
 
-static void propagate(const mach_function *function, mach_block *block)
+/* Returns what the block writes, and leaves in `live_in` what it reads before that. */
+static register_set propagate(const mach_function *function, mach_block *block)
 {
     contents known;
     known.copies = known.spills = known.sources = 0;
     uint32_t kept = 0;
+    register_set reads = 0, writes = 0;
     FOR_EACH_INSN (insn, block) {
         if (known.spills && insn->def != REG_ZERO && spilled_class(function, insn) != CLASS_COUNT)
             reuse_reload(function, &known, insn, spilled_class(function, insn));
@@ -114,10 +115,15 @@ static void propagate(const mach_function *function, mach_block *block)
             read_sources(&known, insn);
         if (is_idle_copy(insn))
             continue;
+        mach_effects effects = mach_effects_of(function, insn);
+        reads |= effects.reads & ~writes;
+        writes |= effects.writes;
         block->insns[kept] = *insn;
-        learn(function, &known, &block->insns[kept++]);
+        learn(function, &known, &block->insns[kept++], effects);
     }
     block->count = kept;
+    block->live_in = reads;
+    return writes;
 }
 
 enum { COALESCING_DISTANCE = 6 };
@@ -166,11 +172,15 @@ static void sweep(const mach_function *function, mach_block *block)
         block->count -= start;
     }
     block->live_in = live;
+    function->late->is_flow_untidy |= !block->count;
 }
 
 void late_tidy_block(mach_function *function, mach_block *block)
 {
+    /* The block may be its own successor. */
+    register_set live_in = block->live_in;
     propagate(function, block);
+    block->live_in |= live_in;
     sweep(function, block);
 }
 
@@ -181,7 +191,8 @@ static float find_word_price(const mach_function *function)
     if (function->optimises_size)
         return 1e30F;
     float runs = 0, words = 1;
-    FOR_EACH (const mach_block, block, function->blocks) {
+    FOR_EACH (const uint32_t, number, function->late->order) {
+        const mach_block *block = late_block(function, *number);
         runs += block->frequency * (float)block->count;
         words += (float)block->count;
     }
@@ -191,9 +202,6 @@ static float find_word_price(const mach_function *function)
 void late_tidy(mach_function *function)
 {
     late_state *state = function->late = NEW(function->arena, late_state);
-    state->latencies = late_latencies(function->target->tune);
-    state->changeable = function->allocatable | BIT(REG_AT) | UNNAMED_STATE;
-    state->word_price = find_word_price(function);
     FOR_EACH (mach_block, block, function->blocks) {
         block->phi_count = 0;
         block->framing = FRAME_IS_OPEN;
@@ -201,12 +209,18 @@ void late_tidy(mach_function *function)
         block->live_in = 0;
     }
     late_simplify_flow(function);
+    late_expand(function);
+    function->restored = late_returns_gp(function) ? BIT(REG_GP) : 0;
     if (!function->level)
         return;
 
-    FOR_EACH (uint32_t, block, state->order)
-        propagate(function, late_block(function, *block));
-    late_find_liveness(function);
+    state->latencies = late_latencies(function->target->tune);
+    state->changeable = function->allocatable | BIT(REG_AT) | UNNAMED_STATE;
+    state->word_price = find_word_price(function);
+    register_set *written = NEW_UNSET(function->arena, register_set, state->order.count);
+    for (uint32_t i = 0; i < state->order.count; i++)
+        written[i] = propagate(function, late_block(function, state->order.items[i]));
+    late_solve_liveness(function, written);
     for (uint32_t i = state->order.count; i--;)
         sweep(function, late_block(function, state->order.items[i]));
 }

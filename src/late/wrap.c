@@ -346,6 +346,7 @@ static void apply(wrapper *self, region *area)
         if (area->members & BIT(i))
             late_tidy_block(function, late_block(function, copies[i]));
     late_survey(function);
+    function->late->is_flow_untidy = true;
 }
 
 static bool may_wrap(const mach_function *function)
@@ -372,7 +373,6 @@ void late_shrink_wrap(mach_function *function)
     if (!self.count || self.nodes[0].escape == FAR)
         return;
 
-    late_find_liveness(function);
     region best = {0};
     for (unsigned extra = 0; extra < TRIES; extra++) {
         region area = weigh_region(&self, extra + 1 < TRIES ? self.nodes[0].escape + extra * extra : FAR);

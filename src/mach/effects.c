@@ -24,7 +24,7 @@ static void add_row_effects(mach_effects *effects, const isa_row *row)
         effects->writes |= BIT(REG_RA);
 
     if (has & ISA_TRANSFERS)
-        effects->traits |= TRAIT_TRANSFERS | TRAIT_FIXED | TRAIT_NOT_IN_SLOT;
+        effects->traits |= TRAITS_OF_TRANSFER;
     if (has & (ISA_VOLATILE | ISA_USE_PC))
         effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT;
     if (has & (ISA_USE_DSP_CONTROL | ISA_DEF_DSP_CONTROL))
@@ -70,7 +70,7 @@ static void add_pseudo_effects(mach_effects *effects, const mach_function *funct
     case MACH_ASSEMBLY:
     case MACH_ATOMIC: add_site_effects(effects, function, insn); break;
     case MACH_JUMP_REGISTER:
-        effects->traits |= TRAIT_TRANSFERS | TRAIT_FIXED | TRAIT_NOT_IN_SLOT;
+        effects->traits |= TRAITS_OF_TRANSFER;
         effects->timing = TIMING_BRANCH;
         break;
     case MACH_ALLOCATE:

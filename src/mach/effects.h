@@ -18,6 +18,7 @@ typedef enum mach_trait {
     TRAIT_FIXED = 1 << 3,     /* nothing moves across it */
     TRAIT_TRANSFERS = 1 << 4, /* a branch, jump, call or return */
     TRAIT_NOT_IN_SLOT = 1 << 5,
+    TRAITS_OF_TRANSFER = TRAIT_TRANSFERS | TRAIT_FIXED | TRAIT_NOT_IN_SLOT,
 } mach_trait;
 
 typedef struct mach_effects {
@@ -43,7 +44,7 @@ static inline mach_effects mach_effects_of(const mach_function *function, const 
     _Static_assert((int)TRAIT_LOADS == (int)ISA_LOADS && (int)TRAIT_STORES == (int)ISA_STORES, "copied as they are");
     enum {
         ACCESSES = ISA_LOADS | ISA_STORES,
-        USUAL = ACCESSES | ISA_LOAD_DELAY | ISA_FROM_COPROCESSOR | ISA_TO_COPROCESSOR
+        USUAL = ACCESSES | ISA_LOAD_DELAY | ISA_FROM_COPROCESSOR | ISA_TO_COPROCESSOR | ISA_BRANCHES | ISA_DELAY_SLOT
     };
     mach_effects effects = {mach_operand_reads(insn), mach_operand_writes(insn), 0, TIMING_ALU};
     if ((insn->flags & MACH_VOLATILE) || ((effects.reads | effects.writes) & UNNAMED_STATE))
@@ -52,7 +53,8 @@ static inline mach_effects mach_effects_of(const mach_function *function, const 
         return effects;
     if (mach_is_pseudo(insn) || isa_has(insn->op, ~(uint32_t)USUAL))
         return mach_unusual_effects(function, insn);
-    effects.traits = isa_rows[insn->op].effects & ACCESSES;
+    effects.traits =
+        (isa_rows[insn->op].effects & ACCESSES) | (isa_has(insn->op, ISA_BRANCHES) ? TRAITS_OF_TRANSFER : 0);
     effects.timing = isa_rows[insn->op].timing;
     return effects;
 }
