@@ -10,6 +10,8 @@
 enum { COPY_LIMIT = 16, COPIED_EXIT_BUDGET = 1 << 16 };
 
 static const float BRANCH_WEIGHT = 0.1F, BACK_BRANCH_WEIGHT = 0.001F, COLD_FREQUENCY = 0.02F;
+/* An edge as unlikely as this comes from __builtin_expect or the like, and its code goes out of line. */
+static const float UNEXPECTED = 0.002F;
 
 /* An arm of one instruction goes into the slot of its branch, if it does no harm to the other arm. */
 static bool absorb_arm(mach_function *function, mach_block *block, unsigned exit)
@@ -85,6 +87,7 @@ static void link_edges(chains *self)
     const index_vector *order = &function->late->order;
     uint64_t *keys = NEW_UNSET(function->arena, uint64_t, 2 * (size_t)order->count);
     bool *is_passed = NEW_ARRAY(function->arena, bool, function->blocks.count);
+    bool *is_unexpected = NEW_ARRAY(function->arena, bool, function->blocks.count);
     float jump_size = MIN(function->late->word_price, 1000) / 2;
     uint32_t count = 0;
     for (uint32_t position = 0; position < order->count; position++) {
@@ -92,11 +95,13 @@ static void link_edges(chains *self)
         is_passed[order->items[position]] = true;
         if (late_ends_in_branch(block)) {
             for (unsigned exit = 0; exit < 2; exit++) {
+                is_unexpected[block->exits[exit].to] |= block->exits[exit].probability < UNEXPECTED;
                 float weight = is_passed[block->exits[exit].to] ? BACK_BRANCH_WEIGHT : BRANCH_WEIGHT;
                 keys[count++] = edge_key(weight * block->frequency * block->exits[exit].probability, position, exit);
             }
         } else if (block->exit_count && !late_ends_in(block, MACH_JUMP_REGISTER)) {
-            keys[count++] = edge_key(block->frequency + jump_size, position, 0);
+            bool is_aside = is_unexpected[order->items[position]] && !function->optimises_size;
+            keys[count++] = edge_key(block->frequency + (is_aside ? 0 : jump_size), position, 0);
         }
     }
     sort_keys(function->arena, keys, count);

@@ -109,6 +109,9 @@ static float profit(const mach_function *function, const mach_block *block, endi
     float cycles = MIN(block->frequency, other->frequency);
     if ((has_jump && late_successor(function, block, 0)->entry_count == 2) || vanishes)
         cycles *= 0.25F;
+    /* A transfer on its own has nothing for its slot. */
+    if (!has_jump && common.length == 1)
+        cycles += (block->count > 1 ? block->frequency : 0) + (other->count > 1 ? other->frequency : 0);
     return words - cycles / function->late->word_price;
 }
 

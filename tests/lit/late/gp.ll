@@ -1,0 +1,42 @@
+; $gp is set up, saved and reloaded only where something needs it.
+;
+; RUN: hilo llc %{o32} -relocation-model=pic %s -o - | FileCheck %s --check-prefixes=CHECK,O32
+; RUN: hilo llc %{n64} -relocation-model=pic %s -o - | FileCheck %s --check-prefixes=CHECK,N64
+
+@variable = external global i32
+declare void @outside()
+
+define i32 @indirect(ptr %callee) nounwind {
+; CHECK-LABEL: indirect:
+; CHECK-NOT:   $gp
+; CHECK:       .end
+  call void %callee()
+  ret i32 0
+}
+
+define i32 @leaf() nounwind {
+; CHECK-LABEL: leaf:
+; O32:         lui $gp, %hi(_gp_disp)
+; N64-NOT:     $gp
+; N64:         %got_disp(variable)($25)
+; CHECK-NOT:   ($sp)
+; CHECK:       .end
+  %value = load i32, ptr @variable
+  ret i32 %value
+}
+
+define i32 @twice() nounwind {
+; CHECK-LABEL: twice:
+; O32:         sw $gp, [[HOME:[0-9]+]]($sp)
+; O32:         lw $gp, [[HOME]]($sp)
+; O32-NOT:     lw $gp
+; N64:         sd $gp, [[HOME:[0-9]+]]($sp)
+; N64:         jalr
+; N64-NOT:     ld $gp
+; N64:         jalr
+; N64:         ld $gp, [[HOME]]($sp)
+; CHECK:       .end
+  call void @outside()
+  call void @outside()
+  ret i32 0
+}
