@@ -10,7 +10,8 @@ target_compile_options(hilo_joined PRIVATE -fPIC $<$<CONFIG:Release>:-fno-asynch
 target_link_options(hilo_joined PRIVATE -fPIC -r -nostdlib $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  target_compile_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto>")
+  # Merged accesses read fresh records in wide pieces, which stalls: see ir_copy_fresh.
+  target_compile_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto;-fno-store-merging;-fno-tree-slp-vectorize>")
   target_link_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto=auto;-flinker-output=nolto-rel>")
 endif()
 

@@ -35,7 +35,7 @@ arena arena_make(const hilo_allocator *allocator, guard *guard);
 void arena_reset(arena *arena);
 void arena_free(arena *arena);
 
-void *arena_allocate_chunk(arena *arena, size_t size);
+RARELY_CALLED void *arena_allocate_chunk(arena *arena, size_t size);
 _Noreturn void arena_fail(arena *arena);
 
 static inline void *arena_allocate(arena *arena, size_t size)

@@ -70,11 +70,54 @@ static uint32_t encode_referring(emit_walk *walk, const mach_insn *insn)
     return isa_encode(insn->op, values);
 }
 
-static uint32_t encode_plain(const mach_insn *insn)
+/* Where a row keeps each part of a machine instruction, if that is as simple as a shift.  Walking the operands of every
+ * instruction would be several times slower, through mispredicted branches. */
+typedef struct row_layout {
+    uint16_t op; /* plus one; 0 for none yet */
+    bool is_simple;
+    uint8_t number_shift;
+    uint32_t number_mask;
+    uint32_t factors[1 + MACH_USES]; /* for def and the uses: the lowest bit of the field, or 0 */
+} row_layout;
+
+enum { REMEMBERED_LAYOUTS = 64 };
+
+static row_layout find_layout(const mach_insn *insn)
 {
-    int64_t values[ISA_MAX_OPERANDS];
-    emit_operand_values(insn, insn->immediate, values);
-    return isa_encode(insn->op, values);
+    row_layout layout = {.op = (uint16_t)(insn->op + 1), .is_simple = true};
+    unsigned next_use = 1 + ((insn->flags & MACH_TIED) != 0);
+    for (const isa_use *use = isa_rows[insn->op].operands; *use; use++) {
+        const isa_operand *operand = isa_operand_of(*use);
+        bool is_register = operand->type == ISA_REGISTER;
+        layout.is_simple &=
+            operand->coding <= CODING_LAST_PLAIN && !operand->bias && !operand->scale &&
+            (is_register ? (1U << operand->class & ALLOCATED_CLASSES) && operand->width == 5 && operand->mask
+                         : !layout.number_mask);
+        if (is_register && layout.is_simple) {
+            layout.factors[*use & ISA_WRITTEN ? 0 : next_use++] = 1U << operand->shift;
+        } else {
+            layout.number_shift = operand->shift;
+            layout.number_mask = operand->mask;
+        }
+    }
+    return layout;
+}
+
+static uint32_t encode_plain(row_layout *layouts, const mach_insn *insn)
+{
+    row_layout *layout = &layouts[insn->op % REMEMBERED_LAYOUTS];
+    if (layout->op != insn->op + 1)
+        *layout = find_layout(insn);
+    if (!layout->is_simple) {
+        int64_t values[ISA_MAX_OPERANDS];
+        emit_operand_values(insn, insn->immediate, values);
+        return isa_encode(insn->op, values);
+    }
+    uint32_t bits = isa_rows[insn->op].bits | ((uint32_t)insn->immediate << layout->number_shift & layout->number_mask);
+    bits |= (insn->def & REGISTER_NUMBER_MASK) * layout->factors[0];
+    for (unsigned i = 0; i < MACH_USES; i++)
+        bits |= (insn->uses[i] & REGISTER_NUMBER_MASK) * layout->factors[1 + i];
+    return bits;
 }
 
 static void store_instruction(uint8_t *place, isa_op op, uint32_t bits, bool big_endian)
@@ -110,6 +153,7 @@ void emit_encode(emit_walk *walk, arena *kept)
     const mach_function *function = walk->function;
     uint8_t *bytes = arena_allocate(kept, function->code.size);
     register_set used = 0;
+    row_layout layouts[REMEMBERED_LAYOUTS] = {{0}};
     FOR_EACH (const mach_insn, insn, function->code.insns) {
         if (mach_is_pseudo(insn)) {
             if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
@@ -118,7 +162,7 @@ void emit_encode(emit_walk *walk, arena *kept)
                 encode_data(walk, bytes, insn);
             continue;
         }
-        uint32_t bits = insn->reference || insn->modifier ? encode_referring(walk, insn) : encode_plain(insn);
+        uint32_t bits = insn->reference || insn->modifier ? encode_referring(walk, insn) : encode_plain(layouts, insn);
         store_instruction(bytes + walk->offset, insn->op, bits, function->target->big_endian);
         used |= BIT(insn->def) | BIT(insn->uses[0]) | BIT(insn->uses[1]) | BIT(insn->uses[2]);
         walk->offset += isa_size(insn->op);

@@ -141,9 +141,9 @@ static inline uint32_t ir_add_block(ir_function *function)
 /* Adds a node outside any block. */
 static inline ir_value ir_add_node(ir_function *function, ir_node node)
 {
-    node.block = node.next = NONE;
-    PUSH(function->arena, function->nodes, node);
-    return function->nodes.count - 1;
+    RESERVE(function->arena, function->nodes, 1);
+    ir_copy_fresh(ir_node_at(function, function->nodes.count), &node);
+    return function->nodes.count++;
 }
 
 /* Puts a node that is in no block at the end of one. */

@@ -129,6 +129,22 @@ typedef struct ir_node {
     uint32_t location; /* in the function's table; 0 for none */
 } ir_node;
 
+/* Copies a node that was just written.  Copying it whole would read it in wide pieces, and a processor must then wait
+ * for the narrow writes to reach its cache. */
+static inline void ir_copy_fresh(ir_node *to, const ir_node *from)
+{
+    to->op = from->op;
+    to->flags = from->flags;
+    to->variant = from->variant;
+    to->alignment = from->alignment;
+    to->type = from->type;
+    to->a = from->a;
+    to->b = from->b;
+    to->c = from->c;
+    to->block = to->next = NONE;
+    to->location = from->location;
+}
+
 static inline bool ir_has_trait(const ir_node *node, ir_trait trait)
 {
     return ir_ops[node->op].traits & trait;

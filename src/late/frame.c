@@ -256,13 +256,13 @@ static bool resolve_in_place(const mach_function *function, const frame_layout *
             is_done &= insn->op != MACH_DERIVE_GP;
             continue;
         }
-        mach_insn resolved = *insn;
-        int64_t offset = locate(function, layout, &resolved);
-        resolved.immediate = (int32_t)offset;
-        if (reaches(function, &resolved, offset))
-            *insn = resolved;
-        else
+        mach_insn unresolved = *insn;
+        int64_t offset = locate(function, layout, insn);
+        insn->immediate = (int32_t)offset;
+        if (!reaches(function, insn, offset)) {
+            *insn = unresolved;
             is_done = false;
+        }
     }
     return is_done;
 }

@@ -62,7 +62,7 @@ ir_value llvm_accept_node(llvm_builder *builder);
 static inline ir_value llvm_emit(llvm_builder *builder, ir_node node)
 {
     RESERVE(builder->scratch, builder->function.nodes, 1);
-    builder->function.nodes.items[builder->function.nodes.count] = node;
+    ir_copy_fresh(ir_node_at(&builder->function, builder->function.nodes.count), &node);
     return llvm_accept_node(builder);
 }
 
@@ -163,7 +163,7 @@ uint8_t llvm_ordering_flags(const llvm_site *site, uint64_t ordering, bool is_si
 /* In these, an alignment of 0 bytes stands for the type's own. */
 ir_value llvm_alloca(llvm_builder *builder, type_id type, ir_value count, uint64_t alignment);
 /* A load, store, atomic update or compare-and-swap; the last gives LLVM's pair. */
-ir_value llvm_access(llvm_builder *builder, ir_node node, uint64_t alignment);
+ir_value llvm_access(llvm_builder *builder, ir_node *node, uint64_t alignment);
 
 /* The operands from `base` up are the clauses. */
 ir_value llvm_landing_pad(llvm_builder *builder, type_id type, bool is_cleanup, uint32_t base);

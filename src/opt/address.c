@@ -61,35 +61,35 @@ static void fold_offset(opt_builder *builder, ir_node *access)
     access->c = (uint32_t)offset;
 }
 
-ir_value opt_load(opt_builder *builder, ir_node load)
+ir_value opt_load(opt_builder *builder, ir_node *load)
 {
-    load.op = IR_LOAD;
-    fold_offset(builder, &load);
-    if (load.flags & (IR_VOLATILE | IR_ATOMIC)) {
+    load->op = IR_LOAD;
+    fold_offset(builder, load);
+    if (load->flags & (IR_VOLATILE | IR_ATOMIC)) {
         builder->memory_epoch++;
-        return opt_append(builder, load);
+        return opt_append_at(builder, load);
     }
-    load.b = builder->memory_epoch;
+    load->b = builder->memory_epoch;
     return opt_numbered(builder, load);
 }
 
-void opt_store(opt_builder *builder, ir_node store)
+void opt_store(opt_builder *builder, ir_node *store)
 {
-    store.op = IR_STORE;
-    fold_offset(builder, &store);
-    while (type_is_integer(opt_type(builder, store.b))) {
-        store.b = opt_only_bits(builder, store.b, low_mask(8 * ir_access_size(&store)));
-        const ir_node *node = opt_node(builder, store.b);
+    store->op = IR_STORE;
+    fold_offset(builder, store);
+    while (type_is_integer(opt_type(builder, store->b))) {
+        store->b = opt_only_bits(builder, store->b, low_mask(8 * ir_access_size(store)));
+        const ir_node *node = opt_node(builder, store->b);
         bool is_resized = node->op == IR_TRUNCATE || node->op == IR_SIGN_EXTEND || node->op == IR_ZERO_EXTEND;
-        if (!is_resized || ir_access_size(&store) > 4)
+        if (!is_resized || ir_access_size(store) > 4)
             break;
-        store.b = node->a;
+        store->b = node->a;
     }
     /* A constant is cheaper in a general register. */
-    const ir_node *value = opt_node(builder, store.b);
+    const ir_node *value = opt_node(builder, store->b);
     if (value->op == IR_CONSTANT && type_is_float(value->type) &&
-        ir_access_size(&store) <= target_word_size(builder->target))
-        store.b = opt_constant(builder, type_integer(type_width(value->type)), ir_constant_of(value));
-    if (opt_node(builder, store.b)->op != IR_UNDEFINED || store.flags)
-        opt_append(builder, store);
+        ir_access_size(store) <= target_word_size(builder->target))
+        store->b = opt_constant(builder, type_integer(type_width(value->type)), ir_constant_of(value));
+    if (opt_node(builder, store->b)->op != IR_UNDEFINED || store->flags)
+        opt_append_at(builder, store);
 }

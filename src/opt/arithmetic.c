@@ -172,7 +172,7 @@ static ir_value shift_constant(opt_builder *builder, ir_op op, ir_value value, u
 
 static ir_value division(opt_builder *builder, ir_op op, ir_value left, ir_value right)
 {
-    return opt_numbered(builder, (ir_node){.op = (uint8_t)op, .type = opt_type(builder, left), .a = left, .b = right});
+    return opt_numbered(builder, &(ir_node){.op = (uint8_t)op, .type = opt_type(builder, left), .a = left, .b = right});
 }
 
 static bool is_division(ir_op op)

@@ -25,9 +25,8 @@ void opt_start(opt_builder *builder, uint32_t expected_nodes)
 
 static uint32_t hash_node(const ir_node *node)
 {
-    uint64_t first = (uint64_t)node->a << 32 | node->b;
-    uint64_t second = (uint64_t)node->c << 32 | (node->type ^ (uint32_t)node->op << 8 ^ (uint32_t)node->variant << 16);
-    uint64_t hash = first * 0x9e3779b97f4a7c15 + second * 0xc2b2ae3d27d4eb4f;
+    uint32_t kind = node->type ^ (uint32_t)node->op << 8 ^ (uint32_t)node->variant << 16;
+    uint64_t hash = node->a * 0x9e3779b97f4a7c15 + node->b * 0xc2b2ae3d27d4eb4f + node->c * 0x165667b19e3779f9 + kind;
     return (uint32_t)((hash ^ hash >> 29) * 0x9e3779b97f4a7c15 >> 32);
 }
 
@@ -69,7 +68,9 @@ static ir_value add_node(opt_builder *builder, const ir_node *node, uint32_t has
     opt_facts facts = opt_deduce(builder, node);
     facts.hash = hash;
     PUSH(builder->function->arena, builder->facts, facts);
-    ir_value value = ir_add_node(builder->function, *node);
+    RESERVE(builder->function->arena, builder->function->nodes, 1);
+    ir_value value = builder->function->nodes.count++;
+    ir_copy_fresh(ir_node_at(builder->function, value), node);
     ir_node_at(builder->function, value)->location = builder->location;
     return value;
 }
@@ -79,11 +80,11 @@ ir_value opt_detached(opt_builder *builder, ir_node node)
     return add_node(builder, &node, 0);
 }
 
-ir_value opt_append(opt_builder *builder, ir_node node)
+ir_value opt_append_at(opt_builder *builder, const ir_node *node)
 {
-    ir_value value = add_node(builder, &node, 0);
+    ir_value value = add_node(builder, node, 0);
     ir_append(builder->function, builder->block, value);
-    if (!ir_has_trait(&node, TRAIT_REMOVABLE))
+    if (!ir_has_trait(node, TRAIT_REMOVABLE))
         builder->memory_epoch++;
     return value;
 }
@@ -99,13 +100,13 @@ void opt_insert_after(opt_builder *builder, ir_value before, ir_value value)
         builder->function->blocks.items[node->block].last = value;
 }
 
-ir_value opt_floating(opt_builder *builder, ir_node node)
+ir_value opt_floating_at(opt_builder *builder, const ir_node *node)
 {
-    uint32_t hash = hash_node(&node);
-    ir_value *entry = find_entry(builder, &node, hash);
+    uint32_t hash = hash_node(node);
+    ir_value *entry = find_entry(builder, node, hash);
     if (*entry == NONE) {
         builder->numbered_count++;
-        *entry = add_node(builder, &node, hash);
+        *entry = add_node(builder, node, hash);
     }
     return *entry;
 }
@@ -146,14 +147,14 @@ static ir_value number(opt_builder *builder, const ir_node *node, bool may_hoist
     return *entry;
 }
 
-ir_value opt_numbered(opt_builder *builder, ir_node node)
+ir_value opt_numbered(opt_builder *builder, const ir_node *node)
 {
-    return builder->optimises ? number(builder, &node, false) : opt_append(builder, node);
+    return builder->optimises ? number(builder, node, false) : opt_append_at(builder, node);
 }
 
-ir_value opt_pure(opt_builder *builder, ir_node node)
+ir_value opt_pure_at(opt_builder *builder, const ir_node *node)
 {
-    return builder->optimises ? number(builder, &node, true) : opt_append(builder, node);
+    return builder->optimises ? number(builder, node, true) : opt_append_at(builder, node);
 }
 
 void opt_terminate(opt_builder *builder, ir_node terminator)

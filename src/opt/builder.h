@@ -34,7 +34,7 @@ typedef struct opt_builder {
     uint8_t *hoisted_counts; /* by loop */
 
     VECTOR(opt_facts) facts; /* by value */
-    index_vector uses; /* by value, once they have been counted: see opt_count_uses */
+    index_vector uses;       /* by value, once they have been counted: see opt_count_uses */
     ir_value *numbered;      /* a hash table */
     uint32_t numbered_count, numbered_mask;
 } opt_builder;
@@ -43,13 +43,17 @@ void opt_start(opt_builder *builder, uint32_t expected_nodes);
 
 /* These take a node as it is.  A constant stays outside the blocks; a pure node is numbered and hoisted; any other is
  * appended to the current block. */
-ir_value opt_floating(opt_builder *builder, ir_node node);
-ir_value opt_pure(opt_builder *builder, ir_node node);
-ir_value opt_append(opt_builder *builder, ir_node node);
+ir_value opt_floating_at(opt_builder *builder, const ir_node *node);
+ir_value opt_pure_at(opt_builder *builder, const ir_node *node);
+ir_value opt_append_at(opt_builder *builder, const ir_node *node);
+/* The same for a node that is a value, without a copy of it. */
+#define opt_floating(builder, ...) opt_floating_at((builder), &(__VA_ARGS__))
+#define opt_pure(builder, ...) opt_pure_at((builder), &(__VA_ARGS__))
+#define opt_append(builder, ...) opt_append_at((builder), &(__VA_ARGS__))
 /* Adds a node to no block. */
 ir_value opt_detached(opt_builder *builder, ir_node node);
 /* The value of an equal node that dominates the current block, or else this one, appended. */
-ir_value opt_numbered(opt_builder *builder, ir_node node);
+ir_value opt_numbered(opt_builder *builder, const ir_node *node);
 void opt_insert_after(opt_builder *builder, ir_value before, ir_value value);
 opt_facts opt_deduce(const opt_builder *builder, const ir_node *node);
 
@@ -77,8 +81,8 @@ void opt_branch(opt_builder *builder, ir_value test);
 
 /* base + index * scale, arranged so that constants end up in the offsets of loads and stores. */
 ir_value opt_index(opt_builder *builder, ir_value base, ir_value index, int64_t scale);
-ir_value opt_load(opt_builder *builder, ir_node load);
-void opt_store(opt_builder *builder, ir_node store);
+ir_value opt_load(opt_builder *builder, ir_node *load);
+void opt_store(opt_builder *builder, ir_node *store);
 
 static inline const ir_node *opt_node(const opt_builder *builder, ir_value value)
 {
@@ -92,7 +96,8 @@ static inline type_id opt_type(const opt_builder *builder, ir_value value)
 
 static inline ir_value opt_constant(opt_builder *builder, type_id type, int64_t value)
 {
-    return opt_floating(builder, ir_constant_node(type, (uint64_t)value));
+    ir_node node = ir_constant_node(type, (uint64_t)value);
+    return opt_floating(builder, node);
 }
 
 static inline ir_value opt_unary(opt_builder *builder, ir_op op, type_id type, ir_value value)

@@ -14,7 +14,7 @@ typedef struct census {
     int32_t (*changes)[2]; /* by position and bank */
     uint32_t *region;      /* by block: a loop that lacks registers, or 0 */
     int32_t (*lacking)[2]; /* by loop and bank */
-    bool has_region, has_floats;
+    bool watches_loops, has_region, has_floats;
 } census;
 
 static bool is_allocated(const allocator *self, uint32_t index)
@@ -30,7 +30,8 @@ static void count_lives(const allocator *self, census *census)
         if (!is_allocated(self, index))
             continue;
         census->has_floats |= !is_general(own);
-        FOR_EACH_SEGMENT(segment, self, own) {
+        FOR_EACH_SEGMENT(segment, self, own)
+        {
             census->changes[segment->start][!is_general(own)]++;
             census->changes[segment->end][!is_general(own)]--;
         }
@@ -54,12 +55,24 @@ static void note_shortage(allocator *self, census *census, uint32_t position, un
     self->is_crowded[position / 2] = self->has_crowd[block] = true;
 }
 
+/* How many real registers can be live between sites; a landing pad has two. */
+static int32_t most_real_registers(const mach_function *function, register_set registers)
+{
+    register_set all = function->parameters | BIT(REG_A0) | BIT(REG_A1);
+    FOR_EACH (const mach_site, site, function->sites)
+        all |= site->reads | site->results;
+    return (int32_t)count_ones(all & registers);
+}
+
 static void find_shortages(allocator *self, census *census, unsigned bank)
 {
     register_set registers = self->function->allocatable & (bank ? FLOAT_REGISTERS : GENERAL_REGISTERS);
     int32_t unused = (int32_t)count_ones(registers);
+    int32_t plenty = MARGIN + most_real_registers(self->function, registers);
     for (uint32_t position = 1; position < 2 * self->index_count - 1; position++) {
         unused -= census->changes[position][bank];
+        if (unused >= plenty && !(census->watches_loops && self->graph->blocks[block_at(self, position)].loop))
+            continue;
         int32_t spare = unused - (int32_t)count_ones(self->busy[0][position] & registers);
         if (spare < MARGIN)
             note_shortage(self, census, position, bank, spare);
@@ -125,8 +138,10 @@ static bool leaves_loops(const allocator *self, cutter *cut, uint32_t index)
     bool leaves = false;
     for (uint32_t operand = own->operands; operand != NONE; operand = self->next_operand[operand])
         cut->used_by[cut->census->region[self->block_of[operand / OPERANDS]]] = index;
-    FOR_EACH_SEGMENT(segment, self, own) {
-        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block = cut->region_end[block]) {
+    FOR_EACH_SEGMENT(segment, self, own)
+    {
+        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end;
+             block = cut->region_end[block]) {
             uint32_t loop = cut->census->region[block];
             int32_t *lacking = &cut->census->lacking[loop][!is_general(own)];
             if (*lacking > 0 && cut->used_by[loop] != index && cut->left_by[loop] != index) {
@@ -145,8 +160,10 @@ static void cut_range(allocator *self, const cutter *cut, uint32_t owner)
     range piece = *range_at(self, owner);
     uint32_t first = self->segments.count;
     for (segment rest = piece.first;; rest = self->segments.items[rest.next]) {
-        for (uint32_t block = block_at(self, rest.start); block_start(self, block) < rest.end; block = cut->region_end[block]) {
-            segment part = {MAX(rest.start, block_start(self, block)), MIN(rest.end, block_start(self, cut->region_end[block])), self->segments.count + 1};
+        for (uint32_t block = block_at(self, rest.start); block_start(self, block) < rest.end;
+             block = cut->region_end[block]) {
+            segment part = {MAX(rest.start, block_start(self, block)),
+                            MIN(rest.end, block_start(self, cut->region_end[block])), self->segments.count + 1};
             if (cut->left_by[cut->census->region[block]] != owner)
                 PUSH(self->arena, self->segments, part);
         }
@@ -166,7 +183,8 @@ static void cut_at_loops(allocator *self, census *census)
 {
     uint32_t count = self->graph->block_count;
     census->region = NEW_UNSET(self->arena, uint32_t, count);
-    cutter cut = {census, NEW_UNSET(self->arena, uint32_t, count), NEW_ARRAY(self->arena, uint32_t, self->graph->loop_count),
+    cutter cut = {census, NEW_UNSET(self->arena, uint32_t, count),
+                  NEW_ARRAY(self->arena, uint32_t, self->graph->loop_count),
                   NEW_ARRAY(self->arena, uint32_t, self->graph->loop_count)};
     for (uint32_t block = count; block--;) {
         uint32_t loop = self->graph->blocks[block].loop;
@@ -191,12 +209,13 @@ static void cut_at_loops(allocator *self, census *census)
 void relieve_pressure(allocator *self)
 {
     census census = {.lacking = arena_zeroed(self->arena, self->graph->loop_count, sizeof *census.lacking)};
+    census.watches_loops = self->graph->loop_count > 1 && self->function->level && !self->function->optimises_size;
     self->has_crowd = NEW_ARRAY(self->arena, bool, self->graph->block_count);
     count_lives(self, &census);
     for (unsigned bank = 0; bank <= census.has_floats; bank++)
         find_shortages(self, &census, bank);
     if (self->is_crowded)
         set_registers_aside(self);
-    if (census.has_region && self->function->level && !self->function->optimises_size)
+    if (census.has_region && census.watches_loops)
         cut_at_loops(self, &census);
 }

@@ -38,21 +38,24 @@ static void rewrite_insn(rewriter *work, uint32_t index)
 {
     allocator *self = work->self;
     const mach_insn *origin = self->insns[index];
-    mach_insn insn = *origin;
-    insn.def = place_of(work, origin->def, 2 * index + 1);
-    for (unsigned i = 0; i < MACH_USES; i++)
-        insn.uses[i] = place_of(work, origin->uses[i], 2 * index);
-    if (insn.def & RECOMPUTED)
+    place def = place_of(work, origin->def, 2 * index + 1);
+    place first = place_of(work, origin->uses[0], 2 * index);
+    if (def & RECOMPUTED)
         return;
-    if ((insn.flags & MACH_TIED) && insn.uses[0] != insn.def) {
-        put_move(self, &work->out, (move){insn.def, insn.uses[0], range_at(self, origin->def)->class, NONE});
-        insn.uses[0] = insn.def;
+    if ((origin->flags & MACH_TIED) && first != def) {
+        put_move(self, &work->out, (move){def, first, range_at(self, origin->def)->class, NONE});
+        first = def;
     }
-    if (is_register(insn.def | insn.uses[0])) {
-        PUSH(self->arena, work->out, insn);
+    if (is_register(def | first)) {
+        PUSH(self->arena, work->out, *origin);
+        mach_insn *insn = &LAST(work->out);
+        insn->def = def;
+        insn->uses[0] = first;
+        for (unsigned i = 1; i < MACH_USES; i++)
+            insn->uses[i] = place_of(work, origin->uses[i], 2 * index);
     } else {
-        put_move(self, &work->out, (move){insn.def, insn.uses[0], (uint32_t)insn.immediate, NONE});
-        LAST(work->out).location = insn.location;
+        put_move(self, &work->out, (move){def, first, (uint32_t)origin->immediate, NONE});
+        LAST(work->out).location = origin->location;
     }
     trace_origin(work, origin);
 }

@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "regalloc/allocator.h"
 
-enum { REGION_ROUNDS = 2, SWEEPS = 2 };
+enum { SWEEPS = 2 };
 
 /* The part of a segment that lies in one block. */
 struct span {
@@ -14,7 +14,6 @@ struct span {
     uint32_t first, count; /* of the operands, without those that have a register */
     register_set busy;
     bool has_entry, has_exit;
-    bool is_taken; /* by an earlier region */
 
     /* For the register at hand. */
     bool is_clear;
@@ -72,7 +71,7 @@ static float least_conflict(const allocator *self, register_set *candidates)
     float common = 0;
     FOR_EACH (const span, span, self->spans) {
         register_set busy = span->busy & *candidates;
-        if (!busy || span->is_taken)
+        if (!busy)
             continue;
         float cost = (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
         if (span->busy & BIT(REG_AT)) {
@@ -99,12 +98,11 @@ static float least_conflict(const allocator *self, register_set *candidates)
 static void find_reach(const splitter *split, span *span, register_set reg)
 {
     const allocator *self = split->self;
-    span->is_clear = !span->is_taken && !(span->busy & reg);
+    span->is_clear = !(span->busy & reg);
     span->head = span->tail = span->is_clear ? span->count : 0;
     span->arrives = 1;
     span->needed = span->head > 0;
-    span->enters_held = false;
-    if (span->is_clear || span->is_taken || !span->count)
+    if (span->is_clear || !span->count)
         return;
     for (uint32_t from = span->start; span->has_entry && span->head < span->count; span->head++) {
         uint32_t to = operand_end(self, operand_of(split, span, span->head));
@@ -191,11 +189,10 @@ static void choose_region(allocator *self)
     }
 }
 
-static void hold(const splitter *split, span *span, uint32_t start, uint32_t end, unsigned reg)
+static void hold(const splitter *split, const span *span, uint32_t start, uint32_t end, unsigned reg)
 {
     add_stay(split->self, split->range,
              (stay){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
-    span->is_taken = true;
 }
 
 static void take_region(const splitter *split, span *span, unsigned reg)
@@ -243,7 +240,7 @@ static bool could_gain(const allocator *self)
     uint32_t wanting = 0;
     float gain = 0;
     FOR_EACH (const span, span, self->spans) {
-        if (span->count && !span->is_taken) {
+        if (span->count) {
             wanting += self->graph->blocks[span->block].loop ? 2 : 1;
             gain += self->graph->blocks[span->block].frequency + self->size_weight;
         }
@@ -251,27 +248,23 @@ static bool could_gain(const allocator *self)
     return wanting > 1 && gain > worth_a_span * (float)self->spans.count;
 }
 
-static void split_into_regions(const splitter *split)
+static void give_region(const splitter *split)
 {
     enum { WORTH_A_SAVE = 8 };
     allocator *self = split->self;
-    register_set untried = bank_of(self, split->range);
+    register_set best = bank_of(self, split->range);
     if (split->range->weight < WORTH_A_SAVE * (1 + self->size_weight))
-        untried &= ~self->costly;
-    if (!could_gain(self))
+        best &= ~self->costly;
+    if (!best || !could_gain(self))
         return;
+    least_conflict(self, &best);
+    unsigned reg = choose_register(self, split->range, best);
     index_spans(self, true);
-    for (unsigned round = 0; round < REGION_ROUNDS && untried && (!round || could_gain(self)); round++) {
-        register_set best = untried;
-        least_conflict(self, &best);
-        unsigned reg = choose_register(self, split->range, best);
-        untried &= ~BIT(reg);
-        FOR_EACH (span, span, self->spans)
-            find_reach(split, span, BIT(reg));
-        choose_region(self);
-        FOR_EACH (span, span, self->spans)
-            take_region(split, span, reg);
-    }
+    FOR_EACH (span, span, self->spans)
+        find_reach(split, span, BIT(reg));
+    choose_region(self);
+    FOR_EACH (span, span, self->spans)
+        take_region(split, span, reg);
     index_spans(self, false);
 }
 
@@ -312,7 +305,7 @@ bool split_range(allocator *self, uint32_t index, float alternative)
         return false;
     spill_of(self, split.range->leader);
     if (split.range->is_global && self->function->level)
-        split_into_regions(&split);
+        give_region(&split);
     FOR_EACH (span, span, self->spans) {
         for (uint32_t done = 0; done < span->count;)
             done += hold_locally(&split, span, done);

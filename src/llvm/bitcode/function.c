@@ -237,7 +237,7 @@ static ir_value read_load_or_store(bitcode_body *body, ir_op op, bool is_atomic)
     node.flags = next_field(stream) ? IR_VOLATILE : 0;
     if (is_atomic)
         node.flags |= next_ordering(stream);
-    return llvm_access(&body->builder, node, alignment);
+    return llvm_access(&body->builder, &node, alignment);
 }
 
 static ir_value read_atomic(bitcode_body *body, ir_op op)
@@ -259,7 +259,7 @@ static ir_value read_atomic(bitcode_body *body, ir_op op)
         node.flags |= llvm_ordering_flags(stream->site, next_field(stream), false);
         optional_field(stream); /* weak */
     }
-    return llvm_access(&body->builder, node, decode_alignment(optional_field(stream)));
+    return llvm_access(&body->builder, &node, decode_alignment(optional_field(stream)));
 }
 
 static ir_value read_va_arg(bitcode_body *body)

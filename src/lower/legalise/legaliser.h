@@ -122,7 +122,8 @@ run run_bitcast(legaliser *self, run value, type_id type);
 
 /* memory.c, stack.c, lifetimes.c, atomic.c and tls.c. */
 memory_place memory_at(memory_place place, int64_t offset);
-ir_node memory_access(legaliser *self, memory_place place, unsigned size); /* without its op, type or value */
+void memory_access(legaliser *self, ir_node *access, memory_place place,
+                   unsigned size); /* without its op, type or value */
 run memory_load(legaliser *self, memory_place place, type_id type);
 void memory_store(legaliser *self, memory_place place, run value);
 void memory_copy(legaliser *self, memory_place to, memory_place from, run size, ir_intrinsic kind);

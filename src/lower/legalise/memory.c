@@ -17,7 +17,7 @@ memory_place memory_at(memory_place place, int64_t offset)
     return place;
 }
 
-ir_node memory_access(legaliser *self, memory_place place, unsigned size)
+void memory_access(legaliser *self, ir_node *access, memory_place place, unsigned size)
 {
     if (!fits_signed(place.offset, 31)) {
         place.base = opt_with_constant(self->builder, IR_ADD, place.base, place.offset);
@@ -25,11 +25,11 @@ ir_node memory_access(legaliser *self, memory_place place, unsigned size)
     }
     unsigned logarithm = trailing_zeros(size);
     bool is_aligned = place.alignment >= logarithm || target_has(self->target, HAS_RELEASE6);
-    return (ir_node){.flags = place.flags,
-                     .variant = (uint8_t)logarithm,
-                     .alignment = (uint8_t)(is_aligned ? logarithm : place.alignment),
-                     .a = place.base,
-                     .c = (uint32_t)place.offset};
+    *access = (ir_node){.flags = place.flags,
+                        .variant = (uint8_t)logarithm,
+                        .alignment = (uint8_t)(is_aligned ? logarithm : place.alignment),
+                        .a = place.base,
+                        .c = (uint32_t)place.offset};
 }
 
 static bool is_aligned_for(const legaliser *self, memory_place place, unsigned size)
@@ -57,10 +57,11 @@ static ir_value load_part(legaliser *self, memory_place place, unsigned size, ty
     opt_builder *builder = self->builder;
     unsigned first = first_access(self, place, size);
     if (first == size) {
-        ir_node load = memory_access(self, place, size);
+        ir_node load;
+        memory_access(self, &load, place, size);
         load.type = size == 4 ? TYPE_I32 : type;
         load.variant |= size == 4 ? ACCESS_SIGNED : 0;
-        return opt_resize(builder, opt_load(builder, load), type, false);
+        return opt_resize(builder, opt_load(builder, &load), type, false);
     }
     ir_value head = load_part(self, place, first, type);
     ir_value tail = load_part(self, memory_at(place, first), size - first, type);
@@ -74,9 +75,10 @@ static void store_part(legaliser *self, memory_place place, unsigned size, ir_va
     for (unsigned done = 0, count; done < size; done += count) {
         count = first_access(self, memory_at(place, done), size - done);
         unsigned below = self->target->big_endian ? size - done - count : done;
-        ir_node store = memory_access(self, memory_at(place, done), count);
+        ir_node store;
+        memory_access(self, &store, memory_at(place, done), count);
         store.b = opt_with_constant(self->builder, IR_LSHR, value, 8 * (int64_t)below);
-        opt_store(self->builder, store);
+        opt_store(self->builder, &store);
     }
 }
 
@@ -145,9 +147,10 @@ run memory_load(legaliser *self, memory_place place, type_id type)
         return load_integer_run(self, place, type);
     if (!fits_float_access(self, place, type))
         return float_from_bits(self, load_integer_run(self, place, type_integer(type_width(type))), type);
-    ir_node load = memory_access(self, place, type_width(type) / 8);
+    ir_node load;
+    memory_access(self, &load, place, type_width(type) / 8);
     load.type = type;
-    return run_of(self, type, opt_load(self->builder, load));
+    return run_of(self, type, opt_load(self->builder, &load));
 }
 
 static void store_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
@@ -161,9 +164,10 @@ static void store_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
             store_leaf(self, run_member(self, leaf, lane), lane * (uint64_t)type_width(leaf.type) / 8, &place);
     } else if (fits_float_access(self, place, leaf.type) &&
                (place.flags || !opt_equals(self->builder, part(self, leaf, 0), 0))) {
-        ir_node store = memory_access(self, place, type_width(leaf.type) / 8);
+        ir_node store;
+        memory_access(self, &store, place, type_width(leaf.type) / 8);
         store.b = part(self, leaf, 0);
-        opt_store(self->builder, store);
+        opt_store(self->builder, &store);
     } else {
         store_integer_run(self, place, run_bitcast(self, leaf, packed_type(self, leaf.type)));
     }

@@ -59,8 +59,8 @@ static run open_loop_phi(legaliser *self, phi_maker *maker, ir_value source)
     open_phi phi = {source, self->builder->block, is_worth_extending(self, node)};
     run result = run_filled(self, node->type, IR_UNDEFINED);
     for (uint32_t i = 0; i < count_parts(self, node->type); i++) {
-        ir_value value =
-            opt_append(self->builder, phi_node(self, phi.block, opt_type(self->builder, part(self, result, i))));
+        ir_node open = phi_node(self, phi.block, opt_type(self->builder, part(self, result, i)));
+        ir_value value = opt_append(self->builder, open);
         if (phi.is_extended)
             self->builder->facts.items[value] =
                 (opt_facts){~low_mask(type_width(node->type)), 64 - type_width(node->type), 0};

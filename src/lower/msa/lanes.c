@@ -177,7 +177,8 @@ run msa_with_lane_at(legaliser *self, run vector, run value, run index)
 /* MSA's loads and stores take any alignment. */
 static ir_node access_to(legaliser *self, memory_place place, type_id type, uint32_t index)
 {
-    ir_node access = memory_access(self, memory_at(place, (int64_t)index * MSA_BYTES), MSA_BYTES);
+    ir_node access;
+    memory_access(self, &access, memory_at(place, (int64_t)index * MSA_BYTES), MSA_BYTES);
     access.alignment = access.variant;
     access.variant |= msa_format_of(type) << MSA_ACCESS_FORMAT_SHIFT;
     return access;
@@ -189,7 +190,7 @@ run msa_load(legaliser *self, memory_place place, type_id type)
     FOR_EACH_PART (i, self, result) {
         ir_node load = access_to(self, place, type, i);
         load.type = TYPE_VECTOR;
-        set_part(self, result, i, opt_load(self->builder, load));
+        set_part(self, result, i, opt_load(self->builder, &load));
     }
     return result;
 }
@@ -199,6 +200,6 @@ void msa_store(legaliser *self, memory_place place, run value)
     FOR_EACH_PART (i, self, value) {
         ir_node store = access_to(self, place, value.type, i);
         store.b = part(self, value, i);
-        opt_store(self->builder, store);
+        opt_store(self->builder, &store);
     }
 }
