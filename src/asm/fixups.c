@@ -177,12 +177,33 @@ static void jump_if_far(const assembler *as, uint32_t section, mc_fixup *fixup, 
     }
 }
 
+/* Most fixups are plain branches within their section, whose labels the object need not know. */
+static bool apply_near_branch(assembler *as, const asm_fixup *fixup)
+{
+    const asm_symbol *label = fixup->value.symbol;
+    uint32_t index = fixup->fragment->chain->section;
+    if (fixup->types[0] != RELOC_PC16 || !label || label->kind != KIND_LABEL || label->encoding != ENCODING_STANDARD ||
+        fixup->value.number || fixup->alternative || asm_section_of(label) != index || asm_is_overridable(label) ||
+        mc_keeps_relocation(as->object, RELOC_PC16))
+        return false;
+    uint64_t place = fixup->fragment->address + fixup->offset;
+    int64_t distance = (int64_t)(asm_address(label) - place - 4);
+    if (!fits_signed(distance, 18) || (asm_address(label) | place) % 4)
+        return false;
+    obj_section *section = obj_section_at(as->object, index);
+    obj_reloc_patch(section->data.data + place, RELOC_PC16, distance, as->options.big_endian);
+    mc_note_local_branch(section);
+    return true;
+}
+
 static const char *apply(assembler *as, const asm_fixup *given)
 {
     const asm_fragment *fragment = given->fragment;
     uint32_t section = fragment->chain->section;
     if (obj_section_at(as->object, section)->type == SECTION_NOBITS)
         return "this section holds only zeros";
+    if (apply_near_branch(as, given))
+        return NULL;
     asm_result value = resolve_target(as, given);
     if (value.unknown)
         return "the value of this expression is neither a number nor a symbol plus one";

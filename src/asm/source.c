@@ -154,6 +154,10 @@ void asm_push_file(assembler *as, const char *name, hilo_bytes bytes)
     }
     if (!size || text[size - 1] != '\n' || has_block_comment(text, size)) {
         char *copy = arena_string(as->arena, text, size);
+        if (!memchr(text, '\n', size)) { /* then carriage returns end the lines */
+            for (char *at = copy; (at = memchr(at, '\r', size - (size_t)(at - copy)));)
+                *at = '\n';
+        }
         copy[size++] = '\n';
         size = remove_block_comments(copy, size);
         text = copy;

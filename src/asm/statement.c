@@ -118,7 +118,7 @@ static void read_named_statement(assembler *as)
 /* Reads a statement that starts with a letter, and so is most likely an instruction. */
 static void read_likely_instruction(assembler *as)
 {
-    uint32_t length;
+    uint32_t length = 0;
     asm_memo_entry *entry = asm_memo_find(as, &length);
     if (entry && asm_memo_replay(as, entry, length))
         return;

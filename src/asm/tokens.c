@@ -62,6 +62,8 @@ static asm_token *accept_register(assembler *as, asm_token *token)
     token->kind = TOKEN_REGISTER;
     if (has_dollar && accept_numbered_register(as, token))
         return token + 1;
+    if (has_dollar && (as->at[1] == 'B' || as->at[1] == 'L') && !as->has_register_aliases) /* a compiler's label */
+        return NULL;
     token->reg = asm_accept_register(as);
     if (token->reg.classes)
         return token + 1;
@@ -130,7 +132,9 @@ static asm_token *read_register_or_value(assembler *as, asm_token *token, isa_sy
     if (next)
         return next;
     token->kind = TOKEN_VALUE;
-    if (!accept_plain_number(as, token))
+    if (asm_is(first, CHARACTER_STARTS_NAME))
+        token->operand = (asm_operand){.value = asm_read_value(as)};
+    else if (!accept_plain_number(as, token))
         token->operand = asm_read_operand(as);
     return token + 1;
 }
