@@ -49,7 +49,7 @@ static bool rename_result(mach_function *function, const mach_block *block, uint
 {
     mach_insn *insns = block->insns;
     mach_register old = insns[index].def;
-    if (!(temporaries(function) & BIT(old)) || (insns[index].flags & MACH_TIED))
+    if (!(temporaries(function) & BIT(old)) || (insns[index].flags & MACH_TIED) || block->exit_count > 2)
         return false;
     uint32_t end = index + 1;
     for (; end < block->count; end++) {

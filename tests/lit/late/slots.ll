@@ -73,13 +73,16 @@ out:
   ret i32 3
 }
 
-define i32 @from_below(i32 %a, ptr %p) nounwind {
+; A saved register is restored in the slot of the last call, which preserves it.
+define i32 @from_below(i32 %a) nounwind {
 ; CHECK-LABEL: from_below:
 ; CHECK:       jal nothing
 ; CHECK:       jal nothing
 ; CHECK-NEXT:  lw $16,
-  %b = call i32 @callee(i32 %a)
-  store i32 %b, ptr %p
+  call i32 @callee(i32 %a)
+  call i32 @callee(i32 %a)
+  call i32 @callee(i32 %a)
+  call i32 @callee(i32 %a)
   call void @nothing()
   call void @nothing()
   ret i32 0
