@@ -5,8 +5,6 @@
 ; RUN: hilo llc %{o32} -relocation-model=static -O0 %s -o - | FileCheck %s --check-prefix=O0
 ; RUN: hilo llc -mtriple=mipsel-linux-gnu -mcpu=mips32r6 -verify-machineinstrs %s -o - | FileCheck %s --check-prefix=R6
 
-declare i32 @callee(i32)
-
 define i32 @from_above(i32 %a, i32 %b) nounwind {
 ; CHECK-LABEL: from_above:
 ; CHECK:       jr $ra
@@ -79,10 +77,7 @@ define i32 @from_below(i32 %a) nounwind {
 ; CHECK:       jal nothing
 ; CHECK:       jal nothing
 ; CHECK-NEXT:  lw $16,
-  call i32 @callee(i32 %a)
-  call i32 @callee(i32 %a)
-  call i32 @callee(i32 %a)
-  call i32 @callee(i32 %a)
+  call void asm sideeffect "", "~{$16}"()
   call void @nothing()
   call void @nothing()
   ret i32 0
