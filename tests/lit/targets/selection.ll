@@ -2,6 +2,7 @@
 ; RUN: hilo llc -verify-machineinstrs -mtriple=mipsisa64r6el-linux-gnuabi64 %s -o - | FileCheck %s --check-prefixes=CHECK,R6
 ; RUN: hilo llc %{n64} -mcpu=octeon %s -o - | FileCheck %s --check-prefixes=CHECK,OCTEON
 ; RUN: hilo llc %{o32} -mcpu=mips1 %s -o - | FileCheck %s --check-prefixes=CHECK,ONE
+; RUN: hilo llc %{n64} -msym32 %s -o - | FileCheck %s --check-prefixes=CHECK,SYM32
 ; RUN: hilo llc %{n32} -mcpu=r5900 %s -o - | FileCheck %s --check-prefixes=CHECK,R5900
 
 ; CHECK-LABEL: element:
@@ -87,6 +88,9 @@ define ptr @thread_local() {
 
 ; CHECK-LABEL: calls_far:
 ; ONE: jalr $ra, $25
+; SYM32: lui $25, %hi(far)
+; SYM32-NOT: %higher
+; SYM32: %lo(far)
 define i32 @calls_far() {
   call void @far()
   ret i32 0
