@@ -162,6 +162,20 @@ static void note_tables(emit_walk *walk, arena *kept)
     ((vector).items = arena_copy((arena), (vector).items, (vector).count * sizeof *(vector).items),                    \
      (vector).capacity = (vector).count)
 
+/* Most literals have become instructions by now.  Those get the size 0. */
+static mach_literal *loaded_literals(const mach_function *function)
+{
+    if (!function->literals.count)
+        return NULL;
+    mach_literal *loaded = NEW_ARRAY(function->arena, mach_literal, function->literals.count);
+    FOR_EACH (const mach_insn, insn, function->code.insns) {
+        uint32_t index = mach_reference_index(insn->reference);
+        if (mach_reference_kind(insn->reference) == REFERS_TO_LITERAL)
+            loaded[index] = function->literals.items[index];
+    }
+    return loaded;
+}
+
 const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_function *function, emit_form form)
 {
     emit_code *code = NEW(kept, emit_code);
@@ -170,7 +184,7 @@ const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_
     code->float_parameters = function->code.float_parameters;
     code->near_entry = function->code.near_entry;
     code->is_described = function->frame.is_described;
-    code->literals.items = function->literals.items;
+    code->literals.items = loaded_literals(function);
     code->literals.count = function->literals.count;
 
     code->debug = debug_describe(kept, plan->module, function);

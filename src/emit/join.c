@@ -101,7 +101,7 @@ static void put_function_data(emit_join *join)
         for (uint32_t i = 0; i < code->tables.count; i++)
             PUSH(join->arena, owned, put_table(join, function, i));
         FOR_EACH (const mach_literal, literal, code->literals)
-            PUSH(join->arena, owned, emit_literal_label(join, literal));
+            PUSH(join->arena, owned, literal->size ? emit_literal_label(join, literal) : NONE);
         if (code->float_parameters)
             emit_entry_stub(join, function);
         if (code->regions.count && code->is_described)

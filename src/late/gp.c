@@ -142,6 +142,15 @@ static void keep_gp_across_calls(mach_function *function)
     }
 }
 
+/* The unwinder does not restore $gp on o32, even after a call that would have kept it. */
+static bool may_lose_gp(const mach_function *function)
+{
+    FOR_EACH (const uint32_t, number, function->late->order)
+        if (late_block(function, *number)->landing_pad != NONE)
+            return true;
+    return function->late->written & BIT(REG_GP);
+}
+
 void late_provide_gp(mach_function *function)
 {
     const target *target = function->target;
@@ -155,6 +164,6 @@ void late_provide_gp(mach_function *function)
             derive_gp(function);
         return;
     }
-    if ((is_read || late_returns_gp(function)) && (state->written & BIT(REG_GP)))
+    if ((is_read || late_returns_gp(function)) && may_lose_gp(function))
         keep_gp_across_calls(function);
 }

@@ -269,10 +269,34 @@ static void mark_labels(flow *flow, const module_plan *plan)
     }
 }
 
+/* Only a jump that can run may take labels, since the others vanish with all that is theirs. */
+static void lower_indirect_jumps(flow *flow)
+{
+    uint32_t *claimed_by = arena_indices(flow->arena, flow->source->blocks.count);
+    bool *is_reached = NEW_ARRAY(flow->arena, bool, flow_body(flow->source->blocks.count));
+    index_vector pending = {0};
+    PUSH(flow->arena, pending, flow_body(0));
+    while (pending.count) {
+        uint32_t index = POP(pending);
+        flow_block block = flow->blocks.items[index];
+        /* Every cycle has a body, and the other blocks that one leads to are few or form a tree. */
+        if (block.content == HOLDS_BODY) {
+            if (is_reached[index])
+                continue;
+            is_reached[index] = true;
+            if (ir_terminator(flow->source, block.source)->op == IR_INDIRECT_JUMP)
+                lower_indirect_jump(flow, block.source, claimed_by);
+            block = flow->blocks.items[index];
+        }
+        for (uint32_t i = 0; i < block.exit_count; i++)
+            PUSH(flow->arena, pending, flow->exits.items[block.first_exit + i].to);
+    }
+}
+
 static void add_endings(flow *flow, const module_plan *plan)
 {
     const ir_function *source = flow->source;
-    uint32_t *claimed_by = NULL;
+    bool jumps_indirectly = false;
     for (uint32_t block = 0; block < source->blocks.count; block++) {
         switch (ir_terminator(source, block)->op) {
         case IR_JUMP: lower_jump(flow, block); break;
@@ -280,13 +304,12 @@ static void add_endings(flow *flow, const module_plan *plan)
         case IR_SWITCH: flow_lower_switch(flow, flow_body(block)); break;
         case IR_INVOKED:
         case IR_ASSEMBLY_JUMP: lower_call_with_exits(flow, plan->module, block); break;
-        case IR_INDIRECT_JUMP:
-            claimed_by = claimed_by ? claimed_by : arena_indices(flow->arena, source->blocks.count);
-            lower_indirect_jump(flow, block, claimed_by);
-            break;
+        case IR_INDIRECT_JUMP: jumps_indirectly = true; break;
         default: break;
         }
     }
+    if (jumps_indirectly)
+        lower_indirect_jumps(flow);
 }
 
 /* The entry does what the source's first block does, unless code could not then be hoisted into it. */

@@ -36,7 +36,8 @@ static uint64_t fold(ir_op op, uint64_t left, uint64_t right, unsigned width)
 
 ir_value opt_only_bits(opt_builder *builder, ir_value value, uint64_t needed)
 {
-    for (;;) {
+    enum { FARTHEST = 16 };
+    for (unsigned steps = 0; steps < FARTHEST; steps++) {
         const ir_node *node = opt_node(builder, value);
         ir_value inner;
         int64_t constant;
@@ -48,9 +49,10 @@ ir_value opt_only_bits(opt_builder *builder, ir_value value, uint64_t needed)
         else if (node->op == IR_EXTEND_BITS)
             is_idle = fits_unsigned(needed, node->c);
         if (!is_idle)
-            return value;
+            break;
         value = inner;
     }
+    return value;
 }
 
 static ir_value add_constant(opt_builder *builder, ir_value value, int64_t addend)
@@ -66,7 +68,7 @@ static ir_value add_constant(opt_builder *builder, ir_value value, int64_t adden
     if (opt_matches(builder, value, IR_ADD, &inner, &earlier)) {
         int64_t sum = sign_extend((uint64_t)earlier + (uint64_t)addend, type_width(node.type));
         if (fits_signed(sum, 16) || !fits_signed(addend, 16))
-            return opt_with_constant(builder, IR_ADD, inner, sum);
+            return sum ? plain_with(builder, IR_ADD, inner, sum) : inner;
     }
     return plain_with(builder, IR_ADD, value, addend);
 }
@@ -74,15 +76,15 @@ static ir_value add_constant(opt_builder *builder, ir_value value, int64_t adden
 static ir_value and_constant(opt_builder *builder, ir_value value, int64_t mask)
 {
     uint64_t all = low_mask(width_of(builder, value));
+    if (opt_possible_bits(builder, value) & all & ~(uint64_t)mask)
+        value = opt_only_bits(builder, value, (uint64_t)mask & all);
     uint64_t possible = opt_possible_bits(builder, value) & all;
     if (!(possible & ~(uint64_t)mask))
         return value;
     if (!(possible & (uint64_t)mask))
         return opt_constant(builder, opt_type(builder, value), 0);
-    ir_value inner = opt_only_bits(builder, value, (uint64_t)mask & all);
-    if (inner != value)
-        return and_constant(builder, inner, mask);
 
+    ir_value inner;
     int64_t constant;
     if (opt_matches(builder, value, IR_AND, &inner, &constant) && fits_unsigned((uint64_t)(constant & mask), 16))
         return and_constant(builder, inner, constant & mask);

@@ -67,13 +67,18 @@ static bool find_shapes(reducer *self)
     return found;
 }
 
+static ir_value next_of(const reducer *self, ir_value counter)
+{
+    return ir_list_of(self->builder->function, opt_node(self->builder, counter))[1];
+}
+
 /* The step of a phi that is a counter of this loop, or NONE. */
 static ir_value counter_step(const reducer *self, ir_value value, uint32_t loop)
 {
     const ir_node *phi = opt_node(self->builder, value);
     if (phi->op != IR_PHI || phi->block != self->graph->loops[loop].header)
         return NONE;
-    const ir_node *next = opt_node(self->builder, ir_list_of(self->builder->function, phi)[1]);
+    const ir_node *next = opt_node(self->builder, next_of(self, value));
     if (next->op != IR_ADD || (next->a != value && next->b != value))
         return NONE;
     ir_value step = next->a == value ? next->b : next->a;
@@ -92,7 +97,7 @@ static bool never_wraps(const reducer *self, ir_value value, uint32_t loop)
     if (opt_is_invariant(self->builder, value, loop))
         return true;
     if (node->op == IR_PHI)
-        return opt_node(self->builder, ir_list_of(self->builder->function, node)[1])->flags & IR_NO_SIGNED_WRAP;
+        return opt_node(self->builder, next_of(self, value))->flags & IR_NO_SIGNED_WRAP;
     return (node->op == IR_ADD || node->op == IR_SUB) && (node->flags & IR_NO_SIGNED_WRAP) &&
            never_wraps(self, node->a, loop) && never_wraps(self, node->b, loop);
 }
@@ -191,11 +196,24 @@ static ir_value add_counter(reducer *self, uint32_t loop, progression progressio
     return counter;
 }
 
+/* Whether other progressions may be built on the value as it stands: it advances a counter, or its extension counts on
+ * it not to wrap, which a counter of its own might do in the rounds that skip it. */
+static bool must_stay(const reducer *self, ir_value value, uint32_t loop)
+{
+    const ir_node *node = opt_node(self->builder, value);
+    for (unsigned i = 0; i < 2 && node->op == IR_ADD; i++) {
+        if (counter_step(self, node->operands[i], loop) != NONE && next_of(self, node->operands[i]) == value)
+            return true;
+    }
+    return node->type == TYPE_I32 && never_wraps(self, value, loop);
+}
+
 static bool is_worth_a_counter(const reducer *self, ir_value value, uint32_t loop)
 {
     linear facts = self->values.items[value];
     const loop_shape *shape = &self->shapes[loop];
-    if (!facts.is_linear || !facts.is_needed || !facts.cost || shape->new_counters == MOST_NEW_COUNTERS)
+    if (!facts.is_linear || !facts.is_needed || !facts.cost || shape->new_counters == MOST_NEW_COUNTERS ||
+        must_stay(self, value, loop))
         return false;
     /* One addition for another pays only if the old counter can then go. */
     if (facts.cost == 1)
@@ -221,11 +239,6 @@ static void reduce(reducer *self, ir_value value, uint32_t loop)
     opt_add_use(builder, counter);
     for (unsigned i = 0; i < ir_ops[old.op].values; i++)
         opt_remove_use(builder, old.operands[i]);
-}
-
-static ir_value next_of(const reducer *self, ir_value counter)
-{
-    return ir_list_of(self->builder->function, opt_node(self->builder, counter))[1];
 }
 
 /* Another counter that reaches its end in the same round as `counter`, and no sooner.  One that advances by 1 cannot
@@ -283,8 +296,8 @@ static void replace_exit_test(reducer *self, uint32_t loop)
     ir_value next = limit_is_first ? test.b : test.a;
     ir_value counter = opt_node(builder, next)->a;
     if (!opt_is_invariant(builder, limit, loop) || opt_node(builder, next)->op != IR_ADD ||
-        counter_step(self, counter, loop) == NONE || next_of(self, counter) != next || self->builder->uses.items[counter] != 1 ||
-        self->builder->uses.items[next] != 2)
+        counter_step(self, counter, loop) == NONE || next_of(self, counter) != next ||
+        self->builder->uses.items[counter] != 1 || self->builder->uses.items[next] != 2)
         return;
     int64_t ratio;
     ir_value other = find_stand_in(self, counter, loop, &ratio);
@@ -307,7 +320,7 @@ static void replace_exit_test(reducer *self, uint32_t loop)
 static void drop_idle_counters(reducer *self, uint32_t loop)
 {
     opt_builder *builder = self->builder;
-    FOR_EACH_NODE(counter, builder->function, self->graph->loops[loop].header) {
+    FOR_EACH_NODE (counter, builder->function, self->graph->loops[loop].header) {
         if (opt_node(builder, counter)->op != IR_PHI)
             break;
         if (builder->uses.items[counter] != 1 || counter_step(self, counter, loop) == NONE ||
@@ -336,10 +349,11 @@ void opt_reduce_induction(opt_builder *builder)
             classify_block(&self, block, loop);
     }
     for (ir_value value = 0; value < count; value++) {
-        if (self.values.items[value].is_linear && builder->uses.items[value] && is_worth_a_counter(&self, value, loop_of(&self, value)))
+        if (self.values.items[value].is_linear && builder->uses.items[value] &&
+            is_worth_a_counter(&self, value, loop_of(&self, value)))
             reduce(&self, value, loop_of(&self, value));
     }
-    
+
     for (uint32_t loop = 1; loop < self.graph->loop_count; loop++) {
         if (self.shapes[loop].latch != NONE) {
             drop_idle_counters(&self, loop);

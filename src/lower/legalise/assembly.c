@@ -168,6 +168,8 @@ static void await_results(legaliser *self, assembly *statement)
 run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits)
 {
     const ir_assembly *source = &self->source->assemblies.items[ir_node_at(self->source, call->a)->a];
+    if ((source->flags & ASSEMBLY_MAY_UNWIND) && ir_node_at(self->source, call->next)->op == IR_INVOKED)
+        REFUSE(self, "inline assembly that unwinds to a landing pad is not supported");
     assembly *statement = NEW(self->arena, assembly);
     statement->call = call;
     statement->text = source->text;

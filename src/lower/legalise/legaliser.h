@@ -14,7 +14,7 @@
 #include "lower/lower.h"
 #include "lower/runtime.h"
 
-/* A value of a source type, as a run in the legaliser's parts.  Runs never change. */
+/* A value of a source type, as a run in the legaliser's parts.  A run never changes while it has a reader to come. */
 typedef struct run {
     type_id type;
     uint32_t at;
@@ -46,6 +46,7 @@ typedef struct legaliser {
     translation *values; /* by source value */
     index_vector parts;
     uint32_t *aggregate_parts; /* part counts, plus one, as they are found */
+    uint32_t *readers;         /* by source value: how many it has; NULL until that matters */
     uint32_t depth;            /* of constant expressions */
 
     abi_cursor parameters;                           /* past the last named one */
@@ -74,6 +75,8 @@ run run_filled(legaliser *self, type_id type, ir_op zero_or_undefined);
 run run_member(legaliser *self, run whole, uint64_t index); /* or lane */
 void run_place(legaliser *self, run whole, uint64_t index, run member);
 run run_copy(legaliser *self, run value);
+/* A run that an insertion may change, with the parts of `whole`, its first operand. */
+run run_to_change(legaliser *self, const ir_node *insertion, run whole);
 run run_select(legaliser *self, ir_value test, run if_true, run if_false);
 /* Calls `visit` on each scalar or vector within a value, with its offset in memory. */
 typedef void leaf_visitor(legaliser *self, run leaf, uint64_t offset, void *data);

@@ -155,18 +155,18 @@ static run extract_lane(legaliser *self, run vector, run index)
     return result;
 }
 
+/* Changes the vector in place. */
 static run insert_lane(legaliser *self, run vector, run value, run index)
 {
-    run result = run_copy(self, vector);
     int64_t constant;
     if (opt_is_constant(self->builder, part(self, index, 0), &constant)) {
-        run_place(self, result, (uint64_t)constant % type_lanes(vector.type), value);
-        return result;
+        run_place(self, vector, (uint64_t)constant % type_lanes(vector.type), value);
+        return vector;
     }
     for (unsigned lane = 0; lane < type_lanes(vector.type); lane++)
-        run_place(self, result, lane,
+        run_place(self, vector, lane,
                   run_select(self, is_lane(self, index, lane), value, run_member(self, vector, lane)));
-    return result;
+    return vector;
 }
 
 static run shuffle(legaliser *self, type_id type, const run *operands)
@@ -182,12 +182,15 @@ static run shuffle(legaliser *self, type_id type, const run *operands)
     return result;
 }
 
-/* All the readers of a frozen value must agree, so an undefined part becomes zero. */
+/* All the readers of a frozen value must agree, so an undefined part becomes zero, and a sum may wrap after all. */
 static run freeze(legaliser *self, run value)
 {
     run result = run_copy(self, value);
     for (uint32_t i = count_parts(self, value.type); i--;) {
-        const ir_node *node = opt_node(self->builder, part(self, value, i));
+        ir_node *node = ir_node_at(self->builder->function, part(self, value, i));
+        ir_node *sum = node->op == IR_SIGN_EXTEND ? ir_node_at(self->builder->function, node->a) : node;
+        if (sum->op == IR_ADD || sum->op == IR_SUB)
+            sum->flags &= ~IR_NO_SIGNED_WRAP;
         if (node->op == IR_UNDEFINED)
             set_part(self, result, i, opt_constant(self->builder, node->type, 0));
     }
@@ -208,11 +211,11 @@ run legalise_operation(legaliser *self, const ir_node *node)
     case IR_BITCAST: return run_bitcast(self, operands[0], node->type);
     case IR_EXTRACT_MEMBER: return run_member(self, operands[0], node->c);
     case IR_INSERT_MEMBER:
-        operands[0] = run_copy(self, operands[0]);
+        operands[0] = run_to_change(self, node, operands[0]);
         run_place(self, operands[0], node->c, operands[1]);
         return operands[0];
     case IR_EXTRACT_LANE: return extract_lane(self, operands[0], operands[1]);
-    case IR_INSERT_LANE: return insert_lane(self, operands[0], operands[1], operands[2]);
+    case IR_INSERT_LANE: return insert_lane(self, run_to_change(self, node, operands[0]), operands[1], operands[2]);
     case IR_SHUFFLE: return shuffle(self, node->type, operands);
     default:
         return type_lanes(node->type) ? lane_by_lane(self, node, operands)

@@ -80,6 +80,30 @@ run run_copy(legaliser *self, run value)
     return copy;
 }
 
+static uint32_t *count_readers(const legaliser *self)
+{
+    uint32_t *readers = NEW_ARRAY(self->arena, uint32_t, self->source->nodes.count);
+    FOR_EACH (const ir_node, node, self->source->nodes) {
+        for (unsigned i = 0; i < ir_ops[node->op].values; i++)
+            readers[node->operands[i]]++;
+        for (uint32_t i = 0; ir_has_trait(node, TRAIT_LIST) && i < node->c; i++)
+            readers[ir_list_of(self->source, node)[i]]++;
+    }
+    return readers;
+}
+
+/* A chain of insertions into a large value shares one run, since a copy for each would be quadratic. */
+run run_to_change(legaliser *self, const ir_node *insertion, run whole)
+{
+    enum { FEWEST_SHARED = 64 };
+    const ir_node *before = ir_node_at(self->source, insertion->a);
+    if (before->op != insertion->op || before->block == NONE || count_parts(self, whole.type) < FEWEST_SHARED ||
+        is_packed(self, whole.type))
+        return run_copy(self, whole);
+    self->readers = self->readers ? self->readers : count_readers(self);
+    return self->readers[insertion->a] == 1 ? whole : run_copy(self, whole);
+}
+
 void run_visit_leaves(legaliser *self, run value, uint64_t offset, leaf_visitor *visit, void *data)
 {
     if (!count_parts(self, value.type))
