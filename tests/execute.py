@@ -22,6 +22,7 @@ class Target:
     qemu: str
     qemu_cpu: str = ""
     extensions: str = ""
+    mode: str = ""  # of hilo's code alone, so that a peer calls it from standard code
 
     @property
     def gcc_flags(self) -> list[str]:
@@ -60,6 +61,10 @@ TARGETS = {
     "dsp": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", "74Kf", "dspr2"),
     "dsp-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", "74Kf", "dspr2"),
     "dsp64": Target("mips64el-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64el", "mips64dspr2", "dspr2"),
+    "mips16": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", mode="mips16"),
+    "mips16-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", mode="mips16"),
+    "micromips": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", "M14Kc", mode="micromips"),
+    "micromips-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", "M14Kc", mode="micromips"),
 }
 
 # Each ABI and byte order at -O2, and each word size and byte order at -O0.
@@ -101,6 +106,7 @@ class Build:
     def with_hilo(self, source: Path) -> Path:
         flags = ["-O0" if self.level == "0" else "-O2", "-verify-machineinstrs"]
         flags += [f"-relocation-model={'static' if self.options.no_pic else 'pic'}"]
+        flags += [f"-mattr=+{self.target.mode}"] if self.target.mode else []
         if source.suffix in (".ll", ".bc"):
             module, flags = source, flags + self.target.llc_flags
         else:
@@ -113,6 +119,7 @@ class Build:
     def with_gcc(self, source: Path) -> Path:
         output = self.folder / f"{source.name}.gcc.o"
         flags = [*self.target.gcc_flags, "-O1", "-Wno-psabi", "-DPEER", *self.options.cflags]
+        flags += ["-minterlink-compressed"] if self.target.mode else []
         run(f"{self.target.triple}-gcc", *flags, "-c", source, "-o", output)
         return output
 
@@ -120,6 +127,9 @@ class Build:
         sources = self.options.sources + self.options.gcc
         driver = "g++" if any(source.suffix == ".cpp" for source in sources) else "gcc"
         inputs = [*map(self.with_hilo, self.options.sources), *map(self.with_gcc, self.options.gcc)]
+        if self.options.runtime:
+            run(self.options.runtime / "cc", *inputs, *self.options.ldflags, "-latomic", "-o", self.folder / "program")
+            return self.folder / "program"
         flags = [*self.target.gcc_flags, *(["-no-pie"] if self.options.no_pic else [])]
         flags += [*([] if self.options.dynamic else ["-static"]), *self.options.ldflags, "-lm", "-latomic"]
         run(f"{self.target.triple}-{driver}", *inputs, *flags, "-o", self.folder / "program")
@@ -130,7 +140,7 @@ class Build:
     def output(self) -> bytes:
         cpu = self.options.cpu or self.target.qemu_cpu
         flags = ["-L", f"/usr/{self.target.triple}", "-E", f"LD_LIBRARY_PATH={self.target.library_path}"]
-        return run(self.target.qemu, *flags, *(["-cpu", cpu] if cpu else []), self.link())
+        return run(self.options.qemu or self.target.qemu, *flags, *(["-cpu", cpu] if cpu else []), self.link())
 
 
 def parse_options() -> argparse.Namespace:
@@ -143,6 +153,8 @@ def parse_options() -> argparse.Namespace:
     add("--llc", type=shlex.split, default=[], help="more flags for hilo llc")
     add("--ldflags", type=shlex.split, default=[], help="more flags for the link")
     add("--cpu", help="qemu's model of the processor")
+    add("--qemu", help="another qemu to run")
+    add("--runtime", type=Path, help="use soft float, and this folder from scripts/build-soft-runtime")
     add("--text", action="store_true", help="pass IR as text, not bitcode")
     add("--asm", action="store_true", help="have hilo write assembly, for GNU as")
     add("--no-pic", action="store_true", help="make code for a fixed address")
@@ -150,7 +162,11 @@ def parse_options() -> argparse.Namespace:
     add("--quick", action="store_true", help=f"make only the first {QUICK_RUNS} runs")
     add("--keep", type=Path, help="leave the files of each run in this folder")
     add("--compiler", type=shlex.split, default=["hilo", "llc"], help="another back end to try, such as llc")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.runtime:
+        options.cflags += ["-msoft-float", "-isystem", str(options.runtime / "include")]
+        options.llc += ["-msoft-float"]
+    return options
 
 
 def main() -> None:
