@@ -11,6 +11,8 @@
 
 /* For microMIPS, after late_frame: brings offsets within the 12 bits that some accesses have. */
 void compress_narrow_offsets(mach_function *function);
+/* For MIPS16, after late_frame: lets accesses to the GOT do without $gp itself. */
+void compress_spare_gp(mach_function *function);
 /* For MIPS16, before late_finish: translates all but the transfers of control, and confines operands to the eight
  * registers that instructions can name. */
 const char *compress_confine(mach_function *function);

@@ -140,22 +140,12 @@ static bool confine(confiner *self, mach_insn insn)
     return true;
 }
 
-/* For each instruction and for the end, the registers that are live before it. */
-static const register_set *find_live(const mach_function *function, const mach_block *block)
-{
-    register_set *live = NEW_UNSET(function->arena, register_set, block->count + 1);
-    live[block->count] = late_live_out(function, block);
-    for (uint32_t i = block->count; i--;)
-        live[i] = late_live_before(live[i + 1], mach_effects_of(function, &block->insns[i]));
-    return live;
-}
-
 static const char *confine_block(confiner *self, mach_block *block)
 {
     mach_function *function = self->writer.function;
     if (late_ends_in_branch(block))
         fuse_comparison(function, block);
-    const register_set *live = find_live(function, block);
+    const register_set *live = compress_find_live(function, block);
     self->writer = late_begin(function);
     for (uint32_t i = 0; i < block->count; i++) {
         mach_insn insn = block->insns[i];
@@ -172,6 +162,7 @@ static const char *confine_block(confiner *self, mach_block *block)
         scratch_release(self);
     }
     late_commit(&self->writer, block);
+    compress_drop_idle_writes(function, block);
     return NULL;
 }
 

@@ -185,32 +185,3 @@ const char *compress_translate_micromips(mach_function *function)
     code->count = kept;
     return NULL;
 }
-
-static bool has_narrow_offset(const mach_insn *insn)
-{
-    enum { OFFSET_BITS = 12 };
-    unsigned op = insn->op;
-    return (op == OP_LWL || op == OP_LWR || op == OP_SWL || op == OP_SWR || op == OP_PREF) &&
-           !fits_signed(insn->immediate, OFFSET_BITS);
-}
-
-/* $at is free here, unless it is the base already: nothing has been scheduled yet. */
-void compress_narrow_offsets(mach_function *function)
-{
-    FOR_EACH (uint32_t, number, function->late->order) {
-        mach_block *block = late_block(function, *number);
-        late_writer writer = late_begin(function);
-        FOR_EACH_INSN (insn, block) {
-            if (has_narrow_offset(insn)) {
-                mach_register *base = &insn->uses[insn->op != OP_PREF];
-                writer.location = insn->location;
-                late_put_sum(&writer, REG_AT, *base, insn->immediate);
-                *base = REG_AT;
-                insn->immediate = 0;
-            }
-            late_put_insn(&writer, insn);
-        }
-        if (writer.out->count > block->count)
-            late_commit(&writer, block);
-    }
-}

@@ -79,7 +79,7 @@ static void put_in_place(confiner *self, mach_insn insn, unsigned op)
     mach_register def = insn.def, first = insn.uses[0];
     bool is_direct = mach_is_compact(def) && (def != insn.uses[1] || def == first);
     insn.op = (uint16_t)op;
-    insn.def = insn.uses[0] = is_direct ? def : scratch_take(self);
+    insn.def = insn.uses[0] = is_direct ? def : scratch_take_copy(self, first, insn.uses[1]);
     scratch_move(self, insn.def, first);
     scratch_put(self, insn);
     scratch_move(self, def, insn.def);

@@ -25,19 +25,20 @@ mach_insn *scratch_put(confiner *self, mach_insn insn)
     return late_put_insn(&self->writer, &insn);
 }
 
+static bool mirrors(const confiner *self, mach_register reg, mach_register original)
+{
+    return (self->mirrors & BIT(reg)) && self->originals[reg] == original;
+}
+
 static void put_move(confiner *self, mach_register def, mach_register source)
 {
     bool is_inward = mach_is_compact(def);
     scratch_put(self, (mach_insn){.op = is_inward ? OP_M16_MOVE_FROM : OP_M16_MOVE_TO, .def = def, .uses = {source}});
-    if (is_inward && mach_is_compact(source))
+    /* A copy of $gp that came by way of $at is read under that name. */
+    if (is_inward ? mach_is_compact(source) : def == REG_GP && mirrors(self, source, REG_AT))
         return;
     self->mirrors |= BIT(is_inward ? def : source);
     self->originals[is_inward ? def : source] = (uint8_t)(is_inward ? source : def);
-}
-
-static bool mirrors(const confiner *self, mach_register reg, mach_register original)
-{
-    return (self->mirrors & BIT(reg)) && self->originals[reg] == original;
 }
 
 void scratch_move(confiner *self, mach_register def, mach_register source)
@@ -73,6 +74,17 @@ mach_register scratch_take(confiner *self)
 {
     register_set free = self->usable & ~(self->before | self->taken);
     return free ? take_best(self, free) : borrow(self);
+}
+
+mach_register scratch_take_copy(confiner *self, mach_register reg, mach_register kept)
+{
+    FOR_EACH_BIT (copy, self->usable & ~self->after & ~BIT(kept) & (self->mirrors | BIT(reg))) {
+        if ((mach_register)copy == reg || (self->originals[copy] == reg && !(self->taken & BIT(copy)))) {
+            self->taken |= BIT(copy);
+            return (mach_register)copy;
+        }
+    }
+    return scratch_take(self);
 }
 
 mach_register scratch_source(confiner *self, mach_register reg)

@@ -31,6 +31,8 @@ void scratch_move(confiner *self, mach_register def, mach_register source);
 
 /* These give one of the eight registers: a spare one; */
 mach_register scratch_take(confiner *self);
+/* a spare one other than `kept`, and if possible one that has the value of `reg` already; */
+mach_register scratch_take_copy(confiner *self, mach_register reg, mach_register kept);
 /* one with the value of `reg`, to be read only; */
 mach_register scratch_source(confiner *self, mach_register reg);
 /* one for a result that is written after all operands are read, and then moved to `def`. */

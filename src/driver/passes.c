@@ -76,10 +76,12 @@ static void refuse_if_lacking(const job *job, const char *instruction)
                      job->unit.target->encoding == ENCODING_MIPS16 ? "MIPS16" : "microMIPS");
 }
 
-static void narrow_offsets(job *job)
+static void adapt(job *job)
 {
     if (job->unit.target->encoding == ENCODING_MICROMIPS)
         compress_narrow_offsets(job->unit.machine);
+    else if (job->unit.target->encoding == ENCODING_MIPS16)
+        compress_spare_gp(job->unit.machine);
 }
 
 static void confine(job *job)
@@ -103,7 +105,7 @@ static const pass passes[] = {
     {"regalloc", FORM_JUST_ALLOCATED, allocate_registers, NULL},
     {"tidy", FORM_ALLOCATED, NULL, late_tidy},
     {"frame", FORM_ALLOCATED, NULL, late_frame},
-    {"narrow", FORM_ALLOCATED, narrow_offsets, NULL},
+    {"adapt", FORM_ALLOCATED, adapt, NULL},
     {"layout", FORM_ALLOCATED, NULL, late_layout},
     {"schedule", FORM_ALLOCATED, NULL, late_schedule},
     {"slots", FORM_SLOTTED, NULL, late_fill_slots},

@@ -1,5 +1,6 @@
 // Each atomic operation, at each width and place in a word, changes its own bytes alone, also among threads.
 // RUN: %execute %s --cflags=-w --ldflags=-pthread --on default,mips2,mips3,32r6,64r6
+// RUN: %execute %s --cflags=-w --ldflags=-pthread --on mips16
 #include <pthread.h>
 
 #include "Inputs/check.h"

@@ -2,6 +2,7 @@
 // RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --on o32,n64-be:0,o32-be,n64,o32:0
 // RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --dynamic --asm --on o32-be,n64
 // RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --no-pic --on o32
+// RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --on mips16
 #include "Inputs/check.h"
 
 struct Base {

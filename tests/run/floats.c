@@ -2,6 +2,7 @@
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w" --on default,mips2,mips3,32r6,64r6
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w -mfp32" --on o32,o32-be
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w -mfp64" --on o32,o32-be
+// RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w" --on mips16
 #include <math.h>
 
 #include "Inputs/check.h"

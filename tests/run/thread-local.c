@@ -2,6 +2,7 @@
 // RUN: %execute %s --gcc %s --cflags=-fPIC --ldflags=-pthread
 // RUN: %execute %s --gcc %s --cflags=-fPIC --ldflags=-pthread --dynamic --on o32-be,n32,n64
 // RUN: %execute %s --gcc %s --ldflags=-pthread --no-pic --asm --on o32,n64-be
+// RUN: %execute %s --gcc %s --ldflags=-pthread --on mips16
 #include <pthread.h>
 
 #include "Inputs/check.h"

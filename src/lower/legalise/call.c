@@ -211,7 +211,9 @@ run call_runtime(legaliser *self, runtime_routine routine, type_id result, const
     call call = {
         .symbol = stubs_routine(self, routine), .how = how, .arguments = arguments, .count = count, .result = result};
     call.options = passing_options(self, NONE, 0) | ABI_AS_GCC;
-    call.callee = opt_floating(self->builder, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = call.symbol});
+    bool is_in_got = plan_is_global_in_got(self->unit->plan, self->target, call.symbol);
+    call.callee = opt_floating(
+        self->builder, (ir_node){.op = IR_ADDRESS, .variant = is_in_got, .type = self->address, .a = call.symbol});
     find_result_place(self, &call);
     make_call(self, &call, false);
     return take_results(self, &call, self->machine->sites.count - 1);

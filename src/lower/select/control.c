@@ -43,7 +43,8 @@ static void call_through_got(selector *self, mach_site *site, bool is_last)
 {
     ir_node address = address_node(self, site->symbol);
     uint32_t reference = mach_reference(REFERS_TO_SYMBOL, site->symbol);
-    if (!address.variant || (is_last && self->target->abi != ABI_O32)) {
+    /* MIPS16 would need one more move at each call to provide $gp, so it leaves binding to the loader. */
+    if (!address.variant || (is_last && self->target->abi != ABI_O32) || self->target->encoding == ENCODING_MIPS16) {
         load_t9(self, site, constant_insn(self, &address));
         return;
     }
@@ -81,6 +82,7 @@ static void route_named_call(selector *self, mach_site *site, const symbol_plan 
         return;
     }
     site->keeps_gp = callee->is_called_near;
+    site->stays_in_mode = callee->is_private && callee->target->encoding == self->target->encoding;
     site->needs_gp = callee->is_private && self->target->pic && wants_gp;
     if (!self->target->pic || !is_in_reach(self, callee)) {
         call_through_got(self, site, is_last);
