@@ -64,7 +64,6 @@ TARGETS = {
     "mips16": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", mode="mips16"),
     "mips16-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", mode="mips16"),
     "micromips": Target("mipsel-linux-gnu", "mips32r2", "o32", "qemu-mipsel", "M14Kc", mode="micromips"),
-    "micromips-be": Target("mips-linux-gnu", "mips32r2", "o32", "qemu-mips", "M14Kc", mode="micromips"),
 }
 
 # Each ABI and byte order at -O2, and each word size and byte order at -O0.

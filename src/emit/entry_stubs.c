@@ -4,6 +4,7 @@
  * sends everything there but a jal from MIPS16 code, and drops the stub if that leaves no caller. */
 #include "emit/join.h"
 #include "mach/compressed.h"
+#include "mc/fixup.h"
 
 static void put(stream *stream, isa_op op, int64_t a, int64_t b, int64_t c)
 {
@@ -19,8 +20,8 @@ static void name_function(emit_join *join, uint32_t symbol)
 {
     stream *stream = &join->stream;
     if (!stream->text) {
-        stream_add_fixup(stream, obj_section_at(stream->object, stream->section)->data.size, stream_label(symbol, 0),
-                         (uint8_t[3]){RELOC_NONE});
+        mc_fixup fixup = {obj_section_at(stream->object, stream->section)->data.size, 0, symbol, {RELOC_NONE}};
+        mc_request_relocation(stream->object, stream->section, &fixup);
         return;
     }
     buffer_text(stream->text, "\t.reloc\t., R_MIPS_NONE, ");

@@ -28,6 +28,8 @@ static void return_to_handler(legaliser *self, const ir_node *call, const run *a
 {
     if (ir_node_at(self->source, call->next)->op != IR_UNREACHABLE)
         REFUSE(self, "llvm.eh.return is not followed by 'unreachable'");
+    if (self->target->encoding == ENCODING_MIPS16)
+        REFUSE(self, "MIPS16 code cannot return to an exception's handler");
     self->machine->frame.saves_all = self->machine->frame.returns_to_handler = true;
     set_register(self, REG_T8, integer_as(self, arguments[0], self->address, true));
     set_register(self, REG_T9, part(self, arguments[1], 0));

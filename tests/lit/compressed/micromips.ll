@@ -1,6 +1,6 @@
 ; RUN: hilo llc %{o32} -mmicromips -relocation-model=static -filetype=obj %s -o %t.o
 ; RUN: mipsel-linux-gnu-objdump -dr %t.o | FileCheck %s
-; RUN: llvm-readelf -hs %t.o | FileCheck %s --check-prefix=ELF
+; RUN: mipsel-linux-gnu-readelf -hs %t.o | FileCheck %s --check-prefix=ELF
 
 ; ELF: Flags: {{.*}}micromips
 ; ELF: FUNC GLOBAL DEFAULT [MICROMIPS] {{.*}} leaf
@@ -9,9 +9,9 @@ declare i32 @outside(i32, i32)
 
 define dso_local i32 @leaf(ptr %p, i32 %n) noinline optsize {
 ; CHECK-LABEL: <leaf>:
-; CHECK-NEXT:  : {{[0-9a-f]{4} +}} lw
-; CHECK:       : {{[0-9a-f]{4} +}} jr ra
-; CHECK-NEXT:  : {{[0-9a-f]{4} +}} addu v0,
+; CHECK-NEXT:  : {{([0-9a-f]{4})}} lw
+; CHECK:       : {{([0-9a-f]{4})}} jr ra
+; CHECK-NEXT:  : {{([0-9a-f]{4})}} addu v0,
   %value = load volatile i32, ptr %p
   %sum = add i32 %value, %n
   ret i32 %sum
@@ -20,14 +20,14 @@ define dso_local i32 @leaf(ptr %p, i32 %n) noinline optsize {
 ; Only a callee that is known to be microMIPS gets the call with a short slot, which a linker cannot make a jalx.
 define dso_local i32 @calls(ptr %p, i32 %a, i32 %b) optsize {
 ; CHECK-LABEL: <calls>:
-; CHECK:       : {{[0-9a-f]{4} +}} swm s0-s1,ra,
+; CHECK:       : {{([0-9a-f]{4})}} swm s0-s1,ra,
 ; CHECK:       jals
 ; CHECK-NEXT:  R_MICROMIPS_26_S1 leaf
 ; CHECK:       jal {{.*}}
 ; CHECK-NEXT:  R_MICROMIPS_26_S1 outside
-; CHECK-NEXT:  : {{[0-9a-f]{4} [0-9a-f]{4} }}
+; CHECK-NEXT:  : {{([0-9a-f]{4} [0-9a-f]{4})}} li a1,7
 ; CHECK:       movep a0,a1,
-; CHECK:       : {{[0-9a-f]{4} +}} lwm s0-s1,ra,
+; CHECK:       : {{([0-9a-f]{4})}} lwm s0-s1,ra,
 ; CHECK-NEXT:  jraddiusp
   %first = call i32 @leaf(ptr %p, i32 1)
   %second = call i32 @outside(i32 %first, i32 7)
