@@ -90,6 +90,8 @@ void call_profiler(legaliser *self)
     static const char o32_text[] = ".set\tnoat\n\tmove\t$16, $gp\n\tmove\t$1, $2\n\taddiu\t$sp, $sp, -8\n\t"
                                    "jalr\t$25\n\tmove\t$gp, $16";
     static const char text[] = ".set\tnoat\n\tmove\t$1, $2\n\tjalr\t$25";
+    if (self->target->encoding == ENCODING_MIPS16)
+        REFUSE(self, "MIPS16 code is not supported for -pg");
     bool is_o32 = self->target->abi == ABI_O32;
     ir_node profiler = {.op = IR_ADDRESS, .type = self->address, .a = self->unit->plan->runtime[RUNTIME_MCOUNT]};
     profiler.variant = plan_is_global_in_got(self->unit->plan, self->target, profiler.a);
