@@ -110,10 +110,17 @@ static void put_instruction(printer *self, const mach_insn *insn)
     buffer_text(&self->out, !is_emulated                             ? "\t"
                             : self->function->target->abi == ABI_O32 ? "\t.set\tpush\n\t.set\tmips32r2\n\t"
                                                                      : "\t.set\tpush\n\t.set\tmips64r2\n\t");
+    /* Where an assembler makes PIC, an absolute jump is a macro. */
+    const target *target = self->function->target;
+    bool leaves_pic = target->abicalls && !target->plt && isa_operand_at(op, 0)->type == ISA_JUMP;
+    if (leaves_pic)
+        buffer_text(&self->out, ".option\tpic0\n\t");
     isa_print(&self->out, op, values + skipped, symbol, NULL);
     if (is_near)
         emit_note_near_call(self->walk, insn, self->out.size);
     buffer_text(&self->out, is_emulated ? "\n\t.set\tpop\n" : "\n");
+    if (leaves_pic)
+        buffer_text(&self->out, "\t.option\tpic2\n");
     self->walk->offset += isa_size(insn->op);
 }
 

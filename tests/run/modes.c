@@ -1,6 +1,7 @@
 // Calls between standard and compressed functions of one module, by name and through pointers.
 // RUN: %execute %s --cflags="-w -DMODE=mips16" --on o32,o32-be:0
 // RUN: %execute %s --cflags="-w -DMODE=mips16" --no-pic --asm --on o32-be:s
+// RUN: %execute %s --cflags="-w -DMODE=mips16" --no-pic --asm --llc="-mno-shared -mno-plt" --on o32
 // RUN: %execute %s --cflags="-w -DMODE=mips16 -fPIC -g" --dynamic --on o32
 //
 // qemu's only microMIPS processor has no FPU, which the C library needs, and before version 10 it gets swm wrong.  So
@@ -72,7 +73,7 @@ static int floats_are_right(void) { return 1; }
 
 int main(void)
 {
-    static const int expected[] = {3, 5, 33, -106, 0x12345678, 24, -70000};
+    static volatile int expected[] = {3, 5, 33, -106, 0x12345678, 24, -70000};
     for (int i = 0; i < 7; i++)
         if (small_switch(i) != expected[i])
             return 10 + i;
