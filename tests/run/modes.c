@@ -17,7 +17,7 @@
 #define PLAIN __attribute__((noinline))
 
 static volatile int seed = 3;
-static int table[8] = {1, 1, 2, 3, 5, 8, 13, 21};
+static volatile int table[8] = {1, 1, 2, 3, 5, 8, 13, 21};
 
 static PLAIN int plain_many(int a, int b, int c, int d, int e, int f, int g) { return a - b + c * d - e + (f ^ g); }
 static SMALL int small_many(int a, int b, int c, int d, int e, int f, int g) { return plain_many(g, f, e, d, c, b, a); }
