@@ -4,7 +4,8 @@
 
 #include "opt/builder.h"
 
-/* Counts for each value how many operands of live nodes name it.  A node with an effect has one more, so 0 means dead. */
+/* Counts for each value how many operands of live nodes name it.  A node with an effect has one more, so 0 means dead.
+ */
 void opt_count_uses(opt_builder *builder);
 /* These keep the counts right when an operand is added or removed.  New nodes are dead until they are used. */
 void opt_add_use(opt_builder *builder, ir_value value);

@@ -71,7 +71,9 @@ def try_ir(seed: int, run: str, folder: Path) -> str:
 def try_csmith(seed: int, run: str, folder: Path) -> str:
     target = execute.TARGETS[run.partition(":")[0]]
     subprocess.run(["csmith", "--seed", str(seed), "--output", "test.c"], cwd=folder, check=True)
-    reference(f"{target.triple}-gcc", *target.gcc_flags, *CSMITH_FLAGS, "-static", "test.c", "-o", "peer", folder=folder)
+    reference(
+        f"{target.triple}-gcc", *target.gcc_flags, *CSMITH_FLAGS, "-static", "test.c", "-o", "peer", folder=folder
+    )
     expected = reference(target.qemu, "./peer", folder=folder, timeout=5)
     flags = shlex.join([*CSMITH_FLAGS, "-Wno-incompatible-pointer-types", "-Wno-int-conversion"])
     return difference(on_mips(folder / "test.c", run, folder, f"--cflags={flags}"), expected)
@@ -103,7 +105,11 @@ def shrink(seed: int, run: str, result: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         try_ir(seed, run, folder)
-        test = ["--test", sys.executable, *(f"--test-arg={word}" for word in [__file__, "--on", run, "ir", "--differs"])]
+        test = [
+            "--test",
+            sys.executable,
+            *(f"--test-arg={word}" for word in [__file__, "--on", run, "ir", "--differs"]),
+        ]
         subprocess.run(["llvm-reduce", *test, folder / "test.ll", "-o", result], check=True)
 
 
@@ -121,7 +127,9 @@ def main() -> int:
     parser.add_argument("kind", choices=KINDS)
     parser.add_argument("--seeds", type=int, nargs=2, default=[1, 129], metavar=("FROM", "TO"), help="without TO")
     parser.add_argument("--on", default=RUNS, help="a list of TARGET[:LEVEL]")
-    parser.add_argument("--shrink", type=Path, metavar="FILE", help="where to write the first faulty IR program, shrunk")
+    parser.add_argument(
+        "--shrink", type=Path, metavar="FILE", help="where to write the first faulty IR program, shrunk"
+    )
     parser.add_argument("--differs", type=Path, metavar="FILE", help="only tell whether this IR shows a fault")
     options = parser.parse_args()
     runs = options.on.split(",")

@@ -136,7 +136,9 @@ class Writer:
             bits = value.type.of(f"i{value.type.width}")
             value = self.put(bits, f"bitcast {value} to {bits}")
         for lane in range(max(value.type.lanes, 1)):
-            part = self.put(Type(value.type.scalar), f"extractelement {value}, i32 {lane}") if value.type.lanes else value
+            part = (
+                self.put(Type(value.type.scalar), f"extractelement {value}, i32 {lane}") if value.type.lanes else value
+            )
             for shift in range(0, part.type.width, 64):
                 word = self.convert(self.binary("lshr", part, shift), I64)
                 total = self.binary("add", self.binary("mul", total, 1000003), word)
@@ -164,7 +166,9 @@ class Function(Writer):
     def condition(self, lanes: int, depth: int) -> Value:
         kind = Type(self.rng.choice(self.types).scalar, lanes)
         if depth and self.rng.random() < 0.3:
-            return self.binary(self.rng.choice(["and", "or"]), self.condition(lanes, 0), self.condition(lanes, depth - 1))
+            return self.binary(
+                self.rng.choice(["and", "or"]), self.condition(lanes, 0), self.condition(lanes, depth - 1)
+            )
         test = f"fcmp {self.rng.choice(OUTCOMES)}" if kind.is_float else f"icmp {self.rng.choice(CONDITIONS)}"
         return self.binary(test, self.variable(kind), self.expression(kind, depth))
 
@@ -185,7 +189,9 @@ class Function(Writer):
             case 0:
                 return self.intrinsic(f"{choose(PAIRWISE)}.{kind.suffix}", kind, left, right)
             case 1:
-                return self.intrinsic(f"{choose(['abs', 'ctlz', 'cttz'])}.{kind.suffix}", kind, left, Value(I1, "false"))
+                return self.intrinsic(
+                    f"{choose(['abs', 'ctlz', 'cttz'])}.{kind.suffix}", kind, left, Value(I1, "false")
+                )
             case 2:
                 name = choose(["ctpop", "bitreverse", "bswap" if kind.width % 16 == 0 else "ctpop"])
                 return self.intrinsic(f"{name}.{kind.suffix}", kind, left)
@@ -232,7 +238,9 @@ class Function(Writer):
     def statement(self) -> None:
         slot = self.rng.choice(self.variables)
         value = self.expression(slot.type, self.rng.randrange(4))
-        self.lines.append(f"  store {value}, {self.element(slot.type) if self.rng.random() < 0.15 else f'ptr {slot.name}'}")
+        self.lines.append(
+            f"  store {value}, {self.element(slot.type) if self.rng.random() < 0.15 else f'ptr {slot.name}'}"
+        )
 
     def counted_loop(self, name: str) -> None:
         """Two arrays walked by one counter, as strength reduction expects them."""
@@ -309,7 +317,9 @@ def program(seed: int, function_count: int = 12) -> str:
     texts = ["@total = global i64 0"]
     for index, kind in enumerate(types):
         elements = ", ".join(str(main.constant(kind)) for _ in range(ARRAY_LENGTH + 2))
-        texts.append(f"@memory{index} = {rng.choice(['', 'internal'])} global [{ARRAY_LENGTH + 2} x {kind}] [{elements}]")
+        texts.append(
+            f"@memory{index} = {rng.choice(['', 'internal'])} global [{ARRAY_LENGTH + 2} x {kind}] [{elements}]"
+        )
     signatures: list[Signature] = []
     for index in range(function_count):
         signature = Signature(f"f{index}", rng.choices(types, k=rng.randrange(12)), rng.choice(types))
