@@ -23,6 +23,11 @@ typedef VECTOR(uint32_t) index_vector;
 #define PUSH(arena, vector, ...)                                                                                       \
     (RESERVE(arena, vector, 1), (vector).items[(vector).count] = (__VA_ARGS__), (void)(vector).count++)
 
+/* Gives the vector a copy of its items in another arena, with no room to spare. */
+#define COPY_INTO(arena, vector)                                                                                       \
+    ((vector).items = arena_copy((arena), (vector).items, (vector).count * sizeof *(vector).items),                    \
+     (vector).capacity = (vector).count)
+
 #define POP(vector) ((vector).items[--(vector).count])
 #define LAST(vector) ((vector).items[(vector).count - 1])
 

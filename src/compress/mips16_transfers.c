@@ -5,7 +5,7 @@
 /* The result is left in $v0 as well. */
 static void put_gp_entry(late_writer *writer)
 {
-    bool is_relative = late_uses_got(writer->function->target);
+    bool is_relative = writer->function->target->pic;
     late_put(writer, OP_M16_LI_X, REG_V0, REG_ZERO, REG_ZERO, 0)->modifier =
         is_relative ? MOD_GP_DISP_HI : MOD_LOCAL_GP_HI;
     if (is_relative)

@@ -82,22 +82,19 @@ static void measure(const debug_survey *survey, debug_range *range)
     *range = (debug_range){survey->steps.items[range->start].offset, survey->steps.items[range->end].offset};
 }
 
-#define KEEP(arena, vector)                                                                                            \
-    ((vector).items = arena_copy((arena), (vector).items, (vector).count * sizeof *(vector).items))
-
 static const debug_function *keep(arena *kept, const debug_survey *survey)
 {
     debug_function *result = arena_copy(kept, &survey->result, sizeof *result);
-    KEEP(kept, result->anchors);
-    KEEP(kept, result->rows);
-    KEEP(kept, result->scopes);
-    KEEP(kept, result->variables);
-    KEEP(kept, result->spans);
+    COPY_INTO(kept, result->anchors);
+    COPY_INTO(kept, result->rows);
+    COPY_INTO(kept, result->scopes);
+    COPY_INTO(kept, result->variables);
+    COPY_INTO(kept, result->spans);
     result->expressions = arena_copy(kept, survey->expressions.data, survey->expressions.size);
     FOR_EACH (debug_span, span, result->spans)
         measure(survey, &span->range);
     FOR_EACH (debug_scope, scope, result->scopes) {
-        KEEP(kept, scope->ranges);
+        COPY_INTO(kept, scope->ranges);
         FOR_EACH (debug_range, range, scope->ranges)
             measure(survey, range);
     }

@@ -158,10 +158,6 @@ static void note_tables(emit_walk *walk, arena *kept)
     }
 }
 
-#define KEEP(arena, vector)                                                                                            \
-    ((vector).items = arena_copy((arena), (vector).items, (vector).count * sizeof *(vector).items),                    \
-     (vector).capacity = (vector).count)
-
 /* Most literals have become instructions by now.  Those get the size 0. */
 static mach_literal *loaded_literals(const mach_function *function)
 {
@@ -197,12 +193,12 @@ const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_
     else
         emit_print(&walk, kept, form);
 
-    KEEP(kept, code->near_calls);
-    KEEP(kept, code->literals);
-    KEEP(kept, code->tables);
-    KEEP(kept, code->addressed_blocks);
-    KEEP(kept, code->regions);
-    KEEP(kept, code->fixups);
-    KEEP(kept, code->unwinding);
+    COPY_INTO(kept, code->near_calls);
+    COPY_INTO(kept, code->literals);
+    COPY_INTO(kept, code->tables);
+    COPY_INTO(kept, code->addressed_blocks);
+    COPY_INTO(kept, code->regions);
+    COPY_INTO(kept, code->fixups);
+    COPY_INTO(kept, code->unwinding);
     return code;
 }

@@ -177,7 +177,7 @@ static void put_far_jump(late_writer *writer, uint32_t to)
     const target *target = writer->function->target;
     if (target_has(target, HAS_RELEASE6)) {
         late_put_branch(writer, OP_BC, REG_ZERO, REG_ZERO, to);
-    } else if (late_uses_got(target)) {
+    } else if (target->pic) {
         put_relative_jump(writer, to);
     } else {
         late_put_branch(writer, OP_J, REG_ZERO, REG_ZERO, to);

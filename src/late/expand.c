@@ -34,17 +34,9 @@ static void put_address(late_writer *writer, const mach_insn *insn)
     late_modify(late_put(writer, add, def, def, REG_ZERO, addend), last, place);
 }
 
-/* The way to the address of something that belongs to this function. */
-static mach_modifier local_route(const target *target)
-{
-    if (late_uses_got(target))
-        return target->abi == ABI_O32 ? MOD_GOT : MOD_GOT_PAGE;
-    return target->abi == ABI_N64 && !target->sym32 ? MOD_HIGHEST : MOD_HI;
-}
-
 static void put_literal_load(late_writer *writer, const mach_insn *insn, unsigned load)
 {
-    mach_modifier route = local_route(writer->function->target);
+    mach_modifier route = mach_local_modifier(writer->function->target);
     put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
     /* The load takes over the last addition. */
     mach_insn *last = &LAST(*writer->out);
@@ -116,7 +108,7 @@ static void put_vector_constant(late_writer *writer, const mach_insn *insn, cons
         late_put(writer, OP_MSA_FILL_W, insn->def, put_scratch_constant(writer, sign_extend(bits[0], 32)), REG_ZERO, 0);
         return;
     }
-    mach_modifier route = local_route(writer->function->target);
+    mach_modifier route = mach_local_modifier(writer->function->target);
     put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
     late_put(writer, OP_MSA_LD_D, insn->def, REG_AT, REG_ZERO, 0)->flags = MACH_INVARIANT;
 }

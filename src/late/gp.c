@@ -16,7 +16,7 @@ void late_put_gp_entry(late_writer *writer)
     const mach_function *function = writer->function;
     if (function->target->abi != ABI_O32 || !function->code.needs_gp || function->gp_source == GP_INHERITED)
         return;
-    if (late_uses_got(function->target)) {
+    if (function->target->pic) {
         put_pair(writer, REG_GP, MOD_GP_DISP_HI, MOD_GP_DISP_LO);
         late_put(writer, OP_ADDU, REG_GP, REG_GP, REG_T9, 0);
     } else {
@@ -27,7 +27,7 @@ void late_put_gp_entry(late_writer *writer)
 void late_put_gp_derivation(late_writer *writer, const mach_insn *insn)
 {
     const mach_function *function = writer->function;
-    if (!late_uses_got(function->target)) {
+    if (!function->target->pic) {
         put_pair(writer, insn->def, MOD_LOCAL_GP_HI, MOD_LOCAL_GP_LO);
         return;
     }
@@ -55,7 +55,7 @@ static void derive_gp(mach_function *function)
         FOR_EACH_INSN (insn, block)
             late_replace_uses(insn, REG_GP, gp);
     }
-    function->code.needs_gp = late_uses_got(function->target);
+    function->code.needs_gp = function->target->pic;
     mach_insn derivation = {.op = MACH_DERIVE_GP, .def = gp, .uses = {function->code.needs_gp ? REG_T9 : REG_ZERO}};
     late_insert(function, late_block(function, 0), 0, &derivation, 1);
     function->late->written |= BIT(gp);

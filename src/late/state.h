@@ -168,12 +168,6 @@ static inline mach_insn *late_modify(mach_insn *insn, mach_modifier modifier, ui
     return insn;
 }
 
-/* Whether addresses come from the GOT. */
-static inline bool late_uses_got(const target *target)
-{
-    return target->pic || (target->abicalls && target->abi == ABI_N64 && !target->sym32);
-}
-
 /* Whether callers expect $gp back, though the ABI does not say so. */
 static inline bool late_returns_gp(const mach_function *function)
 {

@@ -30,10 +30,10 @@ static void read_sources(const contents *known, mach_insn *insn)
     /* The registers of a compact branch select its operation. */
     if (mach_row_has(insn, ISA_FORBIDDEN_SLOT))
         return;
-    bool must_differ = insn->flags & (MACH_TIED | MACH_EARLY_CLOBBER);
-    for (unsigned i = insn->flags & MACH_TIED ? 1 : 0; i < MACH_USES; i++) {
+    bool is_tied = insn->flags & MACH_TIED;
+    for (unsigned i = is_tied; i < MACH_USES; i++) {
         mach_register reg = insn->uses[i];
-        if ((known->copies & BIT(reg)) && !(must_differ && known->source[reg] == insn->def))
+        if ((known->copies & BIT(reg)) && !(is_tied && known->source[reg] == insn->def))
             insn->uses[i] = known->source[reg];
     }
 }
@@ -138,7 +138,7 @@ static bool coalesce(const mach_function *function, mach_block *block, uint32_t 
         if (effects.traits & TRAIT_FIXED)
             return false;
         if (insn->def == copy->uses[0]) {
-            if ((insn->flags & MACH_TIED) || ((insn->flags & MACH_EARLY_CLOBBER) && (effects.reads & BIT(copy->def))))
+            if (insn->flags & MACH_TIED)
                 return false;
             insn->def = copy->def;
             return true;

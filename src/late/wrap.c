@@ -187,7 +187,7 @@ static void add_interference(const wrapper *self, region *area, const mach_block
         const mach_insn *insn = &block->insns[i];
         mach_effects effects = mach_effects_of(self->function, insn);
         bool is_copy = insn->op == MACH_COPY || (insn->op == MACH_DERIVE_GP && area->defers_gp);
-        register_set rivals = live | (insn->flags & MACH_EARLY_CLOBBER ? effects.reads : 0);
+        register_set rivals = live;
         if (is_copy) {
             rivals &= ~effects.reads;
             found->partners[insn->def] |= effects.reads;

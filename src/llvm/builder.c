@@ -151,21 +151,17 @@ static void remove_forward_references(llvm_builder *builder)
     }
 }
 
-#define KEEP(arena, vector)                                                                                            \
-    ((vector).items = arena_copy((arena), (vector).items, (vector).count * sizeof *(vector).items),                    \
-     (vector).capacity = (vector).count)
-
 static ir_function *keep(arena *kept, const ir_function *built)
 {
     ir_function *function = arena_copy(kept, built, sizeof *built);
     function->arena = NULL;
     function->parameters = arena_copy(kept, built->parameters, built->parameter_count * sizeof(ir_passing));
-    KEEP(kept, function->nodes);
-    KEEP(kept, function->blocks);
-    KEEP(kept, function->lists);
-    KEEP(kept, function->assemblies);
-    KEEP(kept, function->locations);
-    KEEP(kept, function->bindings);
+    COPY_INTO(kept, function->nodes);
+    COPY_INTO(kept, function->blocks);
+    COPY_INTO(kept, function->lists);
+    COPY_INTO(kept, function->assemblies);
+    COPY_INTO(kept, function->locations);
+    COPY_INTO(kept, function->bindings);
     FOR_EACH (ir_assembly, assembly, function->assemblies) {
         assembly->text = arena_string(kept, assembly->text, strlen(assembly->text));
         assembly->constraints = arena_string(kept, assembly->constraints, strlen(assembly->constraints));

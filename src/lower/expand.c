@@ -193,17 +193,13 @@ static uint32_t expand_block(expander *self, const target *target, uint32_t bloc
     return self->block;
 }
 
-#define COPY_VECTOR(arena, vector)                                                                                     \
-    ((vector).items = arena_copy(arena, (vector).items, (vector).count * sizeof *(vector).items),                      \
-     (vector).capacity = (vector).count)
-
 ir_function *expand_copy(arena *arena, const ir_function *function)
 {
     ir_function *copy = arena_copy(arena, function, sizeof *function);
     copy->arena = arena;
-    COPY_VECTOR(arena, copy->nodes);
-    COPY_VECTOR(arena, copy->blocks);
-    COPY_VECTOR(arena, copy->lists);
+    COPY_INTO(arena, copy->nodes);
+    COPY_INTO(arena, copy->blocks);
+    COPY_INTO(arena, copy->lists);
     return copy;
 }
 

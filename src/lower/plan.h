@@ -59,7 +59,7 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
 /* Whether code finds other modules' symbols through the GOT, and so has a use for $gp. */
 static inline bool plan_uses_got(const target *target)
 {
-    return target->abicalls && (target->pic || !target->plt || (target->abi == ABI_N64 && !target->sym32));
+    return target->abicalls && (target->pic || !target->plt);
 }
 
 /* The routine that -pg has the function call on entry, or NULL.  That call is a piece of assembly. */

@@ -121,7 +121,6 @@ typedef struct mach_site {
         };
         struct {
             const char *text; /* with its operands filled in; "\1N;" stands for the label of exit N */
-            bool touches_memory;
             uint32_t *labels; /* in finished code: the block for each N */
         };
         mach_atomic atomic;
@@ -225,6 +224,14 @@ static inline mach_site *mach_site_of(const mach_function *function, const mach_
     return mach_reference_kind(insn->reference) == REFERS_TO_SITE
                ? &function->sites.items[mach_reference_index(insn->reference)]
                : NULL;
+}
+
+/* The operator of the first of the instructions that find something within this module. */
+static inline mach_modifier mach_local_modifier(const target *target)
+{
+    if (target->pic)
+        return target->abi == ABI_O32 ? MOD_GOT : MOD_GOT_PAGE;
+    return target->abi == ABI_N64 && !target->sym32 ? MOD_HIGHEST : MOD_HI;
 }
 
 static inline uint32_t mach_add_slot(mach_function *function, mach_slot slot)

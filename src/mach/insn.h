@@ -59,13 +59,12 @@ typedef enum mach_modifier {
 
 typedef enum mach_flag {
     MACH_TIED = 1 << 0,
-    MACH_EARLY_CLOBBER = 1 << 1, /* def differs from every use that it is not tied to */
-    MACH_RECOMPUTABLE = 1 << 2,  /* reads no virtual register, and may be repeated anywhere to give def again */
-    MACH_VOLATILE = 1 << 3,      /* keeps its order among memory accesses, and never runs speculatively */
-    MACH_INVARIANT = 1 << 4,     /* loads what no store changes */
-    MACH_FRAME = 1 << 5,         /* from the late passes: changes how the frame is unwound */
-    MACH_STACK = 1 << 6,         /* likewise: accesses a slot whose address is never taken */
-    MACH_IN_SLOT = 1 << 7,       /* likewise: fills the delay slot of the instruction before it */
+    MACH_RECOMPUTABLE = 1 << 1, /* reads no virtual register, and may be repeated anywhere to give def again */
+    MACH_VOLATILE = 1 << 2,     /* keeps its order among memory accesses, and never runs speculatively */
+    MACH_INVARIANT = 1 << 3,    /* loads what no store changes */
+    MACH_FRAME = 1 << 4,        /* from the late passes: changes how the frame is unwound */
+    MACH_STACK = 1 << 5,        /* likewise: accesses a slot whose address is never taken */
+    MACH_IN_SLOT = 1 << 6,      /* likewise: fills the delay slot of the instruction before it */
 } mach_flag;
 
 /* What an instruction refers to: a kind in the top bits, and an index. */

@@ -199,7 +199,10 @@ static uint32_t position_of_replacement(const placer *self, const ir_value *stac
         (ir_ops[node->op].values == 2 && ir_node_at(self->function, node->b)->block == node->block))
         return position;
     ir_value next = ir_list_of(self->function, phi)[phi->c - 1];
-    if (ir_node_at(self->function, next)->block != node->block || ir_node_at(self->function, next)->op == IR_PHI)
+    /* Nothing may come between a site and the reading of its results, which may be in $at, HI or LO. */
+    if (ir_node_at(self->function, next)->block != node->block ||
+        !ir_has_trait(ir_node_at(self->function, next), TRAIT_REMOVABLE) ||
+        ir_node_at(self->function, next)->op == IR_GET_REGISTER)
         return position;
     for (uint32_t earlier = position; earlier-- && position - earlier < FARTHEST;) {
         if (stack[earlier] == next)

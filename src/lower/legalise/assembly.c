@@ -81,13 +81,12 @@ static void pass_inputs(legaliser *self, assembly *statement)
 
 static mach_site describe_site(legaliser *self, const assembly *statement)
 {
-    mach_site site = {.text = assembly_fill_text(self, statement), .touches_memory = statement->clobbers_memory};
+    mach_site site = {.text = assembly_fill_text(self, statement)};
     FOR_EACH (const assembly_operand, operand, statement->operands) {
         if (has_input(operand))
             site.reads |= is_in_accumulator(operand) ? BIT(REG_HI_LO) : operand_registers(operand);
         else if (operand->is_output)
             site.results |= operand_registers(operand);
-        site.touches_memory |= operand->home == HOME_MEMORY;
     }
     site.results &= ~BIT(REG_SP);
     site.writes = site.results | statement->clobbers;

@@ -38,7 +38,6 @@ typedef struct assembly {
     const char *text;
     VECTOR(assembly_operand) operands;
     register_set clobbers;
-    bool clobbers_memory;
     memory_place results; /* where an `asm goto` leaves them for the blocks in which its ways meet */
 } assembly;
 

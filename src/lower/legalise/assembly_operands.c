@@ -36,11 +36,10 @@ static mach_register braced_register(const legaliser *self, const char *codes)
     return register_by_name(self, codes + 1, strcspn(codes + 1, "},"));
 }
 
-/* All else that can be named (HI, LO, condition codes, accumulators) is taken as lost in any case. */
+/* All else that can be named (memory, HI, LO, condition codes, accumulators) is taken as lost in any case. */
 static void add_clobber(legaliser *self, assembly *statement, const char *codes)
 {
     mach_register reg = *codes == '{' ? braced_register(self, codes) : NONE;
-    statement->clobbers_memory |= is_named(codes, "{memory}");
     if (reg == NONE || reg == REG_SP)
         return;
     bool is_half_of_pair = reg >= REG_F0 && !(abi_allocatable(self->target) & BIT(reg));
@@ -128,7 +127,8 @@ static bool find_constant(const legaliser *self, assembly_operand *operand)
 {
     const ir_node *node = ir_node_at(self->source, operand->argument);
     uint64_t offset = 0;
-    for (;; node = ir_node_at(self->source, node->a)) {
+    /* Keeping to earlier nodes ends the walk even on a cycle, which unreachable code may have. */
+    for (; node->a < (ir_value)(node - self->source->nodes.items); node = ir_node_at(self->source, node->a)) {
         if (node->op == IR_OFFSET)
             offset += (uint64_t)(int32_t)node->c;
         else if (node->op == IR_ADD && ir_node_at(self->source, node->b)->op == IR_CONSTANT)

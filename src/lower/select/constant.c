@@ -43,25 +43,17 @@ mach_insn got_load(const selector *self, mach_modifier modifier, uint32_t refere
                        .reference = reference};
 }
 
-/* The operator of the first of the instructions that find something within this module. */
-static mach_modifier local_modifier(const selector *self)
-{
-    if (self->target->pic)
-        return self->target->abi == ABI_O32 ? MOD_GOT : MOD_GOT_PAGE;
-    return self->target->abi == ABI_N64 && !self->target->sym32 ? MOD_HIGHEST : MOD_HI;
-}
-
 /* Whether an access adds the low part of an address itself.  MIPS16 loads the whole of one from its pool. */
 static bool splits_addresses(const selector *self)
 {
-    mach_modifier modifier = local_modifier(self);
+    mach_modifier modifier = mach_local_modifier(self->target);
     return modifier != MOD_HIGHEST && !(modifier == MOD_HI && self->target->encoding == ENCODING_MIPS16);
 }
 
 static mach_insn address_insn(const selector *self, const ir_node *node)
 {
     const module_plan *plan = self->unit->plan;
-    mach_insn insn = {.op = MACH_ADDRESS, .modifier = local_modifier(self), .immediate = (int32_t)node->c};
+    mach_insn insn = {.op = MACH_ADDRESS, .modifier = mach_local_modifier(self->target), .immediate = (int32_t)node->c};
     insn.reference = mach_reference(REFERS_TO_SYMBOL, node->a);
     bool is_function = ir_symbol_at(plan->module, node->a)->kind == IR_FUNCTION;
     if (node->variant && self->target->xgot) {
@@ -90,7 +82,7 @@ mach_insn constant_insn(selector *self, const ir_node *node)
     case IR_ADDRESS: return address_insn(self, node);
     case IR_BLOCK_ADDRESS:
         return (mach_insn){.op = MACH_ADDRESS,
-                           .modifier = local_modifier(self),
+                           .modifier = mach_local_modifier(self->target),
                            .reference = mach_reference(REFERS_TO_LABEL, node->b)};
     case IR_SLOT:
         return (mach_insn){.op = (uint16_t)add_immediate_op(self),
@@ -205,7 +197,7 @@ mach_register select_constant(selector *self, ir_value value)
 static memory_operand page_operand(selector *self, uint64_t key, uint32_t reference, int32_t page_offset,
                                    int32_t offset)
 {
-    mach_modifier modifier = local_modifier(self);
+    mach_modifier modifier = mach_local_modifier(self->target);
     memory_operand result = {find_loaded(self, key, false), offset, reference,
                              modifier == MOD_GOT_PAGE ? MOD_GOT_OFST : MOD_LO};
     if (!result.base) {
@@ -240,6 +232,6 @@ memory_operand select_table_operand(selector *self, uint32_t table)
     uint64_t key = key_of(KEY_TABLE, table, 0);
     if (splits_addresses(self))
         return page_operand(self, key, reference, 0, 0);
-    mach_insn insn = {.op = MACH_ADDRESS, .modifier = local_modifier(self), .reference = reference};
+    mach_insn insn = {.op = MACH_ADDRESS, .modifier = mach_local_modifier(self->target), .reference = reference};
     return (memory_operand){.base = load_constant(self, key, self->address_class, insn)};
 }
