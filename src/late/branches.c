@@ -185,8 +185,8 @@ static void put_far_jump(late_writer *writer, uint32_t to)
     }
 }
 
-/* The opposite branch, if there is a condition, goes round a far jump. */
-static void put_long_branch(late_writer *writer, const mach_insn *branch, const mach_insn *slot)
+/* The opposite branch, if there is a condition, goes round a far jump.  Returns that jump's label. */
+static uint32_t put_long_branch(late_writer *writer, const mach_insn *branch, const mach_insn *slot)
 {
     uint32_t after = NONE;
     writer->location = branch->location;
@@ -200,14 +200,29 @@ static void put_long_branch(late_writer *writer, const mach_insn *branch, const 
     }
     if (slot && (slot->op != OP_NOP || after != NONE))
         late_put_insn(writer, slot);
+    uint32_t jump = late_new_label(writer->function);
+    late_put_label(writer, jump);
     put_far_jump(writer, mach_reference_index(branch->reference));
     if (after != NONE)
         late_put_label(writer, after);
+    return jump;
+}
+
+/* Lets a branch use the last far jump to its target, if that is so near that growth is unlikely to part them. */
+static bool share_far_jump(late_writer *writer, const mach_insn *branch, uint32_t offset, uint32_t jump)
+{
+    enum { SHARING_MARGIN = 4 };
+    mach_insn near = *branch;
+    near.reference = mach_reference(REFERS_TO_BLOCK, jump);
+    if (!late_branch_reaches(writer->function, &near, offset, SHARING_MARGIN))
+        return false;
+    late_put_insn(writer, &near);
+    return true;
 }
 
 bool late_lengthen_branches(mach_function *function, unsigned round)
 {
-    enum { SHORTEST_RANGE = 1 << 16, MARGIN_LIMIT = 8 };
+    enum { SHORTEST_RANGE = 1 << 16, MARGIN_LIMIT = 8, SHARING_ROUNDS = 2 };
     mach_code *code = &function->code;
     if (code->size < SHORTEST_RANGE)
         return false;
@@ -222,21 +237,26 @@ bool late_lengthen_branches(mach_function *function, unsigned round)
 
     /* Each round leaves a wider margin for the growth, so that there are few of them. */
     insn_vector longer = {0};
+    RESERVE(function->arena, longer, code->insns.count + code->insns.count / 8);
     late_writer writer = {function, &longer, 0};
+    uint32_t *far_jumps = arena_indices(function->arena, function->blocks.count); /* the last to each block */
     offset = 0;
-    for (uint32_t i = 0; i < code->insns.count; i++) {
+    for (uint32_t i = 0; i < code->insns.count; offset += late_insn_size(function, &code->insns.items[i++])) {
         const mach_insn *insn = &code->insns.items[i];
         if (late_branch_reaches(function, insn, offset, MIN(round, MARGIN_LIMIT))) {
             late_put_insn(&writer, insn);
-        } else if (insn->op == OP_BC) {
-            guard_fail(function->arena->guard, "error: a function is too large for its branches");
-        } else {
-            bool has_slot = isa_has(insn->op, ISA_DELAY_SLOT);
-            put_long_branch(&writer, insn, has_slot ? insn + 1 : NULL);
-            i += has_slot;
-            offset += 4 * has_slot;
+            continue;
         }
-        offset += late_insn_size(function, insn);
+        if (insn->op == OP_BC)
+            guard_fail(function->arena->guard, "error: a function is too large for its branches");
+        uint32_t *jump = &far_jumps[mach_reference_index(insn->reference)];
+        if (round < SHARING_ROUNDS && *jump != NONE && share_far_jump(&writer, insn, offset, *jump))
+            continue;
+        bool has_slot = isa_has(insn->op, ISA_DELAY_SLOT);
+        *jump = put_long_branch(&writer, insn, has_slot ? insn + 1 : NULL);
+        late_block(function, *jump)->offset = offset;
+        i += has_slot;
+        offset += 4 * has_slot;
     }
     code->insns = longer;
     return true;
