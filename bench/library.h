@@ -13,7 +13,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <time.h>
 
 enum { ROUNDS = 10 };
@@ -28,11 +27,18 @@ static inline double processor_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* getrusage would include the peak of the process that started this one. */
 static inline long peak_kibibytes(void)
 {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    char line[256];
+    long peak = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        exit(EXIT_FAILURE);
+    while (fgets(line, sizeof line, status))
+        sscanf(line, "VmHWM: %ld", &peak);
+    fclose(status);
+    return peak;
 }
 
 /* Prints the microseconds for each cycle, and the peak memory in KiB after a tenth of them and after all. */

@@ -93,7 +93,8 @@ HILO_API void hilo_event_check(hilo_function *function, const char *entry, hilo_
 /* Adds 1, not atomically, to a 64-bit counter whose address is patched in later.  Until then the count is lost. */
 HILO_API hilo_counter hilo_count(hilo_function *function);
 
-/* The addresses that a patch has changed, empty on failure.  Caches are already flushed for code in this process.
+/* The addresses that a patch has changed, empty on failure or if its code was never reachable.  Caches are already
+ * flushed for code in this process.
  *
  * A patch fails, changing nothing, unless the bytes that it replaces are the ones that hilo last put there. */
 typedef struct hilo_range {
