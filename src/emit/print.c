@@ -87,6 +87,17 @@ static bool has_unnamed_condition(const printer *self, isa_op op)
            !isa_available(op, self->machine);
 }
 
+/* The padding before MIPS16's pool can leave a distance on the edge of the short form, where an assembler might choose
+ * otherwise. */
+static void insist_on_extension(buffer *out, size_t mnemonic_end)
+{
+    static const char suffix[] = {'.', 'e'};
+    size_t rest = out->size - mnemonic_end;
+    buffer_append(out, suffix, sizeof suffix);
+    memmove(out->data + mnemonic_end + sizeof suffix, out->data + mnemonic_end, rest);
+    memcpy(out->data + mnemonic_end, suffix, sizeof suffix);
+}
+
 static void put_instruction(printer *self, const mach_insn *insn)
 {
     reference_kind kind = mach_reference_kind(insn->reference);
@@ -115,7 +126,10 @@ static void put_instruction(printer *self, const mach_insn *insn)
     bool leaves_pic = target->abicalls && !target->plt && isa_operand_at(op, 0)->type == ISA_JUMP;
     if (leaves_pic)
         buffer_text(&self->out, ".option\tpic0\n\t");
+    size_t start = self->out.size;
     isa_print(&self->out, op, values + skipped, symbol, NULL);
+    if (kind == REFERS_TO_BLOCK && (isa_rows[op].form & ISA_EXTENDED))
+        insist_on_extension(&self->out, start + strlen(isa_rows[op].mnemonic));
     if (is_near)
         emit_note_near_call(self->walk, insn, self->out.size);
     buffer_text(&self->out, is_emulated ? "\n\t.set\tpop\n" : "\n");
