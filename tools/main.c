@@ -76,7 +76,8 @@ static int dispatch(int argc, char **argv)
 static void prepare_heap(void)
 {
 #ifdef __GLIBC__
-    enum { HEAP_SIZE = 64 << 20, HUGE_PAGE_SIZE = 2 << 20 };
+    /* The size is only address space until it is used. */
+    enum { HEAP_SIZE = sizeof(void *) > 4 ? 1 << 30 : 64 << 20, HUGE_PAGE_SIZE = 2 << 20 };
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
