@@ -25,7 +25,7 @@ static void pass_bytes(legaliser *self, carrier *carrier, run address, ir_passin
 {
     uint32_t word = target_word_size(self->target);
     memory_place from = {part(self, address, 0), 0, (uint8_t)MIN(passing.flags >> PASS_ALIGNMENT_SHIFT, 4), 0};
-    abi_place place = abi_next_bytes(&carrier->cursor, passing.size, 1U << from.alignment);
+    abi_place place = passing_next_bytes(self, carrier, passing);
     uint32_t done = 0;
     for (; done < passing.size && abi_slot_register(&carrier->cursor, place.slot); done += word) {
         uint32_t size = MIN(word, passing.size - done);

@@ -44,8 +44,7 @@ static uint32_t receive_parameter(legaliser *self, carrier *carrier, uint32_t in
     }
     run value;
     if (passing->flags & PASS_BY_VALUE) {
-        abi_place place =
-            abi_next_bytes(&carrier->cursor, passing->size, 1U << MIN(passing->flags >> PASS_ALIGNMENT_SHIFT, 4));
+        abi_place place = passing_next_bytes(self, carrier, *passing);
         value = run_of(self, self->address, gather_slots(self, carrier, place.slot, place.count).base);
     } else {
         value = pass_in(self, carrier, nodes->type);

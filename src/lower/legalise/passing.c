@@ -43,6 +43,16 @@ memory_place outgoing_area(legaliser *self)
     return argument_area(self, &self->outgoing, SLOT_OUTGOING);
 }
 
+abi_place passing_next_bytes(legaliser *self, carrier *carrier, ir_passing passing)
+{
+    enum { LARGEST_AREA = 1 << 30 };
+    abi_place place =
+        abi_next_bytes(&carrier->cursor, passing.size, 1U << MIN(passing.flags >> PASS_ALIGNMENT_SHIFT, 4));
+    if (carrier->cursor.slot > LARGEST_AREA / target_word_size(self->target))
+        REFUSE(self, "the arguments of a call take more than 1 GiB");
+    return place;
+}
+
 bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_passing *passings)
 {
     return types[0] == TYPE_F32 && types[1] == TYPE_F32 && (passings[0].flags & passings[1].flags & PASS_IN_REGISTER) &&

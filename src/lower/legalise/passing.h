@@ -44,6 +44,9 @@ run pass_in(legaliser *self, carrier *carrier, type_id type);
 /* Stores and sets what was listed.  `stack` is the place of offset 0. */
 void deliver(legaliser *self, carrier *carrier, memory_place stack);
 
+/* The slots of an argument that is passed by value. */
+abi_place passing_next_bytes(legaliser *self, carrier *carrier, ir_passing passing);
+
 /* The stack arguments of this function, and of those that it calls. */
 memory_place incoming_area(legaliser *self);
 memory_place outgoing_area(legaliser *self);
