@@ -108,6 +108,26 @@ static run reverse(legaliser *self, run value, unsigned unit)
     return integer_resize(self, reversed, value.type, false);
 }
 
+/* A wide amount is divided 16 bits at a time, from the top, so that each step fits a word. */
+static run modulo_width(legaliser *self, run amount)
+{
+    unsigned width = type_width(amount.type);
+    if (is_power_of_two(width))
+        return integer_with(self, IR_AND, amount, width - 1);
+    if (is_single_word(self, amount.type))
+        return integer_with(self, IR_UREM, amount, width);
+    amount = integer_extended(self, amount, false);
+    run rest = run_integer(self, TYPE_I32, 0);
+    for (unsigned digit = (width + 15) / 16; digit--;) {
+        run word = {self->word, amount.at + 16 * digit / type_width(self->word)};
+        word = integer_with(self, IR_LSHR, word, 16 * digit % type_width(self->word));
+        word = integer_with(self, IR_AND, integer_resize(self, word, TYPE_I32, false), UINT16_MAX);
+        rest =
+            integer_with(self, IR_UREM, integer_binary(self, IR_OR, integer_with(self, IR_SHL, rest, 16), word), width);
+    }
+    return integer_resize(self, rest, amount.type, false);
+}
+
 static run funnel_shift(legaliser *self, bool to_left, run high, run low, run amount)
 {
     opt_builder *builder = self->builder;
@@ -121,10 +141,7 @@ static run funnel_shift(legaliser *self, bool to_left, run high, run low, run am
             count = opt_binary(builder, IR_SUB, opt_constant(builder, high.type, 0), count);
         return run_of(self, high.type, opt_binary(builder, IR_ROTATE, part(self, high, 0), count));
     }
-    amount = is_power_of_two(width) ? integer_with(self, IR_AND, amount, width - 1)
-                                    : integer_resize(self, amount, type_integer(MIN(width, 64)), false);
-    if (!is_power_of_two(width))
-        amount = integer_resize(self, integer_with(self, IR_UREM, amount, width), high.type, false);
+    amount = modulo_width(self, amount);
     int64_t constant;
     if (opt_is_constant(builder, part(self, amount, 0), &constant)) {
         if (!constant)
