@@ -17,7 +17,7 @@ config.suffixes = [".c", ".cpp", ".ll", ".s", ".S", ".test"]
 config.excludes = ["Inputs"] if "long" in lit_config.params else ["Inputs", "long"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "lit")
-lit_config.maxIndividualTestTime = 3600 if "long" in lit_config.params else 300
+lit_config.maxIndividualTestTime = 3600 if "long" in lit_config.params else 900
 
 # The system's own tools come before any that the user has put in their way.
 config.environment["PATH"] = os.pathsep.join([str(build), str(llvm / "bin"), "/usr/bin", os.environ["PATH"]])

@@ -161,7 +161,8 @@ class Function(Writer):
     def element(self, kind: Type) -> str:
         index = self.binary("and", self.variable(I32), ARRAY_LENGTH - 1)
         array = f"@memory{self.types.index(kind)}"
-        return f"ptr {self.put(I32, f'getelementptr {kind}, ptr {array}, {index}').name}{self.rng.choice(['', ', align 1'])}"
+        element = self.put(I32, f"getelementptr {kind}, ptr {array}, {index}")
+        return f"ptr {element.name}{self.rng.choice(['', ', align 1'])}"
 
     def condition(self, lanes: int, depth: int) -> Value:
         kind = Type(self.rng.choice(self.types).scalar, lanes)
