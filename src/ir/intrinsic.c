@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char names[INTRINSIC_COUNT][32] = {
+static const char names[INTRINSIC_COUNT][40] = {
 #define INTRINSIC(id, name, family) [INTRINSIC_##id] = {name},
 #include "ir/intrinsics.def"
 #undef INTRINSIC

@@ -1,4 +1,4 @@
-/* The intrinsics that work across the lanes of a vector: reductions and masked accesses. */
+/* The intrinsics that work across the lanes of a vector: reductions, searches and masked accesses. */
 #include "lower/legalise/legaliser.h"
 
 static run combine(legaliser *self, ir_intrinsic intrinsic, run left, run right, unsigned flags)
@@ -24,6 +24,26 @@ static run reduce(legaliser *self, ir_intrinsic intrinsic, const run *arguments,
     for (unsigned lane = !has_start; lane < type_lanes(vector.type); lane++)
         result = combine(self, intrinsic, result, run_member(self, vector, lane), flags);
     return result;
+}
+
+/* The index of the first lane that is not zero, or the number of lanes. */
+static run first_active(legaliser *self, type_id type, run vector)
+{
+    run index = run_integer(self, type, type_lanes(vector.type));
+    for (unsigned lane = type_lanes(vector.type); lane--;) {
+        ir_value is_on = integer_compare_with(self, IR_NE, run_member(self, vector, lane), 0);
+        index = run_select(self, is_on, run_integer(self, type, lane), index);
+    }
+    return index;
+}
+
+static run last_active(legaliser *self, run vector, run mask, run otherwise)
+{
+    for (unsigned lane = 0; lane < type_lanes(vector.type); lane++) {
+        ir_value is_on = truth_of(self, run_member(self, mask, lane));
+        otherwise = run_select(self, is_on, run_member(self, vector, lane), otherwise);
+    }
+    return otherwise;
 }
 
 /* A lane that is masked off goes to a spare stack slot instead, which needs no branch. */
@@ -60,6 +80,10 @@ static run masked_access(legaliser *self, ir_intrinsic intrinsic, const ir_node 
 
 run vector_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)
 {
+    if (intrinsic == INTRINSIC_FIRST_ACTIVE)
+        return first_active(self, call->type, arguments[0]);
+    if (intrinsic == INTRINSIC_LAST_ACTIVE)
+        return last_active(self, arguments[0], arguments[1], arguments[2]);
     return intrinsic <= INTRINSIC_REDUCE_FMINIMUM ? reduce(self, intrinsic, arguments, call->flags)
                                                   : masked_access(self, intrinsic, call, arguments);
 }
