@@ -127,6 +127,7 @@ static int choose_format(settings *settings, const char *format)
 }
 
 enum { START = 256, STOP, ADJUST, SHOW_RAW, HIDE_RAW, ARROWS, COLOUR };
+static const char letters[] = ":dDzrj:M:m:b:E:HV";
 
 /* Returns CONTINUE or an exit status. */
 static int apply_option(settings *settings, int option, const char *value)
@@ -152,9 +153,19 @@ static int apply_option(settings *settings, int option, const char *value)
     case COLOUR: return choose_colour(settings, value);
     case 'H': fputs(help, stdout); return EXIT_SUCCESS;
     case 'V': return tool_version();
-    default: return tool_error("try 'hilo dis --help'");
+    default: break;
     }
     return CONTINUE;
+}
+
+/* An unknown letter may stand in a cluster, which getopt has then not stepped past. */
+static int refuse_option(int problem, const char *last_word)
+{
+    if (problem == ':')
+        return tool_error("%s needs a value", last_word);
+    const char letter[] = {'-', (char)optopt, '\0'};
+    bool is_letter = optopt && optopt < START && !strchr(letters, optopt);
+    return tool_error("unknown option %s; try 'hilo dis --help'", is_letter ? letter : last_word);
 }
 
 static int parse_options(settings *settings, const invocation *invocation)
@@ -180,9 +191,9 @@ static int parse_options(settings *settings, const invocation *invocation)
         {"version", no_argument, NULL, 'V'},
         {0},
     };
-    for (int option;
-         (option = getopt_long(invocation->argc, invocation->argv, "dDzrj:M:m:b:E:HV", options, NULL)) != -1;) {
-        int status = apply_option(settings, option, optarg);
+    for (int option; (option = getopt_long(invocation->argc, invocation->argv, letters, options, NULL)) != -1;) {
+        int status = option == '?' || option == ':' ? refuse_option(option, invocation->argv[optind - 1])
+                                                    : apply_option(settings, option, optarg);
         if (status != CONTINUE)
             return status;
     }

@@ -140,6 +140,10 @@ static const char *default_output(const command_line *line, char *path, size_t s
 static int compile(command_line *line)
 {
     line->input = line->input ? line->input : "-";
+    char path[PATH_MAX + sizeof ".o"];
+    const char *output = line->output ? line->output : default_output(line, path, sizeof path);
+    if (tool_same_file(line->input, output))
+        return tool_error("%s is both an input and the output", line->input);
     hilo_bytes input;
     if (!tool_read(line->input, &input))
         return EXIT_FAILURE;
@@ -151,9 +155,7 @@ static int compile(command_line *line)
     hilo_bytes report = hilo_report(line->context);
     if (report.size)
         fwrite(report.data, 1, report.size, stderr);
-    char path[PATH_MAX + sizeof ".o"];
-    return tool_write(line->output ? line->output : default_output(line, path, sizeof path), result) ? EXIT_SUCCESS
-                                                                                                     : EXIT_FAILURE;
+    return tool_write(output, result) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int run_llc(const invocation *invocation)

@@ -29,6 +29,7 @@
 ; RUN: not hilo llc %s -o absent/out 2>> errors
 ; RUN: not hilo llc %s -o /dev/full 2>> errors
 ; RUN: not sh -c 'ulimit -f 0; exec hilo llc %s -o out' 2>&1 | cat >> errors
+; RUN: not hilo llc in.ll -o ./in.ll 2>> errors && cmp in.ll %s
 ; RUN: FileCheck %s --check-prefix=BAD < errors
 ; BAD:      hilo: error: unknown flag '-frobnicate'
 ; BAD-NEXT: hilo: error: the flag '-O7' needs a level from 0 to 3
@@ -41,6 +42,7 @@
 ; BAD-NEXT: hilo: error: cannot write absent/out: No such file
 ; BAD-NEXT: hilo: error: cannot write /dev/full: No space left
 ; BAD-NEXT: hilo: error: cannot write out: File too large
+; BAD-NEXT: hilo: error: in.ll is both an input and the output
 
 ; None of those left anything behind.
 ; RUN: grep -x old out && ls -A | not grep hilo
