@@ -80,6 +80,8 @@ static const char *name_object(const command *command, const argument *input, bo
 {
     const char *name = path_with_suffix(path_name(input->text), command_last(command, "-S") ? ".s" : ".o");
     const char *output = command_value(command, "-o");
+    if (input->language->kind == HEADER && !links)
+        name = cc_format("%s.gch", input->text);
     return links ? process_temporary(name) : output ? output : name;
 }
 
@@ -103,6 +105,8 @@ static bool compile_all(const command *command, bool links)
         if (input->language) {
             input->object = name_object(command, input, links);
             batch.sources[count++] = input;
+            if (input->language->kind == HEADER)
+                input->stages = 0;
         }
     }
     if (!links && count > 1 && command_last(command, "-o"))
@@ -113,14 +117,18 @@ static bool compile_all(const command *command, bool links)
     return process_each(count, is_ordered || processors < 1 ? 1 : (size_t)processors, compile_one, &batch);
 }
 
-static bool has_header(const command *command)
+/* Headers alone are precompiled.  Beside other inputs they are only checked, and the rest is linked. */
+static bool has_only_headers(const command *command)
 {
+    bool has_header = false;
     FOR_EACH_ARGUMENT(input, command)
     {
         if (input->language && input->language->kind == HEADER)
-            return true;
+            has_header = true;
+        else if (!*input->name)
+            return false;
     }
-    return false;
+    return has_header;
 }
 
 static bool build(const command *command)
@@ -132,7 +140,7 @@ static bool build(const command *command)
         fprintf(stderr, "Target: %s\nThread model: posix\n", command->machine.triple);
     }
     process_configure(is_verbose, !is_dry);
-    bool links = !stops_in_front_end(command) && !command_last(command, "-c -S") && !has_header(command);
+    bool links = !stops_in_front_end(command) && !command_last(command, "-c -S") && !has_only_headers(command);
     if (!check_inputs(command, links)) {
         if (!is_verbose)
             cc_fail("no input files");

@@ -43,6 +43,7 @@ words front_end_line(const command *command, const language *language)
         if (flag->stages & FRONT_END && suits_language(flag, language))
             WORDS_ADD(&line, flag->text, flag->next);
     }
+    words_add(&line, command_chooses(command, "-ftrapv", "-fno-trapv -fwrapv", false) ? "-ftrapv" : NULL);
     toolchain_add_headers(command, language, &line);
     WORDS_ADD(&line, command_last(command, "-v") ? "-v" : NULL, "-x", language->name);
     return line;
@@ -195,7 +196,11 @@ bool compile_input(const command *command, const argument *input)
     const char *named_output = command_value(command, "-o");
     if (stops_in_front_end(command) && (kind == PLAIN_ASSEMBLY || kind == MODULE))
         return true;
-    if (stops_in_front_end(command) || kind == HEADER || (kind == MACRO_ASSEMBLY && wants_assembly)) {
+    if (kind == HEADER && !stops_in_front_end(command))
+        return run_front_end_alone(command, input, NULL, input->object);
+    if (kind == MACRO_ASSEMBLY && command_last(command, "-fsyntax-only") && !command_last(command, "-E -M -MM"))
+        return run_front_end_alone(command, input, "-E", "/dev/null");
+    if (stops_in_front_end(command) || (kind == MACRO_ASSEMBLY && wants_assembly)) {
         bool preprocesses = command_last(command, "-E") || kind == MACRO_ASSEMBLY;
         return run_front_end_alone(command, input, preprocesses ? "-E" : NULL, named_output);
     }

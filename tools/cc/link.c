@@ -55,7 +55,7 @@ static words line_for_bare_lld(const command *command)
     words_add(&line, toolchain_lld(command));
     FOR_EACH_ARGUMENT(each, command)
     {
-        if (!*each->name)
+        if (!*each->name && each->stages & LINKER)
             words_add(&line, each->object ? each->object : each->text);
         else if (cc_matches(each->name, "-Wl,*"))
             words_extend(&line, words_split(each->text + strlen("-Wl,"), ","));

@@ -173,6 +173,11 @@ static void describe_to_assembler(const command *command, words *line)
     WORDS_ADD(line, cc_format("-march=%s", self->cpu.name), small_data_flag(command));
     if (command_chooses(command, "-mxgot", "-mno-xgot", false))
         words_add(line, "-xgot");
+    /* The assembler has its own spelling for switching these two off. */
+    if (command_last(command, "-mips3d -mno-mips3d"))
+        words_add(line, command_chooses(command, "-mips3d", "-mno-mips3d", false) ? "-mips3d" : "-no-mips3d");
+    if (command_last(command, "-mdmx -mno-mdmx"))
+        words_add(line, command_chooses(command, "-mdmx", "-mno-mdmx", false) ? "-mdmx" : "-no-mdmx");
     if (self->abicalls)
         words_add(line, !self->pic && command_chooses(command, "-mplt", "-mno-plt", false) ? "-call_nonpic" : "-KPIC");
     if (self->abicalls && !self->pic)

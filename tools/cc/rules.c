@@ -40,20 +40,20 @@ static const struct {
 
     /* The machine's.  Those of the first rule are read by machine.c. */
     {NO_STAGE, "-march=* -mtune=* -mabi=* -mips[1-5] -mips32* -mips64* -EB -EL -meb -mel -mabicalls -mno-abicalls "
-               "-mgp32 -mgp64 -mlong32 -mlong64 -mfp32 -mfpxx -mfp64 -msynci -mno-synci"},
+               "-mgp32 -mgp64 -mlong32 -mlong64 -mfp32 -mfpxx -mfp64 -msynci -mno-synci -mdmx -mno-mdmx"},
     {NO_STAGE | VALUE, "-G"},
     {COMPILER | ASSEMBLER | LINKER, "-msoft-float -mhard-float -msingle-float -mdouble-float -mnan=* -mips16 "
                                     "-mno-mips16 -mmicromips -mno-micromips"},
     {COMPILER | ASSEMBLER, "-modd-spreg -mno-odd-spreg -mdsp -mno-dsp -mdspr2 -mno-dspr2 -mmsa -mno-msa"},
     {COMPILER, "-mabs=* -mmadd4 -mno-madd4"},
-    {BACK_END | ASSEMBLER, "-mshared -mno-shared -msym32 -mno-sym32 -mmt -mno-mt -meva -mno-eva -mmcu -mno-mcu -mips3d "
-                           "-mno-mips3d -msmartmips -mno-smartmips -mvirt -mno-virt -mxpa -mno-xpa -mcrc -mno-crc "
+    {BACK_END | ASSEMBLER, "-mshared -mno-shared -msym32 -mno-sym32 -mmt -mno-mt -meva -mno-eva -mmcu -mno-mcu "
+                           "-msmartmips -mno-smartmips -mvirt -mno-virt -mxpa -mno-xpa -mcrc -mno-crc "
                            "-mginv -mno-ginv -mfix-r5900 -mno-fix-r5900 -mfix-loongson3-llsc -mno-fix-loongson3-llsc"},
     {BACK_END, "-mplt -mno-plt -mxgot -mno-xgot -mlong-calls -mno-long-calls -mgpopt -mno-gpopt -mllsc -mno-llsc "
                "-mbranch-likely -mno-branch-likely -mcheck-zero-division -mno-check-zero-division -mdivide-traps "
                "-mdivide-breaks -mlxc1-sxc1 -mno-lxc1-sxc1 -mfix4300 -mfix-r4000 -mno-fix-r4000 -mfix-r10000 "
-               "-mno-fix-r10000 -mstrict-align -mno-strict-align -ffixed-*"},
-    {ASSEMBLER, "-mdmx -mno-mdmx -mloongson-* -mno-loongson-*"},
+               "-mno-fix-r10000 -mstrict-align -mno-strict-align -mips3d -mno-mips3d -ffixed-*"},
+    {ASSEMBLER, "-mloongson-* -mno-loongson-*"},
     {NO_STAGE, "-mexplicit-relocs -mno-explicit-relocs -msplit-addresses -mno-split-addresses -mrelax-pic-calls "
                "-mno-relax-pic-calls -mmemcpy -mno-memcpy -mbranch-cost=* -mimadd -mno-imadd -mmad -mno-mad -mlra "
                "-mno-lra -mfused-madd -mfp-exceptions -mno-fp-exceptions -mframe-header-opt -mno-frame-header-opt "
@@ -65,19 +65,23 @@ static const struct {
 
     /* Flags for the back end that leave no trace in the IR. */
     {NO_STAGE | F_SWITCH, "function-sections data-sections"},
+    /* clang lacks the opposite of this one, so compile.c weighs the two. */
+    {NO_STAGE | F_SWITCH, "trapv"},
     {REFUSED,
      "-fcall-saved-* -fcall-used-* -fnon-call-exceptions -fno-toplevel-reorder -fsingle-precision-constant "
      "-fsignaling-nans -fstack-check -fstack-check=[gs]* -fstack-clash-protection -fstack-limit* -fsplit-stack "
      "-fstack-usage -fstack-size-section -femulated-tls -fleading-underscore -freg-struct-return "
      "-fno-zero-initialized-in-bss -fpatchable-function-entry=* -fno-use-init-array -fharden-* -fsanitize=* "
      "-fprofile-arcs -fprofile-generate* -ftest-coverage --coverage -coverage -p -gsplit-dwarf -save-temps* "
-     "-fplugin* -wrapper"},
+     "-fplugin* -wrapper -funsigned-bitfields -fno-signed-bitfields"},
 
     /* What only tunes GCC's optimiser or its messages, or restates what hilo does anyway.  With no link-time
      * optimisation, objects hold machine code. */
     {NO_STAGE, "-ftoplevel-reorder -fzero-initialized-in-bss -fpcc-struct-return -fno-reg-struct-return "
                "-fstack-check=no -fno-stack-check -fno-stack-clash-protection -fno-non-call-exceptions -gz -gz=* "
-               "-fno-harden-* -ffp-int-builtin-inexact -fno-strict-volatile-bitfields"},
+               "-fno-harden-* -ffp-int-builtin-inexact -fno-strict-volatile-bitfields -fno-stack-limit "
+               "-fno-leading-underscore -fno-live-patching -fno-keep-static-functions "
+               "-ftree-vectorizer-verbose=* -femit-struct-debug-* -fmem-report"},
     {NO_STAGE | F_SWITCH,
      "lto lto=* lto-* fat-lto-objects use-linker-plugin linker-output=* whole-program aggressive-loop-optimizations "
      "align-jumps* align-labels* align-loops* allocation-dce allow-store-data-races auto-inc-dec auto-profile* "
@@ -97,7 +101,7 @@ static const struct {
      "unsafe-loop-optimizations unswitch-loops var-tracking* variable-expansion-in-unroller vect-cost-model* "
      "version-loops-for-strides vpt web verbose-asm analyzer* diagnostics-show-caret diagnostics-urls* "
      "diagnostics-plain-output track-macro-expansion* canonical-system-headers honour-copts merge-constants "
-     "merge-debug-strings gnu-unique dwarf2-cfi-asm unroll-completely-grow-size"},
+     "merge-debug-strings gnu-unique pretty-templates dwarf2-cfi-asm unroll-completely-grow-size"},
     {NO_STAGE, "-gstatement-frontiers -gno-statement-frontiers -gvariable-location-views* "
                "-gno-variable-location-views -ginline-points -gno-inline-points -gas-loc*-support"},
 };

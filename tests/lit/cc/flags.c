@@ -27,5 +27,6 @@ int step(int a, int b) { return divide(a, b) + a / b + counter++; }
 // Flags that only tune GCC change nothing, even under -Werror.
 // RUN: %cc -O2 -c %s -o %t.plain
 // RUN: %cc -O2 -Werror -pipe -fno-caller-saves -fno-tree-loop-distribute-patterns -fipa-pta -fconserve-stack \
+// RUN:   -ftree-vectorizer-verbose=1 -femit-struct-debug-baseonly -fno-stack-limit \
 // RUN:   --param max-inline-insns-auto=5 -mexplicit-relocs -mbranch-cost=2 -Wno-maybe-uninitialized -c %s -o %t.tuned
 // RUN: cmp %t.plain %t.tuned
