@@ -74,7 +74,7 @@ bool tool_write(const char *path, hilo_bytes contents)
     hilo_context *context = hilo_context_create(NULL);
     bool done = hilo_write_file(context, path, contents);
     if (!done)
-        fprintf(stderr, "hilo: %s\n", context ? hilo_error(context) : "error: out of memory");
+        fprintf(stderr, "hilo: %s\n", hilo_error(context));
     hilo_context_destroy(context);
     return done;
 }

@@ -80,18 +80,19 @@ static void set(void *data)
 
 bool hilo_assembler_set(hilo_assembler *assembler, const char *flag, const char *value)
 {
-    return run(assembler, set, &(call){.name = flag, .value = value});
+    return run(assembler, set, &(call){.name = flag ? flag : "", .value = value});
 }
 
 static void add(void *data)
 {
     call *call = data;
+    context_check_bytes(call->context, call->bytes);
     PUSH(&call->context->arena, call->assembler->inputs, (asm_input){call->name, call->bytes});
 }
 
 bool hilo_assembler_add(hilo_assembler *assembler, const char *name, hilo_bytes text)
 {
-    return run(assembler, add, &(call){.name = name, .bytes = text});
+    return run(assembler, add, &(call){.name = name ? name : "<input>", .bytes = text});
 }
 
 static void assemble(void *data)

@@ -43,14 +43,24 @@ void hilo_context_destroy(hilo_context *context)
 
 const char *hilo_error(const hilo_context *context)
 {
+    if (!context)
+        return "error: out of memory";
     return context->failed ? context->guard.message : NULL;
 }
 
 bool context_run(hilo_context *context, void (*job)(void *data), void *data)
 {
+    if (!context)
+        return false;
     if (!context->failed && !guard_run(&context->guard, job, data))
         context->failed = true;
     return !context->failed;
+}
+
+void context_check_bytes(hilo_context *context, hilo_bytes bytes)
+{
+    if (bytes.size && !bytes.data)
+        guard_fail(&context->guard, "error: a run of %zu bytes is NULL", bytes.size);
 }
 
 void *context_allocate(hilo_context *context, size_t size)

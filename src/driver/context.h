@@ -36,6 +36,9 @@ bool context_run(hilo_context *context, void (*job)(void *data), void *data);
     }                                                                                                                  \
     entered_context->guard.exit = &context_exit
 
+/* Fails if a client's bytes have a size but no address. */
+void context_check_bytes(hilo_context *context, hilo_bytes bytes);
+
 void context_adopt(context_resource *owner, context_resource *resource, void (*release)(context_resource *));
 void context_release(context_resource *resource);
 void context_release_all(context_resource *owner);

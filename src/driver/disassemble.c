@@ -60,8 +60,8 @@ static void configure(void *data)
 
 bool hilo_disassembler_configure(hilo_disassembler *disassembler, const char *options)
 {
-    return disassembler &&
-           context_run(disassembler->context, configure, &(configuration){&disassembler->machine, options});
+    return disassembler && context_run(disassembler->context, configure,
+                                       &(configuration){&disassembler->machine, options ? options : ""});
 }
 
 static void check_kind(const hilo_disassembler *self, hilo_code_kind kind)
@@ -72,6 +72,7 @@ static void check_kind(const hilo_disassembler *self, hilo_code_kind kind)
 
 typedef struct decoding {
     hilo_disassembler *self;
+    hilo_bytes bytes;
     disasm_code code;
     hilo_instruction *result;
 } decoding;
@@ -81,6 +82,7 @@ static void decode(void *data)
     const decoding *job = data;
     hilo_disassembler *self = job->self;
     check_kind(self, (hilo_code_kind)job->code.encoding);
+    context_check_bytes(self->context, job->bytes);
     disasm_insn insn;
     disasm_decode(&self->machine, &job->code, 0, &insn);
     self->text.size = self->target.size = 0;
@@ -101,7 +103,7 @@ bool hilo_disassemble(hilo_disassembler *disassembler, hilo_code_kind kind, hilo
                       hilo_instruction *instruction)
 {
     *instruction = (hilo_instruction){.text = ""};
-    decoding job = {disassembler, {code.data, code.size, address, (encoding)kind}, instruction};
+    decoding job = {disassembler, code, {code.data, code.size, address, (encoding)kind}, instruction};
     return disassembler && context_run(disassembler->context, decode, &job);
 }
 

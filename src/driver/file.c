@@ -69,6 +69,9 @@ static bool write_path(const char *path, hilo_bytes contents)
 bool hilo_write_file(hilo_context *context, const char *path, hilo_bytes contents)
 {
     CONTEXT_ENTER(context, false);
+    context_check_bytes(context, contents);
+    if (!path)
+        guard_fail(&context->guard, "error: a file needs a path");
     if (!write_path(path, contents))
         guard_fail(&context->guard, "error: cannot write %s: %s", path, strerror(errno));
     return true;

@@ -235,11 +235,25 @@ static void every_allocation_may_fail(void **state)
         session s = start(&allocator);
         hilo_exit exit;
         succeeded = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit) != NULL;
-        if (!succeeded && s.context)
+        if (!succeeded)
             assert_string_equal(hilo_error(s.context), "error: out of memory");
         hilo_context_destroy(s.context);
         assert_int_equal(self->live_bytes, 0);
     }
+}
+
+static void null_arguments_are_errors(void **state)
+{
+    const hilo_bytes missing = {NULL, 4};
+    hilo_instruction instruction;
+    EXPECT_ERROR("4 bytes is NULL", hilo_compile(s.context, NULL, NULL, missing, HILO_OBJECT));
+    EXPECT_ERROR("4 bytes is NULL", hilo_write_file(s.context, "/dev/null", missing));
+    EXPECT_ERROR("4 bytes is NULL", hilo_assembler_add(hilo_assembler_create(s.context, NULL), NULL, missing));
+    EXPECT_ERROR("4 bytes is NULL", hilo_disassemble(hilo_disassembler_create(s.context, "mips32", true),
+                                                     HILO_CODE_STANDARD, missing, 0, &instruction));
+    EXPECT_ERROR("needs a path", hilo_write_file(s.context, NULL, (hilo_bytes){0}));
+    EXPECT_ERROR("unknown", hilo_assembler_set(hilo_assembler_create(s.context, NULL), NULL, NULL));
+    assert_null(hilo_assembler_create(NULL, NULL));
 }
 
 int main(void)
@@ -248,6 +262,7 @@ int main(void)
         ARENA_TEST(wrong_types_are_errors),
         ARENA_TEST(wrong_handles_are_errors),
         ARENA_TEST(wrong_control_flow_is_an_error),
+        ARENA_TEST(null_arguments_are_errors),
         ARENA_TEST(an_image_is_patched),
         ARENA_TEST(the_jit_refuses_what_it_cannot_link),
         ARENA_TEST(cycles_leave_memory_flat),
