@@ -34,9 +34,9 @@ static const struct {
                         "-iwithprefixbefore -iwithprefix -isysroot -Xpreprocessor -Xclang -mllvm"},
     {FRONT_END | LINKER | VALUE, "--sysroot"},
     {FRONT_END | LINKER, "-pthread -pg -fopenmp"},
-    {LINKER, "-Wl,* -shared -shared-libgcc -static -static-* -pie -no-pie -r -s -rdynamic -symbolic -nostdlib "
+    {LINKER, "-Wl,* -n -N -t -shared -shared-libgcc -static -static-* -pie -no-pie -r -s -rdynamic -symbolic -nostdlib "
              "-nostdlib++ -nostartfiles -nodefaultlibs -nolibc -fuse-ld=* -specs=* --specs=* -mglibc -mmusl -muclibc"},
-    {LINKER | VALUE, "-l -L -B -T -u -z -e -Xlinker -specs"},
+    {LINKER | VALUE, "-l -L -B -T -u -z -e -Xlinker --for-linker -specs"},
 
     /* The machine's.  Those of the first rule are read by machine.c. */
     {NO_STAGE, "-march=* -mtune=* -mabi=* -mips[1-5] -mips32* -mips64* -EB -EL -meb -mel -mabicalls -mno-abicalls "
@@ -106,6 +106,47 @@ static const struct {
                "-gno-variable-location-views -ginline-points -gno-inline-points -gas-loc*-support"},
 };
 
+/* GCC's long names for flags that clang would take, but that are not the front end's alone. */
+static const struct {
+    const char *long_name, *name;
+} synonyms[] = {
+    {"--assemble", "-S"},
+    {"--compile", "-c"},
+    {"--debug", "-g"},
+    {"--dependencies", "-M"},
+    {"--entry", "-e"},
+    {"--for-assembler", "-Xassembler"},
+    {"--force-link", "-u"},
+    {"--include-directory", "-I"},
+    {"--language", "-x"},
+    {"--library-directory", "-L"},
+    {"--no-standard-libraries", "-nostdlib"},
+    {"--optimize", "-O"},
+    {"--output", "-o"},
+    {"--pie", "-pie"},
+    {"--prefix", "-B"},
+    {"--preprocess", "-E"},
+    {"--save-temps", "-save-temps"},
+    {"--shared", "-shared"},
+    {"--static", "-static"},
+    {"--static-pie", "-static-pie"},
+    {"--user-dependencies", "-MM"},
+    {"--verbose", "-v"},
+    {"--write-dependencies", "-MD"},
+    {"--write-user-dependencies", "-MMD"},
+};
+
+static const char *usual_spelling(const char *text)
+{
+    size_t length = strcspn(text, "=");
+    const char *value = text + length + (text[length] == '=');
+    for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
+        if (strlen(synonyms[i].long_name) == length && strncmp(text, synonyms[i].long_name, length) == 0)
+            return cc_format("%s%s", synonyms[i].name, value);
+    }
+    return text;
+}
+
 static bool fits_value_rule(argument *flag, const char *patterns)
 {
     while (*patterns) {
@@ -129,7 +170,7 @@ static bool fits_switch_rule(const char *text, const char *patterns)
 
 bool rules_classify(argument *flag)
 {
-    flag->name = flag->text;
+    flag->name = flag->text = usual_spelling(flag->text);
     flag->stages = FRONT_END;
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         unsigned treatment = rules[i].treatment;
