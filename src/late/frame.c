@@ -210,6 +210,9 @@ static int64_t locate(const mach_function *function, const frame_layout *layout,
         *base = layout->alignment || layout->local_base != REG_SP ? REG_FP : REG_SP;
         return layout->size + insn->immediate + slot->offset;
     }
+    /* Loads from the frame are run on paths that do not need them, but one outside its slot may fault. */
+    if ((uint32_t)insn->immediate >= slot->size && mach_row_has(insn, ISA_LOADS))
+        insn->flags |= MACH_VOLATILE;
     *base = layout->local_base;
     return layout->offsets[index] + insn->immediate;
 }

@@ -141,7 +141,9 @@ static offer offer_from_above(const mach_function *function, const mach_block *b
 static offer offer_from_below(mach_function *function, const mach_block *block, uint32_t call)
 {
     mach_effects effects = mach_effects_of(function, &block->insns[call]);
-    late_demand wanted = {true, effects.reads | effects.writes | ~function->callee_saved, {.writes = effects.writes}};
+    /* A callee keeps only the low half of a vector. */
+    register_set preserved = function->callee_saved & (function->has_vectors ? GENERAL_REGISTERS : UINT64_MAX);
+    late_demand wanted = {true, effects.reads | effects.writes | ~preserved, {.writes = effects.writes}};
     uint32_t index = function->frame.calls_returns_twice ? NONE : late_find_riser(function, block, call + 1, wanted);
     if (index == NONE || (mach_row_has(&block->insns[index], ISA_LOADS) && !(block->insns[index].flags & MACH_STACK)))
         return (offer){0};

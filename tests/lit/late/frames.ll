@@ -40,3 +40,15 @@ define void @aligned_and_dynamic(i32 %size) nounwind {
   call void @use(ptr %aligned)
   ret void
 }
+
+; The upper half of the argument's offset rounds up to 2 GiB.
+define i32 @largest(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e) nounwind {
+; CHECK-LABEL: largest:
+; CHECK-NOT:   dsll
+; CHECK:       lui ${{[0-9]+}}, {{32768|0x8000}}
+  %first = alloca [1073741000 x i8]
+  %second = alloca [1073741000 x i8]
+  call void @use(ptr %first)
+  call void @use(ptr %second)
+  ret i32 %e
+}
