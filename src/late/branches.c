@@ -1,6 +1,8 @@
 /* The forms that a branch can take, and branches to far places. */
 #include "late/state.h"
 
+#include <stdlib.h>
+
 static const branch_forms forms[OP_COUNT] = {
 #define OPPOSITES(one, other) [OP_##one] = {.inverse = OP_##other}, [OP_##other] = {.inverse = OP_##one}
 #define ALL_FORMS(one, other)                                                                                          \
@@ -105,15 +107,29 @@ void late_put_branch(late_writer *writer, unsigned op, mach_register first, mach
     late_put(writer, op, REG_ZERO, first, second, 0)->reference = mach_reference(REFERS_TO_BLOCK, block);
 }
 
+enum { OUT_OF_RANGE = 1 << 18 };
+
+/* The most that .align, .p2align and .balign may skip. */
+static uint64_t padding_size(const char *text)
+{
+    uint64_t size = 0;
+    for (const char *word = text; (word = strstr(word, "align")); word++) {
+        uint64_t amount = strtoul(word + strcspn(word, " \t"), NULL, 0);
+        bool is_in_bytes = word > text && word[-1] == 'b';
+        size += MIN(is_in_bytes ? amount : BIT(MIN(amount, 63)), OUT_OF_RANGE);
+    }
+    return size;
+}
+
 /* An upper bound, without assembling it: each statement may be a macro, and some directives may make any amount. */
 static uint32_t assembly_size(const char *text)
 {
-    enum { MACRO_SIZE = 32, OUT_OF_RANGE = 1 << 18 };
+    enum { MACRO_SIZE = 32 };
     static const char *const unbounded[] = {".space", ".skip", ".fill", ".zero", ".rept", ".irp", ".incbin", ".org"};
     for (unsigned i = 0; i < COUNT_OF(unbounded); i++)
         if (strstr(text, unbounded[i]))
             return OUT_OF_RANGE;
-    uint64_t size = *text ? MACRO_SIZE : 0;
+    uint64_t size = *text ? MACRO_SIZE + padding_size(text) : 0;
     for (const char *c = text; *c; c++)
         size += *c == '\n' || *c == ';' ? MACRO_SIZE : *c == ',' ? 4 : 0;
     return (uint32_t)MIN(size, OUT_OF_RANGE);
@@ -144,7 +160,8 @@ static bool is_local_branch(const mach_insn *insn)
 
 bool late_branch_reaches(const mach_function *function, const mach_insn *insn, uint32_t offset, unsigned margin)
 {
-    if (!is_local_branch(insn) || insn->op == OP_J)
+    /* No form reaches further than bc, so where sizes are only bounds the assembler is left to judge it. */
+    if (!is_local_branch(insn) || insn->op == OP_J || (insn->op == OP_BC && function->late->has_assembly))
         return true;
     const isa_operand *operand = isa_operand_at(insn->op, isa_operand_count(insn->op) - 1);
     int32_t distance = (int32_t)(late_block(function, mach_reference_index(insn->reference))->offset - (offset + 4));

@@ -106,12 +106,15 @@ static bool is_passage(const mach_block *block)
 static uint32_t destination(mach_function *function, uint32_t start)
 {
     uint32_t end = start;
-    /* An empty loop has no end; any of its blocks will do, and is left leading to itself. */
-    for (uint32_t steps = function->blocks.count; steps; steps--) {
-        const mach_block *block = late_block(function, end);
-        if (!is_passage(block) || block->exits[0].to == end)
+    /* An empty loop, found by Brent's method, has no end; any of its blocks will do, and is left leading to itself. */
+    for (uint32_t steps = 1, marked = start; is_passage(late_block(function, end)); steps++) {
+        end = late_block(function, end)->exits[0].to;
+        if (end == marked) {
+            late_block(function, end)->exits[0].to = end;
             break;
-        end = block->exits[0].to;
+        }
+        if (is_power_of_two(steps))
+            marked = end;
     }
     while (start != end) {
         mach_exit *exit = &late_block(function, start)->exits[0];
