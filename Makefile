@@ -59,7 +59,7 @@ sanitize:
 	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version)"
 
 lint:
-	@$(INSTALL) build lint
+	@$(INSTALL) build compile test lint
 	@$(CONFIGURE) -DHILO_TESTS=ON -DHILO_WERROR=ON
 	@$(COMPILE)
 	@scripts/lint $(BUILD)

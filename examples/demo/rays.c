@@ -101,8 +101,9 @@ static char shade(int row, int column)
     static const char ramp[] = " .:-=+*#%@";
     double sum = 0;
     for (int sample = 0; sample < SAMPLES * SAMPLES; sample++) {
-        double x = column + (sample % SAMPLES + 0.5) / SAMPLES - COLUMNS / 2;
-        double y = ROWS * 0.36 - row - (sample / SAMPLES + 0.5) / SAMPLES;
+        int across = sample % SAMPLES, down = sample / SAMPLES;
+        double x = column + (across + 0.5) / SAMPLES - COLUMNS / 2.0;
+        double y = ROWS * 0.36 - row - (down + 0.5) / SAMPLES;
         sum += trace((ray){eye, unit((vector){x, 2 * y, COLUMNS * 0.66})}, BOUNCES);
     }
     return ramp[lround(fmin(sum / (SAMPLES * SAMPLES), 1) * (sizeof ramp - 2))];

@@ -30,7 +30,9 @@ negative:
 
 int main(void)
 {
-    struct { char bytes[4]; } word;
+    struct {
+        char bytes[4];
+    } word;
     int chosen;
     crowd(OPAQUE(3));
     CHECK(either_way(OPAQUE(4)) == 5 && either_way(OPAQUE(-4)) == -3);

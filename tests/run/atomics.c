@@ -10,7 +10,9 @@
     old = call(&cells[place], b, __ATOMIC_SEQ_CST);                                                                    \
     verify_##T(#T " " #call, cells, place, old, a, b, (T)(expression));
 
-#define EXTREMES(T) OPERATION(T, __atomic_fetch_min, a < b ? a : b) OPERATION(T, __atomic_fetch_max, a > b ? a : b)
+#define EXTREMES(T)                                                                                                    \
+    OPERATION(T, __atomic_fetch_min, a < b ? a : b)                                                                    \
+    OPERATION(T, __atomic_fetch_max, a > b ? a : b)
 
 #define WIDTH(T, MORE)                                                                                                 \
     static NOINLINE void prepare_##T(T *cells, int place, T a)                                                         \
@@ -22,25 +24,35 @@
     {                                                                                                                  \
         compare(name, a, b, old, a);                                                                                   \
         for (int i = 0; i < 4; i++)                                                                                    \
-            compare(name, a, b, __atomic_load_n(&cells[i], __ATOMIC_ACQUIRE), i == place ? expected : (T)0x5a5a5a5a5a5a5a5a); \
+            compare(name, a, b, __atomic_load_n(&cells[i], __ATOMIC_ACQUIRE),                                          \
+                    i == place ? expected : (T)0x5a5a5a5a5a5a5a5a);                                                    \
     }                                                                                                                  \
     static NOINLINE void check_##T(int place, T a, T b)                                                                \
     {                                                                                                                  \
         _Alignas(8) T cells[4];                                                                                        \
         T old;                                                                                                         \
-        OPERATION(T, __atomic_exchange_n, b) OPERATION(T, __atomic_fetch_add, (uint64_t)a + b)                         \
-        OPERATION(T, __atomic_fetch_sub, (uint64_t)a - b) OPERATION(T, __atomic_fetch_and, a & b)                      \
-        OPERATION(T, __atomic_fetch_or, a | b) OPERATION(T, __atomic_fetch_xor, a ^ b)                                 \
-        OPERATION(T, __atomic_fetch_nand, ~(a & b)) MORE(T)                                                            \
+        OPERATION(T, __atomic_exchange_n, b)                                                                           \
+        OPERATION(T, __atomic_fetch_add, (uint64_t)a + b)                                                              \
+        OPERATION(T, __atomic_fetch_sub, (uint64_t)a - b)                                                              \
+        OPERATION(T, __atomic_fetch_and, a & b)                                                                        \
+        OPERATION(T, __atomic_fetch_or, a | b)                                                                         \
+        OPERATION(T, __atomic_fetch_xor, a ^ b)                                                                        \
+        OPERATION(T, __atomic_fetch_nand, ~(a & b))                                                                    \
+        MORE(T)                                                                                                        \
         prepare_##T(cells, place, a);                                                                                  \
         old = b;                                                                                                       \
-        CHECK(__atomic_compare_exchange_n(&cells[place], &old, ~b, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED) == (a == b)); \
+        CHECK(__atomic_compare_exchange_n(&cells[place], &old, ~b, 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED) ==           \
+              (a == b));                                                                                               \
         verify_##T(#T " compare and swap", cells, place, old, a, b, a == b ? ~b : a);                                  \
     }
 
 #define NOTHING(T)
-WIDTH(int8_t, EXTREMES) WIDTH(uint8_t, EXTREMES) WIDTH(int16_t, EXTREMES) WIDTH(uint16_t, EXTREMES)
-WIDTH(int32_t, EXTREMES) WIDTH(uint32_t, EXTREMES)
+WIDTH(int8_t, EXTREMES)
+WIDTH(uint8_t, EXTREMES)
+WIDTH(int16_t, EXTREMES)
+WIDTH(uint16_t, EXTREMES)
+WIDTH(int32_t, EXTREMES)
+WIDTH(uint32_t, EXTREMES)
 /* Before clang 18, a width that needs libatomic has no minimum or maximum. */
 #if defined __mips64 || __clang_major__ >= 18
 WIDTH(int64_t, EXTREMES)

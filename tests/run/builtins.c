@@ -3,30 +3,57 @@
 #include "Inputs/check.h"
 
 #define BITS ((int)sizeof a * 8)
-#define OVERFLOW(operation) ({ __typeof__(a) result; __builtin_##operation##_overflow(a, b, &result) ? ~result : result; })
+#define OVERFLOW(operation)                                                                                            \
+    ({                                                                                                                 \
+        __typeof__(a) result;                                                                                          \
+        __builtin_##operation##_overflow(a, b, &result) ? ~result : result;                                            \
+    })
 #define COUNT(name) (sizeof a > 4 ? __builtin_##name##ll(a) : __builtin_##name(a))
 #define SIGNED(a) ((__typeof__(a))-1 < 0)
 #define LARGEST(a) (__typeof__(a))(UINT64_MAX >> (64 - BITS + SIGNED(a)))
 /* clang turns these into saturating intrinsics. */
-#define SATURATE(operation, upward) ({ __typeof__(a) result; __builtin_##operation##_overflow(a, b, &result) ? upward ? LARGEST(a) : ~LARGEST(a) : result; })
+#define SATURATE(operation, upward)                                                                                    \
+    ({                                                                                                                 \
+        __typeof__(a) result;                                                                                          \
+        __builtin_##operation##_overflow(a, b, &result) ? upward ? LARGEST(a) : ~LARGEST(a) : result;                  \
+    })
 
 #define ARITHMETIC(X, T)                                                                                               \
-    X(T, add, OVERFLOW(add)) X(T, subtract, OVERFLOW(sub)) X(T, multiply, OVERFLOW(mul))                               \
-    X(T, add_saturated, SATURATE(add, b >= 0)) X(T, subtract_saturated, SATURATE(sub, b < 0))                          \
-    X(T, extremes, (a > b ? a : b) - 3 * (a < b ? a : b)) X(T, order, (a > b) - (a < b))
+    X(T, add, OVERFLOW(add))                                                                                           \
+    X(T, subtract, OVERFLOW(sub))                                                                                      \
+    X(T, multiply, OVERFLOW(mul))                                                                                      \
+    X(T, add_saturated, SATURATE(add, b >= 0))                                                                         \
+    X(T, subtract_saturated, SATURATE(sub, b < 0))                                                                     \
+    X(T, extremes, (a > b ? a : b) - 3 * (a < b ? a : b))                                                              \
+    X(T, order, (a > b) - (a < b))
 #define PATTERNS(X, T)                                                                                                 \
-    ARITHMETIC(X, T) X(T, leading, a ? COUNT(clz) : 99) X(T, trailing, a ? COUNT(ctz) : BITS)                          \
-    X(T, ones, COUNT(popcount) + 100 * COUNT(parity)) X(T, first, COUNT(ffs)) X(T, signs, COUNT(clrsb))                \
+    ARITHMETIC(X, T)                                                                                                   \
+    X(T, leading, a ? COUNT(clz) : 99)                                                                                 \
+    X(T, trailing, a ? COUNT(ctz) : BITS)                                                                              \
+    X(T, ones, COUNT(popcount) + 100 * COUNT(parity))                                                                  \
+    X(T, first, COUNT(ffs))                                                                                            \
+    X(T, signs, COUNT(clrsb))                                                                                          \
     X(T, swap, __builtin_bswap64(a) >> (64 - BITS))                                                                    \
-    X(T, rotate, a << (b & (BITS - 1)) | a >> (-b & (BITS - 1))) X(T, rotate_by_3, a >> 3 | a << (BITS - 3))           \
+    X(T, rotate, a << (b & (BITS - 1)) | a >> (-b & (BITS - 1)))                                                       \
+    X(T, rotate_by_3, a >> 3 | a << (BITS - 3))                                                                        \
     X(T, funnel, a << 5 | b >> (BITS - 5))
 #define ALL(X)                                                                                                         \
-    ARITHMETIC(X, int8_t) ARITHMETIC(X, int16_t) ARITHMETIC(X, int32_t) ARITHMETIC(X, int64_t)                         \
-    PATTERNS(X, uint8_t) PATTERNS(X, uint16_t) PATTERNS(X, uint32_t) PATTERNS(X, uint64_t)
+    ARITHMETIC(X, int8_t)                                                                                              \
+    ARITHMETIC(X, int16_t)                                                                                             \
+    ARITHMETIC(X, int32_t)                                                                                             \
+    ARITHMETIC(X, int64_t)                                                                                             \
+    PATTERNS(X, uint8_t)                                                                                               \
+    PATTERNS(X, uint16_t)                                                                                              \
+    PATTERNS(X, uint32_t)                                                                                              \
+    PATTERNS(X, uint64_t)
 
 #define DEFINE(T, name, expression)                                                                                    \
     uint64_t OTHER(T##_##name)(uint64_t, uint64_t);                                                                    \
-    uint64_t OWN(T##_##name)(uint64_t x, uint64_t y) { T a = x, b = y; return (T)(expression); }
+    uint64_t OWN(T##_##name)(uint64_t x, uint64_t y)                                                                   \
+    {                                                                                                                  \
+        T a = x, b = y;                                                                                                \
+        return (T)(expression);                                                                                        \
+    }
 ALL(DEFINE)
 
 #ifndef PEER

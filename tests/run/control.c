@@ -8,23 +8,69 @@
 #include "Inputs/check.h"
 
 #define CASES(X)                                                                                                       \
-    X(-3) X(-2) X(-1) X(0) X(1) X(2) X(4) X(5) X(100) X(101) X(102) X(103) X(104) X(0x7fff) X(0x8000) X(0x7fffffff)    \
+    X(-3)                                                                                                              \
+    X(-2)                                                                                                              \
+    X(-1)                                                                                                              \
+    X(0)                                                                                                               \
+    X(1)                                                                                                               \
+    X(2)                                                                                                               \
+    X(4)                                                                                                               \
+    X(5)                                                                                                               \
+    X(100)                                                                                                             \
+    X(101)                                                                                                             \
+    X(102)                                                                                                             \
+    X(103)                                                                                                             \
+    X(104)                                                                                                             \
+    X(0x7fff)                                                                                                          \
+    X(0x8000)                                                                                                          \
+    X(0x7fffffff)                                                                                                      \
     X(-0x7fffffff - 1)
-#define WIDE_CASES(X) CASES(X) X(0x80000000LL) X(0x100000000LL) X(0x100000001LL) X(0x100000002LL) X(0x100000003LL) X(INT64_MIN)
-#define CASE(value) case value: return OPAQUE((int)((value) % 1000)) + 2000;
-#define SEARCH(value) if (OPAQUE(key) == (value)) return (value) % 1000 + 2000;
+#define WIDE_CASES(X)                                                                                                  \
+    CASES(X) X(0x80000000LL)                                                                                           \
+    X(0x100000000LL)                                                                                                   \
+    X(0x100000001LL)                                                                                                   \
+    X(0x100000002LL)                                                                                                   \
+    X(0x100000003LL)                                                                                                   \
+    X(INT64_MIN)
+#define CASE(value)                                                                                                    \
+    case value: return OPAQUE((int)((value) % 1000)) + 2000;
+#define SEARCH(value)                                                                                                  \
+    if (OPAQUE(key) == (value))                                                                                        \
+        return (value) % 1000 + 2000;
 
-static NOINLINE int by_switch(int key) { switch (key) { CASES(CASE) } return 0; }
-static NOINLINE int by_search(int key) { CASES(SEARCH) return 0; }
-static NOINLINE int wide_by_switch(int64_t key) { switch (key) { WIDE_CASES(CASE) } return 0; }
-static NOINLINE int wide_by_search(int64_t key) { WIDE_CASES(SEARCH) return 0; }
+static NOINLINE int by_switch(int key)
+{
+    switch (key) {
+        CASES(CASE)
+    }
+    return 0;
+}
+static NOINLINE int by_search(int key)
+{
+    CASES(SEARCH) return 0;
+}
+static NOINLINE int wide_by_switch(int64_t key)
+{
+    switch (key) {
+        WIDE_CASES(CASE)
+    }
+    return 0;
+}
+static NOINLINE int wide_by_search(int64_t key)
+{
+    WIDE_CASES(SEARCH) return 0;
+}
 
 static NOINLINE int kind_of(signed char letter)
 {
     switch (letter) {
-    case 'a': case 'e': case 'i': case 'o': case 'u': return OPAQUE(1);
+    case 'a':
+    case 'e':
+    case 'i':
+    case 'o':
+    case 'u': return OPAQUE(1);
     case '0' ... '9': return OPAQUE(2);
-    case -128 ... -100: return OPAQUE(3);
+    case -128 ... - 100: return OPAQUE(3);
     }
     return 0;
 }
@@ -101,10 +147,28 @@ static NOINLINE void check_setjmp(int a, double b)
     CHECK(rounds == 1 && before == 15 && other == 6 && fraction == 0.75);
 }
 
-#define TEN(X, p) X(p##0) X(p##1) X(p##2) X(p##3) X(p##4) X(p##5) X(p##6) X(p##7) X(p##8) X(p##9)
-#define FORTY(X) TEN(X, 1) TEN(X, 2) TEN(X, 3) TEN(X, 4)
-#define DECLARE(n) unsigned long i##n = OPAQUE(n); double d##n = OPAQUE(n);
-#define STEP(n) i##n += round; d##n += i##n;
+#define TEN(X, p)                                                                                                      \
+    X(p##0)                                                                                                            \
+    X(p##1)                                                                                                            \
+    X(p##2)                                                                                                            \
+    X(p##3)                                                                                                            \
+    X(p##4)                                                                                                            \
+    X(p##5)                                                                                                            \
+    X(p##6)                                                                                                            \
+    X(p##7)                                                                                                            \
+    X(p##8)                                                                                                            \
+    X(p##9)
+#define FORTY(X)                                                                                                       \
+    TEN(X, 1)                                                                                                          \
+    TEN(X, 2)                                                                                                          \
+    TEN(X, 3)                                                                                                          \
+    TEN(X, 4)
+#define DECLARE(n)                                                                                                     \
+    unsigned long i##n = OPAQUE(n);                                                                                    \
+    double d##n = OPAQUE(n);
+#define STEP(n)                                                                                                        \
+    i##n += round;                                                                                                     \
+    d##n += i##n;
 #define VERIFY(n) CHECK(i##n == n + 6 && d##n == 5 * n + 10);
 
 static NOINLINE void check_pressure(void)

@@ -6,17 +6,29 @@
 #include "Inputs/check.h"
 
 struct Base {
-    virtual ~Base() {}
-    virtual int code() const { return 1; }
+    virtual ~Base()
+    {
+    }
+    virtual int code() const
+    {
+        return 1;
+    }
 };
 struct Padding {
-    virtual ~Padding() {}
+    virtual ~Padding()
+    {
+    }
     long filler = 0;
 };
 struct Derived : Padding, Base {
     int value;
-    Derived(int value) : value(value) {}
-    int code() const override { return value; }
+    Derived(int value) : value(value)
+    {
+    }
+    int code() const override
+    {
+        return value;
+    }
 };
 
 inline int &destroyed()
@@ -26,7 +38,10 @@ inline int &destroyed()
 }
 
 struct Counted {
-    ~Counted() { destroyed()++; }
+    ~Counted()
+    {
+        destroyed()++;
+    }
 };
 
 void OTHER(descend)(int depth);

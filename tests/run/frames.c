@@ -11,7 +11,8 @@ static NOINLINE long fill(void *memory, size_t size, size_t alignment, int a, in
     return a + b + c + d + e + f + g;
 }
 static long (*volatile filler)(void *, size_t, size_t, int, int, int, int, int, int, long) = fill;
-#define FILL(array, alignment, byte) CHECK(filler(array, sizeof array, alignment, byte, 1, 2, 3, 4, 5, 6) == (byte) + 21)
+#define FILL(array, alignment, byte)                                                                                   \
+    CHECK(filler(array, sizeof array, alignment, byte, 1, 2, 3, 4, 5, 6) == (byte) + 21)
 #define HOLDS(array, byte) (array[0] == (byte) && array[sizeof array - 1] == (byte))
 
 #define FRAME(name, fixed_size, alignment, dynamic_size)                                                               \
@@ -30,9 +31,17 @@ static long (*volatile filler)(void *, size_t, size_t, int, int, int, int, int, 
     static long (*volatile name##_pointer)(int, int, int, int, int, int, int, int, int, long) = name;
 
 #define FRAMES(X)                                                                                                      \
-    X(plain, 10, 1, 5) X(aligned, 10, 64, 5) X(page_aligned, 10, 4096, 5) X(very_aligned, 10, 131072, 5)               \
-    X(just_small, 32700, 8, 5) X(just_large, 32768, 8, 5) X(large, 200000, 8, 5) X(dynamic, 10, 1, n + round)          \
-    X(leaks_unless_restored, 10, 8, n * 100000) X(dynamic_aligned, 10, 256, n) X(everything, 70000, 128, n + round)
+    X(plain, 10, 1, 5)                                                                                                 \
+    X(aligned, 10, 64, 5)                                                                                              \
+    X(page_aligned, 10, 4096, 5)                                                                                       \
+    X(very_aligned, 10, 131072, 5)                                                                                     \
+    X(just_small, 32700, 8, 5)                                                                                         \
+    X(just_large, 32768, 8, 5)                                                                                         \
+    X(large, 200000, 8, 5)                                                                                             \
+    X(dynamic, 10, 1, n + round)                                                                                       \
+    X(leaks_unless_restored, 10, 8, n * 100000)                                                                        \
+    X(dynamic_aligned, 10, 256, n)                                                                                     \
+    X(everything, 70000, 128, n + round)
 FRAMES(FRAME)
 
 /* Memory from alloca outlives its block, and the arguments of later calls go below it. */

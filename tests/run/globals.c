@@ -12,20 +12,35 @@ int shared_common;
 
 #ifdef PEER
 int overridden_data = 2;
-int overridden_function(void) { return 2; }
+int overridden_function(void)
+{
+    return 2;
+}
 __attribute__((visibility("hidden"))) int hidden_data[4] = {1, 2, 3, 4};
-void *address_of_puts(void) { return (void *)puts; }
-void set_common(void) { shared_common = 8; }
+void *address_of_puts(void)
+{
+    return (void *)puts;
+}
+void set_common(void)
+{
+    shared_common = 8;
+}
 #else
 __attribute__((weak)) int overridden_data = 1;
-__attribute__((weak)) int overridden_function(void) { return 1; }
+__attribute__((weak)) int overridden_function(void)
+{
+    return 1;
+}
 extern __attribute__((visibility("hidden"))) int hidden_data[4];
 extern __attribute__((weak)) int absent_data, absent_function(void);
 void *address_of_puts(void), set_common(void);
 
 int table[20000] = {[0] = 1, [8191] = 2, [8192] = 3, [19999] = 4};
 extern int table_alias[20000] __attribute__((alias("table")));
-static int triple(int value) { return 3 * value; }
+static int triple(int value)
+{
+    return 3 * value;
+}
 int triple_alias(int) __attribute__((alias("triple")));
 __attribute__((visibility("protected"))) int größe = 5;
 static char page[3] __attribute__((aligned(4096)));
@@ -38,21 +53,40 @@ struct node {
     int (*function)(int);
     const void *address;
     unsigned small : 5, large : 20;
-} ring[2] = {{'a', &ring[1], {-1, 2}, 0.1L, triple, &table[8192], 17, 0xabcde}, {'b', ring, {0}, -2, NULL, "text" + 2, 0, 1}};
+} ring[2] = {{'a', &ring[1], {-1, 2}, 0.1L, triple, &table[8192], 17, 0xabcde},
+             {'b', ring, {0}, -2, NULL, "text" + 2, 0, 1}};
 uintptr_t as_integer = (uintptr_t)&hidden_data[3] - 1;
 void *external_function = (void *)puts;
 
 static const int first_entry __attribute__((section("entries"), used)) = 30;
 static const int second_entry __attribute__((section("entries"), used)) = 12;
 extern const int __start_entries[], __stop_entries[];
-static NOINLINE __attribute__((section(".text.apart"), aligned(64))) int apart(void) { return triple(OPAQUE(2)); }
+static NOINLINE __attribute__((section(".text.apart"), aligned(64))) int apart(void)
+{
+    return triple(OPAQUE(2));
+}
 
 static volatile int order;
-static __attribute__((constructor)) void construct_last(void) { order = order * 10 + 3; }
-static __attribute__((constructor(300))) void construct_second(void) { order = order * 10 + 2; }
-static __attribute__((constructor(200))) void construct_first(void) { order = order * 10 + 1; }
-static __attribute__((destructor(200))) void destroy_last(void) { puts(" early"); }
-static __attribute__((destructor)) void destroy_first(void) { printf("destructors: late"); }
+static __attribute__((constructor)) void construct_last(void)
+{
+    order = order * 10 + 3;
+}
+static __attribute__((constructor(300))) void construct_second(void)
+{
+    order = order * 10 + 2;
+}
+static __attribute__((constructor(200))) void construct_first(void)
+{
+    order = order * 10 + 1;
+}
+static __attribute__((destructor(200))) void destroy_last(void)
+{
+    puts(" early");
+}
+static __attribute__((destructor)) void destroy_first(void)
+{
+    printf("destructors: late");
+}
 
 int main(void)
 {

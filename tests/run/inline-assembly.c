@@ -37,7 +37,9 @@ static void check_registers(int a, int b)
     result = sum;
     CHECK(result == a + b);
     __asm__ volatile("li $2, 0\n\tli $4, 0\n\tli $5, 0\n\tli $16, 0\n\tli $23, 0\n\tli $31, 0\n\tmtc1 $0, $f24"
-                     : : : "$2", "$4", "$5", "$16", "$23", "$31", "$f24");
+                     :
+                     :
+                     : "$2", "$4", "$5", "$16", "$23", "$31", "$f24");
     CHECK(a == 40 && b == -2);
 #if __mips_isa_rev < 6
     __asm__("mult %1, %2" : "=l"(result) : "r"(a), "r"(b) : "hi");
@@ -86,7 +88,8 @@ static void check_other_types(float single, double twice, long long wide)
 static int cells[0x6000];
 
 /* An offset that the instruction cannot hold must move into the base. */
-#define INCREMENT(cell) __asm__ volatile("1: ll %0, %1\n\taddiu %0, 1\n\tsc %0, %1\n\tbeqz %0, 1b" : "=&r"(scratch), "+ZC"(cell))
+#define INCREMENT(cell)                                                                                                \
+    __asm__ volatile("1: ll %0, %1\n\taddiu %0, 1\n\tsc %0, %1\n\tbeqz %0, 1b" : "=&r"(scratch), "+ZC"(cell))
 
 static void check_memory(int *base)
 {
@@ -94,7 +97,10 @@ static void check_memory(int *base)
     __asm__("lw %0, %1" : "=r"(scratch) : "m"(local));
     __asm__(".set push\n\t.set noreorder\n\t.set nomacro\n\tsw %1, %0\n\t.set pop" : "=R"(base[0x5000]) : "r"(scratch));
     __asm__("sw %1, %0" : "=o"(cells[1]) : "r"(9));
-    INCREMENT(base[63]); INCREMENT(base[64]); INCREMENT(base[0x5000]); INCREMENT(local);
+    INCREMENT(base[63]);
+    INCREMENT(base[64]);
+    INCREMENT(base[0x5000]);
+    INCREMENT(local);
     __asm__ volatile(ADD_TO_POINTER " %0, %1, 8\n\tsw %2, 0(%0)" : "=&r"(pointer) : "r"(base), "r"(6) : "memory");
     CHECK(cells[1] == 9 && cells[2] == 6 && cells[63] == 1 && cells[64] == 1 && cells[0x5000] == 4 && local == 4);
 }

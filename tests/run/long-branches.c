@@ -24,7 +24,14 @@ static NOINLINE int next(int value)
         }                                                                                                              \
         return sum;                                                                                                    \
     }
-#define DISTANCES(X) X(32740) X(32752) X(32758) X(32762) X(32765) X(32768) X(70000)
+#define DISTANCES(X)                                                                                                   \
+    X(32740)                                                                                                           \
+    X(32752)                                                                                                           \
+    X(32758)                                                                                                           \
+    X(32762)                                                                                                           \
+    X(32765)                                                                                                           \
+    X(32768)                                                                                                           \
+    X(70000)
 DISTANCES(FAR)
 
 static NOINLINE int leaf(int value)

@@ -24,7 +24,9 @@ static NOINLINE int holds(size_t start, size_t size, int from, int byte)
 
 #define UNALIGNED(T)                                                                                                   \
     for (int i = 0; i < 9; i++) {                                                                                      \
-        typedef struct __attribute__((packed, may_alias)) { T value; } loose;                                          \
+        typedef struct __attribute__((packed, may_alias)) {                                                            \
+            T value;                                                                                                   \
+        } loose;                                                                                                       \
         T aligned;                                                                                                     \
         reset();                                                                                                       \
         for (size_t j = 0; j < sizeof aligned; j++)                                                                    \
@@ -37,20 +39,37 @@ static NOINLINE int holds(size_t start, size_t size, int from, int byte)
 
 static void check_unaligned(void)
 {
-    UNALIGNED(int16_t) UNALIGNED(uint16_t) UNALIGNED(int32_t) UNALIGNED(uint32_t) UNALIGNED(int64_t)
-    UNALIGNED(float) UNALIGNED(double) UNALIGNED(long double)
+    UNALIGNED(int16_t)
+    UNALIGNED(uint16_t)
+    UNALIGNED(int32_t)
+    UNALIGNED(uint32_t)
+    UNALIGNED(int64_t)
+    UNALIGNED(float)
+    UNALIGNED(double)
+    UNALIGNED(long double)
 }
 
 #define BLOCK(size, to, from)                                                                                          \
     reset(), memcpy(target + to, source + from, size), CHECK(holds(to, size, from, 0));                                \
     reset(), memset(target + to, 0xa5, size), CHECK(holds(to, size, -1, 0xa5));                                        \
     reset(), memset(target + to, OPAQUE(0x1c3), size), CHECK(holds(to, size, -1, 0xc3));                               \
-    reset(), memmove(source + to, source + from, size), memcpy(target, source + to, OPAQUE(size)), CHECK(holds(0, size, from, 0));
+    reset(), memmove(source + to, source + from, size), memcpy(target, source + to, OPAQUE(size)),                     \
+        CHECK(holds(0, size, from, 0));
 #define BLOCKS(size) BLOCK(size, 0, 8) BLOCK(size, 4, 0) BLOCK(size, 2, 6) BLOCK(size, 3, 1)
 
 static void check_blocks(void)
 {
-    BLOCKS(3) BLOCKS(5) BLOCKS(7) BLOCKS(8) BLOCKS(12) BLOCKS(15) BLOCKS(16) BLOCKS(23) BLOCKS(33) BLOCKS(64) BLOCKS(130)
+    BLOCKS(3)
+    BLOCKS(5)
+    BLOCKS(7)
+    BLOCKS(8)
+    BLOCKS(12)
+    BLOCKS(15)
+    BLOCKS(16)
+    BLOCKS(23)
+    BLOCKS(33)
+    BLOCKS(64)
+    BLOCKS(130)
 }
 
 struct __attribute__((packed)) fields {

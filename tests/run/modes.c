@@ -19,12 +19,30 @@
 static volatile int seed = 3;
 static volatile int table[8] = {1, 1, 2, 3, 5, 8, 13, 21};
 
-static PLAIN int plain_many(int a, int b, int c, int d, int e, int f, int g) { return a - b + c * d - e + (f ^ g); }
-static SMALL int small_many(int a, int b, int c, int d, int e, int f, int g) { return plain_many(g, f, e, d, c, b, a); }
-SMALL int small_last(int n) { return plain_many(n, 1, 2, 3, 4, 5, 6); }
-PLAIN int plain_last(int n) { return small_last(n + 1); }
-SMALL int small_through(int (*function)(int), int n) { return function(n) + 1; }
-PLAIN int plain_through(int (*function)(int), int n) { return function(n) + 2; }
+static PLAIN int plain_many(int a, int b, int c, int d, int e, int f, int g)
+{
+    return a - b + c * d - e + (f ^ g);
+}
+static SMALL int small_many(int a, int b, int c, int d, int e, int f, int g)
+{
+    return plain_many(g, f, e, d, c, b, a);
+}
+SMALL int small_last(int n)
+{
+    return plain_many(n, 1, 2, 3, 4, 5, 6);
+}
+PLAIN int plain_last(int n)
+{
+    return small_last(n + 1);
+}
+SMALL int small_through(int (*function)(int), int n)
+{
+    return function(n) + 1;
+}
+PLAIN int plain_through(int (*function)(int), int n)
+{
+    return function(n) + 2;
+}
 
 SMALL int small_switch(int n)
 {
@@ -54,12 +72,30 @@ MIX(small_mix, SMALL)
 MIX(plain_mix, PLAIN)
 
 #if !defined BARE && !defined SELF_CONTAINED
-static PLAIN double plain_scale(float a, double b) { return a * b; }
-static SMALL double small_private(double a, float b) { return plain_scale(b, a) + 1; }
-static SMALL float small_shared(float a, float b) { return small_private(a, b) / 2; }
-SMALL _Complex double small_pair(double a, double b) { return __builtin_complex(b, a + small_shared(1, seed)); }
-PLAIN _Complex float plain_pair(float a) { return __builtin_complex(a, -a); }
-SMALL float small_part(_Complex float (*function)(float), float a) { return __imag__ function(a); }
+static PLAIN double plain_scale(float a, double b)
+{
+    return a * b;
+}
+static SMALL double small_private(double a, float b)
+{
+    return plain_scale(b, a) + 1;
+}
+static SMALL float small_shared(float a, float b)
+{
+    return small_private(a, b) / 2;
+}
+SMALL _Complex double small_pair(double a, double b)
+{
+    return __builtin_complex(b, a + small_shared(1, seed));
+}
+PLAIN _Complex float plain_pair(float a)
+{
+    return __builtin_complex(a, -a);
+}
+SMALL float small_part(_Complex float (*function)(float), float a)
+{
+    return __imag__ function(a);
+}
 
 static int floats_are_right(void)
 {
@@ -68,7 +104,10 @@ static int floats_are_right(void)
            small_part(plain_pair, seed) == -3;
 }
 #else
-static int floats_are_right(void) { return 1; }
+static int floats_are_right(void)
+{
+    return 1;
+}
 #endif
 
 int main(void)

@@ -25,7 +25,8 @@ static NOINLINE int64_t extend(uint64_t value, int bits)
         compare("i" #N " multiply", x, y, a * b, cut(ua * ub, N));                                                     \
         compare("i" #N " shift", x, y, a >> count, ua >> count);                                                       \
         compare("i" #N " signed shift", x, y, (int64_t)(c >> count), sa >> count);                                     \
-        compare("i" #N " compare", x, y, (a < b) + 2 * (c < d) + 4 * (a == b), (ua < ub) + 2 * (sa < sb) + 4 * (ua == ub)); \
+        compare("i" #N " compare", x, y, (a < b) + 2 * (c < d) + 4 * (a == b),                                         \
+                (ua < ub) + 2 * (sa < sb) + 4 * (ua == ub));                                                           \
         if (b)                                                                                                         \
             compare("i" #N " divide", x, y, a / b, ua / ub);                                                           \
         if (d > 0)                                                                                                     \
@@ -52,8 +53,19 @@ static NOINLINE int64_t extend(uint64_t value, int bits)
     }
 
 #define WIDTHS(NARROW, WIDE)                                                                                           \
-    NARROW(2) NARROW(7) NARROW(9) NARROW(17) NARROW(24) NARROW(31) NARROW(33) NARROW(48) NARROW(63)                    \
-    WIDE(65) WIDE(96) WIDE(127) WIDE(128)
+    NARROW(2)                                                                                                          \
+    NARROW(7)                                                                                                          \
+    NARROW(9)                                                                                                          \
+    NARROW(17)                                                                                                         \
+    NARROW(24)                                                                                                         \
+    NARROW(31)                                                                                                         \
+    NARROW(33)                                                                                                         \
+    NARROW(48)                                                                                                         \
+    NARROW(63)                                                                                                         \
+    WIDE(65)                                                                                                           \
+    WIDE(96)                                                                                                           \
+    WIDE(127)                                                                                                          \
+    WIDE(128)
 WIDTHS(NARROW, WIDE)
 
 #define CALL_NARROW(N) narrow_##N(x, y);

@@ -98,14 +98,18 @@ static uint64_t seed(int index)
     {                                                                                                                  \
         first held[COUNT];                                                                                             \
         second moved[COUNT];                                                                                           \
-        EACH(i) held[i] = to_##first(values[i]);                                                                       \
+        EACH(i)                                                                                                        \
+        held[i] = to_##first(values[i]);                                                                               \
         for (int round = rounds; round; round--) {                                                                     \
-            EACH(i) moved[i] = to_##second(from_##first(held[i]));                                                     \
+            EACH(i)                                                                                                    \
+            moved[i] = to_##second(from_##first(held[i]));                                                             \
             if (calls)                                                                                                 \
                 disturb();                                                                                             \
-            EACH(i) held[i] = to_##first(from_##second(moved[(i + 1) % COUNT]));                                       \
+            EACH(i)                                                                                                    \
+            held[i] = to_##first(from_##second(moved[(i + 1) % COUNT]));                                               \
         }                                                                                                              \
-        EACH(i) values[i] = from_##first(held[i]);                                                                     \
+        EACH(i)                                                                                                        \
+        values[i] = from_##first(held[i]);                                                                             \
     }
 
 /* Here the values only change places, on the loop's back edge. */
@@ -113,15 +117,18 @@ static uint64_t seed(int index)
     __attribute__((noinline)) static void class##_rotation(int calls)                                                  \
     {                                                                                                                  \
         class held[COUNT];                                                                                             \
-        EACH(i) held[i] = to_##class(values[i]);                                                                       \
+        EACH(i)                                                                                                        \
+        held[i] = to_##class(values[i]);                                                                               \
         _Pragma("clang loop unroll(disable)") for (int round = rounds; round; round--)                                 \
         {                                                                                                              \
             class first = held[0];                                                                                     \
-            EACH(i) held[i] = i + 1 < COUNT ? held[i + 1] : first;                                                     \
+            EACH(i)                                                                                                    \
+            held[i] = i + 1 < COUNT ? held[i + 1] : first;                                                             \
             if (calls)                                                                                                 \
                 disturb();                                                                                             \
         }                                                                                                              \
-        EACH(i) values[i] = from_##class(held[i]);                                                                     \
+        EACH(i)                                                                                                        \
+        values[i] = from_##class(held[i]);                                                                             \
     }
 
 static void check(const char *name, void (*test)(int), int first_bits, int second_bits)
@@ -141,11 +148,29 @@ static void check(const char *name, void (*test)(int), int first_bits, int secon
 }
 
 /* Each pair goes both ways. */
-#define CLASSES(X) X(word) X(doubleword) X(single) X(wide) X(condition) X(extra)
+#define CLASSES(X)                                                                                                     \
+    X(word)                                                                                                            \
+    X(doubleword)                                                                                                      \
+    X(single)                                                                                                          \
+    X(wide)                                                                                                            \
+    X(condition)                                                                                                       \
+    X(extra)
 #define PAIRS(X)                                                                                                       \
-    X(word, doubleword) X(word, single) X(word, wide) X(word, condition) X(word, extra) X(doubleword, single)          \
-    X(doubleword, wide) X(doubleword, condition) X(doubleword, extra) X(single, wide) X(single, condition)             \
-    X(single, extra) X(wide, condition) X(wide, extra) X(condition, extra)
+    X(word, doubleword)                                                                                                \
+    X(word, single)                                                                                                    \
+    X(word, wide)                                                                                                      \
+    X(word, condition)                                                                                                 \
+    X(word, extra)                                                                                                     \
+    X(doubleword, single)                                                                                              \
+    X(doubleword, wide)                                                                                                \
+    X(doubleword, condition)                                                                                           \
+    X(doubleword, extra)                                                                                               \
+    X(single, wide)                                                                                                    \
+    X(single, condition)                                                                                               \
+    X(single, extra)                                                                                                   \
+    X(wide, condition)                                                                                                 \
+    X(wide, extra)                                                                                                     \
+    X(condition, extra)
 
 CLASSES(ROTATION)
 PAIRS(PAIR)

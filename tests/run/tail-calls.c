@@ -8,14 +8,27 @@ int finish(MANY);
 
 #ifdef PEER
 int bias = 1000;
-int finish(MANY) { return bias + count + a + b + c + d + e + f + 10 * g + (int)h + (int)i + 100 * j; }
+int finish(MANY)
+{
+    return bias + count + a + b + c + d + e + f + 10 * g + (int)h + (int)i + 100 * j;
+}
 #else
 #define TAIL __attribute__((musttail)) return
 enum { DEPTH = 1000000 };
 
 int is_odd(int);
-NOINLINE int is_even(int count) { if (!count) return 1; TAIL is_odd(count - 1); }
-NOINLINE int is_odd(int count) { if (!count) return 0; TAIL is_even(count - 1); }
+NOINLINE int is_even(int count)
+{
+    if (!count)
+        return 1;
+    TAIL is_odd(count - 1);
+}
+NOINLINE int is_odd(int count)
+{
+    if (!count)
+        return 0;
+    TAIL is_even(count - 1);
+}
 
 static int steps;
 static int hop(int);
@@ -43,8 +56,14 @@ static NOINLINE int rotate(MANY)
 }
 
 /* An ordinary call in tail position may not free a frame that its callee still reads. */
-static NOINLINE int read_through(const int *pointer) { return is_even(OPAQUE(10)) + *OPAQUE(pointer); }
-static NOINLINE int lend(int value) { return read_through(&value); }
+static NOINLINE int read_through(const int *pointer)
+{
+    return is_even(OPAQUE(10)) + *OPAQUE(pointer);
+}
+static NOINLINE int lend(int value)
+{
+    return read_through(&value);
+}
 
 int main(void)
 {

@@ -10,7 +10,10 @@
 #ifdef PEER
 __thread int foreign = 5;
 __attribute__((visibility("hidden"))) __thread int foreign_hidden = 6;
-int sum_of_foreign(void) { return foreign + foreign_hidden; }
+int sum_of_foreign(void)
+{
+    return foreign + foreign_hidden;
+}
 #else
 extern __thread int foreign;
 extern __attribute__((visibility("hidden"))) __thread int foreign_hidden;

@@ -11,9 +11,17 @@
     }
 
 #define COMMON(name)                                                                                                   \
-    EACH(name, a + b * a - b, a[i] + b[i] * a[i] - b[i]) EACH(name, -a, -a[i]) EACH(name, a < b, -(a[i] < b[i]))       \
-    EACH(name, a == b, -(a[i] == b[i])) EACH(name, a + b[1], a[i] + b[1])                                              \
-    EACH(name, ({ __auto_type c = a; c[seed % LANES(a)] = b[0]; c; }), i == seed % LANES(a) ? b[0] : a[i])
+    EACH(name, a + b * a - b, a[i] + b[i] * a[i] - b[i])                                                               \
+    EACH(name, -a, -a[i])                                                                                              \
+    EACH(name, a < b, -(a[i] < b[i]))                                                                                  \
+    EACH(name, a == b, -(a[i] == b[i]))                                                                                \
+    EACH(name, a + b[1], a[i] + b[1])                                                                                  \
+    EACH(name, ({                                                                                                      \
+             __auto_type c = a;                                                                                        \
+             c[seed % LANES(a)] = b[0];                                                                                \
+             c;                                                                                                        \
+         }),                                                                                                           \
+         i == seed % LANES(a) ? b[0] : a[i])
 
 #define INTEGERS(T, size)                                                                                              \
     typedef T T##_##size __attribute__((vector_size(size)));                                                           \
@@ -28,11 +36,22 @@
     {                                                                                                                  \
         T##_##size a = make_##T##_##size(seed), b = make_##T##_##size(seed * 7);                                       \
         COMMON(#T)                                                                                                     \
-        EACH(#T, a & ~b ^ (a | 3), a[i] & ~b[i] ^ (a[i] | 3)) EACH(#T, a >> (b & 7), a[i] >> (b[i] & 7))               \
-        EACH(#T, a << 3, a[i] << 3) EACH(#T, a / (b & 63 | 1), a[i] / (b[i] & 63 | 1)) EACH(#T, a % 7, a[i] % 7)       \
+        EACH(#T, a & ~b ^ (a | 3), a[i] & ~b[i] ^ (a[i] | 3))                                                          \
+        EACH(#T, a >> (b & 7), a[i] >> (b[i] & 7))                                                                     \
+        EACH(#T, a << 3, a[i] << 3)                                                                                    \
+        EACH(#T, a / (b & 63 | 1), a[i] / (b[i] & 63 | 1))                                                             \
+        EACH(#T, a % 7, a[i] % 7)                                                                                      \
     }
 
-#define TYPES(X) X(int8_t, 4) X(int16_t, 4) X(uint16_t, 8) X(uint8_t, 16) X(int16_t, 16) X(int32_t, 16) X(uint64_t, 16) X(uint32_t, 32)
+#define TYPES(X)                                                                                                       \
+    X(int8_t, 4)                                                                                                       \
+    X(int16_t, 4)                                                                                                      \
+    X(uint16_t, 8)                                                                                                     \
+    X(uint8_t, 16)                                                                                                     \
+    X(int16_t, 16)                                                                                                     \
+    X(int32_t, 16)                                                                                                     \
+    X(uint64_t, 16)                                                                                                    \
+    X(uint32_t, 32)
 TYPES(INTEGERS)
 
 typedef float floats __attribute__((vector_size(16)));
@@ -61,7 +80,8 @@ static NOINLINE void check_casts(int seed)
     memcpy(&whole, OPAQUE(&halves), sizeof whole);
     CHECK((uint64_t)(make_uint16_t_8(seed) * 3) == whole);
     uint8_t_16 b = make_uint8_t_16(seed + 1);
-    EACH("shuffle", __builtin_shufflevector(a, b, 31, 0, 29, 2, 27, 4, 25, 6, 23, 8, 21, 10, 19, 12, 17, 14), i & 1 ? a[i - 1] : b[15 - i])
+    EACH("shuffle", __builtin_shufflevector(a, b, 31, 0, 29, 2, 27, 4, 25, 6, 23, 8, 21, 10, 19, 12, 17, 14),
+         i & 1 ? a[i - 1] : b[15 - i])
     EACH("extremes", __builtin_elementwise_max(a, b), a[i] > b[i] ? a[i] : b[i])
 }
 

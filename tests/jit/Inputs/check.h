@@ -18,7 +18,12 @@
 /* libgcc's routines, by their real types' stand-in. */
 #define RUNTIME(name) extern void name(void);
 #define EACH_RUNTIME                                                                                                   \
-    RUNTIME(__divdi3) RUNTIME(__udivdi3) RUNTIME(__moddi3) RUNTIME(__umoddi3) RUNTIME(__floatdidf) RUNTIME(__fixdfdi)
+    RUNTIME(__divdi3)                                                                                                  \
+    RUNTIME(__udivdi3)                                                                                                 \
+    RUNTIME(__moddi3)                                                                                                  \
+    RUNTIME(__umoddi3)                                                                                                 \
+    RUNTIME(__floatdidf)                                                                                               \
+    RUNTIME(__fixdfdi)
 #if _MIPS_SIM == _ABIO32
 EACH_RUNTIME
 #endif
@@ -35,9 +40,10 @@ static inline uint64_t resolve_runtime(void *user, const char *wanted)
 #endif
     RUNTIME(memcpy)
     RUNTIME(memset)
-    RUNTIME(snprintf) RUNTIME(vsnprintf)
+    RUNTIME(snprintf)
+    RUNTIME(vsnprintf)
 #undef RUNTIME
-        return 0;
+    return 0;
 }
 
 typedef struct fixture {

@@ -1,7 +1,10 @@
 // GCC's flags take effect on the object.
 int counter;
 int divide(int a, int b);
-int step(int a, int b) { return divide(a, b) + a / b + counter++; }
+int step(int a, int b)
+{
+    return divide(a, b) + a / b + counter++;
+}
 
 // RUN: %cc -O2 -march=74kc -msoft-float -mnan=2008 -c %s -o - | llvm-readelf -h -A - | FileCheck %s --check-prefix=CPU
 // CPU: Flags: {{.*}}nan2008, o32, mips32r2
