@@ -11,9 +11,11 @@ struct arena_chunk {
 
 enum {
     SMALLEST_CHUNK = 32 << 10,
-    LARGEST_CHUNK = 4 << 20,
+    LARGEST_CHUNK = 128 << 10,
+    /* What a reset keeps.  The rest goes back, so that other threads and differently sized needs can have it. */
+    MOST_SPARE = 256 << 10,
     /* An array that grows past this size gets a chunk of its own, so that its old copies can be freed. */
-    LARGE_ARRAY = 256 << 10,
+    LARGE_ARRAY = 32 << 10,
 };
 
 arena arena_make(const hilo_allocator *allocator, guard *guard)
@@ -37,8 +39,12 @@ void arena_reset(arena *arena)
     while (arena->used) {
         arena_chunk *chunk = arena->used;
         arena->used = chunk->next;
-        chunk->next = arena->spare;
-        arena->spare = chunk;
+        if (arena->total > MOST_SPARE) {
+            release(arena, chunk);
+        } else {
+            chunk->next = arena->spare;
+            arena->spare = chunk;
+        }
     }
     arena->next = NULL;
     arena->room = 0;
@@ -86,7 +92,8 @@ static arena_chunk *add_chunk(arena *arena, size_t needed, size_t wanted)
 
 void *arena_allocate_chunk(arena *arena, size_t size)
 {
-    arena_chunk *chunk = add_chunk(arena, size, MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK));
+    size_t wanted = size >= LARGE_ARRAY ? size : MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK);
+    arena_chunk *chunk = add_chunk(arena, size, wanted);
     size = align_up(size, ARENA_ALIGNMENT);
     if (chunk->size - size >= arena->room) {
         arena->next = chunk->bytes + size;
@@ -98,7 +105,10 @@ void *arena_allocate_chunk(arena *arena, size_t size)
 /* Frees the chunk that holds `memory` and nothing else, if there is one. */
 static void release_if_alone(arena *arena, const void *memory, size_t size)
 {
-    for (arena_chunk **link = &arena->used; *link; link = &(*link)->next) {
+    /* A growing array is among the latest chunks, and a longer search would be quadratic. */
+    enum { MOST_SEARCHED = 64 };
+    arena_chunk **link = &arena->used;
+    for (unsigned searched = 0; *link && searched < MOST_SEARCHED; searched++, link = &(*link)->next) {
         arena_chunk *chunk = *link;
         if (chunk->bytes == memory && chunk->size == size) {
             *link = chunk->next;

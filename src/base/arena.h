@@ -31,11 +31,11 @@ enum { ARENA_ALIGNMENT = 8 };
 #define NEW_UNSET(arena, type, count) ((type *)arena_array((arena), (count), sizeof(type)))
 
 arena arena_make(const hilo_allocator *allocator, guard *guard);
-/* Forgets all allocations but keeps their memory for the next ones. */
+/* Forgets all allocations but keeps some memory for the next ones. */
 void arena_reset(arena *arena);
 void arena_free(arena *arena);
 
-RARELY_CALLED void *arena_allocate_chunk(arena *arena, size_t size);
+void *arena_allocate_chunk(arena *arena, size_t size);
 _Noreturn void arena_fail(arena *arena);
 
 static inline void *arena_allocate(arena *arena, size_t size)

@@ -12,7 +12,7 @@ typedef struct buffer {
     arena *arena;
 } buffer;
 
-RARELY_CALLED void buffer_grow(buffer *buffer, size_t extra);
+void buffer_grow(buffer *buffer, size_t extra);
 
 /* Appends `size` bytes for the caller to fill. */
 static inline uint8_t *buffer_extend(buffer *buffer, size_t size)

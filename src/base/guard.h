@@ -8,7 +8,6 @@
 #include <setjmp.h>
 #include <stdbool.h>
 
-#define RARELY_CALLED __attribute__((cold))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 
 enum { GUARD_MESSAGE_SIZE = 8192 };

@@ -36,6 +36,6 @@ typedef VECTOR(uint32_t) index_vector;
     for (type *item = (vector).items, *item##_end = (vector).count ? (item) + (vector).count : (item);                 \
          (item) != item##_end; (item)++)
 
-RARELY_CALLED void *vector_grow(arena *arena, void *items, uint32_t *capacity, uint64_t needed, size_t item_size);
+void *vector_grow(arena *arena, void *items, uint32_t *capacity, uint64_t needed, size_t item_size);
 
 #endif
