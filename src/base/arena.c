@@ -15,7 +15,7 @@ enum {
     /* What a reset keeps.  The rest goes back, so that other threads and differently sized needs can have it. */
     MOST_SPARE = 256 << 10,
     /* An array that grows past this size gets a chunk of its own, so that its old copies can be freed. */
-    LARGE_ARRAY = 32 << 10,
+    LARGE_ARRAY = 256 << 10,
 };
 
 arena arena_make(const hilo_allocator *allocator, guard *guard)
@@ -92,7 +92,7 @@ static arena_chunk *add_chunk(arena *arena, size_t needed, size_t wanted)
 
 void *arena_allocate_chunk(arena *arena, size_t size)
 {
-    size_t wanted = size >= LARGE_ARRAY ? size : MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK);
+    size_t wanted = size >= SMALLEST_CHUNK ? size : MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK);
     arena_chunk *chunk = add_chunk(arena, size, wanted);
     size = align_up(size, ARENA_ALIGNMENT);
     if (chunk->size - size >= arena->room) {
