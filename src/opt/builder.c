@@ -26,7 +26,7 @@ void opt_start(opt_builder *builder, uint32_t expected_nodes)
 static uint32_t hash_node(const ir_node *node)
 {
     uint32_t kind = node->type ^ (uint32_t)node->op << 8 ^ (uint32_t)node->variant << 16;
-    uint64_t hash = node->a * 0x9e3779b97f4a7c15 + node->b * 0xc2b2ae3d27d4eb4f + node->c * 0x165667b19e3779f9 + kind;
+    uint64_t hash = node->a * 0x9e3779b97f4a7c15 + node->b * 0xc2b2ae3d27d4eb4f + node->c * 0x165667b19e3779f9U + kind;
     return (uint32_t)((hash ^ hash >> 29) * 0x9e3779b97f4a7c15 >> 32);
 }
 
