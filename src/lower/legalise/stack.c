@@ -40,21 +40,32 @@ ir_value stack_grow(legaliser *self, ir_value size, uint64_t alignment)
     return machine_insn(self, self->address, insn, &size, 1);
 }
 
+/* C's alloca() must suit every type.  On o32 clang asks for 8 bytes, though its `aligned` attribute means 16. */
+static ir_node fully_aligned(const legaliser *self, ir_node alloca)
+{
+    enum { DOUBLEWORD = 3 };
+    const ir_node *count = ir_node_at(self->source, alloca.a);
+    bool is_one = count->op == IR_CONSTANT && ir_constant_of(count) == 1;
+    alloca.alignment += alloca.c == 1 && !is_one && alloca.alignment == DOUBLEWORD;
+    return alloca;
+}
+
 ir_value stack_allocate(legaliser *self, const ir_node *alloca)
 {
     opt_builder *builder = self->builder;
     ir_value shared = self->shared_slots ? self->shared_slots[alloca - self->source->nodes.items] : NONE;
     if (shared != NONE)
         return shared;
+    ir_node aligned = fully_aligned(self, *alloca);
     ir_value count = integer_as(self, translated(self, alloca->a), self->address, false);
     int64_t constant;
     if (alloca->block == 0 && opt_is_constant(builder, count, &constant)) {
         uint64_t size = MIN((uint64_t)constant, (uint64_t)LARGEST_SLOT + 1) * alloca->c;
-        return stack_variable(self, alloca, size);
+        return stack_variable(self, &aligned, size);
     }
     int64_t unit = target_stack_alignment(self->target);
     ir_value size = opt_with_constant(builder, IR_MUL, count, alloca->c);
     if (alloca->c % unit)
         size = opt_with_constant(builder, IR_AND, opt_with_constant(builder, IR_ADD, size, unit - 1), -unit);
-    return stack_grow(self, size, BIT(alloca->alignment));
+    return stack_grow(self, size, BIT(aligned.alignment));
 }
