@@ -45,8 +45,8 @@ crew *crew_create(arena *arena, uint32_t size)
     for (uint32_t i = 0; i < self->size; i++) {
         member *member = &self->members[i];
         member->guard.exit = NULL;
-        member->worker = (worker){arena_make(arena->allocator, &member->guard),
-                                  arena_make(arena->allocator, &member->guard), i, self};
+        struct arena empty = arena_make(arena->allocator, &member->guard);
+        member->worker = (worker){.scratch = empty, .brief = empty, .kept = empty, .index = i, .crew = self};
     }
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->progress, NULL);
@@ -59,6 +59,7 @@ void crew_destroy(crew *crew)
         return;
     for (uint32_t i = 0; i < crew->size; i++) {
         arena_free(&crew->members[i].worker.scratch);
+        arena_free(&crew->members[i].worker.brief);
         arena_free(&crew->members[i].worker.kept);
     }
     pthread_mutex_destroy(&crew->lock);
@@ -86,6 +87,7 @@ static void take_tasks(void *data)
     crew *crew = self->worker.crew;
     while (crew->first_failed == NONE && (self->task = crew->next++) < crew->count) {
         arena_reset(&self->worker.scratch);
+        arena_reset(&self->worker.brief);
         crew->task(&self->worker, self->task, crew->data);
         announce_done(crew, self->task);
     }

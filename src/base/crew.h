@@ -8,6 +8,7 @@ typedef struct crew crew;
 
 typedef struct worker {
     arena scratch; /* reset before each task */
+    arena brief;   /* likewise, and whenever the task is done with what it has put there */
     arena kept;    /* lives as long as the crew */
     uint32_t index;
     crew *crew;

@@ -66,7 +66,11 @@ static void select_instructions(job *job)
 
 static void allocate_registers(job *job)
 {
-    regalloc_run(job->unit.machine, job->trace);
+    /* Each of the two stages that need most memory makes way for what follows. */
+    arena_reset(&job->worker->brief);
+    regalloc_run(job->unit.machine, &job->worker->brief, job->trace);
+    if (!job->trace)
+        arena_reset(&job->worker->brief);
 }
 
 static void refuse_if_lacking(const job *job, const char *instruction)

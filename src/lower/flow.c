@@ -399,12 +399,12 @@ void flow_build(flow *flow, const module_plan *plan)
     make_entry(flow);
 
     cfg_outline outline = make_outline(flow);
-    flow->graph = cfg_order(flow->arena, &outline);
+    flow->graph = cfg_order(flow->machine->arena, &outline);
     weigh_cold_exits(flow);
     if (flow->machine->level && add_preheaders(flow)) {
         outline = make_outline(flow);
-        flow->graph = cfg_order(flow->arena, &outline);
+        flow->graph = cfg_order(flow->machine->arena, &outline);
     }
-    cfg_analyse(flow->arena, &flow->graph, &outline);
+    cfg_analyse(flow->machine->arena, &flow->graph, &outline);
     find_preheaders(flow);
 }

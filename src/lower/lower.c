@@ -27,6 +27,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->symbol = unit->symbol;
     /* Constrained FP operations must be neither merged nor moved past a change of the rounding mode. */
     machine->level = symbol->attributes & (IR_OPTIMISE_NONE | IR_STRICT_FLOAT) ? 0 : unit->plan->settings.level;
+    machine->is_hurried = (symbol->attributes & IR_OPTIMISE_NONE) || !unit->plan->settings.level;
     machine->optimises_size = symbol->attributes & (IR_OPTIMISE_SIZE | IR_MINIMISE_SIZE | IR_COLD);
     machine->gp_source = plan->is_private && unit->target->pic ? GP_INHERITED : GP_FROM_T9;
     machine->is_called_near = plan->is_called_near;
@@ -47,6 +48,7 @@ void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32
 {
     *unit = (lowering){.worker = worker,
                        .arena = &worker->scratch,
+                       .brief = &worker->brief,
                        .plan = plan,
                        .module = plan->module,
                        .target = plan->symbols[symbol].target,
@@ -58,7 +60,7 @@ void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32
         unit->source = expand_function(unit->arena, unit->target, unit->source);
     unit->source = protect_function(unit->arena, plan, unit->source);
     unit->machine = start_machine(unit);
-    unit->flow = (flow){.arena = unit->arena, .source = unit->source, .machine = unit->machine};
+    unit->flow = (flow){.arena = unit->brief, .source = unit->source, .machine = unit->machine};
     flow_build(&unit->flow, plan);
     unit->machine->frame.has_frame_pointer = wants_frame_pointer(unit);
 }

@@ -7,7 +7,8 @@
 
 typedef struct lowering {
     worker *worker;
-    arena *arena;
+    arena *arena; /* lasts as long as the machine function */
+    arena *brief; /* only until selection is done */
     const module_plan *plan;
     const ir_module *module;
     const target *target;

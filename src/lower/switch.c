@@ -61,7 +61,7 @@ static void end_with_table(switcher *self, uint32_t block, const cluster *cluste
 {
     flow *flow = self->flow;
     uint32_t count = (uint32_t)(cluster->ranges[cluster->count - 1].high - low) + 1;
-    mach_table table = {.block = block, .count = count, .exits = NEW_UNSET(flow->arena, uint32_t, count)};
+    mach_table table = {.block = block, .count = count, .exits = NEW_UNSET(flow->machine->arena, uint32_t, count)};
     cfg_exit *exits = NEW_UNSET(flow->arena, cfg_exit, cluster->count + 1);
     uint32_t exit_count = 0;
     if (!flow->table_exits)
@@ -83,7 +83,7 @@ static void end_with_table(switcher *self, uint32_t block, const cluster *cluste
     flow_block test = {
         .ending = exit_count > 1 ? END_TABLE : END_JUMP, .low = low, .extent = flow->machine->tables.count};
     if (exit_count > 1)
-        PUSH(flow->arena, flow->machine->tables, table);
+        PUSH(flow->machine->arena, flow->machine->tables, table);
     end_with_test(self, block, test, exits, exit_count);
 }
 

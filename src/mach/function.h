@@ -185,7 +185,8 @@ typedef struct mach_function {
     arena *arena;
     const target *target;
     uint32_t symbol;
-    uint8_t level; /* of optimisation, 0 to 3 */
+    uint8_t level;   /* of optimisation, 0 to 3 */
+    bool is_hurried; /* its level is 0 by choice, not just to keep FP operations in order */
     bool optimises_size;
     bool has_vectors; /* in MSA registers */
     gp_source gp_source;

@@ -1,44 +1,29 @@
 /* Moves between places, and the ordering of those that an edge makes all at once. */
-#include "isa/isa.h"
 #include "regalloc/allocator.h"
-
-typedef struct class_access {
-    uint16_t load, store;
-} class_access;
-
-static const class_access accesses[CLASS_COUNT] = {
-    [CLASS_WORD] = {OP_LW, OP_SW},
-    [CLASS_DOUBLEWORD] = {OP_LD, OP_SD},
-    [CLASS_SINGLE] = {OP_LWC1, OP_SWC1},
-    [CLASS_DOUBLE] = {OP_LDC1, OP_SDC1},
-    [CLASS_VECTOR] = {OP_MSA_LD_D, OP_MSA_ST_D},
-};
+#include "regalloc/stack.h"
 
 /* A slot has the size of its own range's class, which may differ from that of the range at the move's other end. */
-static const class_access *access_for(const allocator *self, place slot, mach_class class)
+static mach_class class_in_slot(const allocator *self, place slot, mach_class class)
 {
     uint32_t size = self->function->slots.items[mach_reference_index(slot)].size;
-    mach_class narrowest = mach_class_is_general(class) ? CLASS_WORD : CLASS_SINGLE;
-    return &accesses[narrowest + trailing_zeros(size / 4)];
+    return (mach_class_is_general(class) ? CLASS_WORD : CLASS_SINGLE) + trailing_zeros(size / 4);
 }
 
 void put_move(allocator *self, insn_vector *out, move move)
 {
-    mach_insn insn = {.op = MACH_COPY, .def = move.to, .uses = {move.from}, .immediate = (int32_t)move.class};
+    RESERVE(self->function->arena, *out, 1);
+    mach_insn *insn = &out->items[out->count];
     if (!is_register(move.to)) {
-        insn = (mach_insn){
-            .op = access_for(self, move.to, move.class)->store, .uses = {move.from, REG_SP}, .reference = move.to};
+        *insn = stack_store(class_in_slot(self, move.to, move.class), move.to, move.from);
     } else if (move.from & RECOMPUTED) {
-        insn = *self->insns[move.from & ~RECOMPUTED];
-        insn.def = move.to;
+        *insn = *self->insns[move.from & ~RECOMPUTED];
+        insn->def = move.to;
     } else if (!is_register(move.from)) {
-        insn = (mach_insn){.op = access_for(self, move.from, move.class)->load,
-                           .def = move.to,
-                           .uses = {REG_SP},
-                           .reference = move.from};
+        *insn = stack_load(class_in_slot(self, move.from, move.class), move.to, move.from);
+    } else {
+        *insn = (mach_insn){.op = MACH_COPY, .def = move.to, .uses = {move.from}, .immediate = (int32_t)move.class};
     }
-    insn.location = out->count ? LAST(*out).location : 0;
-    PUSH(self->arena, *out, insn);
+    insn->location = out->count++ ? insn[-1].location : 0;
 }
 
 static void add_phi_move(allocator *self, const mach_phi *phi, const cfg_edge *edge)
@@ -81,11 +66,6 @@ typedef struct shuffle {
     for (move *item = &(shuffle)->self->moves.items[(shuffle)->first]; (item);                                         \
          (item) = (item)->next == NONE ? NULL : &(shuffle)->self->moves.items[(item)->next])
 
-static place new_slot(allocator *self, uint32_t size)
-{
-    return mach_add_slot(self->function, (mach_slot){.kind = SLOT_SPILL, .size = size, .alignment = MIN(size, 8)});
-}
-
 static register_set bank_for(const allocator *self, uint32_t class)
 {
     return self->function->allocatable & (mach_class_is_general(class) ? GENERAL_REGISTERS : FLOAT_REGISTERS);
@@ -98,7 +78,7 @@ static void store_through_register(shuffle *work, move step)
     register_set free = work->free & bank_for(self, step.class);
     place carrier = trailing_zeros(free ? free : bank_for(self, step.class) & ~self->costly);
     uint32_t widest = mach_class_is_general(step.class) ? target_word_size(self->function->target) : self->widest_float;
-    place parked = free ? 0 : new_slot(self, widest);
+    place parked = free ? 0 : stack_add_slot(self->function, widest);
     self->function->written |= BIT(carrier);
     if (parked)
         put_move(self, work->out, (move){parked, carrier, step.class, NONE});
@@ -123,7 +103,7 @@ static void copy_overwritten_slots(shuffle *work)
     {
         if (is_register(step->from) || (step->from & RECOMPUTED) || !slots[mach_reference_index(step->from)].offset)
             continue;
-        place copy = new_slot(self, slots[mach_reference_index(step->from)].size);
+        place copy = stack_add_slot(self->function, slots[mach_reference_index(step->from)].size);
         store_through_register(work, (move){copy, step->from, step->class, NONE});
         slots = self->function->slots.items;
         step->from = copy;
@@ -141,7 +121,7 @@ static place cycle_breaker(shuffle *work, uint32_t class)
     if (mach_class_is_general(class))
         return REG_AT;
     if (!free)
-        return new_slot(work->self, work->self->widest_float);
+        return stack_add_slot(work->self->function, work->self->widest_float);
     work->self->function->written |= BIT(trailing_zeros(free));
     return trailing_zeros(free);
 }

@@ -1,4 +1,5 @@
 #include "regalloc/allocator.h"
+#include "regalloc/local.h"
 
 static const float size_weight_for_speed = 0.05F;
 static const float size_weight_for_size = 20;
@@ -49,20 +50,16 @@ void mark_busy(allocator *self, uint32_t start, uint32_t end, register_set regis
     }
 }
 
-void regalloc_run(mach_function *function, regalloc_trace *trace)
+static void allocate_by_priority(mach_function *function, arena *scratch, regalloc_trace *trace)
 {
     allocator self = {.function = function,
-                      .arena = function->arena,
+                      .arena = scratch,
                       .graph = function->graph,
                       .trace = trace,
                       .widest_float = function->has_vectors                         ? 16
                                       : function->target->float_abi == FLOAT_SINGLE ? 4
                                                                                     : 8,
                       .size_weight = function->optimises_size ? size_weight_for_size : size_weight_for_speed};
-    if (trace)
-        *trace = (regalloc_trace){
-            .blocks = arena_copy(self.arena, function->blocks.items, function->blocks.count * sizeof(mach_block)),
-            .block_count = function->blocks.count};
     number_positions(&self);
     find_liveness(&self);
     coalesce(&self);
@@ -72,4 +69,19 @@ void regalloc_run(mach_function *function, regalloc_trace *trace)
     place_spill_code(&self);
     find_phi_moves(&self);
     rewrite(&self);
+}
+
+/* Compressed code needs care in the choice of registers, and on the R4000 no reload may follow a multiplication. */
+static bool suits_local_allocation(const mach_function *function)
+{
+    return function->is_hurried && !function->favoured && !(function->target->errata & FIX_R4000);
+}
+
+void regalloc_run(mach_function *function, arena *scratch, regalloc_trace *trace)
+{
+    if (trace)
+        *trace = (regalloc_trace){
+            .blocks = arena_copy(scratch, function->blocks.items, function->blocks.count * sizeof(mach_block)),
+            .block_count = function->blocks.count};
+    (suits_local_allocation(function) ? allocate_locally : allocate_by_priority)(function, scratch, trace);
 }

@@ -1,4 +1,4 @@
-/* Register allocation.  allocator.h explains how it works. */
+/* Register allocation.  allocator.h and local.c explain the two ways in which it is done. */
 #ifndef HILO_REGALLOC_REGALLOC_H
 #define HILO_REGALLOC_REGALLOC_H
 
@@ -11,8 +11,9 @@ typedef struct regalloc_trace {
     VECTOR(const mach_insn **) origins; /* by block and instruction; NULL for one that the allocator added */
 } regalloc_trace;
 
-/* Replaces virtual registers and phis.  `trace` may be NULL. */
-void regalloc_run(mach_function *function, regalloc_trace *trace);
+/* Replaces virtual registers and phis.  Nothing in `scratch` is needed afterwards but by the trace, which may be NULL.
+ */
+void regalloc_run(mach_function *function, arena *scratch, regalloc_trace *trace);
 
 /* Proves that every instruction reads the values that it did before.  Returns the first fault, or NULL. */
 const char *regalloc_check(const mach_function *function, const regalloc_trace *trace);

@@ -47,7 +47,7 @@ static void rewrite_insn(rewriter *work, uint32_t index)
         first = def;
     }
     if (is_register(def | first)) {
-        PUSH(self->arena, work->out, *origin);
+        PUSH(self->function->arena, work->out, *origin);
         mach_insn *insn = &LAST(work->out);
         insn->def = def;
         insn->uses[0] = first;
@@ -103,14 +103,14 @@ static void split_edge(rewriter *work, const cfg_edge *edge)
     allocator *self = work->self;
     mach_function *function = self->function;
     mach_block block = {.exit_count = 1,
-                        .exits = NEW_UNSET(self->arena, mach_exit, 1),
+                        .exits = NEW_UNSET(function->arena, mach_exit, 1),
                         .frequency = cfg_edge_frequency(self->graph, edge),
                         .label = NONE,
                         .landing_pad = function->blocks.items[edge->to].landing_pad};
     block.exits[0] = (mach_exit){edge->to, 1};
     function->blocks.items[edge->from].exits[edge - cfg_exit_edge(self->graph, edge->from, 0)].to =
         function->blocks.count;
-    PUSH(self->arena, function->blocks, block);
+    PUSH(function->arena, function->blocks, block);
     PUSH(self->arena, work->starts, work->out.count);
     put_edge_moves(self, &work->out, (uint32_t)(edge - self->graph->edges));
 }
@@ -137,7 +137,7 @@ void rewrite(allocator *self)
     rewriter work = {.self = self, .registers = NEW_UNSET(self->arena, uint8_t, self->virtual_end)};
     for (mach_register reg = 0; reg < self->virtual_end; reg++)
         work.registers[reg] = mach_is_virtual(reg) ? range_at(self, range_at(self, reg)->leader)->reg : (uint8_t)reg;
-    RESERVE(self->arena, work.out, self->index_count + 2 * self->moves.count);
+    RESERVE(self->function->arena, work.out, self->index_count + 2 * self->moves.count);
     RESERVE(self->arena, work.starts, 2 * graph->block_count);
     for (uint32_t block = 0; block < graph->block_count; block++)
         rewrite_block(&work, block);

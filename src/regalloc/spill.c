@@ -1,6 +1,7 @@
 /* The stores and reloads of split ranges. */
 #include "base/sort.h"
 #include "regalloc/allocator.h"
+#include "regalloc/stack.h"
 
 spill *spill_of(allocator *self, uint32_t leader)
 {
@@ -29,10 +30,8 @@ place home_of(allocator *self, spill *spill)
     const range *own = range_at(self, spill->range);
     if (own->is_recomputable)
         return RECOMPUTED | own->definition;
-    uint32_t size = mach_class_size(own->class);
     if (!spill->slot)
-        spill->slot =
-            mach_add_slot(self->function, (mach_slot){.kind = SLOT_SPILL, .size = size, .alignment = MIN(size, 8)});
+        spill->slot = stack_add_slot(self->function, mach_class_size(own->class));
     return spill->slot;
 }
 

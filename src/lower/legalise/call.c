@@ -255,7 +255,7 @@ run legalise_call(legaliser *self, ir_value value, const flow_block *block)
     }
     if ((call.how->attributes & IR_MUST_TAIL_CALL) && call.result != self->source->result_type)
         REFUSE(self, "a musttail call must have the result type of its caller");
-    run *arguments = NEW_UNSET(self->arena, run, call.count);
+    run *arguments = NEW_UNSET(self->unit->brief, run, call.count);
     for (uint32_t i = 0; i < call.count; i++)
         arguments[i] = translated(self, ir_list_of(self->source, node)[i]);
     call.arguments = arguments;

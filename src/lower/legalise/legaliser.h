@@ -217,7 +217,7 @@ static inline void set_part(legaliser *self, run value, uint32_t index, ir_value
 /* The run of a type that has one part. */
 static inline run run_of(legaliser *self, type_id type, ir_value value)
 {
-    PUSH(self->arena, self->parts, value);
+    PUSH(self->unit->brief, self->parts, value);
     return (run){type, self->parts.count - 1};
 }
 

@@ -61,9 +61,9 @@ static void find_variables(lifetimes *self)
     FOR_EACH_NODE (value, source, 0) {
         const ir_node *node = ir_node_at(source, value);
         if (node->op == IR_ALLOCA && size_of(source, node))
-            PUSH(self->owner->arena, self->variables, (LARGEST_SHARED - size_of(source, node)) << 32 | value);
+            PUSH(self->owner->unit->brief, self->variables, (LARGEST_SHARED - size_of(source, node)) << 32 | value);
     }
-    sort_keys(self->owner->arena, self->variables.items, self->variables.count);
+    sort_keys(self->owner->unit->brief, self->variables.items, self->variables.count);
     self->variables.count = MIN(self->variables.count, MOST_VARIABLES);
 }
 
@@ -81,7 +81,7 @@ static bool note_call(lifetimes *self, const ir_node *call)
     marker found = {self->numbers[address], id == INTRINSIC_LIFETIME_START};
     if (found.variable == NONE)
         return ir_node_at(source, address)->op == IR_ALLOCA || ir_node_at(source, address)->block == NONE;
-    PUSH(self->owner->arena, self->markers, found);
+    PUSH(self->owner->unit->brief, self->markers, found);
     if (found.starts)
         bitset_add(self->started.words, found.variable);
     return true;
@@ -90,7 +90,7 @@ static bool note_call(lifetimes *self, const ir_node *call)
 static bool find_markers(lifetimes *self)
 {
     const flow *flow = &self->owner->unit->flow;
-    self->first_marker = NEW_ARRAY(self->owner->arena, uint32_t, flow->graph.block_count + 1);
+    self->first_marker = NEW_ARRAY(self->owner->unit->brief, uint32_t, flow->graph.block_count + 1);
     for (uint32_t index = 0; index < flow->graph.block_count; index++) {
         const flow_block *block = flow_block_at(flow, index);
         if (block->content == HOLDS_BODY) {
@@ -129,8 +129,8 @@ static bool pass_through(lifetimes *self, uint32_t block, variable_set *alive_on
 static bool find_conflicts(lifetimes *self)
 {
     uint32_t count = self->owner->unit->flow.graph.block_count;
-    variable_set *alive_on_entry = NEW_ARRAY(self->owner->arena, variable_set, count);
-    self->conflicts = NEW_ARRAY(self->owner->arena, variable_set, self->variables.count);
+    variable_set *alive_on_entry = NEW_ARRAY(self->owner->unit->brief, variable_set, count);
+    self->conflicts = NEW_ARRAY(self->owner->unit->brief, variable_set, self->variables.count);
     bool is_unsettled = true;
     for (unsigned sweep = 0; sweep < MOST_SWEEPS && is_unsettled; sweep++) {
         is_unsettled = false;
@@ -169,7 +169,7 @@ static void assign_slots(lifetimes *self)
             ir_node aligned = *alloca;
             aligned.alignment = MAX(alloca->alignment, 2);
             ir_value address = stack_variable(owner, &aligned, size_of(owner->source, alloca));
-            PUSH(owner->arena, slots, (shared_slot){.first = alloca, .address = address});
+            PUSH(owner->unit->brief, slots, (shared_slot){.first = alloca, .address = address});
         }
         bitset_add(slots.items[index].members.words, variable);
         add_all(&slots.items[index].conflicts, &self->conflicts[variable]);
@@ -184,7 +184,7 @@ void stack_share_slots(legaliser *owner)
     find_variables(&self);
     if (self.variables.count < 2)
         return;
-    self.numbers = arena_indices(owner->arena, owner->source->nodes.count);
+    self.numbers = arena_indices(owner->unit->brief, owner->source->nodes.count);
     for (uint32_t i = 0; i < self.variables.count; i++)
         self.numbers[(ir_value)self.variables.items[i]] = i;
     if (find_markers(&self) && find_conflicts(&self))

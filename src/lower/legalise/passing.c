@@ -117,7 +117,7 @@ static uint32_t word_in_slot(const legaliser *self, uint32_t index, uint32_t cou
 
 static void send(legaliser *self, carrier *carrier, parcel parcel)
 {
-    PUSH(self->arena, carrier->parcels, parcel);
+    PUSH(self->unit->brief, carrier->parcels, parcel);
 }
 
 void pass_word_out(legaliser *self, carrier *carrier, uint32_t slot, ir_value value)

@@ -5,7 +5,7 @@ static void spread_incoming(legaliser *self, phi_maker *maker, ir_value source)
     const ir_node *phi = ir_node_at(self->source, source);
     const uint32_t *list = ir_list_of(self->source, phi);
     if (!maker->incoming)
-        maker->incoming = (incoming_value *)arena_indices(self->arena, 2 * (size_t)self->source->blocks.count);
+        maker->incoming = (incoming_value *)arena_indices(self->unit->brief, 2 * (size_t)self->source->blocks.count);
     for (uint32_t i = 0; i < phi->c; i++)
         maker->incoming[list[phi->c + i]] = (incoming_value){source, list[i]};
 }
@@ -66,7 +66,7 @@ static run open_loop_phi(legaliser *self, phi_maker *maker, ir_value source)
                 (opt_facts){~low_mask(type_width(node->type)), 64 - type_width(node->type), 0};
         set_part(self, result, i, value);
     }
-    PUSH(self->arena, maker->open, phi);
+    PUSH(self->unit->brief, maker->open, phi);
     return result;
 }
 
@@ -92,7 +92,7 @@ run phi_make(legaliser *self, phi_maker *maker, ir_value source)
     if (cfg_entry_edge(self->builder->graph, phi.block, count - 1)->from >= phi.block)
         return open_loop_phi(self, maker, source);
     spread_incoming(self, maker, source);
-    run *sources = NEW_UNSET(self->arena, run, count);
+    run *sources = NEW_UNSET(self->unit->brief, run, count);
     for (uint32_t i = 0; i < count; i++)
         sources[i] = arriving(self, maker, phi, i);
     run result = run_new(self, sources[0].type);

@@ -39,7 +39,7 @@ uint32_t count_many_parts(legaliser *self, type_id type)
 run run_new(legaliser *self, type_id type)
 {
     uint32_t count = count_parts(self, type);
-    RESERVE(self->arena, self->parts, count);
+    RESERVE(self->unit->brief, self->parts, count);
     if (self->packs_vectors)
         memset(self->parts.items + self->parts.count, 0xff, count * sizeof(ir_value));
     self->parts.count += count;

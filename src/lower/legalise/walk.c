@@ -154,7 +154,7 @@ static legaliser start_legaliser(lowering *unit)
 {
     const ir_function *source = unit->source;
     const memory_place nowhere = {.base = NONE};
-    unit->legal = (ir_function){.arena = unit->arena, .symbol = unit->symbol, .locations = source->locations};
+    unit->legal = (ir_function){.arena = unit->brief, .symbol = unit->symbol, .locations = source->locations};
     unit->builder = (opt_builder){.function = &unit->legal,
                                   .target = unit->target,
                                   .graph = &unit->flow.graph,
@@ -162,7 +162,7 @@ static legaliser start_legaliser(lowering *unit)
                                   .optimises_size = unit->machine->optimises_size,
                                   .preheaders = unit->flow.preheaders};
     opt_start(&unit->builder, source->nodes.count + source->nodes.count / 2 + 16);
-    unit->landing_pads = arena_indices(unit->arena, unit->flow.graph.block_count);
+    unit->landing_pads = arena_indices(unit->brief, unit->flow.graph.block_count);
     legaliser self = {.unit = unit,
                       .arena = unit->arena,
                       .builder = &unit->builder,
@@ -173,13 +173,13 @@ static legaliser start_legaliser(lowering *unit)
                       .word = type_integer(8 * target_word_size(unit->target)),
                       .address = type_integer(8 * target_pointer_size(unit->target)),
                       .packs_vectors = unit->target->extensions & (ASE_MSA | ASE_DSP),
-                      .values = (translation *)arena_indices(unit->arena, 2 * (size_t)source->nodes.count),
+                      .values = (translation *)arena_indices(unit->brief, 2 * (size_t)source->nodes.count),
                       .result_address = NONE,
                       .variable_arguments = NONE,
                       .incoming = nowhere,
                       .outgoing = nowhere,
                       .return_address = nowhere};
-    RESERVE(self.arena, self.parts, 2 * source->nodes.count);
+    RESERVE(unit->brief, self.parts, 2 * source->nodes.count);
     return self;
 }
 
@@ -191,7 +191,7 @@ void lower_legalise(lowering *unit)
     if (unit->machine->level)
         stack_share_slots(&self);
     /* Memory is unchanged on entry to a block that has one predecessor. */
-    uint32_t *last_epochs = NEW_UNSET(unit->arena, uint32_t, graph->block_count);
+    uint32_t *last_epochs = NEW_UNSET(unit->brief, uint32_t, graph->block_count);
     uint32_t highest_epoch = 0;
     for (uint32_t block = 0; block < graph->block_count; block++) {
         bool continues = graph->blocks[block].entry_count == 1;

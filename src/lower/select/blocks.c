@@ -204,7 +204,7 @@ static void gather_code(selector *self, uint32_t index)
 static loop_state *survey_loops(const lowering *unit)
 {
     const cfg *graph = &unit->flow.graph;
-    loop_state *loops = NEW_ARRAY(unit->arena, loop_state, graph->loop_count);
+    loop_state *loops = NEW_ARRAY(unit->brief, loop_state, graph->loop_count);
     for (uint32_t index = 0; index < graph->block_count && graph->loop_count > 1; index++) {
         if (flow_block_at(&unit->flow, index)->has_call)
             loops[graph->blocks[index].loop].calls += graph->blocks[index].frequency;
@@ -242,12 +242,12 @@ static selector start_selector(lowering *unit)
                      .target = unit->target,
                      .machine = unit->machine,
                      .address_class = target_pointer_size(unit->target) == 4 ? CLASS_WORD : CLASS_DOUBLEWORD,
-                     .registers = NEW_UNSET(unit->arena, mach_register, count),
-                     .steps = NEW_ARRAY(unit->arena, ir_value, count),
-                     .blocks = NEW_ARRAY(unit->arena, block_code, unit->flow.graph.block_count + 1),
+                     .registers = NEW_UNSET(unit->brief, mach_register, count),
+                     .steps = NEW_ARRAY(unit->brief, ir_value, count),
+                     .blocks = NEW_ARRAY(unit->brief, block_code, unit->flow.graph.block_count + 1),
                      .constant_mask = MIN(1U << ceiling_log2(count / 2 + 32), MOST_CONSTANTS) - 1,
                      .loops = survey_loops(unit)};
-    self.constants = NEW_ARRAY(unit->arena, loaded_constant, self.constant_mask + 1);
+    self.constants = NEW_ARRAY(unit->brief, loaded_constant, self.constant_mask + 1);
     RESERVE(self.arena, self.code, count);
     RESERVE(self.arena, self.machine->blocks, self.graph->block_count + self.graph->block_count / 2);
     RESERVE(self.arena, self.machine->classes, FIRST_VIRTUAL + count);

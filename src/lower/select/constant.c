@@ -144,7 +144,7 @@ static mach_register load_constant(selector *self, uint64_t key, mach_class clas
     insn.flags |= MACH_RECOMPUTABLE;
     if (entry.loop) {
         entry.block = self->unit->flow.preheaders[entry.loop];
-        PUSH(self->arena, self->blocks[entry.block].added, insn);
+        PUSH(self->unit->brief, self->blocks[entry.block].added, insn);
     } else {
         put(self, insn);
     }
