@@ -4,14 +4,13 @@
 #   make demo       compile an example with hilo and run it under qemu
 #   make test       run the tests; TESTS=tests/lit/as picks some
 #   make test-long  build other projects, and hilo itself, with hilo
-#   make campaign   hunt for wrong code with random programs; SEEDS="FROM TO" picks them
+#   make campaign   hunt for wrong code with random programs; SEEDS="FIRST LAST" picks them
 #   make sanitize   run the tests under ASan and UBSan
 #   make lint       run the formatters and linters; `make format` mends the layout
 #   make bench      measure hilo beside llc and GCC
 
 BUILD ?= build
 TESTS ?= tests
-SEEDS ?= 1 10001
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
@@ -49,7 +48,8 @@ campaign: all
 	@$(INSTALL) compile test
 	@for kind in edges stress csmith ir; do \
 	    PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
-	        tests/random/campaign.py $$kind --seeds $(SEEDS) --shrink $(BUILD)/shrunk.ll || exit; \
+	        tests/random/campaign.py $$kind $(if $(SEEDS),--seeds $(SEEDS)) --jobs $(JOBS) \
+	        --cache $(BUILD)/campaign --shrink $(BUILD)/shrunk.ll || exit; \
 	done
 
 sanitize:

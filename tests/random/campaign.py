@@ -1,9 +1,9 @@
-"""Hunts for wrong code with seeded programs, and shrinks the first IR program that shows a fault.
+"""Hunts for wrong code with seeded programs.
 
-  ir      generate.py's programs must print what they print on this machine
-  csmith  Csmith's programs must print what they print when GCC compiles them
-  edges   edges.py's program must pass for each width; the seeds are the widths
+  edges   edges.py's program for each width must pass; seeds 1 to 128 are the widths, and then they repeat
   stress  llvm-stress's modules must compile or be refused
+  ir      generate.py's programs must print what they print on this machine
+  csmith  Csmith's programs must print what they print when LLVM compiles them, or else GCC
 
 Each seed runs on the next of the targets in turn, with all verifiers on.
 """
@@ -11,146 +11,116 @@ Each seed runs on the next of the targets in turn, with all verifiers on.
 import argparse
 import os
 import shlex
-import subprocess
+import shutil
 import sys
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
-import edges
-import generate
+from kinds import KINDS, Kind
+from machine import Failure, Machine
+from shrink import shrink
 
-HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent))
-import execute  # noqa: E402
-
-RUNS = "o32,n64-be,o32-be,n64,n32,o32:0,n64-be:0,32r6,64r6,mips2,mips3"
-CSMITH_FLAGS = ["-w", "-I/usr/include/csmith"]
-
-
-class NoVerdict(Exception):
-    """The program says nothing of hilo, as when its reference does not end."""
+# Their number is a prime, so that all choices that go by the seed meet each of them.
+RUNS = """
+    o32 n64-be:0 o32-be n64 n32:s o32:0 32r6 64r6 mips2 n32-be:0 mips3 msa mips16 dsp o32-be:s 32r6:0
+    n32-be msa32-be n64-be:3 mips2:0 o32:3 msa-be n32:1 64r6:0 mips16-be:s dsp64 msa32:0 o32-be:1 mips16-be:0
+""".split()
 
 
-def output(*command: str | Path, folder: Path, timeout: float = 300) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=timeout, check=False)
-    return done.stdout + (f"{done.stderr}status {done.returncode}" if done.returncode else "")
+def machine_for(seed: int, options: argparse.Namespace) -> Machine:
+    run = options.on[seed % len(options.on)]
+    return Machine(run, seed % 5 < 3, (options.hilo, "llc"), tuple(options.llc), options.cache)
 
 
-def reference(*command: str | Path, folder: Path, timeout: float = 120) -> str:
-    try:
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=timeout, check=True).stdout
-    except subprocess.SubprocessError as error:
-        raise NoVerdict from error
+def prepare(seed: int, options: argparse.Namespace, folder: Path) -> tuple[Path, str]:
+    """Gives the module and what it must print, from the cache if they are there."""
+    kind, machine = KINDS[options.kind], machine_for(seed, options)
+    name = f"{seed}" if kind.is_portable else f"{seed}-{machine.name}-O{machine.level}"
+    module, expected = (options.cache / options.kind / f"{name}.{suffix}" for suffix in ("bc", "txt"))
+    if not module.exists():
+        expected.write_text(kind.make(seed, machine, folder))
+        shutil.move(folder / "test.bc", module.with_suffix(".part")).rename(module)
+    return module, expected.read_text()
 
 
-def on_mips(source: Path, run: str, folder: Path, *options: str) -> str:
-    return output(sys.executable, HERE.parent / "execute.py", source, "--on", run, *options, folder=folder)
-
-
-def difference(found: str, expected: str) -> str:
-    pairs = zip([*found.splitlines(), ""], [*expected.splitlines(), ""], strict=False)
-    line = next((index for index, pair in enumerate(pairs, 1) if pair[0] != pair[1]), 0)
-    return f"line {line} differs; the output ends with {found[-300:]!r}" if line else ""
-
-
-def compare_with_host(module: Path, run: str, folder: Path) -> str:
-    reference("llc", "-O0", "-relocation-model=pic", "-filetype=obj", module, "-o", "host.o", folder=folder)
-    reference("cc", "host.o", "-lm", "-o", "host", folder=folder)
-    expected = reference("./host", folder=folder, timeout=10)
-    return difference(on_mips(module, run, folder), expected)
-
-
-def try_ir(seed: int, run: str, folder: Path) -> str:
-    (folder / "slots.ll").write_text(generate.program(seed))
-    subprocess.run(["opt", "-passes=mem2reg", "-S", "slots.ll", "-o", "test.ll"], cwd=folder, check=True)
-    return compare_with_host(folder / "test.ll", run, folder)
-
-
-def try_csmith(seed: int, run: str, folder: Path) -> str:
-    target = execute.TARGETS[run.partition(":")[0]]
-    subprocess.run(["csmith", "--seed", str(seed), "--output", "test.c"], cwd=folder, check=True)
-    reference(
-        f"{target.triple}-gcc", *target.gcc_flags, *CSMITH_FLAGS, "-static", "test.c", "-o", "peer", folder=folder
-    )
-    expected = reference(target.qemu, "./peer", folder=folder, timeout=5)
-    flags = shlex.join([*CSMITH_FLAGS, "-Wno-incompatible-pointer-types", "-Wno-int-conversion"])
-    return difference(on_mips(folder / "test.c", run, folder, f"--cflags={flags}"), expected)
-
-
-def try_edges(seed: int, run: str, folder: Path) -> str:
-    (folder / "edges.ll").write_text(edges.program([(seed - 1) % 128 + 1]))
-    return on_mips(folder / "edges.ll", run, folder)[:600]
-
-
-def try_stress(seed: int, run: str, folder: Path) -> str:
-    name, _, level = run.partition(":")
-    subprocess.run(["llvm-stress", f"-seed={seed}", "-size=300", "-o", "stress.ll"], cwd=folder, check=True)
-    flags = [*execute.TARGETS[name].llc_flags, "-O0" if level == "0" else "-O2", "-verify-machineinstrs"]
-    text = output("hilo", "llc", *flags, "-filetype=obj", "stress.ll", "-o", "stress.o", folder=folder)
-    return "" if text.endswith("status 1") and "internal error" not in text else text
-
-
-KINDS: dict[str, Callable[[int, str, Path], str]] = {
-    "ir": try_ir,
-    "csmith": try_csmith,
-    "edges": try_edges,
-    "stress": try_stress,
-}
-
-
-def shrink(seed: int, run: str, result: Path) -> None:
-    """llvm-reduce can bring in undefined behaviour, so its result is a lead to read, not a proof."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        try_ir(seed, run, folder)
-        test = [
-            "--test",
-            sys.executable,
-            *(f"--test-arg={word}" for word in [__file__, "--on", run, "ir", "--differs"]),
-        ]
-        subprocess.run(["llvm-reduce", *test, folder / "test.ll", "-o", result], check=True)
-
-
-def attempt(check: Callable[[Path], str]) -> str | None:
-    """Gives the fault, "" for none, or None for no verdict."""
-    with tempfile.TemporaryDirectory() as folder:
+def check(seed: int, module: Path, expected: str, kind: Kind, machine: Machine, folder: Path) -> str:
+    """Gives a verdict, or raises Failure."""
+    if not kind.judge:
         try:
-            return check(Path(folder))
-        except NoVerdict:
-            return None
+            machine.compile(module, folder)
+        except Failure as failure:
+            if failure.status == 1 and "internal error" not in str(failure):
+                return "refused"
+            raise
+        return "passed"
+    found = machine.result(module, folder)
+    if found == expected:
+        return "passed"
+    if kind.second_opinion and found == kind.second_opinion(seed, machine, folder):
+        return "agreed with GCC but not LLVM"
+    pairs = zip([*found.splitlines(), ""], [*expected.splitlines(), ""], strict=False)
+    line, (wrong, right) = next((line, pair) for line, pair in enumerate(pairs, 1) if pair[0] != pair[1])
+    raise Failure(f"line {line} is {wrong!r}, not {right!r}")
 
 
-def main() -> int:
+def try_seed(options: argparse.Namespace, seed: int) -> str:
+    machine = machine_for(seed, options)
+    with tempfile.TemporaryDirectory() as name:
+        folder = options.keep / str(seed) if options.keep else Path(name)
+        folder.mkdir(parents=True, exist_ok=True)
+        verdict = "had no reference"
+        try:
+            module, expected = prepare(seed, options, folder)
+            verdict = "failed"
+            return check(seed, module, expected, KINDS[options.kind], machine, folder)
+        except Failure as failure:
+            print(f"seed {seed} {verdict} on {machine.run}, {machine.relocation_model}: {failure}", flush=True)
+            return verdict
+
+
+def parse_options(scratch: Path) -> argparse.Namespace:
+    def absolute(text: str) -> Path:
+        return Path(text).resolve()
+
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("kind", choices=KINDS)
-    parser.add_argument("--seeds", type=int, nargs=2, default=[1, 129], metavar=("FROM", "TO"), help="without TO")
-    parser.add_argument("--on", default=RUNS, help="a list of TARGET[:LEVEL]")
-    parser.add_argument(
-        "--shrink", type=Path, metavar="FILE", help="where to write the first faulty IR program, shrunk"
-    )
-    parser.add_argument("--differs", type=Path, metavar="FILE", help="only tell whether this IR shows a fault")
+    add = parser.add_argument
+    add("kind", choices=KINDS)
+    add("--seeds", type=int, nargs=2, metavar=("FIRST", "LAST"), help="the default is the whole campaign")
+    add("--on", type=lambda text: text.split(","), default=RUNS, help="a list of TARGET[:LEVEL]")
+    add("--hilo", type=lambda text: str(absolute(text)), default=shutil.which("hilo"), help="the program to try")
+    add("--llc", type=shlex.split, default=[], help="more flags for hilo llc")
+    add("--cache", type=absolute, default=scratch, help="a folder that keeps the modules and their results")
+    add("--keep", type=absolute, help="leave the files of each seed in this folder")
+    add("--shrink", type=absolute, metavar="FILE", help="where to write the first faulty module, shrunk")
+    add("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    runs = options.on.split(",")
-    if options.differs:
-        return int(not attempt(lambda folder: compare_with_host(options.differs.resolve(), runs[0], folder)))
+    if not options.hilo:
+        parser.error("hilo is not on the path")
+    return options
 
-    def try_seed(seed: int) -> str | None:
-        fault = attempt(lambda folder: KINDS[options.kind](seed, runs[seed % len(runs)], folder))
-        if fault:
-            print(f"seed {seed} on {runs[seed % len(runs)]}: {fault}", flush=True)
-        return fault
 
-    seeds = range(*options.seeds)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(try_seed, seeds))
-    faulty = [seed for seed, fault in zip(seeds, results, strict=True) if fault]
-    if faulty and options.shrink and options.kind == "ir":
-        shrink(faulty[0], runs[faulty[0] % len(runs)], options.shrink)
-    print(f"{results.count('')} passed, {len(faulty)} failed, {results.count(None)} skipped")
-    return int(bool(faulty) or "" not in results)
+def hunt(options: argparse.Namespace, scratch: Path) -> bool:
+    kind = KINDS[options.kind]
+    first, last = options.seeds or (1, kind.seed_count)
+    seeds = range(first, last + 1)
+    (options.cache / options.kind).mkdir(parents=True, exist_ok=True)
+    for seed in seeds[: len(options.on)] if kind.judge else []:
+        machine_for(seed, options).build_run_time()
+    with ProcessPoolExecutor(options.jobs) as pool:
+        verdicts = list(pool.map(partial(try_seed, options), seeds))
+    counts = Counter({"passed": 0, "failed": 0})
+    counts.update(verdicts)
+    print(f"{options.kind}: {', '.join(f'{count} {verdict}' for verdict, count in counts.items())}", flush=True)
+    if counts["failed"] and options.shrink:
+        seed = seeds[verdicts.index("failed")]
+        shrink(prepare(seed, options, scratch)[0], kind.judge, machine_for(seed, options), options.shrink)
+        print(f"seed {seed} is shrunk into {options.shrink}")
+    return counts["passed"] > 0 and not counts["failed"]
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(not hunt(parse_options(Path(scratch)), Path(scratch)))

@@ -1,5 +1,5 @@
-"""Writes a random program in LLVM IR, with what Csmith never makes: odd widths, vectors, floats, irreducible loops and
-more live values than registers.
+"""Writes a random program in LLVM IR, with what Csmith never makes: odd widths, vectors, floats, irreducible loops,
+atomics and more live values than registers.
 
 The program has no undefined behaviour and prints checksums that do not depend on the machine.  Its variables are stack
 slots; `opt -passes=mem2reg` turns them into phis.
@@ -7,331 +7,242 @@ slots; `opt -passes=mem2reg` turns them into phis.
 
 import argparse
 import random
-from dataclasses import dataclass
+from functools import reduce
 
-WIDTHS = [1, 3, 8, 8, 13, 16, 16, 24, 31, 32, 32, 32, 32, 33, 48, 64, 64, 64, 65, 96, 128, 200]
-FLOATS = {"half": 16, "float": 32, "double": 64}
-ARITHMETIC = ["add", "sub", "mul", "and", "or", "xor"]
-PAIRWISE = ["smax", "smin", "umax", "umin", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"]
-CHECKED = ["sadd", "uadd", "ssub", "usub", "smul", "umul"]
-CONDITIONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
-OUTCOMES = ["oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une"]
-ARRAY_LENGTH = 16
+from expressions import ARRAY_LENGTH, BYTE_COUNT, Expressions, Signature
+from writer import DOUBLE, I1, I8, I16, I32, I64, POINTER, Type, Value, Writer
 
+WORDS = [I8, I16, I32, I32, I64]
+ODD = [Type(f"i{width}") for width in (1, 3, 7, 13, 17, 24, 31, 33, 48, 63, 65, 96, 127, 128, 128, 200)]
+FLOATS = [Type(name) for name in ("half", "float", "float", "float", "double", "double", "double", "fp128")]
+MSA = [Type(scalar, 128 // Type(scalar).width) for scalar in ("i8", "i16", "i32", "i64", "float", "double")]
+DSP = [Type("i8", 4), Type("i16", 2)]
+ODD_VECTORS = [
+    Type(scalar, lanes) for scalar in ("i8", "i16", "i32", "i64", "float", "double") for lanes in (2, 3, 4, 8)
+]
+# A program draws its types from one of these, so that its values meet without conversions.
+THEMES = [
+    WORDS,
+    WORDS + ODD,
+    WORDS + FLOATS * 2,
+    MSA,
+    DSP * 3 + WORDS,
+    MSA + ODD_VECTORS,
+    WORDS * 3 + ODD + FLOATS + MSA,
+]
+UPDATES = ["xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap"]
+ATTRIBUTES = ["", "", "", "optsize", "minsize optsize", '"frame-pointer"="all"']
 
-@dataclass(frozen=True)
-class Type:
-    scalar: str
-    lanes: int = 0
-
-    def __str__(self) -> str:
-        return f"<{self.lanes} x {self.scalar}>" if self.lanes else self.scalar
-
-    @property
-    def is_float(self) -> bool:
-        return self.scalar in FLOATS
-
-    @property
-    def width(self) -> int:
-        return FLOATS.get(self.scalar) or int(self.scalar[1:])
-
-    @property
-    def suffix(self) -> str:
-        return f"{f'v{self.lanes}' if self.lanes else ''}{'f' if self.is_float else 'i'}{self.width}"
-
-    def of(self, scalar: str) -> "Type":
-        return Type(scalar, self.lanes)
-
-    def splat(self, text: object) -> str:
-        return f"<{', '.join([f'{self.scalar} {text}'] * self.lanes)}>" if self.lanes else str(text)
-
-
-I1, I32, I64 = Type("i1"), Type("i32"), Type("i64")
-
-
-@dataclass(frozen=True)
-class Value:
-    type: Type
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.type} {self.name}"
+SUPPORT = """
+@one = global i16 1
+@total = global i32 0
+declare i32 @putchar(i32)
+define internal void @print(i32 %value) {
+entry:
+  br label %loop
+loop:
+  %shift = phi i32 [0, %entry], [%next, %loop]
+  %rest = lshr i32 %value, %shift
+  %digit = and i32 %rest, 15
+  %letter = add i32 %digit, 97
+  call i32 @putchar(i32 %letter)
+  %next = add i32 %shift, 4
+  %done = icmp eq i32 %next, 32
+  br i1 %done, label %end, label %loop
+end:
+  call i32 @putchar(i32 10)
+  ret void
+}"""
 
 
-@dataclass(frozen=True)
-class Signature:
-    name: str
-    parameters: list[Type]
-    result: Type
-
-
-class Writer:
-    """Instructions, and conversions between any two types that never give poison or show a NaN's bits."""
-
-    def __init__(self, rng: random.Random, declarations: set[str]) -> None:
-        self.rng = rng
-        self.declarations = declarations
-        self.lines: list[str] = []
-
-    def put(self, kind: Type, text: str) -> Value:
-        self.lines.append(f"  %t{len(self.lines)} = {text}")
-        return Value(kind, f"%t{len(self.lines) - 1}")
-
-    def intrinsic(self, name: str, result: Type, *arguments: Value, shape: str = "") -> Value:
-        self.declarations.add(f"declare {shape or result} @llvm.{name}({', '.join(str(a.type) for a in arguments)})")
-        return self.put(result, f"call {shape or result} @llvm.{name}({', '.join(map(str, arguments))})")
-
-    def binary(self, operation: str, left: Value, right: object) -> Value:
-        text = right.name if isinstance(right, Value) else left.type.splat(right)
-        return self.put(left.type.of("i1") if "cmp" in operation else left.type, f"{operation} {left}, {text}")
-
-    def select(self, test: Value, first: Value, second: Value) -> Value:
-        return self.put(first.type, f"select {test}, {first}, {second}")
-
-    def constant(self, kind: Type) -> Value:
-        def number() -> str:
-            if kind.is_float:
-                return self.rng.choice(["0.0", "-0.0", "1.0", "-2.5", "0.125", "1000.0", "-3.0", "49152.0"])
-            bit = 1 << self.rng.randrange(kind.width)
-            choices = [0, 1, -1, bit, bit - 1, -bit, self.rng.randrange(300), self.rng.getrandbits(kind.width)]
-            value = self.rng.choice([*choices, (bit - 1) << self.rng.randrange(kind.width)]) % (1 << kind.width)
-            return str(value - (value >> (kind.width - 1) << kind.width))
-
-        lanes = ", ".join(f"{kind.scalar} {number()}" for _ in range(kind.lanes))
-        return Value(kind, f"<{lanes}>" if lanes else number())
-
-    def reshape(self, value: Value, lanes: int) -> Value:
-        scalar, kind = Type(value.type.scalar), Type(value.type.scalar, lanes)
-        if value.type.lanes == lanes:
-            return value
-        if not lanes:
-            return self.put(scalar, f"extractelement {value}, i32 {self.rng.randrange(value.type.lanes)}")
-        if not value.type.lanes:
-            return self.put(kind, f"insertelement {self.constant(kind)}, {value}, i32 {self.rng.randrange(lanes)}")
-        mask = ", ".join(f"i32 {self.rng.randrange(2 * value.type.lanes)}" for _ in range(lanes))
-        return self.put(kind, f"shufflevector {value}, {self.constant(value.type)}, <{lanes} x i32> <{mask}>")
-
-    def convert(self, value: Value, kind: Type) -> Value:
-        value = self.reshape(value, kind.lanes)
-        sign = self.rng.choice("su")
-        grows = kind.width > value.type.width
-        if value.type == kind:
-            return value
-        if value.type.is_float and not kind.is_float:
-            whole = kind.of(f"i{min(max(kind.width, 8), 64)}")
-            value = self.intrinsic(f"fpto{sign}i.sat.{whole.suffix}.{value.type.suffix}", whole, value)
-            return self.convert(value, kind)
-        if value.type.is_float:
-            operation = "fpext" if grows else "fptrunc"
-        elif kind.is_float:
-            value = self.convert(value, value.type.of(f"i{min(value.type.width, 128 if kind.width > 32 else 64)}"))
-            operation = f"{sign}itofp"
-        else:
-            operation = ("sext" if sign == "s" else "zext") if grows else "trunc"
-        return self.put(kind, f"{operation} {value} to {kind}")
-
-    def digest(self, total: Value, value: Value) -> Value:
-        if value.type.is_float:
-            value = self.select(self.binary("fcmp uno", value, value), self.constant(value.type), value)
-            bits = value.type.of(f"i{value.type.width}")
-            value = self.put(bits, f"bitcast {value} to {bits}")
-        for lane in range(max(value.type.lanes, 1)):
-            part = (
-                self.put(Type(value.type.scalar), f"extractelement {value}, i32 {lane}") if value.type.lanes else value
-            )
-            for shift in range(0, part.type.width, 64):
-                word = self.convert(self.binary("lshr", part, shift), I64)
-                total = self.binary("add", self.binary("mul", total, 1000003), word)
-        return total
-
-
-class Function(Writer):
-    def __init__(self, rng: random.Random, declarations: set[str], types: list[Type], callees: list[Signature]) -> None:
-        super().__init__(rng, declarations)
-        self.types = types
-        self.callees = callees
-        self.variables = [Value(rng.choice(types), f"%v{index}") for index in range(rng.choice([3, 8, 20, 45]))]
-
-    def variable(self, kind: Type | None = None) -> Value:
-        fitting = [each for each in self.variables if each.type == kind]
-        slot = self.rng.choice(fitting if fitting and self.rng.random() < 0.8 else self.variables)
-        value = self.put(slot.type, f"load {slot.type}, ptr {slot.name}")
-        return self.convert(value, kind or slot.type)
-
-    def element(self, kind: Type) -> str:
-        index = self.binary("and", self.variable(I32), ARRAY_LENGTH - 1)
-        array = f"@memory{self.types.index(kind)}"
-        element = self.put(I32, f"getelementptr {kind}, ptr {array}, {index}")
-        return f"ptr {element.name}{self.rng.choice(['', ', align 1'])}"
-
-    def condition(self, lanes: int, depth: int) -> Value:
-        kind = Type(self.rng.choice(self.types).scalar, lanes)
-        if depth and self.rng.random() < 0.3:
-            return self.binary(
-                self.rng.choice(["and", "or"]), self.condition(lanes, 0), self.condition(lanes, depth - 1)
-            )
-        test = f"fcmp {self.rng.choice(OUTCOMES)}" if kind.is_float else f"icmp {self.rng.choice(CONDITIONS)}"
-        return self.binary(test, self.variable(kind), self.expression(kind, depth))
-
-    def division(self, left: Value, right: Value) -> Value:
-        harmless = Value(left.type, left.type.splat(1))
-        if right.name.startswith("%") or right.type.lanes or right.name in ("0", "-1"):
-            right = self.select(self.binary("icmp ult", self.binary("add", right, 1), 2), harmless, right)
-        return self.binary(self.rng.choice(["sdiv", "udiv", "srem", "urem"]), left, right)
-
-    def shift(self, left: Value, right: Value) -> Value:
-        width = left.type.width
-        count = self.binary("urem", right, width) if self.rng.random() < 0.3 else self.rng.randrange(width)
-        return self.binary(self.rng.choice(["shl", "lshr", "ashr"]), left, count)
-
-    def integer_intrinsic(self, left: Value, right: Value) -> Value:
-        kind, choose = left.type, self.rng.choice
-        match self.rng.randrange(5):
-            case 0:
-                return self.intrinsic(f"{choose(PAIRWISE)}.{kind.suffix}", kind, left, right)
-            case 1:
-                return self.intrinsic(
-                    f"{choose(['abs', 'ctlz', 'cttz'])}.{kind.suffix}", kind, left, Value(I1, "false")
-                )
-            case 2:
-                name = choose(["ctpop", "bitreverse", "bswap" if kind.width % 16 == 0 else "ctpop"])
-                return self.intrinsic(f"{name}.{kind.suffix}", kind, left)
-            case 3:
-                low = choose([left, self.variable(kind)])
-                return self.intrinsic(f"{choose(['fshl', 'fshr'])}.{kind.suffix}", kind, left, low, right)
-        shape = f"{{{kind}, {kind.of('i1')}}}"
-        pair = self.intrinsic(f"{choose(CHECKED)}.with.overflow.{kind.suffix}", kind, left, right, shape=shape)
-        overflows = self.put(kind.of("i1"), f"extractvalue {shape} {pair.name}, 1")
-        return self.select(overflows, right, self.put(kind, f"extractvalue {shape} {pair.name}, 0"))
-
-    def float_operation(self, left: Value, right: Value) -> Value:
-        name = self.rng.choice(["fadd", "fsub", "fmul", "fdiv", "fadd", "fmul", "fneg", "fabs", "minimum", "maximum"])
-        if name == "fneg":
-            return self.put(left.type, f"fneg {left}")
-        if name in ("fabs", "minimum", "maximum"):
-            return self.intrinsic(f"{name}.{left.type.suffix}", left.type, *[left, right][: 1 + (name != "fabs")])
-        return self.binary(name, left, right)
-
-    def call(self) -> Value:
-        callee = self.rng.choice(self.callees)
-        arguments = ", ".join(str(self.expression(kind, 0)) for kind in callee.parameters)
-        return self.put(callee.result, f"call {callee.result} @{callee.name}({arguments})")
-
-    def expression(self, kind: Type, depth: int) -> Value:
-        roll = self.rng.random()
-        if not depth:
-            return self.constant(kind) if roll < 0.35 else self.variable(kind)
-        if roll < 0.06 and self.callees:
-            return self.convert(self.call(), kind)
-        if roll < 0.2:
-            return self.convert(self.expression(self.rng.choice(self.types), depth - 1), kind)
-        if roll < 0.28 and kind in self.types:
-            return self.put(kind, f"load {kind}, {self.element(kind)}")
-        left, right = self.expression(kind, depth - 1), self.expression(kind, self.rng.randrange(depth))
-        if roll < 0.38:
-            return self.select(self.condition(self.rng.choice([0, kind.lanes]), depth - 1), left, right)
-        if kind.is_float:
-            return self.float_operation(left, right)
-        if roll < 0.7 or kind.width < 3:
-            return self.binary(self.rng.choice(ARITHMETIC), left, right)
-        return (self.shift if roll < 0.84 else self.division if roll < 0.9 else self.integer_intrinsic)(left, right)
-
-    def statement(self) -> None:
+class Function(Expressions):
+    def assign(self, value: Value) -> None:
         slot = self.rng.choice(self.variables)
-        value = self.expression(slot.type, self.rng.randrange(4))
-        self.lines.append(
-            f"  store {value}, {self.element(slot.type) if self.rng.random() < 0.15 else f'ptr {slot.name}'}"
-        )
+        self.do(f"store {self.convert(value, slot.type)}, ptr {slot.name}")
+
+    def assignment(self) -> None:
+        slot = self.rng.choice(self.variables)
+        self.do(f"store {self.expression(slot.type, self.rng.randrange(4))}, ptr {slot.name}")
+
+    def array_store(self) -> None:
+        kind = self.rng.choice(self.types)
+        self.do(f"store {self.expression(kind, 2)}, ptr {self.place(kind)}")
+
+    def word_store(self) -> None:
+        kind, place = self.word_place()
+        self.do(f"store {self.as_little_endian(self.expression(kind, 1))}, ptr {place}")
+
+    def fill_or_copy(self, name: str, target: str, source: Value, size: Value) -> None:
+        name += ".p0.p0.i32" if source.type == POINTER else ".p0.i32"
+        self.declarations.add(f"declare void @llvm.{name}(ptr, {source.type}, i32, i1)")
+        self.do(f"call void @llvm.{name}(ptr {target}, {source}, {size}, i1 false)")
+
+    def block_move(self) -> None:
+        alignment = self.rng.choice([1, 2, 4, 8])
+        size = Value(I32, str(self.rng.randrange(self.rng.choice([12, 48]))))
+        size = self.binary("and", self.variable(I32), 31) if self.rng.random() < 0.15 else size
+        name, target = self.rng.choice(["memset", "memmove", "memcpy"]), self.byte_place(alignment)
+        source = self.expression(I8, 0) if name == "memset" else Value(POINTER, self.byte_place(1))
+        if name == "memcpy":
+            source = Value(POINTER, self.element(I8, "@bytes", f"i32 {BYTE_COUNT - 48}"))
+        self.fill_or_copy(name, f"align {alignment} {target}", source, size)
+
+    def atomic(self) -> None:
+        kind = self.rng.choice([I8, I16, I32])
+        place = self.element(kind, f"@atomic.{kind}", self.binary("and", self.expression(I32, 0), 3))
+        order, value = self.rng.choice(["monotonic", "seq_cst"]), self.expression(kind, 1)
+        if self.rng.random() < 0.7:
+            self.assign(self.put(kind, f"atomicrmw {self.rng.choice(UPDATES)} ptr {place}, {value} {order}"))
+            return
+        guess = self.select(self.condition(0, 0), self.load(kind, place), self.variable(kind))
+        pair = self.put(Type(f"{{{kind}, i1}}"), f"cmpxchg ptr {place}, {guess}, {value} {order} {order}")
+        self.assign(self.put(kind, f"extractvalue {pair}, 0"))
+        self.assign(self.put(I1, f"extractvalue {pair}, 1"))
+
+    def variadic_call(self) -> None:
+        kinds = self.rng.choices([I32, I64, DOUBLE], k=self.rng.randrange(1, 11))
+        name = f"@sum.{'.'.join(map(str, kinds))}"
+        if not any(f"{name}(" in each for each in self.declarations):
+            self.declarations.add(variadic_function(Writer(self.rng, self.declarations), name, kinds))
+        arguments = ", ".join(str(self.expression(kind, 0)) for kind in kinds)
+        self.assign(self.put(I32, f"call i32 (i32, ...) {name}({self.variable(I32)}, {arguments})"))
+
+    def statements(self, most: int) -> None:
+        weights = {self.assignment: 28, self.array_store: 4, self.word_store: 4, self.block_move: 1, self.atomic: 1}
+        weights |= {self.variadic_call: 0.3}
+        for statement in self.rng.choices(list(weights), list(weights.values()), k=self.rng.randint(0, most)):
+            statement()
 
     def counted_loop(self, name: str) -> None:
         """Two arrays walked by one counter, as strength reduction expects them."""
-        counter, first, second = self.rng.choice([I32, I64]), self.rng.choice(self.types), self.rng.choice(self.types)
-        step = self.rng.choice([1, 1, -1, 2])
-        count = self.binary("add", self.binary("and", self.variable(counter), 3), 1)
-        start = self.binary("add", self.binary("and", self.variable(counter), 1), 6)
+        counter, first, second = self.rng.choice(WORDS), self.rng.choice(self.types), self.rng.choice(self.types)
+        step, flag = self.rng.choice([1, 1, -1, 2]), self.rng.choice(["", "nsw"])
+        count = self.binary("add", self.binary("and", self.expression(counter, 0), 3), 1)
+        start = self.binary("add", self.binary("and", self.expression(counter, 0), 1), 6)
         end = self.binary("add", start, self.binary("mul", count, step))
         self.lines.append(f"  br label %{name}.before\n{name}.before:\n  br label %{name}\n{name}:")
         index = self.put(counter, f"phi {counter} [{start.name}, %{name}.before], [%{name}.next, %{name}]")
-        near = self.binary("add nsw", index, self.rng.randrange(-2, 3))
-        source = self.put(I32, f"getelementptr {first}, ptr @memory{self.types.index(first)}, {near}")
-        value = self.convert(self.put(first, f"load {first}, ptr {source.name}"), second)
+        near = self.binary(f"add {flag}", index, self.rng.randrange(-2, 3))
+        value = self.convert(self.load(first, self.element(first, self.array(first), near)), second)
         value = self.binary("fadd" if second.is_float else "add", value, self.variable(second))
-        place = self.put(I32, f"getelementptr {second}, ptr @memory{self.types.index(second)}, {index}")
-        self.lines.append(f"  store {value}, ptr {place.name}\n  %{name}.next = add nsw {index}, {step}")
-        done = self.binary("icmp eq", Value(counter, f"%{name}.next"), end)
+        self.do(f"store {value}, ptr {self.element(second, self.array(second), index)}")
+        if self.rng.random() < 0.3:
+            self.assign(self.binary("mul", self.convert(near, self.rng.choice([I32, I64])), self.rng.randrange(-9, 99)))
+        self.statements(self.rng.choice([0, 2]))
+        self.do(f"%{name}.next = add {flag} {index}, {step}")
+        test = self.rng.choice(["eq", "eq", "sge" if step > 0 else "sle"])
+        done = self.binary(f"icmp {test}", Value(counter, f"%{name}.next"), end)
         self.lines.append(f"  br {done}, label %{name}.after, label %{name}\n{name}.after:")
 
     def terminator(self, index: int, count: int) -> None:
-        """Jumps go anywhere, so loops have several entries.  Fuel ends them."""
+        """Jumps forwards or, while fuel lasts, anywhere; so loops have several entries."""
+        lowest = self.rng.choice([0, index + 1])
 
         def label() -> str:
-            return f"label %b{self.rng.choice([index + 1, self.rng.randrange(count + 1)])}"
+            return f"label %b{self.rng.choice([index + 1, self.rng.randint(lowest, count)])}"
 
-        fuel = self.binary("sub", self.put(I32, "load i32, ptr %fuel"), 1)
-        empty = self.binary("icmp slt", fuel, 0)
-        self.lines.append(f"  store {fuel}, ptr %fuel\n  br {empty}, label %b{count}, label %b{index}.on\nb{index}.on:")
+        if not lowest:
+            fuel = self.binary("sub", self.load(I32, "%fuel"), 1)
+            self.do(f"store {fuel}, ptr %fuel")
+            self.do(f"br {self.binary('icmp slt', fuel, 0)}, label %b{index + 1}, label %b{index}.on\nb{index}.on:")
         if self.rng.random() < 0.75:
-            self.lines.append(f"  br {self.condition(0, 2)}, {label()}, {label()}")
+            self.do(f"br {self.condition(0, 2)}, {label()}, {label()}")
             return
-        kind, spread = Type(self.rng.choice(["i8", "i32", "i64", "i128"])), self.rng.choice([8, 32, 64])
-        value = self.binary("sub", self.binary("and", self.variable(kind), spread - 1), 3)
-        cases = self.rng.sample(range(-3, spread - 3), self.rng.randrange(1, min(spread, 12)))
-        self.lines.append(f"  switch {value}, {label()} [{' '.join(f'{kind} {case}, {label()}' for case in cases)}]")
+        kind, spread = Type(self.rng.choice(["i8", "i13", "i32", "i32", "i64", "i128"])), self.rng.choice([8, 32, 64])
+        base, stride = self.rng.choice([-3, 0, 100, (1 << kind.width - 1) - 4]), self.rng.choice([1, 1, 3])
+        value = self.binary(
+            "add", self.binary("mul", self.binary("and", self.variable(kind), spread - 1), stride), base
+        )
+        numbers = self.rng.sample(range(spread), self.rng.randrange(1, min(spread, 14)))
+        cases = " ".join(f"{kind} {(base + number * stride) % (1 << kind.width)}, {label()}" for number in numbers)
+        self.do(f"switch {value}, {label()} [{cases}]")
+
+    def enter(self, parameters: list[Value]) -> None:
+        self.lines += [f"  {slot.name} = alloca {slot.type}" for slot in self.variables]
+        self.do(f"%fuel = alloca i32\n  store i32 {self.rng.randrange(2, 10)}, ptr %fuel")
+        if self.rng.random() < 0.15:
+            self.do("%far = alloca [40000 x i8]\n  store volatile i8 0, ptr %far")
+        size = self.rng.choice(
+            [f"i32 {BYTE_COUNT}"] * 6 + [str(self.binary("add", self.load(I16, "@one"), BYTE_COUNT))]
+        )
+        self.do(f"%bytes = alloca i8, {size}, align {self.rng.choice([8, 8, 8, 16, 64])}")
+        self.fill_or_copy("memcpy", "%bytes", Value(POINTER, "@bytes"), Value(I32, str(BYTE_COUNT)))
+        for slot in self.variables:
+            fitting = [each for each in parameters if each.type == slot.type]
+            first = self.rng.choice([*parameters, *fitting * 4, self.constant(slot.type)])
+            self.do(f"store {self.convert(first, slot.type)}, ptr {slot.name}")
+        self.do(f"%either = select {self.variable(I1)}, ptr %bytes, ptr @bytes\n  br label %b0")
+
+    def leave(self, signature: Signature) -> None:
+        total = self.load(I32, "@total")
+        for slot in self.rng.sample(self.variables, len(self.variables) * 3 // 4):
+            total = self.digest(total, self.load(slot.type, slot.name))
+        self.do(f"store {total}, ptr @total")
+        if len(signature.results) == 1:
+            self.do(f"ret {self.variable(signature.results[0])}")
+            return
+        whole = Value(Type(signature.result), "poison")
+        for index, kind in enumerate(signature.results):
+            whole = self.put(whole.type, f"insertvalue {whole}, {self.variable(kind)}, {index}")
+        self.do(f"ret {whole}")
 
     def write(self, signature: Signature) -> str:
         parameters = [Value(kind, f"%p{index}") for index, kind in enumerate(signature.parameters)]
-        self.lines += [f"  {slot.name} = alloca {slot.type}" for slot in self.variables]
-        self.lines.append(f"  %fuel = alloca i32\n  store i32 {self.rng.randrange(4, 14)}, ptr %fuel")
-        for slot in self.variables:
-            first = self.rng.choice([*parameters, self.constant(slot.type)])
-            self.lines.append(f"  store {self.convert(first, slot.type)}, ptr {slot.name}")
-        self.lines.append("  br label %b0")
-        count = self.rng.randrange(1, 12)
+        self.enter(parameters)
+        count = self.rng.randrange(1, 9)
         for index in range(count):
             self.lines.append(f"b{index}:")
-            for _ in range(self.rng.randrange(6)):
-                self.statement()
+            self.statements(5)
             if self.rng.random() < 0.3:
                 self.counted_loop(f"loop{index}")
             self.terminator(index, count)
         self.lines.append(f"b{count}:")
-        total = self.put(I64, "load i64, ptr @total")
-        for slot in self.rng.sample(self.variables, len(self.variables) * 3 // 4):
-            total = self.digest(total, self.put(slot.type, f"load {slot.type}, ptr {slot.name}"))
-        self.lines.append(f"  store {total}, ptr @total\n  ret {self.variable(signature.result)}")
-        head = f"define {self.rng.choice(['', 'internal', 'dso_local'])} {signature.result} @{signature.name}"
-        size = self.rng.choice(["", "", "optsize"])
-        return "\n".join([f"{head}({', '.join(map(str, parameters))}) {size} {{", *self.lines, "}"])
+        self.leave(signature)
+        head = f"define {self.rng.choice(['', 'internal', 'dso_local'])} {signature.convention} {signature.result}"
+        head += f" @{signature.name}({signature.list_of(parameters)}) {self.rng.choice(ATTRIBUTES)} {{"
+        return "\n".join([head, *self.lines, "}"])
 
 
-def random_type(rng: random.Random) -> Type:
-    if rng.random() < 0.15:
-        return Type(rng.choice(["i8", "i16", "i32", "i64", "float", "double"]), rng.choice([2, 2, 3, 4, 8]))
-    return Type(rng.choice([*FLOATS, "float", "double"]) if rng.random() < 0.2 else f"i{rng.choice(WIDTHS)}")
+def variadic_function(writer: Writer, name: str, kinds: list[Type]) -> str:
+    writer.declarations.add("declare void @llvm.va_start.p0(ptr)")
+    writer.do("%list = alloca [4 x i64], align 8\n  call void @llvm.va_start.p0(ptr %list)")
+    total = Value(I32, "%first")
+    for kind in kinds:
+        total = writer.digest(total, writer.put(kind, f"va_arg ptr %list, {kind}"))
+    return "\n".join([f"define internal i32 {name}(i32 %first, ...) {{", *writer.lines, f"  ret {total}\n}}"])
 
 
-def program(seed: int, function_count: int = 12) -> str:
+def random_signature(rng: random.Random, name: str, types: list[Type]) -> Signature:
+    parameters = rng.choices(types, k=rng.randrange(12))
+    extensions = [rng.choice(["", "signext", "zeroext"]) if kind in WORDS else "" for kind in parameters]
+    results = rng.choices(types, k=rng.choice([1, 1, 1, 2, 3]))
+    return Signature(name, parameters, extensions, results, rng.choice(["", "fastcc"]))
+
+
+def array(writer: Writer, name: str, kind: Type, length: int) -> str:
+    elements = ", ".join(str(writer.constant(kind)) for _ in range(length))
+    return f"{name} = {writer.rng.choice(['', 'internal'])} global [{length} x {kind}] [{elements}], align 64"
+
+
+def program(seed: int, function_count: int = 6) -> str:
     rng = random.Random(seed)
-    types = list(dict.fromkeys([I32, *(random_type(rng) for _ in range(rng.choice([2, 5, 9])))]))
-    declarations = {"declare i32 @printf(ptr, ...)", '@format = private constant [6 x i8] c"%llx\\0A\\00"'}
-    main = Writer(rng, declarations)
-    texts = ["@total = global i64 0"]
-    for index, kind in enumerate(types):
-        elements = ", ".join(str(main.constant(kind)) for _ in range(ARRAY_LENGTH + 2))
-        texts.append(
-            f"@memory{index} = {rng.choice(['', 'internal'])} global [{ARRAY_LENGTH + 2} x {kind}] [{elements}]"
-        )
+    types = list(dict.fromkeys([I32, *rng.choices(rng.choice(THEMES), k=rng.choice([2, 4, 8]))]))
+    main = Writer(rng, set())
+    texts = [SUPPORT, array(main, "@bytes", I8, BYTE_COUNT)]
+    texts += [array(main, f"@atomic.{kind}", kind, 4) for kind in (I8, I16, I32)]
+    texts += [array(main, f"@memory{index}", kind, ARRAY_LENGTH + 2) for index, kind in enumerate(types)]
     signatures: list[Signature] = []
     for index in range(function_count):
-        signature = Signature(f"f{index}", rng.choices(types, k=rng.randrange(12)), rng.choice(types))
-        texts.append(Function(rng, declarations, types, signatures[: min(index, 3)]).write(signature))
+        signature = random_signature(rng, f"f{index}", types)
+        texts.append(Function(rng, main.declarations, types, signatures[:2]).write(signature))
         signatures.append(signature)
         for _ in range(3):
-            arguments = ", ".join(str(main.constant(kind)) for kind in signature.parameters)
-            result = main.put(signature.result, f"call {signature.result} @{signature.name}({arguments})")
-            total = main.digest(main.put(I64, "load i64, ptr @total"), result)
-            main.put(I32, f"call i32 (ptr, ...) @printf(ptr @format, {total})")
-    return "\n".join([*sorted(declarations), *texts, "define i32 @main() {", *main.lines, "  ret i32 0\n}\n"])
+            results = signature.call(main, [main.constant(kind) for kind in signature.parameters])
+            main.do(f"call void @print({reduce(main.digest, results, main.load(I32, '@total'))})")
+    text = "\n".join([*sorted(main.declarations), *texts, "define i32 @main() {", *main.lines, "  ret i32 0\n}\n"])
+    # A function whose address is never taken may get a convention of its own.
+    called = [each.name for each in signatures if f"@{each.name}.address" in text]
+    return text + "".join(f"@{name}.address = global ptr @{name}\n" for name in called)
 
 
 if __name__ == "__main__":
