@@ -32,6 +32,8 @@ static const uint8_t modifier_types[MOD_COUNT][3] = {
     [MOD_GP_OFFSET_LO] = GP_OFFSET(LO16),
     [MOD_LOCAL_GP_HI] = {RELOC_HI16},
     [MOD_LOCAL_GP_LO] = {RELOC_LO16},
+    [MOD_PCREL_HI] = {RELOC_PCHI16},
+    [MOD_PCREL_LO] = {RELOC_PCLO16},
     [MOD_WORD] = {RELOC_32},
 };
 

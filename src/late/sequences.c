@@ -172,6 +172,7 @@ void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn 
         late_put(writer, OP_MTC1, insn->def + 1, insn->uses[1], REG_ZERO, 0);
         break;
     case MACH_DOUBLE_HALF: late_put(writer, OP_MFC1, insn->def, insn->uses[0] + 1, REG_ZERO, 0); break;
+    case MACH_ADDRESS: late_put_relative_address(writer, insn); break;
     case MACH_MOVE_IF: put_conditional_move(writer, insn); break;
     case MACH_CHECK_DIVISOR: put_divisor_check(writer, insn->uses[0]); break;
     case MACH_CALL:

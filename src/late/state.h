@@ -176,6 +176,9 @@ static inline bool late_returns_gp(const mach_function *function)
 
 /* Expands the pseudo-instructions that become straight code, and sets `read` and `written`. */
 void late_expand(mach_function *function);
+/* relative.c: after that, turns loads from the GOT into PC-relative ADDRESS pseudo-instructions; and writes one. */
+void late_address_relatively(mach_function *function);
+void late_put_relative_address(late_writer *writer, const mach_insn *insn);
 /* Tidies one block anew, given the liveness at its successors, and sets its own. */
 void late_tidy_block(mach_function *function, mach_block *block);
 

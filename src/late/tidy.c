@@ -214,6 +214,7 @@ void late_tidy(mach_function *function)
     if (!function->level)
         return;
 
+    late_address_relatively(function);
     state->latencies = late_latencies(function->target->tune);
     state->changeable = function->allocatable | BIT(REG_AT) | UNNAMED_STATE;
     state->word_price = find_word_price(function);

@@ -53,6 +53,8 @@ typedef enum mach_modifier {
     MOD_LOCAL_GP_LO,
     MOD_DISTANCE_HI, /* %hi(the block referred to - the block whose number is the immediate) */
     MOD_DISTANCE_LO,
+    MOD_PCREL_HI,
+    MOD_PCREL_LO,
     MOD_WORD, /* the whole address */
     MOD_COUNT
 } mach_modifier;

@@ -40,6 +40,8 @@ static const char *const modifier_names[MOD_COUNT] = {
     [MOD_LOCAL_GP_LO] = "local_gp_lo",
     [MOD_DISTANCE_HI] = "distance_hi",
     [MOD_DISTANCE_LO] = "distance_lo",
+    [MOD_PCREL_HI] = "pcrel_hi",
+    [MOD_PCREL_LO] = "pcrel_lo",
 };
 
 static void print_register(buffer *out, mach_register reg)
