@@ -158,6 +158,8 @@ void late_provide_gp(mach_function *function)
     if (!target->abicalls || function->frame.is_naked)
         return;
     bool is_read = state->read & BIT(REG_GP);
+    if (is_read && function->frame.interrupt.is_handler)
+        guard_fail(function->arena->guard, "error: an interrupt handler that uses $gp needs -mno-abicalls");
     function->code.needs_gp = is_read;
     if (target->abi != ABI_O32) {
         if (is_read && function->gp_source == GP_FROM_T9)

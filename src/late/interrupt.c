@@ -44,14 +44,22 @@ static int32_t offset_of(const late_writer *writer, const frame_layout *layout, 
     return layout->first_step + layout->state_top - (int32_t)((word + 1) * target_word_size(writer->function->target));
 }
 
+/* An address in EPC is as wide as the registers. */
+static bool is_doubleword(const late_writer *writer, unsigned number)
+{
+    return number == COP0_EPC && target_word_size(writer->function->target) == 8;
+}
+
 static void put_read(late_writer *writer, mach_register def, unsigned number)
 {
-    late_put(writer, OP_MFC0, def, REG_ZERO, REG_ZERO, mach_two_numbers(number, 0));
+    late_put(writer, is_doubleword(writer, number) ? OP_DMFC0 : OP_MFC0, def, REG_ZERO, REG_ZERO,
+             mach_two_numbers(number, 0));
 }
 
 static void put_write(late_writer *writer, unsigned number)
 {
-    late_put(writer, OP_MTC0, REG_ZERO, REG_K1, REG_ZERO, mach_two_numbers(number, 0));
+    late_put(writer, is_doubleword(writer, number) ? OP_DMTC0 : OP_MTC0, REG_ZERO, REG_K1, REG_ZERO,
+             mach_two_numbers(number, 0));
 }
 
 static void put_status_field(late_writer *writer, mach_register value, unsigned position, unsigned size)

@@ -285,10 +285,26 @@ static void add_initialiser(flattener *self, llvm_role role, const ir_node *entr
         PUSH(module->arena, module->destructors, initialiser);
 }
 
+static void add_annotation(flattener *self, const ir_node *entry)
+{
+    if (entry->op != IR_BUILD || entry->c < 2)
+        return;
+    const ir_value *fields = ir_list_of(self->function, entry);
+    llvm_annotation annotation = {.symbol = symbol_of(self, fields[0])};
+    annotation.text = symbol_of(self, fields[1]);
+    llvm_reader *reader = self->builder->reader;
+    if (annotation.symbol != NONE && annotation.text != NONE)
+        PUSH(reader->module->arena, reader->annotations, annotation);
+}
+
 static void read_special_list(flattener *self, llvm_role role, const ir_node *list)
 {
     for (uint32_t i = 0; list->op == IR_BUILD && i < list->c; i++) {
         ir_value entry = ir_list_of(self->function, list)[i];
+        if (role == ROLE_ANNOTATIONS) {
+            add_annotation(self, ir_node_at(self->function, entry));
+            continue;
+        }
         if (role != ROLE_USED) {
             add_initialiser(self, role, ir_node_at(self->function, entry));
             continue;
@@ -303,8 +319,7 @@ void llvm_initialise(llvm_builder *builder, const llvm_global *global, ir_value 
 {
     flattener self = {.builder = builder, .function = &builder->function, .bytes = {.arena = builder->scratch}};
     if (global->role != ROLE_SYMBOL) {
-        if (global->role != ROLE_NONE)
-            read_special_list(&self, global->role, ir_node_at(self.function, value));
+        read_special_list(&self, global->role, ir_node_at(self.function, value));
         return;
     }
     ir_symbol *symbol = ir_symbol_at(builder->site.module, global->symbol);

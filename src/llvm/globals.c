@@ -12,7 +12,7 @@ static llvm_role role_of(const llvm_global *global)
         return ROLE_CONSTRUCTORS;
     if (llvm_string_is(global->name, "llvm.global_dtors"))
         return ROLE_DESTRUCTORS;
-    return llvm_string_is(global->name, "llvm.global.annotations") ? ROLE_NONE : ROLE_SYMBOL;
+    return llvm_string_is(global->name, "llvm.global.annotations") ? ROLE_ANNOTATIONS : ROLE_SYMBOL;
 }
 
 /* A first byte of 1 asks for a name to be used as it stands, as all names are in ELF. */
@@ -75,9 +75,7 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
 
 static ir_symbol describe(llvm_reader *reader, llvm_global *global, const char *name)
 {
-    /* The strings of annotations stand in a section that is never written. */
-    bool is_annotation = global->facts.section && strcmp(global->facts.section, "llvm.metadata") == 0;
-    if (global->facts.kind < IR_ALIAS && (global->is_available_externally || is_annotation)) {
+    if (global->facts.kind < IR_ALIAS && global->is_available_externally) {
         global->facts.is_defined = false;
         global->facts.linkage = LINKAGE_EXTERNAL;
     }
@@ -175,6 +173,7 @@ static void check_block_addresses(const llvm_reader *reader, uint32_t user)
 
 void llvm_finish_module(llvm_reader *reader)
 {
+    llvm_apply_annotations(reader);
     for (uint32_t i = 0; i < reader->module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(reader->module, i);
         if (symbol->kind >= IR_ALIAS)

@@ -84,7 +84,7 @@ typedef struct llvm_comdat {
 } llvm_comdat;
 
 /* What a global is for.  Only the first kind becomes a symbol. */
-typedef enum llvm_role { ROLE_SYMBOL, ROLE_USED, ROLE_CONSTRUCTORS, ROLE_DESTRUCTORS, ROLE_NONE } llvm_role;
+typedef enum llvm_role { ROLE_SYMBOL, ROLE_USED, ROLE_CONSTRUCTORS, ROLE_DESTRUCTORS, ROLE_ANNOTATIONS } llvm_role;
 
 /* A global as the input states it. */
 typedef struct llvm_global {
@@ -103,6 +103,11 @@ typedef struct llvm_global {
     bool is_mistyped; /* an intrinsic, which LLVM's upgrades may leave behind, and which must not be called */
 } llvm_global;
 
+/* An entry of llvm.global.annotations: the symbols of what is annotated, and of the string. */
+typedef struct llvm_annotation {
+    uint32_t symbol, text;
+} llvm_annotation;
+
 typedef struct llvm_reader {
     llvm_site site;
     arena *arena;
@@ -116,6 +121,7 @@ typedef struct llvm_reader {
     VECTOR(const llvm_global *) declarations; /* by symbol */
     name_map known_properties;
     VECTOR(const ir_properties *) properties;
+    VECTOR(llvm_annotation) annotations;
     uint32_t unnamed_count;
     atomic_bool has_block_addresses;
 } llvm_reader;
@@ -140,7 +146,10 @@ bool llvm_fits_intrinsic(const llvm_reader *reader, const llvm_signature *signat
 /* Makes the symbol of a global, which must stay where it is. */
 void llvm_declare(llvm_reader *reader, llvm_global *global);
 
-/* Resolves aliases of aliases, and checks the addresses of blocks. */
+/* Gives functions the attributes that annotations ask for, and drops the strings of all. */
+void llvm_apply_annotations(llvm_reader *reader);
+
+/* Applies annotations, resolves aliases of aliases, and checks the addresses of blocks. */
 void llvm_finish_module(llvm_reader *reader);
 
 void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input);

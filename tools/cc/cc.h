@@ -35,6 +35,7 @@ typedef struct argument {
     const char *value; /* joined or following, for the flags that may have either */
     unsigned stages;
     const language *language; /* of an input that is not the linker's */
+    const char *source;       /* what the front end reads for it */
     const char *object;       /* what such an input is compiled to */
 } argument;
 
@@ -67,6 +68,8 @@ typedef struct command {
 bool rules_classify(argument *flag);
 
 /* command.c */
+/* By its name after -x; NULL for "none". */
+const language *language_named(const char *name);
 command command_parse(const invocation *invocation, bool is_cxx);
 /* The last flag whose name fits one of the patterns, or NULL. */
 const argument *command_last(const command *command, const char *patterns);
@@ -98,6 +101,9 @@ words front_end_line(const command *command, const language *language);
 bool compile_input(const command *command, const argument *input);
 /* Whether the command stops before code is generated. */
 bool stops_in_front_end(const command *command);
+
+/* handlers.c: preprocessed text with annotations for the attributes that clang would drop, or NULL if it has none. */
+const char *handlers_keep_attributes(abi abi, const char *path, const char *text);
 
 /* link.c */
 bool link_program(const command *command);

@@ -25,8 +25,7 @@ enum { LANGUAGE_COUNT = sizeof languages / sizeof *languages };
 static const char other_languages[] = ".m .mi .mm .M .mii .tcc .[fF] .for .FOR .ftn .FTN .fpp .FPP .[fF][09][0358] "
                                       ".go .d .di .dd .ad[sb] .mod";
 
-/* NULL for "none". */
-static const language *language_named(const char *name)
+const language *language_named(const char *name)
 {
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         if (strcmp(name, languages[i].name) == 0)

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cc.h"
@@ -13,9 +14,6 @@ int run_as(const invocation *invocation);
 /* What GCC 12 warns of and newer clangs refuse. */
 static const char old_c_warnings[] = "implicit-function-declaration implicit-int int-conversion return-mismatch "
                                      "incompatible-pointer-types incompatible-function-pointer-types";
-
-/* clang drops these attributes of interrupt handlers with at most a warning, which would give a wrong handler. */
-static const char lost_attributes[] = "keep_interrupts_masked use_shadow_register_set use_debug_exception_return";
 
 bool stops_in_front_end(const command *command)
 {
@@ -65,40 +63,11 @@ static void name_dependencies(const command *command, const argument *input, wor
         WORDS_ADD(line, "-MQ", output && !command_last(command, "-E") ? output : object);
 }
 
-/* Whether the name stands in the text as it would in a list of attributes. */
-static bool lists_attribute(const char *text, const char *name)
-{
-    while ((text = strstr(text, name))) {
-        text += strlen(name);
-        text += strspn(text, "_ \t\r\n");
-        if (*text && strchr("(),]", *text))
-            return true;
-    }
-    return false;
-}
-
-/* A macro makes each name an error.  Preprocessed input has no macros, so it is searched instead. */
-static void forbid_lost_attributes(const argument *input, words *line)
-{
-    hilo_bytes preprocessed = {"", 0};
-    if (input->language->is_preprocessed && strcmp(input->text, "-") != 0)
-        tool_read(input->text, &preprocessed);
-    words names = words_split(lost_attributes, " ");
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        const char *message = cc_format("the attribute '%s' is not supported", name);
-        if (lists_attribute(preprocessed.data, name))
-            cc_fail("%s: %s", input->text, message);
-        const char *error = cc_format("_Pragma(\"GCC error \\\"%s\\\"\")", message);
-        WORDS_ADD(line, cc_format("-D%s=%s", name, error), cc_format("-D__%s__=%s", name, error));
-    }
-}
-
 static bool run_front_end_alone(const command *command, const argument *input, const char *mode, const char *output)
 {
     words line = front_end_line(command, input->language);
     name_dependencies(command, input, &line);
-    WORDS_ADD(&line, mode, input->text, output ? "-o" : NULL, output);
+    WORDS_ADD(&line, mode, input->source, output ? "-o" : NULL, output);
     if (command_last(command, "-emit-llvm") && input->language->kind == SOURCE)
         WORDS_ADD(&line, "-emit-llvm", command_last(command, "-S") ? "-S" : "-c");
     return process_run(line);
@@ -110,8 +79,7 @@ static bool read_module(const command *command, const argument *input, hilo_byte
         return tool_read(input->text, module);
     words line = front_end_line(command, input->language);
     name_dependencies(command, input, &line);
-    forbid_lost_attributes(input, &line);
-    WORDS_ADD(&line, "-c", "-emit-llvm", input->text, "-o", "-");
+    WORDS_ADD(&line, "-c", "-emit-llvm", input->source, "-o", "-");
     return process_capture(line, STDOUT_FILENO, module);
 }
 
@@ -189,11 +157,52 @@ static bool assemble(const command *command, const argument *input, const char *
     return !process_announce(line) || run_as(&(invocation){(int)line.count - 1, (char **)line.items + 1, NULL}) == 0;
 }
 
-bool compile_input(const command *command, const argument *input)
+/* Unlike standard input or a pipe. */
+static bool can_be_read_twice(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Warnings are left to the second reading, if there is one. */
+static bool read_preprocessed(const command *command, const argument *input, hilo_bytes *text)
+{
+    if (input->language->is_preprocessed)
+        return tool_read(input->text, text);
+    words line = front_end_line(command, input->language);
+    name_dependencies(command, input, &line);
+    WORDS_ADD(&line, can_be_read_twice(input->text) ? "-w" : NULL, "-E", input->text, "-o", "-");
+    return process_capture(line, STDOUT_FILENO, text);
+}
+
+/* Makes the input a preprocessed file in which the attributes of interrupt handlers will last, if it has any or
+ * cannot be read again. */
+static bool keep_attributes(const command *command, argument *input)
+{
+    hilo_bytes text;
+    if (!read_preprocessed(command, input, &text))
+        return false;
+    const char *kept = handlers_keep_attributes(command->machine.abi, input->text, text.data);
+    if (!kept && can_be_read_twice(input->text))
+        return true;
+    input->source = process_temporary(input->language->is_cxx ? "kept.ii" : "kept.i");
+    input->language = language_named(input->language->is_cxx ? "c++-cpp-output" : "cpp-output");
+    return tool_write(input->source, kept ? (hilo_bytes){kept, strlen(kept)} : text);
+}
+
+/* NULL leaves the choice to clang, which would name IR after a temporary source. */
+static const char *front_end_output(const command *command, const argument *input)
+{
+    const char *named = command_value(command, "-o");
+    if (named || input->source == input->text || !command_last(command, "-emit-llvm"))
+        return named;
+    return path_with_suffix(path_name(input->text), command_last(command, "-S") ? ".ll" : ".bc");
+}
+
+static bool run_stages(const command *command, const argument *input)
 {
     language_kind kind = input->language->kind;
     bool wants_assembly = command_last(command, "-S");
-    const char *named_output = command_value(command, "-o");
     if (stops_in_front_end(command) && (kind == PLAIN_ASSEMBLY || kind == MODULE))
         return true;
     if (kind == HEADER && !stops_in_front_end(command))
@@ -202,7 +211,7 @@ bool compile_input(const command *command, const argument *input)
         return run_front_end_alone(command, input, "-E", "/dev/null");
     if (stops_in_front_end(command) || (kind == MACRO_ASSEMBLY && wants_assembly)) {
         bool preprocesses = command_last(command, "-E") || kind == MACRO_ASSEMBLY;
-        return run_front_end_alone(command, input, preprocesses ? "-E" : NULL, named_output);
+        return run_front_end_alone(command, input, preprocesses ? "-E" : NULL, front_end_output(command, input));
     }
     if (kind == PLAIN_ASSEMBLY)
         return wants_assembly || assemble(command, input, input->text);
@@ -214,4 +223,14 @@ bool compile_input(const command *command, const argument *input)
     bool is_made = kind == MACRO_ASSEMBLY ? run_front_end_alone(command, input, "-E", text)
                                           : generate_code(command, input, HILO_ASSEMBLY, text);
     return is_made && assemble(command, input, text);
+}
+
+/* The back end refuses a handler in position-independent code, so the usual command needs no search. */
+bool compile_input(const command *command, const argument *input)
+{
+    argument own = *input;
+    own.source = input->text;
+    bool may_have_handlers = input->language->kind == SOURCE && !command->machine.pic &&
+                             command->machine.cpu.release >= 2 && !command_last(command, "-E -M -MM -[#][#][#]");
+    return (!may_have_handlers || keep_attributes(command, &own)) && run_stages(command, &own);
 }
