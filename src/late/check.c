@@ -82,6 +82,41 @@ static const char *check_slot(const checker *self, uint32_t index)
     return NULL;
 }
 
+static bool is_linked_load(const mach_insn *insn)
+{
+    return insn->op == OP_LL || insn->op == OP_LLD;
+}
+
+static bool is_conditional_store(const mach_insn *insn)
+{
+    return insn->op == OP_SC || insn->op == OP_SCD;
+}
+
+/* Whether a branch between this load and its store leads anywhere but to a sync. */
+static bool leaves_without_sync(const checker *self, uint32_t load)
+{
+    for (uint32_t i = load; i < self->count && !is_conditional_store(self->insns[i]); i++) {
+        const mach_insn *landing =
+            mach_is_branch(self->insns[i]) ? insn_at(self, target_of(self, self->insns[i])) : NULL;
+        if (landing && landing->op != OP_SYNC)
+            return true;
+    }
+    return false;
+}
+
+/* No shift may start while the R4000 multiplies, or just as it divides.  The check of a divisor is no shift. */
+static bool exposes_multiplier(const mach_insn *insn, const mach_insn *next)
+{
+    isa_timing timing = isa_rows[insn->op].timing;
+    bool divides = timing == TIMING_DIVIDE || timing == TIMING_DIVIDE_64;
+    if (!divides && timing != TIMING_MULTIPLY && timing != TIMING_MULTIPLY_64)
+        return false;
+    if (!isa_has(insn->op, ISA_DEF_LO) || insn->def != REG_ZERO)
+        return false;
+    return !next ||
+           !(mach_row_has(next, ISA_USE_HI | ISA_USE_LO) || (divides && (next->op == OP_TEQ || mach_is_branch(next))));
+}
+
 static const char *check_errata(const checker *self, uint32_t index)
 {
     uint32_t errata = self->function->target->errata;
@@ -94,10 +129,12 @@ static const char *check_errata(const checker *self, uint32_t index)
     if ((errata & FIX_R5900) && isa_has(insn->op, ISA_DELAY_SLOT) && target_of(self, insn) <= index &&
         index - target_of(self, insn) < SHORT_LOOP && !precedes_nop)
         return "closes a short loop with a filled slot";
-    if ((errata & FIX_LOONGSON3_LLSC) && (insn->op == OP_LL || insn->op == OP_LLD) &&
-        !(previous && previous->op == OP_SYNC))
-        return "has no sync before it";
-    if ((errata & FIX_R10000) && (insn->op == OP_SC || insn->op == OP_SCD) && !(next && next->op == OP_BEQL))
+    if ((errata & FIX_LOONGSON3_LLSC) && is_linked_load(insn) &&
+        (!previous || previous->op != OP_SYNC || leaves_without_sync(self, index)))
+        return "has no sync before it, or none on a way out of its loop";
+    if ((errata & FIX_R4000) && exposes_multiplier(insn, next))
+        return "is not followed by the move of its result";
+    if ((errata & FIX_R10000) && is_conditional_store(insn) && !(next && next->op == OP_BEQL))
         return "is not retried by beql";
     return NULL;
 }
