@@ -15,6 +15,9 @@ typedef struct hilo_cpu {
     unsigned level;           /* 1 to 5, 32 or 64 */
     unsigned release;         /* 1 to 6 for MIPS32 and MIPS64, else 0 */
     unsigned dsp_revision;    /* 0 without the DSP extension */
+    bool has_msa;             /* these three are what GCC assumes of it, unless a flag says otherwise */
+    bool is_single_float;
+    bool has_2008_nans;
 } hilo_cpu;
 
 /* Describes a processor or architecture, named as GCC, GNU as or LLVM would.  Returns false if it is unknown. */

@@ -148,7 +148,9 @@ uint64_t abi_allocatable(const target *target)
 {
     /* $2 to $25, $fp and $ra. */
     const uint64_t general = 0xc3fffffc;
-    return (general & ~(uint64_t)target->fixed_registers) | float_registers(target);
+    uint64_t floats = float_registers(target), unused = ~floats & ~low_mask(32);
+    /* An odd FP register that is never allocated may still be half of a double. */
+    return (general | floats) & ~(target->fixed_registers | (target->fixed_registers & unused) >> 1);
 }
 
 uint64_t abi_callee_saved(const target *target)

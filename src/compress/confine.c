@@ -181,7 +181,7 @@ const char *compress_confine(mach_function *function)
 {
     register_set unsaved = function->callee_saved & ~function->code.saved;
     confiner self = {.writer = late_begin(function),
-                     .usable = COMPACT_REGISTERS & ~unsaved & ~(register_set)function->target->fixed_registers};
+                     .usable = COMPACT_REGISTERS & ~unsaved & ~function->target->fixed_registers};
     late_survey(function);
     late_find_liveness(function);
     if (function->code.needs_gp && function->gp_source != GP_INHERITED && late_block(function, 0)->entry_count == 1) {

@@ -19,6 +19,9 @@ bool hilo_cpu_find(const char *name, hilo_cpu *cpu)
                       .architecture = cpu_generic(info->architecture)->name,
                       .level = level_of(info->architecture),
                       .release = architecture_release(info->architecture),
-                      .dsp_revision = count_ones(info->extensions & (ASE_DSP | ASE_DSPR2 | ASE_DSPR3))};
+                      .dsp_revision = count_ones(info->extensions & (ASE_DSP | ASE_DSPR2 | ASE_DSPR3)),
+                      .has_msa = info->traits & CPU_USES_MSA,
+                      .is_single_float = info->traits & CPU_SINGLE_FLOAT,
+                      .has_2008_nans = (info->traits & CPU_NAN2008) || architecture_release(info->architecture) == 6};
     return true;
 }

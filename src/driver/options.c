@@ -119,10 +119,11 @@ static void set_fixed(const setting *self)
     hilo_options *options = self->options;
     const char *name = arena_printf(&options->context->arena, "$%s", self->value + (*self->value == '$'));
     /* GCC gives the names their meanings of o32 under every ABI. */
-    uint32_t reg = isa_register_number(isa_find_register(name, strlen(name), ABI_O32), ISA_GPR);
-    if (reg == NONE)
-        refuse_value(self, "a general register");
-    options->target.fixed_registers |= (uint32_t)BIT(reg);
+    isa_register reg = isa_find_register(name, strlen(name), ABI_O32);
+    uint32_t general = isa_register_number(reg, ISA_GPR), floating = isa_register_number(reg, ISA_SINGLE);
+    if (general == NONE && floating == NONE)
+        refuse_value(self, "a general or floating-point register");
+    options->target.fixed_registers |= BIT(general != NONE ? general : REG_F0 + floating);
 }
 
 static void set_function_sections(const setting *self)

@@ -129,7 +129,9 @@ static uint32_t variable_section(emit_join *join, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(join->module, index);
     bool is_apart = join->settings.data_sections;
-    bool is_small = symbol->size && symbol->size <= join->target->small_section_limit && !symbol->is_constant;
+    /* GCC's code reaches even a constant of another object through $gp. */
+    bool is_small = symbol->size && symbol->size <= join->target->small_section_limit &&
+                    (!ir_is_local(symbol) || (!symbol->is_constant && join->target->has_local_small_data));
     if (symbol->tls_model)
         return section_for(join, is_zero(symbol->data) ? ".tbss" : ".tdata", symbol, is_apart);
     if (symbol->linkage == LINKAGE_COMMON)

@@ -10,7 +10,7 @@ static const char *find_obstacle(const lowering *unit)
     if (target->abi != ABI_O32)
         return "any ABI but o32";
     if (target->encoding == ENCODING_MICROMIPS)
-        return release < 2 || release == 6 ? "a processor before release 2 or of release 6" : NULL;
+        return !release || release == 6 ? "a processor before MIPS32 or of release 6" : NULL;
     if (!release)
         return "a processor before MIPS32, which lacks MIPS16e";
     if (target->xgot)
@@ -52,9 +52,9 @@ bool modes_stays(const lowering *unit, uint32_t callee)
     encoding own = unit->target->encoding;
     if (own != ENCODING_STANDARD)
         return plan->is_bound && plan->target->encoding == own;
-    if (plan->target)
+    if (plan->target && (plan->is_bound || !unit->target->interlinks))
         return plan->target->encoding == own;
-    if (unit->plan->target->encoding != ENCODING_STANDARD)
+    if (unit->plan->target->encoding != ENCODING_STANDARD || unit->target->interlinks)
         return false;
     return symbol->kind != IR_FUNCTION || !(ir_property_of(symbol, "mips16") || ir_property_of(symbol, "micromips"));
 }

@@ -47,6 +47,9 @@ bool plan_is_small_data(const module_plan *plan, uint32_t symbol)
         return false;
     if (self->section)
         return is_small_section(self->section);
+    bool is_external = !self->is_defined || self->linkage == LINKAGE_COMMON;
+    if (ir_is_local(self) ? !plan->target->has_local_small_data : is_external && !plan->target->has_external_small_data)
+        return false;
     return !self->is_constant && self->size && self->size <= plan->target->small_data_limit;
 }
 
@@ -205,6 +208,12 @@ static bool has_plain_parameters(const ir_symbol *symbol)
     return !(symbol->attributes & IR_VARIADIC);
 }
 
+/* On o32 the private convention also takes $t0 to $t3, and $f16 to $f19. */
+static bool may_widen_arguments(const target *target)
+{
+    return target->abi != ABI_O32 || !(target->fixed_registers & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
+}
+
 static void decide_conventions(planner *self, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(self->module, index);
@@ -213,7 +222,7 @@ static void decide_conventions(planner *self, uint32_t index)
                     !self->plan->settings.function_sections && !plan->target->long_calls &&
                     plan->target->encoding == ENCODING_STANDARD;
     plan->is_private = plan->is_bound && ir_is_local(symbol) && !self->escapes[index] && self->plan->settings.level;
-    plan->has_private_arguments = plan->is_private && has_plain_parameters(symbol);
+    plan->has_private_arguments = plan->is_private && has_plain_parameters(symbol) && may_widen_arguments(plan->target);
     plan->is_called_near &= plan->is_near || (plan->is_private && plan->target->pic);
 }
 

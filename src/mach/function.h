@@ -99,9 +99,8 @@ typedef struct mach_atomic {
     bool is_inverted;     /* stores the complement of the operation's result */
     bool is_doubleword;
     uint8_t address, operand, expected;
-    uint8_t mask;    /* of the bits that may change, or REG_ZERO for all; the operand is zero outside it */
-    uint8_t old;     /* receives the whole old word */
-    uint8_t scratch; /* besides $at */
+    uint8_t mask; /* of the bits that may change, or REG_ZERO for all; the operand is zero outside it */
+    uint8_t old;  /* receives the whole old word */
 } mach_atomic;
 
 /* A call, return, piece of inline assembly or atomic loop. */

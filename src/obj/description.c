@@ -115,7 +115,8 @@ static uint32_t header_flags(abi_kind abi, const obj_description *description)
 {
     static const uint32_t abi_flags[] = {
         [ABI_O32] = FLAG_O32, [ABI_N32] = FLAG_N32, [ABI_O64] = FLAG_O64, [ABI_EABI] = FLAG_EABI32};
-    architecture architecture = description->cpu->architecture;
+    /* The header has one code for the XLR and the XLP, with the former's architecture. */
+    architecture architecture = description->cpu->family == FAMILY_XLR ? ARCH_MIPS64 : description->cpu->architecture;
     uint32_t flags = abi == ABI_EABI && description->wide_gprs ? FLAG_EABI64 : abi_flags[abi];
     flags |= (uint32_t)architectures[architecture].header_code << 28;
     flags |= (uint32_t)families[description->cpu->family].header_code << 16;

@@ -77,11 +77,26 @@ typedef enum cpu_family {
     FAMILY_COUNT
 } cpu_family;
 
+/* What the code generator must know of a processor, and an assembler need not. */
+typedef enum cpu_trait {
+    CPU_LIKELY = 1 << 0,        /* runs branch-likely well, though MIPS32 deprecates it */
+    CPU_INTEGER_MOVE = 1 << 1,  /* has movn and movz before MIPS IV */
+    CPU_FUSES = 1 << 2,         /* its madd.fmt rounds only once */
+    CPU_SINGLE_FLOAT = 1 << 3,  /* has no doubles */
+    CPU_NAN2008 = 1 << 4,       /* before release 6 */
+    CPU_USES_MSA = 1 << 5,      /* even without -mmsa, in GCC's driver */
+    CPU_ERRATUM_R4000 = 1 << 6, /* and so on: these are worked around unasked, as by GCC */
+    CPU_ERRATUM_R4400 = 1 << 7,
+    CPU_ERRATUM_R5900 = 1 << 8,
+    CPU_ERRATUM_R10000 = 1 << 9,
+} cpu_trait;
+
 typedef struct cpu_info {
     const char *name;
     architecture architecture;
     cpu_family family;
     uint32_t extensions; /* those that it always has */
+    uint32_t traits;
 } cpu_info;
 
 /* The processor or architecture of this name, in any spelling of GCC, GNU as or LLVM; NULL if there is none. */

@@ -7,6 +7,8 @@
 
 enum { LONGEST_NAME = 40 };
 
+_Static_assert(FEATURE_COUNT <= 64, "a set of features is one word");
+
 #define F(id) BIT(FEATURE_##id)
 static const struct {
     const char *name, *on, *off;

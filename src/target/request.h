@@ -28,7 +28,7 @@ typedef struct target_request {
     bool has_abi;
     bool pic;
     uint32_t small_data_limit;
-    uint32_t fixed_registers;
+    uint64_t fixed_registers;
 } target_request;
 
 /* Where a refusal goes.  Its message starts with "SOURCE: " unless that is NULL. */

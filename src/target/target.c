@@ -1,8 +1,6 @@
 /* Works out a whole target from a request, with GCC's rules for defaults and for what cannot be combined. */
 #include "target/request.h"
 
-#include <string.h>
-
 typedef struct resolver {
     target target;
     target_triple triple;
@@ -32,6 +30,11 @@ static unsigned release_of(const target *target)
     return architecture_release(target->cpu->architecture);
 }
 
+static bool has_trait(const resolver *self, cpu_trait trait)
+{
+    return self->target.cpu->traits & trait;
+}
+
 static void resolve_extensions(resolver *self)
 {
     static const uint32_t extensions[FEATURE_COUNT] = {
@@ -40,8 +43,8 @@ static void resolve_extensions(resolver *self)
 #undef FEATURE
     };
     target *target = &self->target;
-    /* GCC uses MSA only when asked, as it changes the FP mode. */
-    target->extensions = target->cpu->extensions & ~(uint32_t)ASE_MSA;
+    /* GCC uses these only when asked, as they depend on the FP mode. */
+    target->extensions = target->cpu->extensions & ~(uint32_t)(ASE_MSA | ASE_MDMX | ASE_MIPS3D);
     FOR_EACH_BIT (feature, self->on)
         target->extensions |= extensions[feature];
     target->extensions |= target->extensions & ASE_DSPR3 ? ASE_DSPR2 : 0;
@@ -92,14 +95,15 @@ static void resolve_floats(resolver *self)
 {
     target *target = &self->target;
     bool is_release6 = release_of(target) == 6;
-    bool single = choice(self, FEATURE_SINGLE_FLOAT, target->cpu->family == FAMILY_R5900);
+    bool single = choice(self, FEATURE_SINGLE_FLOAT, has_trait(self, CPU_SINGLE_FLOAT));
     target->float_abi = is_on(self, FEATURE_SOFT_FLOAT) ? FLOAT_SOFT : single ? FLOAT_SINGLE : FLOAT_HARD;
     if (target->extensions & ASE_MSA && target->float_abi != FLOAT_HARD)
         target_refuse(self->blame, "MSA needs hard double-precision floating point");
     target->fpr_mode = choose_fpr_mode(self);
     target->odd_singles = target->abi != ABI_O32 || ((release_of(target) >= 1 || target->cpu->family == FAMILY_R5900) &&
                                                      !choice(self, FEATURE_NO_ODD_SINGLES, target->fpr_mode == FPR_XX));
-    target->nan2008 = choice(self, FEATURE_NAN2008, is_release6);
+    target->nan2008 =
+        choice(self, FEATURE_NAN2008, is_release6 || (has_trait(self, CPU_NAN2008) && target->float_abi != FLOAT_SOFT));
     target->abs2008 = choice(self, FEATURE_ABS2008, is_release6);
     if (is_release6 && !(target->nan2008 && target->abs2008))
         target_refuse(self->blame, "release 6 has no legacy NaNs");
@@ -119,19 +123,11 @@ static void resolve_addressing(resolver *self, const target_request *flags)
     target->plt = !target->pic && (!target->abicalls || choice(self, FEATURE_PLT, !is_on(self, FEATURE_NO_SHARED)));
     target->xgot = is_on(self, FEATURE_XGOT);
     target->long_calls = is_on(self, FEATURE_LONG_CALLS);
+    target->interlinks = is_on(self, FEATURE_INTERLINK);
+    target->has_local_small_data = !is_on(self, FEATURE_NO_LOCAL_SDATA);
+    target->has_external_small_data = !is_on(self, FEATURE_NO_EXTERN_SDATA);
     target->small_section_limit = target->abicalls ? 0 : flags->small_data_limit;
     target->small_data_limit = is_on(self, FEATURE_NO_GPOPT) ? 0 : target->small_section_limit;
-}
-
-/* MIPS32 deprecates branch-likely, so like GCC we use it only for the processors that are known to run it well. */
-static bool favours_branch_likely(const cpu_info *cpu)
-{
-    unsigned release = architecture_release(cpu->architecture);
-    if (release == 0)
-        return cpu->family != FAMILY_LOONGSON2E && cpu->family != FAMILY_LOONGSON2F;
-    if (architecture_is_64_bit(cpu->architecture))
-        return strncmp(cpu->name, "5k", 2) == 0;
-    return release < 5 && cpu != cpu_generic(cpu->architecture);
 }
 
 static uint32_t integer_capabilities(const resolver *self)
@@ -152,10 +148,13 @@ static uint32_t integer_capabilities(const resolver *self)
         capabilities |= cpu->family >= FAMILY_OCTEON && cpu->family <= FAMILY_OCTEON3 ? HAS_OCTEON : 0;
     }
     if (release == 6)
-        return capabilities | HAS_RELEASE6;
+        return capabilities | HAS_RELEASE6 | (is_on(self, FEATURE_STRICT_ALIGN) ? 0 : HAS_MISALIGNED_ACCESS);
+    capabilities |= HAS_PARTIAL_ACCESS;
     capabilities |= release >= 1 ? HAS_MUL | HAS_MADD : 0;
-    capabilities |= cpu->architecture >= ARCH_MIPS4 ? HAS_CONDITIONAL_MOVE : 0;
-    bool is_favoured = favours_branch_likely(self->target.tune) || is_on(self, FEATURE_FIX_R10000);
+    capabilities |= cpu->architecture >= ARCH_MIPS4 ? HAS_CONDITIONAL_MOVE | HAS_INTEGER_MOVE : 0;
+    capabilities |= has_trait(self, CPU_INTEGER_MOVE) ? HAS_INTEGER_MOVE : 0;
+    bool is_favoured = (self->target.tune->traits & CPU_LIKELY) || has_trait(self, CPU_ERRATUM_R10000) ||
+                       is_on(self, FEATURE_FIX_R10000);
     if (is_mips2 && self->target.encoding == ENCODING_STANDARD && choice(self, FEATURE_BRANCH_LIKELY, is_favoured))
         capabilities |= HAS_BRANCH_LIKELY;
     return capabilities;
@@ -167,21 +166,30 @@ static uint32_t float_capabilities(const resolver *self)
     if (self->target.float_abi == FLOAT_SOFT || cpu->architecture < ARCH_MIPS4 || cpu->architecture == ARCH_MIPS32 ||
         release_of(&self->target) == 6)
         return 0;
-    bool fuses = (cpu->family >= FAMILY_GS464 && cpu->family <= FAMILY_GS264E) || strcmp(cpu->name, "r8000") == 0;
     return (is_on(self, FEATURE_NO_INDEXED) ? 0 : HAS_INDEXED_FLOAT) |
-           (fuses || is_on(self, FEATURE_NO_MADD4) ? 0 : HAS_FLOAT_MADD);
+           (has_trait(self, CPU_FUSES) || is_on(self, FEATURE_NO_MADD4) ? 0 : HAS_FLOAT_MADD);
 }
 
 static void resolve_workarounds(resolver *self)
 {
+    static const struct {
+        target_feature feature;
+        cpu_trait implied_by;
+        erratum erratum;
+    } workarounds[] = {
+        {FEATURE_FIX_VR4300, 0, FIX_VR4300},
+        {FEATURE_FIX_LOONGSON3, 0, FIX_LOONGSON3_LLSC},
+        {FEATURE_FIX_R5900, CPU_ERRATUM_R5900, FIX_R5900},
+        {FEATURE_FIX_R4000, CPU_ERRATUM_R4000, FIX_R4000},
+        {FEATURE_FIX_R4400, CPU_ERRATUM_R4400, FIX_R4000},
+        {FEATURE_FIX_R10000, CPU_ERRATUM_R10000, FIX_R10000},
+    };
     target *target = &self->target;
-    const char *name = target->cpu->name;
-    target->errata = (is_on(self, FEATURE_FIX_VR4300) ? FIX_VR4300 : 0) |
-                     (is_on(self, FEATURE_FIX_LOONGSON3) ? FIX_LOONGSON3_LLSC : 0) |
-                     (choice(self, FEATURE_FIX_R5900, target->cpu->family == FAMILY_R5900) ? FIX_R5900 : 0) |
-                     (choice(self, FEATURE_FIX_R4000, strcmp(name, "r4000") == 0) ? FIX_R4000 : 0) |
-                     (choice(self, FEATURE_FIX_R10000, strcmp(name, "r10000") == 0) ? FIX_R10000 : 0);
-    if (target->errata & FIX_R10000)
+    for (size_t i = 0; i < COUNT_OF(workarounds); i++) {
+        if (choice(self, workarounds[i].feature, has_trait(self, workarounds[i].implied_by)))
+            target->errata |= workarounds[i].erratum;
+    }
+    if ((target->errata & FIX_R10000) && target_has(target, HAS_LINKED_LOAD))
         require(self, target_has(target, HAS_BRANCH_LIKELY), "-mfix-r10000 needs a processor with branch-likely");
 
     bool traps = target_has(target, HAS_DOUBLE_ACCESS) && choice(self, FEATURE_DIVIDE_TRAPS, true);

@@ -17,7 +17,7 @@ typedef enum encoding { ENCODING_STANDARD, ENCODING_MICROMIPS, ENCODING_MIPS16 }
 typedef enum capability {
     HAS_DOUBLE_ACCESS = 1 << 0,    /* ldc1, sdc1, trunc.w, sqrt and traps: MIPS II */
     HAS_LINKED_LOAD = 1 << 1,      /* ll, sc and sync */
-    HAS_CONDITIONAL_MOVE = 1 << 2, /* movn, movz, movt, movf */
+    HAS_CONDITIONAL_MOVE = 1 << 2, /* movn, movz, movt and movf, for both banks */
     HAS_MUL = 1 << 3,              /* the three-operand multiply */
     HAS_MADD = 1 << 4,             /* madd and msub on HI and LO */
     HAS_CLZ = 1 << 5,
@@ -26,8 +26,11 @@ typedef enum capability {
     HAS_INDEXED_FLOAT = 1 << 8, /* lwxc1 and its kin */
     HAS_FLOAT_MADD = 1 << 9,    /* madd.fmt that rounds twice */
     HAS_BRANCH_LIKELY = 1 << 10,
-    HAS_SHIFT_ADD = 1 << 11, /* lsa and dlsa */
-    HAS_OCTEON = 1 << 12,    /* bit branches, pop, seq, sne and dmul */
+    HAS_SHIFT_ADD = 1 << 11,         /* lsa and dlsa */
+    HAS_OCTEON = 1 << 12,            /* bit branches, pop, seq, sne and dmul */
+    HAS_INTEGER_MOVE = 1 << 13,      /* at least movn and movz for general registers */
+    HAS_MISALIGNED_ACCESS = 1 << 14, /* by the plain loads and stores */
+    HAS_PARTIAL_ACCESS = 1 << 15,    /* lwl, lwr and their kin */
 } capability;
 
 /* Processor faults that code must steer around. */
@@ -35,7 +38,7 @@ typedef enum erratum {
     FIX_VR4300 = 1 << 0,
     FIX_R5900 = 1 << 1,
     FIX_LOONGSON3_LLSC = 1 << 2,
-    FIX_R4000 = 1 << 3,
+    FIX_R4000 = 1 << 3, /* which covers the R4400's too */
     FIX_R10000 = 1 << 4,
 } erratum;
 
@@ -63,11 +66,13 @@ typedef struct target {
     bool xgot;
     bool sym32;
     bool long_calls;
+    bool interlinks; /* a function that is only declared may be compressed */
+    bool has_local_small_data, has_external_small_data;
     uint32_t small_data_limit;    /* variables of up to this size are reached through $gp */
     uint32_t small_section_limit; /* and those of up to this size lie where other objects may do so */
 
     division_check division_check;
-    uint32_t fixed_registers; /* general registers that code must leave alone */
+    uint64_t fixed_registers; /* those that code must leave alone: general ones, then FP ones */
 } target;
 
 static inline bool target_has(const target *target, capability capability)

@@ -49,6 +49,7 @@ typedef struct machine {
     bool big_endian;
     bool is_hosted;
     bool is_debian; /* the triple is of the form that Debian's cross compilers have */
+    bool has_msa;
     bool abicalls;
     bool pic;
     words flags; /* GCC's flags that the front end, the back end and the assembler all get for these defaults */
@@ -82,7 +83,7 @@ void command_forward(const command *command, stage stage, words *line);
 
 /* machine.c */
 machine machine_resolve(const command *command, const char *linked_triple);
-const char *machine_front_end_cpu(const hilo_cpu *cpu);
+const char *machine_front_end_cpu(const machine *self);
 void machine_describe(const command *command, stage stage, words *line);
 
 /* macros.c: adds what GCC predefines and clang does not. */

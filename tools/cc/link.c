@@ -19,6 +19,9 @@ static void add_inputs_and_flags(const command *command, words *line)
         if (cc_matches(flag->name, "-mfp32 -mfpxx -mfp64 -v"))
             words_add(line, flag->text);
     }
+    /* The linker decides which common variables are small. */
+    if (command_last(command, "-G") && !command->machine.abicalls)
+        words_add(line, cc_format("-Wl,-G,%s", command_value(command, "-G")));
     /* Where executables are position-independent by default, code for a fixed address would not link. */
     if (command->machine.is_hosted && !command->machine.pic && !command_last(command, "-shared -pie -static-pie -r"))
         words_add(line, "-no-pie");

@@ -45,8 +45,7 @@ static const char *default_cpu(const char *processor, abi abi)
 {
     if (strstr(processor, "r5900"))
         return "r5900";
-    bool is_wide = abi != O32 || cc_matches(processor, "mips64* mipsisa64*");
-    return cc_format("mips%dr%d", is_wide ? 64 : 32, strstr(processor, "r6") ? 6 : 2);
+    return cc_format("mips%dr%d", abi != O32 ? 64 : 32, strstr(processor, "r6") ? 6 : 2);
 }
 
 static hilo_cpu choose_cpu(const command *command, const char *processor, abi abi)
@@ -74,17 +73,20 @@ static void check_widths(const command *command, abi abi)
 
 static void choose_floats(machine *self, const command *command)
 {
-    bool is_single_cpu = cc_matches(self->cpu.name, "r5900 r4650");
-    if (is_single_cpu && !command_last(command, "-m*-float"))
+    if (self->cpu.is_single_float && !command_last(command, "-m*-float"))
         words_add(&self->flags, "-msingle-float");
     bool is_double = command_chooses(command, "-mhard-float", "-msoft-float", true) &&
-                     command_chooses(command, "-mdouble-float", "-msingle-float", !is_single_cpu);
+                     command_chooses(command, "-mdouble-float", "-msingle-float", !self->cpu.is_single_float);
+    if (self->cpu.has_2008_nans && self->cpu.release < 6 && !command_last(command, "-mnan=* -msoft-float"))
+        words_add(&self->flags, "-mnan=2008");
+    /* Debian's GCC for release 2 keeps to FPXX whatever the processor. */
+    bool is_fp64 = self->cpu.release == 6 && !(self->is_debian && is_double && !strstr(self->triple, "r6"));
     const argument *mode = command_last(command, "-mfp32 -mfpxx -mfp64");
     if (mode)
         words_add(&self->flags, mode->text);
     else if (self->abi != O32)
         return;
-    else if (self->cpu.release == 6 || command_chooses(command, "-mmsa", "-mno-msa", false))
+    else if (is_fp64 || self->has_msa)
         words_add(&self->flags, "-mfp64");
     else /* FPXX links with whichever mode a distribution has. */
         words_add(&self->flags, self->is_hosted && is_double && self->cpu.level > 1 ? "-mfpxx" : "-mfp32");
@@ -113,11 +115,14 @@ machine machine_resolve(const command *command, const char *linked_triple)
     self.abi = choose_abi(command, self.triple, processor);
     self.cpu = choose_cpu(command, processor, self.abi);
     self.tune = tune ? find_cpu(tune, self.abi) : self.cpu;
+    self.has_msa = command_chooses(command, "-mmsa", "-mno-msa", self.cpu.has_msa);
     check_widths(command, self.abi);
     choose_floats(&self, command);
     choose_addressing(&self, command);
     if (self.cpu.dsp_revision && !command_last(command, "-mno-dsp"))
         words_add(&self.flags, self.cpu.dsp_revision > 1 ? "-mdspr2" : "-mdsp");
+    if (self.has_msa)
+        words_add(&self.flags, "-mmsa");
     return self;
 }
 
@@ -139,22 +144,25 @@ static const char *small_data_flag(const command *command)
     return cc_format("-G%s", limit ? limit : command->machine.is_hosted || command->machine.abicalls ? "0" : "8");
 }
 
-const char *machine_front_end_cpu(const hilo_cpu *cpu)
+const char *machine_front_end_cpu(const machine *self)
 {
+    const hilo_cpu *cpu = &self->cpu;
+    /* clang warns of MSA before release 5, though Loongson and Ingenic have it. */
+    if (self->has_msa && (cpu->release == 2 || cpu->release == 3))
+        return cc_format("mips%ur5", cpu->level);
     if (cc_matches(cpu->name, "octeon*"))
         return strcmp(cpu->name, "octeon") == 0 ? "octeon" : "octeon+";
-    /* clang warns of MIPS I and aborts on MIPS V, even when it only writes IR.  That of their neighbours is the same.
-     */
+    /* It warns of MIPS I and aborts on MIPS V, even when it only writes IR.  That of their neighbours is the same. */
     return cpu->level == 1 ? "mips2" : cpu->level == 5 ? "mips4" : cpu->architecture;
 }
 
 static void describe_to_front_end(const command *command, words *line)
 {
     const machine *self = &command->machine;
-    const char *cpu = machine_front_end_cpu(&self->cpu);
+    const char *cpu = machine_front_end_cpu(self);
     WORDS_ADD(line, cc_format("--target=%s", llvm_triple(self)), cc_format("-march=%s", cpu));
     /* Unlike GCC, clang lets -mnan=2008 imply -mabs=2008. */
-    if (self->cpu.release < 6 && command_last(command, "-mnan=2008"))
+    if (self->cpu.release < 6 && (command_last(command, "-mnan=2008") || self->cpu.has_2008_nans))
         words_add(line, "-mabs=legacy");
     WORDS_ADD(line, self->abicalls ? NULL : "-mno-abicalls", self->pic ? "-fPIE" : "-fno-pic");
 }

@@ -19,7 +19,7 @@ static const struct {
     {"-mloongson-ext2", "-mno-loongson-ext2", "gs?64e", "__mips_loongson_ext2", "1"},
     {"-mloongson-ext", "-mno-loongson-ext", "loongson3a gs*", "__mips_loongson_ext_rev", "1"},
     {"-mloongson-ext2", "-mno-loongson-ext2", "gs?64e", "__mips_loongson_ext_rev", "2"},
-    {"-mmsa", "-mno-msa", "", "__mips_msa_width", "128"},
+    {"-mmsa", "-mno-msa", "gs264e", "__mips_msa_width", "128"},
 };
 
 static void redefine(words *line, const char *name, const char *value)
@@ -50,8 +50,9 @@ static void define_processor(const char *prefix, const char *name, words *line)
     redefine(line, processor_macro(prefix, name), "1");
 }
 
-static void define_architecture(const hilo_cpu *cpu, words *line)
+static void define_architecture(const machine *machine, words *line)
 {
+    const hilo_cpu *cpu = &machine->cpu;
     redefine(line, "__mips", cc_format("%u", cpu->level));
     redefine(line, "_MIPS_ISA", cc_format("_MIPS_ISA_MIPS%u", cpu->level));
     if (cpu->release)
@@ -59,10 +60,7 @@ static void define_architecture(const hilo_cpu *cpu, words *line)
     else
         words_add(line, "-U__mips_isa_rev");
     words_add(line, cc_format("-U%s", processor_macro("_MIPS_ARCH", cpu->architecture)));
-    if (cpu->level == 1 || cpu->level == 5)
-        words_add(line, cc_format("-U%s", processor_macro("_MIPS_ARCH", machine_front_end_cpu(cpu))));
-    if (cc_matches(cpu->name, "octeon?"))
-        words_add(line, "-U_MIPS_ARCH_OCTEONP");
+    words_add(line, cc_format("-U%s", processor_macro("_MIPS_ARCH", machine_front_end_cpu(machine))));
     if (cpu->level < 4 || cpu->release == 6 || strcmp(cpu->architecture, "mips32") == 0)
         redefine(line, "__mips_no_madd4", "1");
 }
@@ -72,7 +70,7 @@ void macros_define(const command *command, const language *language, words *line
     const machine *machine = &command->machine;
     if (command_last(command, "-undef"))
         return;
-    define_architecture(&machine->cpu, line);
+    define_architecture(machine, line);
     define_processor("_MIPS_ARCH", machine->cpu.name, line);
     define_processor("_MIPS_TUNE", machine->tune.name, line);
     define_traditional(command, machine->abi == O32 ? "R3000" : "R4000", line);

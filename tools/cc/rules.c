@@ -52,14 +52,16 @@ static const struct {
     {BACK_END, "-mplt -mno-plt -mxgot -mno-xgot -mlong-calls -mno-long-calls -mgpopt -mno-gpopt -mllsc -mno-llsc "
                "-mbranch-likely -mno-branch-likely -mcheck-zero-division -mno-check-zero-division -mdivide-traps "
                "-mdivide-breaks -mlxc1-sxc1 -mno-lxc1-sxc1 -mfix4300 -mfix-r4000 -mno-fix-r4000 -mfix-r10000 "
-               "-mno-fix-r10000 -mstrict-align -mno-strict-align -mips3d -mno-mips3d -ffixed-*"},
+               "-mno-fix-r10000 -mstrict-align -mno-strict-align -mips3d -mno-mips3d -ffixed-* "
+               "-mfix-r4400 -mno-fix-r4400 -mlocal-sdata -mno-local-sdata -mextern-sdata -mno-extern-sdata "
+               "-minterlink-compressed -mno-interlink-compressed"},
     {ASSEMBLER, "-mloongson-* -mno-loongson-*"},
     {NO_STAGE, "-mexplicit-relocs -mno-explicit-relocs -msplit-addresses -mno-split-addresses -mrelax-pic-calls "
                "-mno-relax-pic-calls -mmemcpy -mno-memcpy -mbranch-cost=* -mimadd -mno-imadd -mmad -mno-mad -mlra "
                "-mno-lra -mfused-madd -mfp-exceptions -mno-fp-exceptions -mframe-header-opt -mno-frame-header-opt "
                "-mload-store-pairs -mno-load-store-pairs -mvr4130-align -mno-vr4130-align -mcompact-branches=* "
-               "-minterlink-* -mno-interlink-* -mlocal-sdata -mextern-sdata -mno-embedded-data -mno-paired-single "
-               "-mno-uninit-const-in-rodata -mcode-readable=yes -munaligned-access -mno-flip-mips16 -mno-fix* "
+               "-mcode-readable=pcrel -mno-embedded-data -mno-paired-single "
+               "-mno-uninit-const-in-rodata -mcode-readable=yes -mno-flip-mips16 -mno-fix* "
                "-mr10k-cache-barrier=none -mno-mcount-ra-address"},
     {REFUSED, "-m*"},
 
@@ -106,7 +108,7 @@ static const struct {
                "-gno-variable-location-views -ginline-points -gno-inline-points -gas-loc*-support"},
 };
 
-/* GCC's long names for flags that clang would take, but that are not the front end's alone. */
+/* Other names for flags: GCC's long ones, which clang would take as its own, and old ones. */
 static const struct {
     const char *long_name, *name;
 } synonyms[] = {
@@ -134,6 +136,11 @@ static const struct {
     {"--verbose", "-v"},
     {"--write-dependencies", "-MD"},
     {"--write-user-dependencies", "-MMD"},
+    {"-minterlink-mips16", "-minterlink-compressed"},
+    {"-mno-fused-madd", "-ffp-contract=off"},
+    {"-mno-interlink-mips16", "-mno-interlink-compressed"},
+    {"-mno-unaligned-access", "-mstrict-align"},
+    {"-munaligned-access", "-mno-strict-align"},
 };
 
 static const char *usual_spelling(const char *text)

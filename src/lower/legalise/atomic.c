@@ -5,7 +5,6 @@
 #include "isa/isa.h"
 #include "lower/legalise/legaliser.h"
 
-enum { ADDRESS_REGISTER = 8, OPERAND_REGISTER, EXPECTED_REGISTER, MASK_REGISTER };
 enum { SEQUENTIAL_ORDER = 5 }; /* __ATOMIC_SEQ_CST */
 
 static void fence(legaliser *self, unsigned flags)
@@ -48,29 +47,44 @@ static ir_value into_field(legaliser *self, const field *field, run value)
     return opt_binary(self->builder, IR_SHL, integer_as(self, value, field->type, false), field->shift);
 }
 
+/* Gives the loop a register that is not reserved, and takes it from `spare`.  Temporaries come first. */
+static uint8_t take_register(legaliser *self, register_set *spare)
+{
+    const register_set temporaries = *spare & ~low_mask(REG_A3 + 1);
+    if (!*spare)
+        REFUSE(self, "too few registers are left for an atomic operation");
+    uint8_t reg = (uint8_t)trailing_zeros(temporaries ? temporaries : *spare);
+    *spare &= ~BIT(reg);
+    return reg;
+}
+
+static uint8_t pass_input(legaliser *self, mach_site *site, register_set *spare, ir_value input)
+{
+    if (input == NONE)
+        return REG_ZERO;
+    uint8_t reg = take_register(self, spare);
+    set_register(self, reg, input);
+    site->reads |= BIT(reg);
+    return reg;
+}
+
 static run linked_loop(legaliser *self, mach_atomic loop, ir_value address, run operand, run expected)
 {
     field field = find_field(self, address, type_width(operand.type) / 8);
-    const ir_value inputs[] = {field.address, into_field(self, &field, operand), NONE, field.mask};
+    ir_value stored = into_field(self, &field, operand);
     ir_value compared = loop.is_compare_swap ? into_field(self, &field, expected) : NONE;
-    mach_site site = {.results = BIT(REG_V0), .writes = BIT(REG_V0) | BIT(REG_V1) | BIT(REG_AT)};
-    for (unsigned i = 0; i < COUNT_OF(inputs); i++) {
-        ir_value input = ADDRESS_REGISTER + i == EXPECTED_REGISTER ? compared : inputs[i];
-        if (input != NONE) {
-            set_register(self, ADDRESS_REGISTER + i, input);
-            site.reads |= BIT(ADDRESS_REGISTER + i);
-        }
-    }
+    register_set spare = self->machine->allocatable & GENERAL_REGISTERS & ~self->machine->callee_saved & ~BIT(REG_RA);
     loop.is_doubleword = field.type == TYPE_I64;
-    loop.address = ADDRESS_REGISTER;
-    loop.operand = OPERAND_REGISTER;
-    loop.expected = loop.is_compare_swap ? EXPECTED_REGISTER : REG_ZERO;
-    loop.mask = field.mask == NONE ? REG_ZERO : MASK_REGISTER;
-    loop.old = REG_V0;
-    loop.scratch = REG_V1;
+    loop.old = spare & BIT(REG_V0) ? REG_V0 : take_register(self, &spare);
+    spare &= ~BIT(REG_V0);
+    mach_site site = {.results = BIT(loop.old), .writes = BIT(loop.old) | BIT(REG_AT)};
+    loop.address = pass_input(self, &site, &spare, field.address);
+    loop.operand = pass_input(self, &site, &spare, stored);
+    loop.expected = pass_input(self, &site, &spare, compared);
+    loop.mask = pass_input(self, &site, &spare, field.mask);
     site.atomic = loop;
     reach_site(self, MACH_ATOMIC, add_site(self, site));
-    ir_value old = get_register(self, REG_V0, field.type);
+    ir_value old = get_register(self, loop.old, field.type);
     return run_of(self, operand.type, opt_binary(self->builder, IR_LSHR, old, field.shift));
 }
 
@@ -98,6 +112,13 @@ static run through_library(legaliser *self, const ir_node *node, type_id bits, r
     if (node->op == IR_STORE)
         return call_runtime(self, RUNTIME_ATOMIC_STORE_8 + size / 16, TYPE_VOID,
                             (const run[]){address, values[0], order}, 3);
+    /* As for GCC's MIPS16 code, libgcc has these, so that it needs no libatomic. */
+    if (self->target->encoding == ENCODING_MIPS16 && size <= 4) {
+        const run words[] = {address, integer_resize(self, values[0], TYPE_I32, false),
+                             integer_resize(self, values[1], TYPE_I32, false)};
+        run old = call_runtime(self, RUNTIME_SYNC_SWAP_1 + trailing_zeros(size), TYPE_I32, words, COUNT_OF(words));
+        return integer_resize(self, old, bits, false);
+    }
     memory_place expected = stack_temporary(self, size, MIN(size, target_stack_alignment(self->target)));
     memory_store(self, expected, values[0]);
     run desired = size < 4 ? integer_resize(self, values[1], TYPE_I32, false) : values[1];

@@ -24,7 +24,7 @@ void memory_access(legaliser *self, ir_node *access, memory_place place, unsigne
         place.offset = 0;
     }
     unsigned logarithm = trailing_zeros(size);
-    bool is_aligned = place.alignment >= logarithm || target_has(self->target, HAS_RELEASE6);
+    bool is_aligned = place.alignment >= logarithm || target_has(self->target, HAS_MISALIGNED_ACCESS);
     *access = (ir_node){.flags = place.flags,
                         .variant = (uint8_t)logarithm,
                         .alignment = (uint8_t)(is_aligned ? logarithm : place.alignment),
@@ -34,15 +34,15 @@ void memory_access(legaliser *self, ir_node *access, memory_place place, unsigne
 
 static bool is_aligned_for(const legaliser *self, memory_place place, unsigned size)
 {
-    return BIT(place.alignment) >= size || target_has(self->target, HAS_RELEASE6);
+    return BIT(place.alignment) >= size || target_has(self->target, HAS_MISALIGNED_ACCESS);
 }
 
-/* The size of the first access for `size` bytes.  Words need no alignment, thanks to lwl and lwr. */
+/* The size of the first access for `size` bytes.  Words need no alignment where there are lwl and lwr. */
 static unsigned first_access(const legaliser *self, memory_place place, uint64_t size)
 {
     unsigned largest = 1U << (63 - leading_zeros(MIN(size, target_word_size(self->target))));
-    if (self->target->encoding == ENCODING_MIPS16) /* which lacks them */
-        return MIN(largest, 1U << MIN(place.alignment, 2));
+    if (!target_has(self->target, HAS_PARTIAL_ACCESS | HAS_MISALIGNED_ACCESS))
+        return MIN(largest, 1U << MIN(place.alignment, 3));
     return largest == 2 && !is_aligned_for(self, place, 2) ? 1 : largest;
 }
 

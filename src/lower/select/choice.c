@@ -67,7 +67,8 @@ mach_register select_choice(selector *self, const ir_node *node)
     mach_class class = class_of(node->type);
     if (is_release6(self) && class != CLASS_VECTOR)
         return (mach_class_is_general(class) ? release6_integer : release6_float)(self, node, class);
-    if (target_has(self->target, HAS_CONDITIONAL_MOVE) && class != CLASS_VECTOR)
+    bool is_integer = mach_class_is_general(class) && node_at(self, node->a)->op != IR_FCOMPARE;
+    if (target_has(self->target, is_integer ? HAS_INTEGER_MOVE : HAS_CONDITIONAL_MOVE) && class != CLASS_VECTOR)
         return conditional_move(self, node, class);
     mach_insn insn = {.op = MACH_MOVE_IF, .flags = MACH_TIED, .immediate = (int32_t)class};
     insn.uses[0] = operand(self, node->c);

@@ -23,7 +23,7 @@
 ; RUN: not hilo llc %s -o out -mcpu 2>> errors
 ; RUN: not hilo llc -filetype=coff %s -o out 2>> errors
 ; RUN: not hilo llc -print-after=nothing %s -o out 2>> errors
-; RUN: not hilo llc -ffixed-f2 %s -o out 2>> errors
+; RUN: not hilo llc -ffixed-f32 %s -o out 2>> errors
 ; RUN: not hilo llc %s %s -o out 2>> errors
 ; RUN: not hilo llc absent.ll -o out 2>> errors
 ; RUN: not hilo llc %s -o absent/out 2>> errors
@@ -36,7 +36,7 @@
 ; BAD-NEXT: hilo: error: the flag '-mcpu' needs a value
 ; BAD-NEXT: hilo: error: the flag '-filetype' needs asm or obj, not 'coff'
 ; BAD-NEXT: hilo: error: the flag '-print-after=nothing' needs one of the passes
-; BAD-NEXT: hilo: error: the flag '-ffixed-f2' needs a general register
+; BAD-NEXT: hilo: error: the flag '-ffixed-f32' needs a general or floating-point register
 ; BAD-NEXT: hilo: error: more than one input
 ; BAD-NEXT: hilo: error: cannot read absent.ll: No such file
 ; BAD-NEXT: hilo: error: cannot write absent/out: No such file

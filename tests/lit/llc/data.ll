@@ -54,4 +54,4 @@ define internal void @start() nounwind {
 ; RUN:   | FileCheck %s --check-prefix=SMALL
 ; SMALL-DAG: .sdata 00000004 number
 ; SMALL-DAG: .bss 00000190 zeros
-; SMALL-DAG: .rodata 00000004 pointer
+; SMALL-DAG: .sdata 00000004 pointer
