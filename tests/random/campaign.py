@@ -10,6 +10,7 @@ Each seed runs on the next of the targets in turn, with all verifiers on.
 
 import argparse
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -56,7 +57,14 @@ def check(seed: int, module: Path, expected: str, kind: Kind, machine: Machine, 
                 return "refused"
             raise
         return "passed"
-    found = machine.result(module, folder)
+    try:
+        found = machine.result(module, folder)
+    except Failure as failure:
+        if machine.target.abi == "o32" and re.search(r"undefined reference to `__[a-z]+tf", str(failure)):
+            return "compiled, but o32's libgcc lacks fp128"
+        if "MIPS16 code with hard float cannot pass a result" in str(failure):
+            return "refused"
+        raise
     if found == expected:
         return "passed"
     if kind.second_opinion and found == kind.second_opinion(seed, machine, folder):
@@ -66,8 +74,9 @@ def check(seed: int, module: Path, expected: str, kind: Kind, machine: Machine, 
     raise Failure(f"line {line} is {wrong!r}, not {right!r}")
 
 
-def try_seed(options: argparse.Namespace, seed: int) -> str:
-    machine = machine_for(seed, options)
+def try_seed(options: argparse.Namespace, seed: int) -> tuple[str, int]:
+    """Gives a verdict, and the number of programs that it is for."""
+    kind, machine = KINDS[options.kind], machine_for(seed, options)
     with tempfile.TemporaryDirectory() as name:
         folder = options.keep / str(seed) if options.keep else Path(name)
         folder.mkdir(parents=True, exist_ok=True)
@@ -75,10 +84,10 @@ def try_seed(options: argparse.Namespace, seed: int) -> str:
         try:
             module, expected = prepare(seed, options, folder)
             verdict = "failed"
-            return check(seed, module, expected, KINDS[options.kind], machine, folder)
+            return check(seed, module, expected, kind, machine, folder), kind.count_programs(expected)
         except Failure as failure:
             print(f"seed {seed} {verdict} on {machine.run}, {machine.relocation_model}: {failure}", flush=True)
-            return verdict
+            return verdict, 1
 
 
 def parse_options(scratch: Path) -> argparse.Namespace:
@@ -110,9 +119,10 @@ def hunt(options: argparse.Namespace, scratch: Path) -> bool:
     for seed in seeds[: len(options.on)] if kind.judge else []:
         machine_for(seed, options).build_run_time()
     with ProcessPoolExecutor(options.jobs) as pool:
-        verdicts = list(pool.map(partial(try_seed, options), seeds))
+        verdicts, numbers = zip(*pool.map(partial(try_seed, options), seeds), strict=True)
     counts = Counter({"passed": 0, "failed": 0})
-    counts.update(verdicts)
+    for verdict, number in zip(verdicts, numbers, strict=True):
+        counts[verdict] += number
     print(f"{options.kind}: {', '.join(f'{count} {verdict}' for verdict, count in counts.items())}", flush=True)
     if counts["failed"] and options.shrink:
         seed = seeds[verdicts.index("failed")]

@@ -1,6 +1,10 @@
-"""Csmith's programs: their making, their IR, and what LLVM and GCC make of them."""
+"""Csmith's programs: their making, their IR, and what LLVM and GCC make of them.
+
+Starting the tools takes longer than compiling a program, so several programs share a module.
+"""
 
 import random
+import re
 from pathlib import Path
 
 from machine import INPUTS, Failure, Machine, output
@@ -15,7 +19,9 @@ SIZES = {
 # Each of these is used for one program in four.
 FEATURES = ["--no-pointers", "--no-volatiles"]
 LEAST_BYTES = 3000
-STATUS_ENDLESS = 3  # as in Inputs/start.c
+# These two are as in Inputs/start.c.
+PROGRAM_COUNT = 8
+ENDLESS = "endless"
 C_FLAGS = ["-w", "-ffreestanding", "-fbuiltin", f"-I{INPUTS}"]
 
 
@@ -29,42 +35,46 @@ def result_of(compiler: list[str], source: str, machine: Machine, folder: Path) 
     return machine.link_and_run(folder / "peer.o", folder)
 
 
-def draw_source(rng: random.Random, folder: Path) -> str:
+def draw_source(rng: random.Random, number: int, folder: Path) -> str:
     text = ""
     while len(text) < LEAST_BYTES:
         options = rng.choices(list(SIZES), list(SIZES.values()))[0].split()
         options += [feature for feature in FEATURES if rng.random() < 0.25]
         text = output("csmith", *options, "--seed", str(rng.getrandbits(31)), "--concise", "--no-argc", folder=folder)
+    text = re.sub(r"\b(g_\d+|func_\d+|[SU]\d+|main|__undefined)\b", rf"\1_{number}", text)
     # clang folds most of a program whose variables are all static.
     return text.replace("\nstatic ", "\n") if rng.random() < 0.6 else text
 
 
-def reference(machine: Machine, folder: Path) -> str:
-    """LLVM's back end takes a third of GCC's time, and shares hilo's IR."""
-    try:
-        return result_of(clang_for(machine), "test.bc", machine, folder)
-    except Failure as failure:
-        if failure.status == STATUS_ENDLESS:
-            raise
-        return result_of(machine.gcc, "test.c", machine, folder)
+def result_of_gcc(machine: Machine, folder: Path) -> str:
+    return result_of(machine.gcc, "test.c", machine, folder)
+
+
+def write_source(seed: int, folder: Path) -> None:
+    rng = random.Random(seed)
+    (folder / "test.c").write_text("".join(draw_source(rng, number, folder) for number in range(PROGRAM_COUNT)))
 
 
 def make(seed: int, machine: Machine, folder: Path) -> str:
-    """Draws until test.bc is a program that ends, and gives its result."""
-    rng = random.Random(seed)
+    write_source(seed, folder)
     flags = [f"-O{machine.level}", *C_FLAGS, "-Wno-incompatible-pointer-types", "-Wno-int-conversion"]
     # With inlining, little but main is left.
     flags += ["-fno-finite-loops", *(["-fno-inline-functions"] if seed % 3 else [])]
-    while True:
-        (folder / "test.c").write_text(draw_source(rng, folder))
-        output(*clang_for(machine), *flags, "-c", "-emit-llvm", "test.c", "-o", "test.bc", folder=folder)
-        try:
-            return reference(machine, folder)
-        except Failure as failure:
-            if failure.status != STATUS_ENDLESS:
-                raise
+    output(*clang_for(machine), *flags, "-c", "-emit-llvm", "test.c", "-o", "test.bc", folder=folder)
+    try:
+        # LLVM's back end takes a third of GCC's time.
+        expected = result_of([*clang_for(machine), "-fsanitize-coverage=bb,no-prune"], "test.bc", machine, folder)
+    except Failure:
+        expected = result_of_gcc(machine, folder)
+    if endless := [f"--func=main_{number}" for number, line in enumerate(expected.split()) if line == ENDLESS]:
+        output("llvm-extract", "--delete", *endless, "test.bc", "-o", "test.bc", folder=folder)
+    return expected
 
 
 def second_opinion(seed: int, machine: Machine, folder: Path) -> str:
-    make(seed, machine, folder)
-    return result_of(machine.gcc, "test.c", machine, folder)
+    write_source(seed, folder)
+    return result_of_gcc(machine, folder)
+
+
+def count_programs(expected: str) -> int:
+    return PROGRAM_COUNT - expected.count(ENDLESS)

@@ -14,7 +14,7 @@ from writer import DOUBLE, I1, I8, I16, I32, I64, POINTER, Type, Value, Writer
 
 WORDS = [I8, I16, I32, I32, I64]
 ODD = [Type(f"i{width}") for width in (1, 3, 7, 13, 17, 24, 31, 33, 48, 63, 65, 96, 127, 128, 128, 200)]
-FLOATS = [Type(name) for name in ("half", "float", "float", "float", "double", "double", "double", "fp128")]
+FLOATS = [Type(name) for name in ("half", "float", "float", "float", "double", "double", "double")]
 MSA = [Type(scalar, 128 // Type(scalar).width) for scalar in ("i8", "i16", "i32", "i64", "float", "double")]
 DSP = [Type("i8", 4), Type("i16", 2)]
 ODD_VECTORS = [
@@ -28,7 +28,7 @@ THEMES = [
     MSA,
     DSP * 3 + WORDS,
     MSA + ODD_VECTORS,
-    WORDS * 3 + ODD + FLOATS + MSA,
+    WORDS * 3 + ODD + FLOATS + MSA + [Type("fp128")] * 3,
 ]
 UPDATES = ["xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap"]
 ATTRIBUTES = ["", "", "", "optsize", "minsize optsize", '"frame-pointer"="all"']

@@ -54,11 +54,19 @@ class Kind:
     seed_count: int  # in the whole campaign
     is_portable: bool = True  # one module serves all targets
     second_opinion: Maker | None = None  # for when the reference itself may be wrong
+    count_programs: Callable[[str], int] = lambda expected: 1
 
 
 KINDS = {
     "edges": Kind(make_edges, on_host, 512),
     "stress": Kind(make_stress, None, 2000),
     "ir": Kind(make_ir, on_host, 2000),
-    "csmith": Kind(csmith.make, on_target, 10000, is_portable=False, second_opinion=csmith.second_opinion),
+    "csmith": Kind(
+        csmith.make,
+        on_target,
+        1450,
+        is_portable=False,
+        second_opinion=csmith.second_opinion,
+        count_programs=csmith.count_programs,
+    ),
 }

@@ -2,9 +2,7 @@
 #include <asm/unistd.h>
 #include <stdint.h>
 
-enum { BLOCK_LIMIT = 200000, CPU_SECONDS = 3, VIRTUAL_TIMER = 1, STATUS_ENDLESS = 3, THREAD_POINTER_BIAS = 0x7000 };
-
-int main(void);
+enum { BLOCK_LIMIT = 200000, CPU_SECONDS = 3, VIRTUAL_TIMER = 1, THREAD_POINTER_BIAS = 0x7000 };
 
 static void call_system(long number, long first, long second, long third)
 {
@@ -50,6 +48,29 @@ void print_checksum(void)
     putchar('\n');
 }
 
+typedef int program(void);
+__attribute__((weak)) program main_0, main_1, main_2, main_3, main_4, main_5, main_6, main_7;
+static void *way_out[5];
+static int block_count;
+
+static __attribute__((noinline)) void run_if_it_ends(program *each)
+{
+    checksum = block_count = 0;
+    if (!each || __builtin_setjmp(way_out))
+        puts("endless");
+    else
+        each();
+}
+
+// For a module of Csmith's programs.  Those that the reference finds endless are then deleted from it.
+__attribute__((weak)) int main(void)
+{
+    program *const programs[] = {main_0, main_1, main_2, main_3, main_4, main_5, main_6, main_7};
+    for (unsigned i = 0; i < sizeof programs / sizeof *programs; i++)
+        run_if_it_ends(programs[i]);
+    return 0;
+}
+
 // The C library's own would bring in all of its start-up code.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 uintptr_t __stack_chk_guard;
@@ -62,9 +83,8 @@ void __stack_chk_fail(void)
 // -fsanitize-coverage calls this in each block.  Unlike a clock, it stops the same programs on every machine.
 void __sanitizer_cov_trace_pc(void)
 {
-    static int block_count;
     if (++block_count == BLOCK_LIMIT)
-        call_system(__NR_exit, STATUS_ENDLESS, 0, 0);
+        __builtin_longjmp(way_out, 1);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
