@@ -2,14 +2,21 @@
 #ifndef HILO_BASE_BITS_H
 #define HILO_BASE_BITS_H
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define BIT(index) ((uint64_t)1 << (index))
+
+/* For the steps of the hottest loops, whose state then stays in registers, and for the detours from them. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* The absent index. */
 #define NONE UINT32_MAX
@@ -74,8 +81,23 @@ static inline uint64_t align_up(uint64_t value, uint64_t alignment)
     return (value + alignment - 1) & ~(alignment - 1);
 }
 
+static inline uint32_t load_integer32(const uint8_t *bytes, bool big_endian)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return big_endian ? be32toh(word) : le32toh(word);
+}
+
+static inline void store_integer32(uint8_t *bytes, uint32_t value, bool big_endian)
+{
+    uint32_t word = big_endian ? htobe32(value) : htole32(value);
+    memcpy(bytes, &word, sizeof word);
+}
+
 static inline uint64_t load_integer(const uint8_t *bytes, unsigned size, bool big_endian)
 {
+    if (size == sizeof(uint32_t))
+        return load_integer32(bytes, big_endian);
     uint64_t value = 0;
     for (unsigned i = 0; i < size; i++)
         value |= (uint64_t)bytes[big_endian ? size - 1 - i : i] << 8 * i;
@@ -84,6 +106,10 @@ static inline uint64_t load_integer(const uint8_t *bytes, unsigned size, bool bi
 
 static inline void store_integer(uint8_t *bytes, uint64_t value, unsigned size, bool big_endian)
 {
+    if (size == sizeof(uint32_t)) {
+        store_integer32(bytes, (uint32_t)value, big_endian);
+        return;
+    }
     for (unsigned i = 0; i < size; i++)
         bytes[big_endian ? size - 1 - i : i] = (uint8_t)(value >> 8 * i);
 }

@@ -208,6 +208,16 @@ static void find_frequencies(arena *arena, cfg *graph)
     spread_frequencies(graph, 0, rounds);
 }
 
+void cfg_analyse_briefly(arena *arena, cfg *graph)
+{
+    find_dominators(graph, NEW_UNSET(arena, uint32_t, graph->block_count));
+    graph->loop_count = 1;
+    graph->loops = NEW(arena, cfg_loop);
+    graph->loops->tree_size = 1;
+    for (uint32_t block = 0; block < graph->block_count; block++)
+        graph->blocks[block].frequency = 1;
+}
+
 void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline)
 {
     uint32_t *scratch = NEW_UNSET(arena, uint32_t, graph->block_count);

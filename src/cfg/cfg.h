@@ -55,6 +55,8 @@ typedef struct cfg {
 
 /* Orders the blocks and links the edges.  The rest is left for cfg_analyse. */
 cfg cfg_order(arena *arena, const cfg_outline *outline);
+/* Finds dominators alone, and takes all blocks to run once. */
+void cfg_analyse_briefly(arena *arena, cfg *graph);
 /* Finds dominators, loops, probabilities and frequencies. */
 void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline);
 

@@ -39,7 +39,9 @@ static void compile_function(worker *worker, uint32_t task, void *data)
     if (job->reports)
         job->reports[task] = record.text;
     uint64_t start = nanoseconds ? pass_clock() : 0;
-    job->codes[task] = emit_function(&worker->kept, job->plan, function, job->form);
+    emit_layouts **layouts = &job->layouts[worker->index];
+    *layouts = *layouts ? *layouts : emit_new_layouts(&worker->kept);
+    job->codes[task] = emit_function(&worker->kept, *layouts, job->plan, function, job->form);
     if (nanoseconds)
         nanoseconds[STAGE_ENCODE] += pass_clock() - start;
 }
@@ -51,6 +53,7 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     job->plan = plan_module(module, targets.whole, targets.functions, options->plan);
     job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : job->plan->has_assembly ? EMIT_OWN_TEXT : EMIT_OBJECT;
     job->codes = NEW_UNSET(&job->arena, const emit_code *, job->plan->function_count);
+    job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, crew_size(job->crew));
     if (options->passes.print_after || options->passes.draws_cfg)
         job->reports = NEW_ARRAY(&job->arena, buffer, job->plan->function_count);
     job_end_stage(job, STAGE_PLAN);

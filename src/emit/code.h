@@ -94,7 +94,7 @@ typedef struct emit_walk {
 } emit_walk;
 
 /* These fill in the contents, calling the functions below as they pass each instruction. */
-void emit_encode(emit_walk *walk, arena *kept);
+void emit_encode(emit_walk *walk, arena *kept, emit_layouts *layouts);
 void emit_print(emit_walk *walk, arena *kept, emit_form form);
 
 /* Notes a call.  Returns whether it starts a region. */

@@ -1,4 +1,5 @@
 /* Encodes a finished function.  Branches within it are resolved here; all else becomes a fixup or a near call. */
+#include "emit/layouts.h"
 #include "emit/operands.h"
 
 static void add_fixup(emit_walk *walk, emit_fixup fixup)
@@ -52,84 +53,36 @@ static int32_t block_operand(emit_walk *walk, const mach_insn *insn)
     return 0;
 }
 
-/* The bits of an instruction that refers to something. */
-static uint32_t encode_referring(emit_walk *walk, const mach_insn *insn)
+/* Notes what an instruction refers to, and returns the number that stands for it meanwhile. */
+NEVER_INLINE static int32_t resolve(emit_walk *walk, const mach_insn *insn)
+{
+    reference_kind kind = mach_reference_kind(insn->reference);
+    if (kind == REFERS_TO_BLOCK)
+        return block_operand(walk, insn);
+    if (kind == REFERS_TO_SITE)
+        encode_call(walk, insn);
+    else
+        add_fixup(walk, emit_modified_operand(walk, insn));
+    return 0;
+}
+
+NEVER_INLINE static uint32_t encode_by_operands(const mach_insn *insn, int32_t number)
 {
     int64_t values[ISA_MAX_OPERANDS];
-    reference_kind kind = mach_reference_kind(insn->reference);
-    emit_operand_values(insn, 0, values);
-    if (kind == REFERS_TO_SITE) {
-        encode_call(walk, insn);
-    } else if (kind != REFERS_TO_BLOCK) {
-        add_fixup(walk, emit_modified_operand(walk, insn));
-    } else {
-        /* A branch may have a number besides its target, such as the bit that bbit0 tests. */
-        emit_operand_values(insn, insn->immediate, values);
-        values[isa_symbolic_operand(insn->op)] = block_operand(walk, insn);
-    }
+    bool is_branch = mach_reference_kind(insn->reference) == REFERS_TO_BLOCK;
+    /* A branch may have a number besides its target, such as the bit that bbit0 tests. */
+    emit_operand_values(insn, is_branch ? insn->immediate : number, values);
+    if (is_branch)
+        values[isa_symbolic_operand(insn->op)] = number;
     return isa_encode(insn->op, values);
 }
 
-/* Where a row keeps each part of a machine instruction, if that is as simple as a shift.  Walking the operands of every
- * instruction would be several times slower, through mispredicted branches. */
-typedef struct row_layout {
-    uint16_t op; /* plus one; 0 for none yet */
-    bool is_simple;
-    uint8_t number_shift;
-    uint32_t number_mask;
-    uint32_t factors[1 + MACH_USES]; /* for def and the uses: the lowest bit of the field, or 0 */
-} row_layout;
-
-enum { REMEMBERED_LAYOUTS = 64 };
-
-static row_layout find_layout(const mach_insn *insn)
+/* Returns the size. */
+NEVER_INLINE static unsigned store_compressed(uint8_t *place, isa_op op, uint32_t bits, bool big_endian)
 {
-    row_layout layout = {.op = (uint16_t)(insn->op + 1), .is_simple = true};
-    unsigned next_use = 1 + ((insn->flags & MACH_TIED) != 0);
-    for (const isa_use *use = isa_rows[insn->op].operands; *use; use++) {
-        const isa_operand *operand = isa_operand_of(*use);
-        bool is_register = operand->type == ISA_REGISTER;
-        layout.is_simple &=
-            operand->coding <= CODING_LAST_PLAIN && !operand->bias && !operand->scale &&
-            (is_register ? (1U << operand->class & ALLOCATED_CLASSES) && operand->width == 5 && operand->mask
-                         : !layout.number_mask);
-        if (is_register && layout.is_simple) {
-            layout.factors[*use & ISA_WRITTEN ? 0 : next_use++] = 1U << operand->shift;
-        } else {
-            layout.number_shift = operand->shift;
-            layout.number_mask = operand->mask;
-        }
-    }
-    return layout;
-}
-
-static uint32_t encode_plain(row_layout *layouts, const mach_insn *insn)
-{
-    row_layout *layout = &layouts[insn->op % REMEMBERED_LAYOUTS];
-    if (layout->op != insn->op + 1)
-        *layout = find_layout(insn);
-    if (!layout->is_simple) {
-        int64_t values[ISA_MAX_OPERANDS];
-        emit_operand_values(insn, insn->immediate, values);
-        return isa_encode(insn->op, values);
-    }
-    uint32_t bits = isa_rows[insn->op].bits | ((uint32_t)insn->immediate << layout->number_shift & layout->number_mask);
-    bits |= (insn->def & REGISTER_NUMBER_MASK) * layout->factors[0];
-    for (unsigned i = 0; i < MACH_USES; i++)
-        bits |= (insn->uses[i] & REGISTER_NUMBER_MASK) * layout->factors[1 + i];
-    return bits;
-}
-
-static void store_instruction(uint8_t *place, isa_op op, uint32_t bits, bool big_endian)
-{
-    if (isa_encoding(op) == ENCODING_STANDARD && big_endian) {
-        store_integer(place, bits, 4, true);
-    } else if (isa_encoding(op) == ENCODING_STANDARD) {
-        store_integer(place, bits, 4, false);
-    } else {
-        for (unsigned i = 0; i < isa_size(op); i += 2)
-            store_integer(place + i, bits >> 8 * (isa_size(op) - 2 - i), 2, big_endian);
-    }
+    for (unsigned i = 0; i < isa_size(op); i += 2)
+        store_integer(place + i, bits >> 8 * (isa_size(op) - 2 - i), 2, big_endian);
+    return isa_size(op);
 }
 
 /* The parts of MIPS16's pools. */
@@ -148,24 +101,37 @@ static void encode_data(emit_walk *walk, uint8_t *bytes, const mach_insn *insn)
     walk->offset += size;
 }
 
-void emit_encode(emit_walk *walk, arena *kept)
+NEVER_INLINE static void encode_pseudo(emit_walk *walk, uint8_t *bytes, const mach_insn *insn)
+{
+    if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
+        emit_note_unwinding(walk, insn);
+    else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
+        encode_data(walk, bytes, insn);
+}
+
+void emit_encode(emit_walk *walk, arena *kept, emit_layouts *layouts)
 {
     const mach_function *function = walk->function;
     uint8_t *bytes = arena_allocate(kept, function->code.size);
+    bool big_endian = function->target->big_endian;
     register_set used = 0;
-    row_layout layouts[REMEMBERED_LAYOUTS] = {{0}};
     FOR_EACH (const mach_insn, insn, function->code.insns) {
         if (mach_is_pseudo(insn)) {
-            if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
-                emit_note_unwinding(walk, insn);
-            else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
-                encode_data(walk, bytes, insn);
+            if (insn->op != MACH_LABEL)
+                encode_pseudo(walk, bytes, insn);
             continue;
         }
-        uint32_t bits = insn->reference || insn->modifier ? encode_referring(walk, insn) : encode_plain(layouts, insn);
-        store_instruction(bytes + walk->offset, insn->op, bits, function->target->big_endian);
+        int32_t number = insn->reference | insn->modifier ? resolve(walk, insn) : insn->immediate;
+        const row_layout *layout = emit_layout_of(layouts, insn);
+        uint32_t bits = RARELY(!layout->is_simple) ? encode_by_operands(insn, number) : layout_encode(layout, insn, number);
         used |= BIT(insn->def) | BIT(insn->uses[0]) | BIT(insn->uses[1]) | BIT(insn->uses[2]);
-        walk->offset += isa_size(insn->op);
+        uint32_t offset = walk->offset;
+        if (RARELY(layout->is_compressed)) {
+            walk->offset += store_compressed(bytes + offset, insn->op, bits, big_endian);
+        } else {
+            walk->offset = offset + 4;
+            store_integer32(bytes + offset, bits, big_endian);
+        }
     }
     walk->code->contents = bytes;
     walk->code->length = walk->offset;

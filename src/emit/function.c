@@ -174,7 +174,7 @@ static mach_literal *loaded_literals(const mach_function *function)
     return loaded;
 }
 
-const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_function *function, emit_form form)
+const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan, const mach_function *function, emit_form form)
 {
     emit_code *code = NEW(kept, emit_code);
     code->symbol = function->symbol;
@@ -191,7 +191,7 @@ const emit_code *emit_function(arena *kept, const module_plan *plan, const mach_
     note_blocks(&walk);
     note_tables(&walk, kept);
     if (form == EMIT_OBJECT)
-        emit_encode(&walk, kept);
+        emit_encode(&walk, kept, layouts);
     else
         emit_print(&walk, kept, form);
 

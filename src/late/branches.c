@@ -146,9 +146,12 @@ void late_measure(mach_function *function)
 {
     uint64_t offset = 0;
     FOR_EACH (const mach_insn, insn, function->code.insns) {
-        if (insn->op == MACH_LABEL)
+        if (!mach_is_pseudo(insn))
+            offset += 4;
+        else if (insn->op == MACH_LABEL)
             late_block(function, mach_reference_index(insn->reference))->offset = (uint32_t)offset;
-        offset += late_insn_size(function, insn);
+        else
+            offset += late_insn_size(function, insn);
     }
     function->code.size = (uint32_t)offset;
 }

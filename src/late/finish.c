@@ -39,10 +39,19 @@ static void put_described(late_writer *writer, unwinder *frame, const mach_insn 
         late_unwind_step(frame, insn);
 }
 
+static inline bool is_final(const mach_insn *insn)
+{
+    return !mach_is_pseudo(insn) && !isa_has(insn->op, ISA_TRANSFERS) && insn->op != OP_LDC1 && insn->op != OP_SDC1;
+}
+
 static void put_block(late_writer *writer, unwinder *frame, mach_block block)
 {
     for (uint32_t i = 0; i < block.count; i++) {
         const mach_insn *insn = &block.insns[i];
+        if (is_final(insn) && !frame) {
+            late_put_insn(writer, insn);
+            continue;
+        }
         const mach_insn *slot = i + 1 < block.count && (insn[1].flags & MACH_IN_SLOT) ? &block.insns[++i] : NULL;
         if (insn->op == MACH_CALL)
             mach_site_of(writer->function, insn)->landing_block =

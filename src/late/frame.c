@@ -16,6 +16,10 @@ static bool refers_to_slot(const mach_insn *insn)
 /* Finds how slots are used, and returns the registers that are written while there is a frame. */
 static register_set survey_uses(const mach_function *function, uint8_t *uses)
 {
+    if (function->is_hurried && !function->frame.interrupt.is_handler) {
+        memset(uses, SLOT_IS_USED | SLOT_IS_SHARED, function->slots.count);
+        return function->late->written;
+    }
     register_set written = 0;
     FOR_EACH (uint32_t, number, function->late->order) {
         const mach_block *block = late_block(function, *number);

@@ -136,8 +136,11 @@ typedef struct late_writer {
 
 static inline mach_insn *late_put_insn(late_writer *writer, const mach_insn *insn)
 {
-    PUSH(writer->function->arena, *writer->out, *insn);
-    return &LAST(*writer->out);
+    insn_vector *out = writer->out;
+    RESERVE(writer->function->arena, *out, 1);
+    mach_insn *added = &out->items[out->count++];
+    *added = *insn;
+    return added;
 }
 
 /* The result is valid until the next instruction is written. */

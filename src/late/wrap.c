@@ -359,6 +359,8 @@ static bool may_wrap(const mach_function *function)
 void late_shrink_wrap(mach_function *function)
 {
     late_block(function, 0)->framing = FRAME_OPENS_HERE;
+    if (!may_wrap(function))
+        return;
     wrapper self = {.function = function};
     self.preserved = (function->callee_saved | BIT(REG_RA)) & function->allocatable;
     /* Whether an FP register holds a whole vector is no longer known. */
@@ -367,7 +369,7 @@ void late_shrink_wrap(mach_function *function)
     self.reserved = (function->callee_saved | BIT(REG_RA) | BIT(REG_SP)) & ~self.preserved;
     if (function->target->abi != ABI_O32)
         self.preserved |= function->late->written & BIT(REG_GP);
-    if (!may_wrap(function) || !(function->late->written & (self.preserved | BIT(REG_RA))))
+    if (!(function->late->written & (self.preserved | BIT(REG_RA))))
         return;
     explore(&self);
     if (!self.count || self.nodes[0].escape == FAR)

@@ -4,11 +4,12 @@
 mach_insn *late_put(late_writer *writer, unsigned op, mach_register def, mach_register first, mach_register second,
                     int32_t immediate)
 {
-    return late_put_insn(writer, &(mach_insn){.op = (uint16_t)op,
-                                              .def = def,
-                                              .uses = {first, second},
-                                              .immediate = immediate,
-                                              .location = writer->location});
+    insn_vector *out = writer->out;
+    RESERVE(writer->function->arena, *out, 1);
+    mach_insn *added = &out->items[out->count++];
+    *added = (mach_insn){
+        .op = (uint16_t)op, .def = def, .uses = {first, second}, .immediate = immediate, .location = writer->location};
+    return added;
 }
 
 /* The class that holds all that a scalar register can. */

@@ -8,11 +8,9 @@ typedef struct address_walk {
     uint64_t offset;
 } address_walk;
 
-static ir_value splat(llvm_builder *builder, ir_value value, unsigned lanes)
+static ir_value repeat(llvm_builder *builder, ir_value value, unsigned lanes)
 {
     type_id type = llvm_type_of(builder, value);
-    if (type_lanes(type) == lanes)
-        return value;
     if (type_lanes(type) || !type_is_integer(type))
         llvm_fail(&builder->site, "the operands of a getelementptr do not agree");
     uint32_t base = builder->operands.count;
@@ -22,45 +20,61 @@ static ir_value splat(llvm_builder *builder, ir_value value, unsigned lanes)
     return llvm_emit(builder, llvm_with_list(builder, node, base));
 }
 
+static inline ir_value splat(llvm_builder *builder, ir_value value, unsigned lanes)
+{
+    return type_lanes(llvm_type_of(builder, value)) == lanes ? value : repeat(builder, value, lanes);
+}
+
 static ir_value amount(const address_walk *walk, int64_t value)
 {
     return splat(walk->builder, llvm_integer(walk->builder, type_lane(walk->type), value), type_lanes(walk->type));
 }
 
+/* A vector's one constant lane, or else the vector itself. */
+static const ir_node *common_lane(const ir_function *function, const ir_node *vector)
+{
+    const ir_value *lanes = ir_list_of(function, vector);
+    const ir_node *first = ir_node_at(function, lanes[0]);
+    for (uint32_t i = 1; i < vector->c; i++) {
+        const ir_node *lane = ir_node_at(function, lanes[i]);
+        if (lane->op != IR_CONSTANT || ir_constant_of(lane) != ir_constant_of(first))
+            return vector;
+    }
+    return first;
+}
+
 /* Whether an index is one constant, in all its lanes. */
-static bool constant_index(const ir_function *function, ir_value index, int64_t *value)
+static inline bool constant_index(const ir_function *function, ir_value index, int64_t *value)
 {
     const ir_node *node = ir_node_at(function, index);
-    if (node->op == IR_BUILD) {
-        const ir_value *lanes = ir_list_of(function, node);
-        node = ir_node_at(function, lanes[0]);
-        for (uint32_t i = 1; i < ir_node_at(function, index)->c; i++) {
-            const ir_node *lane = ir_node_at(function, lanes[i]);
-            if (lane->op != IR_CONSTANT || ir_constant_of(lane) != ir_constant_of(node))
-                return false;
-        }
-    }
+    if (RARELY(node->op == IR_BUILD))
+        node = common_lane(function, node);
     *value = node->op == IR_CONSTANT ? ir_constant_of(node) : 0;
     return node->op == IR_CONSTANT || node->op == IR_ZERO;
 }
 
-static void add_scaled(address_walk *walk, ir_value index, uint64_t size)
+NEVER_INLINE static void add_variable(address_walk *walk, ir_value index, int64_t scale)
 {
     llvm_builder *builder = walk->builder;
-    int64_t scale = sign_extend(size, type_width(walk->type));
-    int64_t constant;
-    if (constant_index(&builder->function, index, &constant) || !scale) {
-        walk->offset += (uint64_t)constant * (uint64_t)scale;
-    } else if (!type_lanes(walk->type) && fits_signed(scale, 32)) {
+    if (!type_lanes(walk->type) && fits_signed(scale, 32)) {
         ir_node node = {.op = IR_INDEX, .type = walk->type, .a = walk->address, .b = index, .c = (uint32_t)scale};
-        walk->address = llvm_emit(builder, node);
-    } else {
-        index = splat(builder, index, type_lanes(walk->type));
-        bool is_narrow = type_width(llvm_type_of(builder, index)) < type_width(walk->type);
-        index = llvm_convert(builder, is_narrow ? CAST_SEXT : CAST_INTTOPTR, index, walk->type, 0);
-        ir_value product = llvm_binary(builder, IR_MUL, index, amount(walk, scale), 0);
-        walk->address = llvm_binary(builder, IR_ADD, walk->address, product, 0);
+        walk->address = llvm_emit_checked(builder, node);
+        return;
     }
+    index = splat(builder, index, type_lanes(walk->type));
+    bool is_narrow = type_width(llvm_type_of(builder, index)) < type_width(walk->type);
+    index = llvm_convert(builder, is_narrow ? CAST_SEXT : CAST_INTTOPTR, index, walk->type, 0);
+    ir_value product = llvm_binary(builder, IR_MUL, index, amount(walk, scale), 0);
+    walk->address = llvm_binary(builder, IR_ADD, walk->address, product, 0);
+}
+
+static inline void add_scaled(address_walk *walk, ir_value index, uint64_t size)
+{
+    int64_t constant;
+    if (constant_index(&walk->builder->function, index, &constant))
+        walk->offset += (uint64_t)constant * size;
+    else if (sign_extend(size, type_width(walk->type)))
+        add_variable(walk, index, sign_extend(size, type_width(walk->type)));
 }
 
 /* Steps into a type, and returns that of the member. */
@@ -97,7 +111,7 @@ static ir_value add_offset(const address_walk *walk)
     const ir_node *base = ir_node_at(&builder->function, walk->address);
     ir_node node = {.op = IR_OFFSET, .type = walk->type, .a = walk->address, .c = (uint32_t)offset};
     if (base->op != IR_ADDRESS || !fits_signed((int32_t)base->c + offset, 32))
-        return llvm_emit(builder, node);
+        return llvm_emit_checked(builder, node);
     return llvm_intern(builder, (ir_node){.op = IR_ADDRESS, .type = node.type, .a = base->a, .c = base->c + node.c});
 }
 

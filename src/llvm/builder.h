@@ -66,6 +66,16 @@ static inline ir_value llvm_emit(llvm_builder *builder, ir_node node)
     return llvm_accept_node(builder);
 }
 
+/* The same for a node whose types its maker has checked. */
+ALWAYS_INLINE ir_value llvm_emit_checked(llvm_builder *builder, ir_node node)
+{
+    if (RARELY(builder->constant_depth))
+        return llvm_emit(builder, node);
+    ir_value value = ir_add_node(&builder->function, node);
+    ir_append(&builder->function, builder->function.blocks.count - 1, value);
+    return value;
+}
+
 /* Gives a node the operands from `base` up as its list, and pops them. */
 ir_node llvm_with_list(llvm_builder *builder, ir_node node, uint32_t base);
 /* Ends the block, with the operands from `base` up as its successors. */
@@ -163,7 +173,7 @@ uint8_t llvm_ordering_flags(const llvm_site *site, uint64_t ordering, bool is_si
 /* In these, an alignment of 0 bytes stands for the type's own. */
 ir_value llvm_alloca(llvm_builder *builder, type_id type, ir_value count, uint64_t alignment);
 /* A load, store, atomic update or compare-and-swap; the last gives LLVM's pair. */
-ir_value llvm_access(llvm_builder *builder, ir_node *node, uint64_t alignment);
+ir_value llvm_access(llvm_builder *builder, ir_node node, uint64_t alignment);
 
 /* The operands from `base` up are the clauses. */
 ir_value llvm_landing_pad(llvm_builder *builder, type_id type, bool is_cleanup, uint32_t base);

@@ -51,9 +51,9 @@ static ir_passing passing_of(const llvm_attributes *attributes, uint32_t index)
     return index < attributes->parameters.count ? attributes->parameters.items[index] : (ir_passing){0};
 }
 
-static ir_passing merge(ir_passing own, ir_passing declared)
+static inline ir_passing merge(ir_passing own, ir_passing declared)
 {
-    if (own.flags & PASS_BY_VALUE)
+    if (!(declared.flags | declared.size) || (own.flags & PASS_BY_VALUE))
         return own;
     if (own.flags & (PASS_SIGN_EXTEND | PASS_ZERO_EXTEND))
         declared.flags &= ~(uint32_t)(PASS_SIGN_EXTEND | PASS_ZERO_EXTEND);

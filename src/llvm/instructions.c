@@ -215,16 +215,16 @@ static ir_value pair_with_success(llvm_builder *builder, ir_value old, ir_value 
     return llvm_emit(builder, llvm_with_list(builder, pair, base));
 }
 
-ir_value llvm_access(llvm_builder *builder, ir_node *node, uint64_t alignment)
+ir_value llvm_access(llvm_builder *builder, ir_node node, uint64_t alignment)
 {
     const type_table *types = &builder->site.module->types;
-    type_id type = node->op == IR_LOAD ? llvm_value_type(&builder->site, node->type) : llvm_type_of(builder, node->b);
+    type_id type = node.op == IR_LOAD ? llvm_value_type(&builder->site, node.type) : llvm_type_of(builder, node.b);
     if (!alignment)
-        alignment = node->flags & IR_ATOMIC ? type_size(types, type) : type_alignment(types, type);
-    node->alignment = llvm_alignment(&builder->site, alignment);
-    node->type = node->op == IR_STORE ? TYPE_VOID : type;
-    ir_value value = llvm_emit(builder, *node);
-    return node->op == IR_COMPARE_SWAP ? pair_with_success(builder, value, node->b) : value;
+        alignment = node.flags & IR_ATOMIC ? type_size(types, type) : type_alignment(types, type);
+    node.alignment = llvm_alignment(&builder->site, alignment);
+    node.type = node.op == IR_STORE ? TYPE_VOID : type;
+    ir_value value = llvm_emit(builder, node);
+    return node.op == IR_COMPARE_SWAP ? pair_with_success(builder, value, node.b) : value;
 }
 
 static bool is_type_info(const ir_node *node)

@@ -186,7 +186,7 @@ static void lower_jump(flow *flow, uint32_t source_block)
         end_with_jump(flow, block, flow_body(ir_successors(flow->source, source_block)[0]));
 }
 
-static bool is_real_call(const ir_module *module, const ir_function *source, const ir_node *call)
+bool flow_is_real_call(const ir_module *module, const ir_function *source, const ir_node *call)
 {
     const ir_node *callee = ir_node_at(source, call->a);
     return callee->op != IR_ASSEMBLY && (callee->op != IR_ADDRESS || !ir_symbol_at(module, callee->a)->intrinsic);
@@ -200,7 +200,7 @@ static void lower_call_with_exits(flow *flow, const ir_module *module, uint32_t 
     uint32_t count = source->blocks.items[source_block].successor_count;
     ir_value call = flow_last_call(source, source_block);
     bool is_invoke = ir_terminator(source, source_block)->op == IR_INVOKED;
-    if (call == NONE || (is_invoke && !is_real_call(module, source, ir_node_at(source, call)))) {
+    if (call == NONE || (is_invoke && !flow_is_real_call(module, source, ir_node_at(source, call)))) {
         end_with_jump(flow, flow_body(source_block), flow_body(successors[0]));
         return;
     }
@@ -251,10 +251,12 @@ static void add_body(flow *flow, const ir_module *module, uint32_t source_block)
     flow_block *block = &flow->blocks.items[index];
     block->content = HOLDS_BODY;
     block->is_cold = ir_terminator(source, source_block)->op == IR_UNREACHABLE;
+    if (flow->machine->is_hurried)
+        return;
     FOR_EACH_NODE (value, source, source_block) {
         const ir_node *node = ir_node_at(source, value);
         block->is_cold |= node->op == IR_LANDING_PAD;
-        if (node->op == IR_CALL && is_real_call(module, source, node)) {
+        if (node->op == IR_CALL && flow_is_real_call(module, source, node)) {
             block->has_call = true;
             block->is_cold |= (ir_call_of(source, node)->attributes & IR_COLD) != 0;
         }
@@ -400,6 +402,10 @@ void flow_build(flow *flow, const module_plan *plan)
 
     cfg_outline outline = make_outline(flow);
     flow->graph = cfg_order(flow->machine->arena, &outline);
+    if (flow->machine->is_hurried) {
+        cfg_analyse_briefly(flow->machine->arena, &flow->graph);
+        return;
+    }
     weigh_cold_exits(flow);
     if (flow->machine->level && add_preheaders(flow)) {
         outline = make_outline(flow);

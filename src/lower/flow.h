@@ -37,8 +37,7 @@ typedef struct flow_block {
     uint8_t content;
     uint8_t ending;
     bool is_guessed; /* its exits' weights */
-    bool is_cold;
-    bool has_call;
+    bool is_cold, has_call; /* not looked for in a hurry */
     ir_value value;
     uint32_t first_exit, exit_count;
     int64_t low;
@@ -80,6 +79,9 @@ static inline type_id switch_type(type_id type)
 }
 
 void flow_build(flow *flow, const module_plan *plan);
+
+/* Whether it calls neither assembly nor an intrinsic. */
+bool flow_is_real_call(const ir_module *module, const ir_function *source, const ir_node *call);
 
 /* The call that the source block's terminator directly follows, or NONE. */
 ir_value flow_last_call(const ir_function *source, uint32_t block);

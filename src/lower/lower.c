@@ -10,8 +10,8 @@ static bool wants_frame_pointer(const lowering *unit)
     const char *kind = ir_property_of(ir_symbol_at(unit->module, unit->symbol), "frame-pointer");
     if (!kind || strncmp(kind, "non-leaf", strlen("non-leaf")) != 0)
         return kind && strcmp(kind, "all") == 0;
-    FOR_EACH (const flow_block, block, unit->flow.blocks) {
-        if (block->has_call)
+    FOR_EACH (const ir_node, node, unit->source->nodes) {
+        if (node->op == IR_CALL && flow_is_real_call(unit->module, unit->source, node))
             return true;
     }
     return false;

@@ -138,10 +138,15 @@ static void scan_operands(planner *self, const ir_function *function)
 
 static void scan_function(planner *self, const ir_function *function)
 {
+    static const bool is_of_interest[IR_OP_COUNT] = {
+        [IR_CALL] = true, [IR_ADDRESS] = true, [IR_BLOCK_ADDRESS] = true, [IR_ATOMIC_UPDATE] = true,
+        [IR_SDIV] = true, [IR_UDIV] = true, [IR_SREM] = true, [IR_UREM] = true};
     symbol_plan *plan = &self->plan->symbols[function->symbol];
     bool has_local_functions = false;
     self->plan->has_assembly |= plan_profiler_of(ir_symbol_at(self->module, function->symbol)) != NULL;
     FOR_EACH (const ir_node, node, function->nodes) {
+        if (!is_of_interest[node->op])
+            continue;
         if (node->op == IR_CALL && ir_node_at(function, node->a)->op == IR_ASSEMBLY)
             note_assembly(self, function->assemblies.items[ir_node_at(function, node->a)->a].text);
         else if (node->op == IR_CALL)
@@ -153,7 +158,7 @@ static void scan_function(planner *self, const ir_function *function)
         has_local_functions |= is_local_function(self, node);
         plan->needs_expansion |= expand_is_needed(plan->target, node);
     }
-    if (has_local_functions)
+    if (has_local_functions && self->plan->settings.level)
         scan_operands(self, function);
 }
 

@@ -35,30 +35,40 @@ static bool fits_offset(int64_t offset)
     return offset >= INT16_MIN && offset <= INT16_MAX - SPLIT_ROOM;
 }
 
-/* Moves the constant part of the address into the access's offset, as far as that has room. */
-static void fold_offset(opt_builder *builder, ir_node *access)
+/* Neighbouring accesses share the rounded part, which `lui` alone loads. */
+NEVER_INLINE static void split_offset(opt_builder *builder, ir_node *access, int64_t offset)
 {
-    ir_node base = *opt_node(builder, access->a);
+    int64_t low = sign_extend((uint64_t)offset, 16);
+    low = fits_offset(low) ? low : 0;
+    access->a = opt_with_constant(builder, IR_ADD, access->a, offset - low);
+    access->c = (uint32_t)low;
+}
+
+NEVER_INLINE static ir_value without_offset(opt_builder *builder, ir_node address)
+{
+    address.c = 0;
+    return opt_floating(builder, address);
+}
+
+/* Moves the constant part of the address into the access's offset, as far as that has room. */
+ALWAYS_INLINE void fold_offset(opt_builder *builder, ir_node *access)
+{
+    const ir_node *base = opt_node(builder, access->a);
+    ir_op op = base->op;
     int64_t offset = (int32_t)access->c;
     ir_value inner;
     int64_t constant;
-    if ((base.op == IR_SLOT || base.op == IR_ADDRESS) && base.c && fits_signed(offset + (int32_t)base.c, 31)) {
-        offset += (int32_t)base.c;
-        base.c = 0;
-        access->a = opt_floating(builder, base);
+    if ((op == IR_SLOT || op == IR_ADDRESS) && base->c && fits_signed(offset + (int32_t)base->c, 31)) {
+        offset += (int32_t)base->c;
+        access->a = without_offset(builder, *base);
     } else if (opt_matches(builder, access->a, IR_ADD, &inner, &constant) && fits_signed(constant, 31) &&
                fits_signed(offset + constant, 31)) {
         offset += constant;
         access->a = inner;
     }
-    if (!fits_offset(offset) && base.op != IR_SLOT) {
-        /* Neighbouring accesses share the rounded part, which `lui` alone loads. */
-        int64_t low = sign_extend((uint64_t)offset, 16);
-        low = fits_offset(low) ? low : 0;
-        access->a = opt_with_constant(builder, IR_ADD, access->a, offset - low);
-        offset = low;
-    }
     access->c = (uint32_t)offset;
+    if (RARELY(!fits_offset(offset)) && op != IR_SLOT)
+        split_offset(builder, access, offset);
 }
 
 ir_value opt_load(opt_builder *builder, ir_node *load)

@@ -14,7 +14,7 @@ void opt_start(opt_builder *builder, uint32_t expected_nodes)
 {
     ir_function *function = builder->function;
     RESERVE(function->arena, function->nodes, expected_nodes);
-    RESERVE(function->arena, builder->facts, expected_nodes);
+    RESERVE(function->arena, builder->facts, function->nodes.capacity);
     RESERVE(function->arena, function->blocks, builder->graph->block_count);
     make_table(builder, 1U << ceiling_log2(builder->optimises ? expected_nodes : expected_nodes / 2));
     builder->hoisted_counts = NEW_ARRAY(function->arena, uint8_t, builder->graph->loop_count);
@@ -36,7 +36,7 @@ static bool same_node(const ir_node *first, const ir_node *second)
            first->type == second->type && first->variant == second->variant;
 }
 
-static void grow_table(opt_builder *builder)
+NEVER_INLINE static void grow_table(opt_builder *builder)
 {
     const ir_value *old = builder->numbered;
     uint32_t old_size = builder->numbered_mask + 1;
@@ -52,9 +52,9 @@ static void grow_table(opt_builder *builder)
 }
 
 /* The table's entry for the latest equal node, or the empty one where it belongs. */
-static ir_value *find_entry(opt_builder *builder, const ir_node *node, uint32_t hash)
+ALWAYS_INLINE ir_value *find_entry(opt_builder *builder, const ir_node *node, uint32_t hash)
 {
-    if (2 * builder->numbered_count > builder->numbered_mask)
+    if (RARELY(2 * builder->numbered_count > builder->numbered_mask))
         grow_table(builder);
     for (uint32_t place = hash;; place++) {
         ir_value *entry = &builder->numbered[place & builder->numbered_mask];
@@ -63,15 +63,27 @@ static ir_value *find_entry(opt_builder *builder, const ir_node *node, uint32_t 
     }
 }
 
-static ir_value add_node(opt_builder *builder, const ir_node *node, uint32_t hash)
+/* The nodes and their facts grow together. */
+NEVER_INLINE static void make_room(opt_builder *builder)
 {
-    opt_facts facts = opt_deduce(builder, node);
-    facts.hash = hash;
-    PUSH(builder->function->arena, builder->facts, facts);
     RESERVE(builder->function->arena, builder->function->nodes, 1);
-    ir_value value = builder->function->nodes.count++;
-    ir_copy_fresh(ir_node_at(builder->function, value), node);
-    ir_node_at(builder->function, value)->location = builder->location;
+    RESERVE(builder->function->arena, builder->facts, builder->function->nodes.capacity - builder->facts.count);
+}
+
+ALWAYS_INLINE ir_value add_node(opt_builder *builder, const ir_node *node, uint32_t hash)
+{
+    ir_function *function = builder->function;
+    ir_value value = function->nodes.count;
+    if (RARELY(value == function->nodes.capacity))
+        make_room(builder);
+    builder->facts.count = function->nodes.count = value + 1;
+    ir_node *added = ir_node_at(function, value);
+    ir_copy_fresh(added, node);
+    added->location = builder->location;
+    opt_facts *facts = &builder->facts.items[value];
+    *facts = (opt_facts){0, 1, hash};
+    if (node->type == TYPE_I32 || node->type == TYPE_I64)
+        opt_deduce(builder, node, facts);
     return value;
 }
 

@@ -55,7 +55,8 @@ ir_value opt_detached(opt_builder *builder, ir_node node);
 /* The value of an equal node that dominates the current block, or else this one, appended. */
 ir_value opt_numbered(opt_builder *builder, const ir_node *node);
 void opt_insert_after(opt_builder *builder, ir_value before, ir_value value);
-opt_facts opt_deduce(const opt_builder *builder, const ir_node *node);
+/* Sets what is known of an i32 or i64. */
+void opt_deduce(const opt_builder *builder, const ir_node *node, opt_facts *facts);
 
 /* Integer operations.  The result has the type of the first operand. */
 ir_value opt_binary(opt_builder *builder, ir_op op, ir_value left, ir_value right);

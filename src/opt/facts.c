@@ -79,12 +79,10 @@ static opt_facts of_phi(const opt_builder *builder, const ir_node *node)
     return facts;
 }
 
-static opt_facts of_integer(const opt_builder *builder, const ir_node *node)
+static opt_facts of_operation(const opt_builder *builder, const ir_node *node)
 {
     const opt_facts *facts = builder->facts.items;
-    int64_t constant = ir_constant_of(node);
     switch (node->op) {
-    case IR_CONSTANT: return (opt_facts){~(uint64_t)constant, leading_zeros((uint64_t)(constant ^ constant >> 63)), 0};
     case IR_ADD:
     case IR_SUB:
     case IR_MUL:
@@ -109,21 +107,34 @@ static opt_facts of_integer(const opt_builder *builder, const ir_node *node)
     case IR_ZERO_EXTEND: return (opt_facts){facts[node->a].zeros | ~low_mask(32), 1, 0};
     case IR_SELECT: return either(facts[node->b], facts[node->c]);
     case IR_PHI: return of_phi(builder, node);
-    case IR_LOAD: return (node->variant & ACCESS_SIGNED ? signed_within : unsigned_below)(8 * ir_access_size(node));
+    case IR_LOAD: return unsigned_below(8 * ir_access_size(node));
     case IR_SLOT: return (opt_facts){low_mask(MIN(node->alignment, trailing_zeros(node->c))), 1, 0};
     default: return unknown;
     }
 }
 
-opt_facts opt_deduce(const opt_builder *builder, const ir_node *node)
+ALWAYS_INLINE void settle(opt_facts *result, opt_facts facts, type_id type)
 {
-    if (node->type != TYPE_I32 && node->type != TYPE_I64)
-        return unknown;
-    opt_facts facts = of_integer(builder, node);
-    if (node->type == TYPE_I32) {
+    if (type == TYPE_I32) {
         facts.zeros = (uint64_t)sign_extend(facts.zeros, 32);
         facts.sign_bits = MAX(facts.sign_bits, 33);
     }
-    facts.sign_bits = MAX(facts.sign_bits, leading_zeros(~facts.zeros));
-    return facts;
+    result->zeros = facts.zeros;
+    result->sign_bits = MAX(facts.sign_bits, leading_zeros(~facts.zeros));
+}
+
+NEVER_INLINE static void deduce_operation(const opt_builder *builder, const ir_node *node, opt_facts *facts)
+{
+    settle(facts, of_operation(builder, node), node->type);
+}
+
+void opt_deduce(const opt_builder *builder, const ir_node *node, opt_facts *facts)
+{
+    int64_t constant = ir_constant_of(node);
+    if (node->op == IR_LOAD && (node->variant & ACCESS_SIGNED))
+        facts->sign_bits = 65 - 8 * ir_access_size(node);
+    else if (node->op == IR_CONSTANT)
+        settle(facts, (opt_facts){~(uint64_t)constant, leading_zeros((uint64_t)(constant ^ constant >> 63)), 0}, node->type);
+    else
+        deduce_operation(builder, node, facts);
 }

@@ -166,7 +166,7 @@ static void prepend(placer *self, uint32_t block, ir_value value)
 static void place_node(placer *self, ir_value value, uint32_t block)
 {
     ir_node *node = ir_node_at(self->function, value);
-    if (self->builder->optimises && node->op != IR_PHI) {
+    if (node->op != IR_PHI) {
         fuse(self, node);
         if (ir_has_trait(node, TRAIT_MOVABLE))
             block = sunk_block(self, value);
@@ -229,7 +229,7 @@ static void place_block(placer *self, uint32_t block, ir_value *stack)
         if (!self->uses[value])
             continue;
         stack[depth++] = value;
-        if (self->builder->graph->blocks[block].loop && self->builder->optimises)
+        if (self->builder->graph->blocks[block].loop)
             read_before_replacing(self, stack, depth - 1);
     }
     ir_value terminator = self->builder->terminators[block];
@@ -243,14 +243,34 @@ static void place_block(placer *self, uint32_t block, ir_value *stack)
     find_opening(self, block);
 }
 
+/* Without optimisation, each live node stays where it is. */
+static void close_block(const opt_builder *builder, uint32_t index)
+{
+    ir_node *nodes = builder->function->nodes.items;
+    ir_block *block = &builder->function->blocks.items[index];
+    const uint32_t *uses = builder->uses.items;
+    ir_value *link = &block->first;
+    for (ir_value value = *link; value != NONE; value = nodes[value].next) {
+        *link = value;
+        link = uses[value] ? &nodes[value].next : link;
+    }
+    *link = block->last = builder->terminators[index];
+    nodes[block->last].block = index;
+}
+
 uint32_t *opt_place(opt_builder *builder)
 {
     ir_function *function = builder->function;
     if (!builder->uses.count)
         opt_count_uses(builder);
+    if (!builder->optimises) {
+        for (uint32_t block = 0; block < function->blocks.count; block++)
+            close_block(builder, block);
+        return builder->uses.items;
+    }
     placer self = {builder, function, builder->uses.items, arena_indices(function->arena, function->nodes.count),
                    arena_indices(function->arena, function->blocks.count)};
-    for (uint32_t block = 0; block < function->blocks.count && builder->optimises; block++)
+    for (uint32_t block = 0; block < function->blocks.count; block++)
         want_phi_sources(&self, block);
     ir_value *stack = NEW_UNSET(function->arena, ir_value, function->nodes.count);
     for (uint32_t block = function->blocks.count; block--;)

@@ -1,31 +1,43 @@
 /* Use counts, which also tell the live nodes from the dead. */
 #include "opt/passes.h"
 
-static bool has_effect(const ir_node *node)
+static inline bool has_effect(const ir_node *node)
 {
-    if (node->op == IR_LOAD)
-        return node->flags & (IR_VOLATILE | IR_ATOMIC);
-    return !ir_has_trait(node, TRAIT_REMOVABLE) && node->op != IR_PHI;
+    bool is_ordered_load = (node->op == IR_LOAD) & ((node->flags & (IR_VOLATILE | IR_ATOMIC)) != 0);
+    return is_ordered_load | (!ir_has_trait(node, TRAIT_REMOVABLE) & (node->op != IR_PHI));
 }
 
+/* Follows a node that has come to life after the sweep, now at `sweep`, passed it. */
+NEVER_INLINE static void count_behind(const ir_function *function, uint32_t *uses, ir_value value, ir_value sweep,
+                                      index_vector *pending)
+{
+    for (;; value = POP(*pending)) {
+        operand_list operands = opt_operands_of(function, ir_node_at(function, value));
+        for (uint32_t i = 0; i < operands.count; i++) {
+            if (!uses[operands.values[i]]++ && operands.values[i] > sweep)
+                PUSH(function->arena, *pending, operands.values[i]);
+        }
+        if (!pending->count)
+            return;
+    }
+}
+
+/* Operands mostly precede their users, so one sweep backwards meets them. */
 void opt_count_uses(opt_builder *builder)
 {
     const ir_function *function = builder->function;
     uint32_t *uses = NEW_ARRAY(function->arena, uint32_t, function->nodes.count);
-    ir_value *stack = NEW_UNSET(function->arena, ir_value, function->nodes.count);
-    /* Operands mostly precede their users, so one sweep backwards meets them; the stack takes the others. */
+    index_vector pending = {0};
+    const ir_node *node = function->nodes.items + function->nodes.count;
     for (ir_value value = function->nodes.count; value--;) {
-        uses[value] += has_effect(ir_node_at(function, value));
-        if (!uses[value])
+        if (!(uses[value] += has_effect(--node)))
             continue;
-        uint32_t depth = 0;
-        stack[depth++] = value;
-        while (depth) {
-            operand_list operands = opt_operands_of(function, ir_node_at(function, stack[--depth]));
-            for (uint32_t i = 0; i < operands.count; i++) {
-                if (!uses[operands.values[i]]++ && operands.values[i] > value)
-                    stack[depth++] = operands.values[i];
-            }
+        operand_list operands = opt_operands_of(function, node);
+        for (uint32_t i = 0; i < operands.count; i++) {
+            ir_value operand = operands.values[i];
+            uses[operand]++;
+            if (RARELY(operand > value) && uses[operand] == 1)
+                count_behind(function, uses, operand, value, &pending);
         }
     }
     builder->uses = (index_vector){uses, function->nodes.count, function->nodes.count};

@@ -36,7 +36,7 @@ typedef struct walker {
 /* $t0 to $t8 and $f4 to $f11, which calls seldom need. */
 static const register_set plain = 0x0100ff00 | (register_set)0x00000ff0 << REG_F0;
 
-static void make_room(walker *self, size_t extra)
+NEVER_INLINE static void make_room(walker *self, size_t extra)
 {
     size_t count = (size_t)(self->end - self->next);
     size_t size = 2 * count + extra;
@@ -49,14 +49,14 @@ static void make_room(walker *self, size_t extra)
 static inline mach_insn *prepend(walker *self, const mach_insn *origin)
 {
     enum { LEAST_ROOM = 256 };
-    if (self->next == self->room)
+    if (RARELY(self->next == self->room))
         make_room(self, LEAST_ROOM);
-    if (self->is_traced)
+    if (RARELY(self->is_traced))
         PUSH(self->scratch, self->origins, origin);
     return --self->next;
 }
 
-static void prepend_added(walker *self, mach_insn insn)
+NEVER_INLINE static void prepend_added(walker *self, mach_insn insn)
 {
     insn.location = self->location;
     *prepend(self, NULL) = insn;
@@ -87,7 +87,7 @@ static void release(walker *self, unsigned reg)
 }
 
 /* Frees these registers before the present point, by reloading their values here. */
-static void evict(walker *self, register_set registers)
+NEVER_INLINE static void evict(walker *self, register_set registers)
 {
     FOR_EACH_BIT (reg, registers & self->held) {
         mach_register holder = self->holders[reg];
@@ -101,7 +101,7 @@ static void evict(walker *self, register_set registers)
     }
 }
 
-static unsigned find_scarce_register(walker *self, register_set candidates)
+NEVER_INLINE static unsigned find_scarce_register(walker *self, register_set candidates)
 {
     if (!candidates)
         guard_fail(self->scratch->guard, "error: too few registers are left for an instruction's operands");
@@ -120,7 +120,7 @@ static inline void hold(walker *self, mach_register value, unsigned reg)
 }
 
 /* Gives the value a register outside `locked`: `wanted` if that is free, or else the one that it is copied from. */
-static inline unsigned take_register(walker *self, mach_register value, mach_register wanted, register_set locked)
+ALWAYS_INLINE unsigned take_register(walker *self, mach_register value, mach_register wanted, register_set locked)
 {
     const mach_insn *definition = self->values[value].definition;
     if (!wanted && definition && definition->op == MACH_COPY && !mach_is_virtual(definition->uses[0]))
@@ -136,20 +136,26 @@ static inline unsigned take_register(walker *self, mach_register value, mach_reg
     return reg;
 }
 
-static inline unsigned use(walker *self, mach_register reg, mach_register wanted, register_set locked)
+ALWAYS_INLINE unsigned use(walker *self, mach_register reg, mach_register wanted, register_set locked)
 {
     if (!mach_is_virtual(reg))
         return reg;
     return self->registers[reg] ? self->registers[reg] : take_register(self, reg, wanted, locked);
 }
 
-/* Ends the value's stay in its register, which is returned, and stores it if anything reloads it. */
-static inline unsigned define(walker *self, mach_register value)
+NEVER_INLINE static unsigned take_any_register(walker *self, mach_register value)
 {
-    unsigned reg = use(self, value, REG_ZERO, 0);
-    if (self->values[value].slot)
+    return take_register(self, value, REG_ZERO, 0);
+}
+
+/* Ends the value's stay in its register, which is returned, and stores it if anything reloads it. */
+ALWAYS_INLINE unsigned define(walker *self, mach_register value)
+{
+    unsigned reg = RARELY(!self->registers[value]) ? take_any_register(self, value) : self->registers[value];
+    if (RARELY(self->values[value].slot))
         prepend_added(self, stack_store(class_of(self, value), self->values[value].slot, reg));
-    release(self, reg);
+    self->registers[value] = 0;
+    self->held &= ~BIT(reg);
     return reg;
 }
 
@@ -172,7 +178,7 @@ static register_set real_reads(const mach_insn *insn)
 }
 
 /* The result is copied from operand 0 first, so the other operands must lie elsewhere. */
-static void allocate_tied(walker *self, const mach_insn *origin, unsigned def)
+NEVER_INLINE static void allocate_tied(walker *self, const mach_insn *origin, unsigned def)
 {
     mach_insn insn = *origin;
     register_set locked = BIT(def);
@@ -186,7 +192,7 @@ static void allocate_tied(walker *self, const mach_insn *origin, unsigned def)
             self, (mach_insn){.op = MACH_COPY, .def = def, .uses = {first}, .immediate = class_of(self, origin->def)});
 }
 
-static inline void allocate_insn(walker *self, const mach_insn *origin)
+ALWAYS_INLINE void allocate_insn(walker *self, const mach_insn *origin)
 {
     mach_register def = origin->def;
     self->location = origin->location;
@@ -206,8 +212,10 @@ static inline void allocate_insn(walker *self, const mach_insn *origin)
         return;
     }
     unsigned first = use(self, origin->uses[0], origin->op == MACH_COPY ? def : REG_ZERO, 0);
+    if (origin->op == MACH_COPY && first == def && !self->is_traced)
+        return;
     unsigned second = use(self, origin->uses[1], REG_ZERO, BIT(first));
-    unsigned third = use(self, origin->uses[2], REG_ZERO, BIT(first) | BIT(second));
+    unsigned third = RARELY(origin->uses[2]) ? use(self, origin->uses[2], REG_ZERO, BIT(first) | BIT(second)) : REG_ZERO;
     mach_insn *insn = prepend(self, origin);
     *insn = *origin;
     insn->def = def;
@@ -245,7 +253,7 @@ static bool has_ending(const mach_block *block)
     return block->count && (block->exit_count > 1 || block->insns[block->count - 1].op == MACH_JUMP_REGISTER);
 }
 
-static void allocate_range(walker *self, const mach_block *block, uint32_t start, uint32_t end)
+NEVER_INLINE static void allocate_range(walker *self, const mach_block *block, uint32_t start, uint32_t end)
 {
     while (end > start)
         allocate_insn(self, &block->insns[--end]);

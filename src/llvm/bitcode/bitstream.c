@@ -2,32 +2,29 @@
 
 #include <inttypes.h>
 
-/* Keeps the window of bits in registers. */
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION };
 enum { LITERAL, FIXED, VARIABLE, ARRAY, CHARACTER, BLOB };
 enum { SET_BLOCK_KIND = 1, WIDEST_CHUNK = 32, LONGEST_ABBREVIATION = 256 };
-enum { PLAIN_WIDTH = 6, CHARACTER_WIDTH = 6, PEEKED_BITS = 57 };
+enum { PLAIN_WIDTH = 6, CHARACTER_WIDTH = 6, WINDOW_BITS = 56 };
 
 /* All scalar encodings in one form, so that decoding need not tell them apart. */
 typedef struct operand {
     uint64_t literal;
-    uint32_t mask; /* of a chunk */
-    uint32_t more; /* the bit of a chunk that announces another, or 0 */
+    uint64_t payload; /* the bits of a chunk that are part of the number */
+    uint64_t more;    /* the bit of a chunk that announces another, or 0 */
     uint8_t width, encoding;
 } operand;
 
-/* Bits that have been loaded, up to the position `end`. */
+/* The bits that have been loaded, up to the position `end`, and above them a one.  Reading too many leaves zero. */
 typedef struct window {
     uint64_t bits, end;
-    unsigned left;
 } window;
 
 struct abbreviation {
     uint32_t count;
     uint32_t scalar_count; /* the operands before an array or blob */
     bool has_characters;
+    bool has_tail; /* an array, a blob or characters */
     operand operands[];
 };
 
@@ -42,79 +39,75 @@ static uint64_t peek_near_end(hilo_bytes input, uint64_t byte)
                              : 0;
 }
 
-/* At least PEEKED_BITS.  Those past the end of the file are zero, so it is enough to check the position after a record.
- */
-ALWAYS_INLINE uint64_t peek(hilo_bytes input, uint64_t position)
+/* At least WINDOW_BITS.  Those past the end of the file are zero, so it is enough to check the position after a
+ * record. */
+ALWAYS_INLINE uint64_t peek(const bitstream *stream, uint64_t position)
 {
     uint64_t byte = position / 8;
     uint64_t word;
-    if (__builtin_expect(byte + sizeof word > input.size, false))
-        return peek_near_end(input, byte) >> position % 8;
-    memcpy(&word, (const uint8_t *)input.data + byte, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word >> position % 8;
+    if (RARELY(byte + sizeof word > stream->input.size))
+        return peek_near_end(stream->input, byte) >> position % 8;
+    memcpy(&word, (const uint8_t *)stream->input.data + byte, sizeof word);
+    return le64toh(word) >> position % 8;
 }
 
 static inline operand chunks_of(unsigned width, unsigned encoding)
 {
-    return (operand){0, (uint32_t)low_mask(width), encoding == VARIABLE ? (uint32_t)BIT(width - 1) : 0, (uint8_t)width,
-                     (uint8_t)encoding};
+    uint64_t more = encoding == VARIABLE ? BIT(width - 1) : 0;
+    return (operand){0, low_mask(width) ^ more, more, (uint8_t)width, (uint8_t)encoding};
 }
 
-static inline window open_window(const bitstream *stream)
+ALWAYS_INLINE window window_at(const bitstream *stream, uint64_t position)
 {
-    return (window){0, stream->position, 0};
+    return (window){(peek(stream, position) & low_mask(WINDOW_BITS)) | BIT(WINDOW_BITS), position + WINDOW_BITS};
 }
 
-static inline void close_window(bitstream *stream, window window)
+ALWAYS_INLINE uint64_t position_of(window window)
 {
-    stream->position = window.end - window.left;
+    return window.end - (63 - leading_zeros(window.bits));
 }
 
-ALWAYS_INLINE uint32_t take_chunk(const bitstream *stream, window *window, const operand *operand)
+/* Reads a number at the stream's own position, a chunk at a time. */
+static uint64_t read_chunks(bitstream *stream, unsigned width, uint64_t more)
 {
-    if (window->left < operand->width) {
-        window->end -= window->left;
-        window->bits = peek(stream->input, window->end);
-        window->end += window->left = PEEKED_BITS;
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += width - 1) {
+        uint64_t chunk = peek(stream, stream->position) & low_mask(width);
+        stream->position += width;
+        value |= (chunk & ~more) << shift;
+        if (!(chunk & more) || shift + width > 64)
+            return value;
     }
-    uint32_t chunk = (uint32_t)window->bits & operand->mask;
-    window->bits >>= operand->width;
-    window->left -= operand->width;
-    return chunk;
 }
 
-ALWAYS_INLINE uint64_t take(const bitstream *stream, window *window, const operand *operand)
+ALWAYS_INLINE uint64_t take(bitstream *stream, window *window, const operand *operand)
 {
-    uint32_t chunk = take_chunk(stream, window, operand);
-    if (!(chunk & operand->more))
-        return chunk | operand->literal;
-    uint64_t value = chunk ^ operand->more;
-    for (unsigned shift = operand->width - 1U; chunk & operand->more && shift < 64; shift += operand->width - 1U) {
-        chunk = take_chunk(stream, window, operand);
-        value |= (uint64_t)(chunk & ~operand->more) << shift;
+    uint64_t bits = window->bits;
+    uint64_t value = (bits & operand->payload) | operand->literal;
+    for (unsigned shift = 0; RARELY(bits & operand->more);) {
+        bits >>= operand->width;
+        shift += operand->width - 1U;
+        value |= (bits & operand->payload) << shift;
     }
-    return value;
-}
-
-static uint64_t read_one(bitstream *stream, operand operand)
-{
-    window window = open_window(stream);
-    uint64_t value = take(stream, &window, &operand);
-    close_window(stream, window);
+    bits >>= operand->width;
+    if (!RARELY(!bits)) {
+        window->bits = bits;
+        return value;
+    }
+    stream->position = position_of(*window);
+    value = read_chunks(stream, operand->width, operand->more);
+    *window = window_at(stream, stream->position);
     return value;
 }
 
 static uint64_t fixed(bitstream *stream, unsigned width)
 {
-    return read_one(stream, chunks_of(width, FIXED));
+    return read_chunks(stream, width, 0);
 }
 
 uint64_t bitstream_variable(bitstream *stream, unsigned width)
 {
-    return read_one(stream, chunks_of(width, VARIABLE));
+    return read_chunks(stream, width, BIT(width - 1));
 }
 
 /* Fails unless the block has room for `count` items of `width` bits. */
@@ -145,7 +138,7 @@ static bool is_scalar(const operand *operand)
     return operand->encoding != ARRAY && operand->encoding != BLOB;
 }
 
-static const abbreviation *read_abbreviation(bitstream *stream)
+NEVER_INLINE static const abbreviation *read_abbreviation(bitstream *stream)
 {
     uint64_t count = bitstream_variable(stream, 5);
     if (count > LONGEST_ABBREVIATION)
@@ -162,6 +155,7 @@ static const abbreviation *read_abbreviation(bitstream *stream)
     while (scalars < count && is_scalar(&result->operands[scalars]))
         scalars++;
     result->scalar_count = scalars;
+    result->has_tail = scalars < count || result->has_characters;
     const operand *tail = result->operands + scalars;
     bool ends_well = scalars == count || (tail->encoding == BLOB && scalars + 1 == count) ||
                      (tail->encoding == ARRAY && scalars + 2 == count && is_scalar(tail + 1));
@@ -174,8 +168,8 @@ ALWAYS_INLINE void read_array(bitstream *stream, window *window, operand element
 {
     operand length = chunks_of(PLAIN_WIDTH, VARIABLE);
     uint64_t count = take(stream, window, &length);
-    if (count > stream->fields.capacity - stream->fields.count) {
-        close_window(stream, *window);
+    if (RARELY(count > stream->fields.capacity - stream->fields.count)) {
+        stream->position = position_of(*window);
         require_room(stream, count, 1);
         RESERVE(stream->arena, stream->fields, (uint32_t)count);
     }
@@ -204,43 +198,55 @@ static void read_blob(bitstream *stream)
     stream->position = align_up(stream->position + 8 * length, 32);
 }
 
-static inline void read_abbreviated(bitstream *stream, window window, const abbreviation *abbreviation)
+NEVER_INLINE static void read_tail(bitstream *stream, window window, const abbreviation *abbreviation)
 {
-    const operand *operand = abbreviation->operands;
-    uint32_t count = abbreviation->scalar_count;
-    RESERVE(stream->arena, stream->fields, count);
-    stream->code = (uint32_t)take(stream, &window, operand++);
-    stream->fields.count = count - 1;
-    for (uint64_t *field = stream->fields.items, *end = field + count - 1; field < end; field++)
-        *field = take(stream, &window, operand++);
-    if (count + 2 == abbreviation->count)
-        read_array(stream, &window, operand[1]);
-    close_window(stream, window);
-    if (count + 1 == abbreviation->count)
+    if (abbreviation->scalar_count + 2 == abbreviation->count)
+        read_array(stream, &window, abbreviation->operands[abbreviation->count - 1]);
+    stream->position = position_of(window);
+    if (abbreviation->scalar_count + 1 == abbreviation->count)
         read_blob(stream);
     if (abbreviation->has_characters)
         spell_characters(stream, abbreviation);
 }
 
-/* Reads the number that opens an entry, and the record if it is one. */
-static inline uint64_t read_entry(bitstream *stream)
+ALWAYS_INLINE void read_abbreviated(bitstream *stream, window window, const abbreviation *abbreviation)
+{
+    const operand *operand = abbreviation->operands;
+    uint32_t count = abbreviation->scalar_count - 1;
+    stream->code = (uint32_t)(operand->width ? take(stream, &window, operand) : operand->literal);
+    stream->fields.count = count;
+    for (uint64_t *field = stream->fields.items, *end = field + count; field < end; field++)
+        *field = take(stream, &window, ++operand);
+    if (abbreviation->has_tail)
+        read_tail(stream, window, abbreviation);
+    else
+        stream->position = position_of(window);
+}
+
+NEVER_INLINE static void read_plain(bitstream *stream, window window)
 {
     operand plain = chunks_of(PLAIN_WIDTH, VARIABLE);
-    window window = {peek(stream->input, stream->position), stream->position + PEEKED_BITS,
-                     PEEKED_BITS - stream->code_width};
+    stream->code = (uint32_t)take(stream, &window, &plain);
+    stream->fields.count = 0;
+    read_array(stream, &window, plain);
+    stream->position = position_of(window);
+}
+
+/* Reads the number that opens an entry, and the record if it is one. */
+ALWAYS_INLINE uint64_t read_entry(bitstream *stream)
+{
+    window window = window_at(stream, stream->position);
     uint64_t id = window.bits & (BIT(stream->code_width) - 1);
     window.bits >>= stream->code_width;
-    stream->fields.count = stream->next_field = 0;
+    stream->next_field = 0;
     stream->blob.length = 0;
-    if (id < FIRST_ABBREVIATION) {
-        if (id == PLAIN_RECORD) {
-            stream->code = (uint32_t)take(stream, &window, &plain);
-            read_array(stream, &window, plain);
-        }
-        close_window(stream, window);
-    } else if (id - FIRST_ABBREVIATION < stream->abbreviations.count &&
-               stream->abbreviations.items[id - FIRST_ABBREVIATION]) {
+    if (id - FIRST_ABBREVIATION < stream->abbreviations.count && stream->abbreviations.items[id - FIRST_ABBREVIATION]) {
         read_abbreviated(stream, window, stream->abbreviations.items[id - FIRST_ABBREVIATION]);
+    } else if (id == PLAIN_RECORD) {
+        read_plain(stream, window);
+    } else if (id < PLAIN_RECORD) {
+        stream->fields.count = 0;
+        stream->position += stream->code_width;
     } else {
         bitstream_fail(stream, "a record has an unknown or invalid abbreviation");
     }
@@ -248,7 +254,7 @@ static inline uint64_t read_entry(bitstream *stream)
     return id;
 }
 
-static void skip_block(bitstream *stream)
+NEVER_INLINE static void skip_block(bitstream *stream)
 {
     uint64_t kind = bitstream_variable(stream, 8);
     uint64_t code_width = bitstream_variable(stream, 4);
@@ -276,7 +282,7 @@ bitstream bitstream_enter(const bitstream_file *file, const llvm_site *site, are
         stream.abbreviations.count = MIN(stream.abbreviations.count, block.inherited_limit);
         stream.abbreviations.capacity = stream.abbreviations.count;
     }
-    RESERVE(arena, stream.fields, 32);
+    RESERVE(arena, stream.fields, LONGEST_ABBREVIATION);
     return stream;
 }
 

@@ -59,7 +59,7 @@ static inline uint32_t fields_left(const bitstream *stream)
 
 static inline uint64_t next_field(bitstream *stream)
 {
-    if (!fields_left(stream))
+    if (stream->next_field == stream->fields.count)
         bitstream_fail(stream, "a record is too short");
     return stream->fields.items[stream->next_field++];
 }

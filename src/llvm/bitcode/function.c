@@ -53,7 +53,7 @@ enum {
     CODE_DEBUG_DECLARE_VALUE = 66,
 };
 
-static ir_value forward_value(bitcode_body *body, uint32_t id, type_id type)
+NEVER_INLINE static ir_value forward_value(bitcode_body *body, uint32_t id, type_id type)
 {
     bitcode_values *values = body->values;
     if (id >= body->value_limit)
@@ -103,7 +103,7 @@ static ir_value next_value_like(bitcode_body *body, ir_value model)
     return next_value(body, llvm_type_of(&body->builder, model));
 }
 
-static void define(bitcode_body *body, ir_value value)
+ALWAYS_INLINE void define(bitcode_body *body, ir_value value)
 {
     bitcode_values *values = body->values;
     uint32_t id = body->value_count++;
@@ -225,19 +225,23 @@ static uint8_t next_ordering(bitstream *stream)
     return llvm_ordering_flags(stream->site, ordering, next_field(stream) == SINGLE_THREAD);
 }
 
-static ir_value read_load_or_store(bitcode_body *body, ir_op op, bool is_atomic)
+ALWAYS_INLINE ir_value read_load_or_store(bitcode_body *body, ir_op op, bool is_atomic)
 {
+    enum { HIGHEST_ALIGNMENT = 31 };
     bitstream *stream = &body->stream;
-    ir_node node = {.op = (uint8_t)op, .a = next_typed_value(body)};
-    if (op == IR_LOAD)
-        node.type = next_type(body->module, stream);
-    else
-        node.b = next_typed_value(body);
-    uint64_t alignment = decode_alignment(next_field(stream));
-    node.flags = next_field(stream) ? IR_VOLATILE : 0;
-    if (is_atomic)
-        node.flags |= next_ordering(stream);
-    return llvm_access(&body->builder, &node, alignment);
+    llvm_builder *builder = &body->builder;
+    ir_value address = next_typed_value(body);
+    type_id type = op == IR_LOAD ? llvm_value_type(&builder->site, next_type(body->module, stream)) : TYPE_VOID;
+    ir_value stored = op == IR_STORE ? next_typed_value(body) : 0;
+    uint64_t alignment = next_field(stream);
+    uint8_t flags = next_field(stream) ? IR_VOLATILE : 0;
+    ir_node node = {
+        .op = (uint8_t)op, .flags = flags, .alignment = (uint8_t)(alignment - 1), .type = type, .a = address, .b = stored};
+    /* Half of all instructions are such ones. */
+    if (!is_atomic && alignment - 1 <= HIGHEST_ALIGNMENT && llvm_type_of(builder, address) == builder->reader->pointer)
+        return llvm_emit_checked(builder, node);
+    node.flags |= is_atomic ? next_ordering(stream) : 0;
+    return llvm_access(builder, node, decode_alignment(alignment));
 }
 
 static ir_value read_atomic(bitcode_body *body, ir_op op)
@@ -259,7 +263,7 @@ static ir_value read_atomic(bitcode_body *body, ir_op op)
         node.flags |= llvm_ordering_flags(stream->site, next_field(stream), false);
         optional_field(stream); /* weak */
     }
-    return llvm_access(&body->builder, &node, decode_alignment(optional_field(stream)));
+    return llvm_access(&body->builder, node, decode_alignment(optional_field(stream)));
 }
 
 static ir_value read_va_arg(bitcode_body *body)
@@ -374,10 +378,10 @@ static ir_value read_instruction(bitcode_body *body)
     case CODE_INSERT_VALUE: return read_member_operation(body);
     case CODE_PHI: return read_phi(body);
     case CODE_ALLOCA: return read_alloca(body);
-    case CODE_LOAD:
-    case CODE_ATOMIC_LOAD: return read_load_or_store(body, IR_LOAD, stream->code == CODE_ATOMIC_LOAD);
-    case CODE_STORE:
-    case CODE_ATOMIC_STORE: return read_load_or_store(body, IR_STORE, stream->code == CODE_ATOMIC_STORE);
+    case CODE_LOAD: return read_load_or_store(body, IR_LOAD, false);
+    case CODE_STORE: return read_load_or_store(body, IR_STORE, false);
+    case CODE_ATOMIC_LOAD:
+    case CODE_ATOMIC_STORE: return read_load_or_store(body, stream->code == CODE_ATOMIC_LOAD ? IR_LOAD : IR_STORE, true);
     case CODE_COMPARE_SWAP: return read_atomic(body, IR_COMPARE_SWAP);
     case CODE_OLD_ATOMIC_UPDATE:
     case CODE_ATOMIC_UPDATE: return read_atomic(body, IR_ATOMIC_UPDATE);
@@ -408,27 +412,39 @@ static void read_bundle(bitcode_body *body)
     body->bundle = body->module->bundle_tags.items[tag];
 }
 
-static void read_record(bitcode_body *body)
+/* Returns whether the record is one of those that are no instructions. */
+static bool read_annotation(bitcode_body *body)
 {
-    llvm_builder *builder = &body->builder;
     switch (body->stream.code) {
     case CODE_BLOCK_COUNT:
     case CODE_BLOCK_ADDRESS_USERS:
     case CODE_DEBUG_LABEL:
-    case CODE_DEBUG_DECLARE_VALUE: return;
+    case CODE_DEBUG_DECLARE_VALUE: return true;
     case CODE_LOCATION:
-    case CODE_SAME_LOCATION: bitcode_read_location(body); return;
+    case CODE_SAME_LOCATION: bitcode_read_location(body); return true;
     case CODE_DEBUG_VALUE:
-    case CODE_DEBUG_ASSIGN: bitcode_read_binding(body, BINDING_VALUE, false); return;
-    case CODE_DEBUG_SIMPLE_VALUE: bitcode_read_binding(body, BINDING_VALUE, true); return;
-    case CODE_DEBUG_DECLARE: bitcode_read_binding(body, BINDING_ADDRESS, false); return;
-    case CODE_BUNDLE: read_bundle(body); return;
-    default: break;
+    case CODE_DEBUG_ASSIGN: bitcode_read_binding(body, BINDING_VALUE, false); return true;
+    case CODE_DEBUG_SIMPLE_VALUE: bitcode_read_binding(body, BINDING_VALUE, true); return true;
+    case CODE_DEBUG_DECLARE: bitcode_read_binding(body, BINDING_ADDRESS, false); return true;
+    case CODE_BUNDLE: read_bundle(body); return true;
+    default: return false;
     }
-    llvm_begin_instruction(builder);
+}
+
+static void read_record(bitcode_body *body, bool has_debug_info)
+{
+    const uint64_t commonest = BIT(CODE_LOAD) | BIT(CODE_STORE) | BIT(CODE_ADDRESS) | BIT(CODE_CALL) |
+                               BIT(CODE_BRANCH) | BIT(CODE_COMPARE) | BIT(CODE_BINARY) | BIT(CODE_CAST) |
+                               BIT(CODE_PHI) | BIT(CODE_ALLOCA);
+    llvm_builder *builder = &body->builder;
+    if (!(commonest >> MIN(body->stream.code, 63) & 1) && read_annotation(body))
+        return;
+    if (has_debug_info)
+        llvm_begin_instruction(builder);
+    uint32_t start = builder->function.nodes.count;
     ir_value value = read_instruction(body);
     uint32_t end = builder->function.nodes.count;
-    PUSH(builder->scratch, body->instructions, end > builder->instruction.first_node ? end - 1 : NONE);
+    PUSH(builder->scratch, body->instructions, end > start ? end - 1 : NONE);
     if (value != NONE && llvm_type_of(builder, value) != TYPE_VOID)
         define(body, value);
 }
@@ -444,7 +460,7 @@ static void read_constants(bitcode_body *body, bitstream_block block)
         define(body, NONE);
 }
 
-static void read_block(bitcode_body *body, bitstream_block block)
+NEVER_INLINE static void read_block(bitcode_body *body, bitstream_block block)
 {
     if (block.kind == BLOCK_CONSTANTS) {
         read_constants(body, block);
@@ -466,7 +482,8 @@ void bitcode_read_body(const bitcode_module *module, bitcode_values *values, wor
     bitcode_body body;
     bitcode_begin(&body, module, values, &worker->scratch, &function->global);
     llvm_begin_body(&body.builder, &function->global, expected_nodes);
-    body.metadata_arena = llvm_has_debug_info(&body.builder) ? &worker->kept : &worker->scratch;
+    bool has_debug_info = llvm_has_debug_info(&body.builder);
+    body.metadata_arena = has_debug_info ? &worker->kept : &worker->scratch;
     RESERVE(&worker->scratch, body.instructions, expected_nodes);
     body.stream = bitstream_enter(&module->file, &body.builder.site, &worker->scratch, function->body);
     for (uint32_t i = 0; i < body.builder.function.parameter_count; i++)
@@ -476,7 +493,7 @@ void bitcode_read_body(const bitcode_module *module, bitcode_values *values, wor
 
     for (bitstream_entry entry; (entry = bitstream_next(&body.stream)) != ENTRY_END;) {
         if (entry == ENTRY_RECORD)
-            read_record(&body);
+            read_record(&body, has_debug_info);
         else
             read_block(&body, body.stream.block);
     }

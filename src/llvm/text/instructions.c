@@ -114,7 +114,7 @@ static ir_value read_access(text_reader *text, ir_op op)
     if (is_atomic)
         node.flags |= read_ordering(text);
     uint64_t alignment = text_accept_operand_comma(text) ? read_alignment(text) : 0;
-    return llvm_access(builder_of(text), &node, alignment);
+    return llvm_access(builder_of(text), node, alignment);
 }
 
 static ir_value read_va_arg(text_reader *text)

@@ -22,7 +22,7 @@ typedef struct run {
 
 typedef struct translation {
     uint32_t at;    /* NONE until the value has been made */
-    uint32_t block; /* where it was made; NONE for a constant */
+    uint32_t block; /* where it was made; NONE if it is known everywhere */
 } translation;
 
 typedef struct memory_place {
@@ -129,6 +129,8 @@ void memory_access(legaliser *self, ir_node *access, memory_place place,
                    unsigned size); /* without its op, type or value */
 run memory_load(legaliser *self, memory_place place, type_id type);
 void memory_store(legaliser *self, memory_place place, run value);
+run legalise_load(legaliser *self, const ir_node *load);
+run legalise_store(legaliser *self, const ir_node *store);
 void memory_copy(legaliser *self, memory_place to, memory_place from, run size, ir_intrinsic kind);
 void memory_fill(legaliser *self, memory_place to, run byte, run size, ir_intrinsic kind);
 memory_place stack_slot(legaliser *self, mach_slot slot);
@@ -226,7 +228,7 @@ static inline run translated(legaliser *self, ir_value value)
 {
     translation known = self->values[value];
     if (known.at != NONE &&
-        (known.block == NONE || cfg_dominates(self->builder->graph, known.block, self->builder->block)))
+        (known.block == NONE || known.block == self->builder->block || cfg_dominates(self->builder->graph, known.block, self->builder->block)))
         return (run){ir_node_at(self->source, value)->type, known.at};
     return run_slowly_translated(self, value);
 }

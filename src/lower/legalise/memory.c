@@ -181,6 +181,50 @@ void memory_store(legaliser *self, memory_place place, run value)
         run_visit_leaves(self, value, 0, store_leaf, &place);
 }
 
+/* Whether an access of the source is one instruction's work, as most are. */
+static inline bool is_plain(const legaliser *self, const ir_node *access, type_id type)
+{
+    unsigned width = type_width(type);
+    return is_single_word(self, type) && width >= 8 && is_power_of_two(width) && BIT(access->alignment) >= width / 8 &&
+           fits_signed((int32_t)access->c, 31);
+}
+
+static inline ir_node plain_access(const ir_node *access, type_id type, ir_value base)
+{
+    uint8_t logarithm = (uint8_t)trailing_zeros(type_width(type) / 8);
+    return (ir_node){.flags = access->flags, .variant = logarithm, .alignment = logarithm, .a = base, .c = access->c};
+}
+
+static memory_place place_of(const ir_node *access, ir_value base)
+{
+    return (memory_place){base, (int32_t)access->c, access->alignment, access->flags};
+}
+
+run legalise_load(legaliser *self, const ir_node *load)
+{
+    ir_value base = translated_part(self, load->a);
+    if (!is_plain(self, load, load->type))
+        return memory_load(self, place_of(load, base), load->type);
+    ir_node node = plain_access(load, load->type, base);
+    node.type = load->type == TYPE_I64 ? TYPE_I64 : TYPE_I32;
+    node.variant |= load->type == TYPE_I32 ? ACCESS_SIGNED : 0;
+    return run_of(self, load->type, opt_load(self->builder, &node));
+}
+
+run legalise_store(legaliser *self, const ir_node *store)
+{
+    run value = translated(self, store->b);
+    ir_value base = translated_part(self, store->a);
+    if (!is_plain(self, store, value.type)) {
+        memory_store(self, place_of(store, base), value);
+        return no_result();
+    }
+    ir_node node = plain_access(store, value.type, base);
+    node.b = part(self, value, 0);
+    opt_store(self->builder, &node);
+    return no_result();
+}
+
 /* The address itself may prove more alignment than the IR states. */
 static memory_place best_aligned(const legaliser *self, memory_place place)
 {

@@ -175,6 +175,8 @@ void pass_out(legaliser *self, carrier *carrier, run value)
 {
     if (carrier->flags & PASS_STATIC_CHAIN)
         send(self, carrier, (parcel){part(self, value, 0), REG_STATIC_CHAIN, 0});
+    else if (is_single_word(self, value.type))
+        pass_word_out(self, carrier, next_place(carrier, value.type).slot, fill_word(self, carrier, value, value.type));
     else
         run_visit_leaves(self, regrouped(self, value, as_returned(self, carrier, value.type)), 0, leaf_out, carrier);
 }

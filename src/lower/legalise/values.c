@@ -143,6 +143,9 @@ run run_filled(legaliser *self, type_id type, ir_op zero_or_undefined)
 run run_integer(legaliser *self, type_id type, int64_t value)
 {
     type_id each = part_type(self, type);
+    if (is_single_word(self, type))
+        return run_of(self, type,
+                      opt_constant(self->builder, each, (int64_t)((uint64_t)value & low_mask(type_width(type)))));
     run result = run_new(self, type);
     for (unsigned done = 0, i = 0; done < type_width(type); done += type_width(each), i++) {
         uint64_t bits = (uint64_t)(value >> MIN(done, 63)) & low_mask(type_width(type) - done);

@@ -1,11 +1,6 @@
 /* The legaliser's walk over the blocks, and how they end. */
 #include "lower/legalise/phis.h"
 
-static memory_place place_of(legaliser *self, const ir_node *access)
-{
-    return (memory_place){translated_part(self, access->a), (int32_t)access->c, access->alignment, access->flags};
-}
-
 static run landing_pad(legaliser *self, const ir_node *node)
 {
     run caught = run_new(self, node->type);
@@ -17,17 +12,16 @@ static run landing_pad(legaliser *self, const ir_node *node)
 static run legalise_node(legaliser *self, ir_value value, const flow_block *block)
 {
     const ir_node *node = ir_node_at(self->source, value);
+    bool is_atomic = node->flags & IR_ATOMIC;
+    if (node->op == IR_LOAD && !is_atomic)
+        return legalise_load(self, node);
+    if (node->op == IR_OFFSET)
+        return run_of(self, node->type,
+                      opt_with_constant(self->builder, IR_ADD, translated_part(self, node->a), (int32_t)node->c));
     if (ir_has_trait(node, TRAIT_MOVABLE) || node->op <= IR_UREM)
         return legalise_operation(self, node);
-    bool is_atomic = node->flags & IR_ATOMIC;
     switch (node->op) {
-    case IR_LOAD: return is_atomic ? legalise_atomic(self, node) : memory_load(self, place_of(self, node), node->type);
-    case IR_STORE:
-        if (is_atomic)
-            return legalise_atomic(self, node);
-        run stored = translated(self, node->b);
-        memory_store(self, place_of(self, node), stored);
-        return no_result();
+    case IR_STORE: return is_atomic ? legalise_atomic(self, node) : legalise_store(self, node);
     case IR_CALL: return legalise_call(self, value, block);
     case IR_ALLOCA: return run_of(self, node->type, stack_allocate(self, node));
     case IR_VA_ARG: return legalise_va_arg(self, node);
@@ -44,13 +38,14 @@ static run legalise_node(legaliser *self, ir_value value, const flow_block *bloc
 static void legalise_body(legaliser *self, phi_maker *phis, const flow_block *block)
 {
     uint32_t index = self->builder->block;
+    uint32_t home = index ? index : NONE;
     FOR_EACH_NODE (value, self->source, block->source) {
         const ir_node *node = ir_node_at(self->source, value);
         if (node->next == NONE || node->op == IR_PARAMETER)
             continue;
         self->builder->location = node->location;
         run result = node->op == IR_PHI ? phi_make(self, phis, value) : legalise_node(self, value, block);
-        self->values[value] = (translation){result.at, index};
+        self->values[value] = (translation){result.at, home};
     }
     /* Such a call has its value only on the way out. */
     if (flow_ends_in_call(block))

@@ -57,7 +57,6 @@ static mach_register select_node(selector *self, const ir_node *node)
 {
     switch (node->op) {
     case IR_PHI: return new_register(self, class_of(node->type));
-    case IR_LOAD:
     case IR_LOAD_INDEXED: return select_load(self, node);
     case IR_STORE:
     case IR_STORE_INDEXED: select_store(self, node); return REG_ZERO;
@@ -89,24 +88,25 @@ static void note_step(selector *self, ir_value value, const ir_node *sum)
 static void select_block(selector *self, uint32_t block)
 {
     block_code *code = &self->blocks[block];
+    const ir_node *nodes = self->function->nodes.items;
+    bool ends_in_call = flow_ends_in_call(flow_block_at(&self->unit->flow, block));
     self->block = block;
     self->product = (product){0};
     code->start = code->tail = self->code.count;
-    uint32_t call_start = code->start;
-    FOR_EACH_NODE (value, self->function, block) {
-        const ir_node *node = node_at(self, value);
+    ir_value value = self->function->blocks.items[block].first;
+    for (const ir_node *node; (node = &nodes[value])->next != NONE; value = node->next) {
         self->location = node->location;
-        if (node->next == NONE) {
-            code->tail = flow_ends_in_call(flow_block_at(&self->unit->flow, block)) ? call_start : self->code.count;
-            select_terminator(self, node);
-            break;
-        }
-        self->registers[value] = select_node(self, node);
+        self->registers[value] = node->op == IR_LOAD ? select_load(self, node) : select_node(self, node);
         if (node->op == IR_ADD)
             note_step(self, value, node);
-        if (node->op != IR_SET_REGISTER && !(node_at(self, node->next)->next == NONE && node->type == TYPE_VOID))
-            call_start = self->code.count;
+        if (RARELY(ends_in_call) && node->op != IR_SET_REGISTER &&
+            !(nodes[node->next].next == NONE && node->type == TYPE_VOID))
+            code->tail = self->code.count;
     }
+    if (!ends_in_call)
+        code->tail = self->code.count;
+    self->location = nodes[value].location;
+    select_terminator(self, &nodes[value]);
 }
 
 /* A constant gets a register of its own for each edge, so that the allocator may move it onto the edge. */
@@ -167,6 +167,19 @@ static void make_phis(selector *self, uint32_t index)
         for (uint32_t entry = 0; entry < node->c; entry++)
             block->phis[i].sources[entry] =
                 phi_source(self, without_constant(self, node, entry), list[node->c + entry]);
+    }
+}
+
+static void make_all_phis(selector *self)
+{
+    bool is_first = true;
+    for (uint32_t block = 1; block < self->graph->block_count; block++) {
+        if (node_at(self, self->function->blocks.items[block].first)->op != IR_PHI)
+            continue;
+        if (is_first)
+            memset(self->constants, 0, (self->constant_mask + 1) * sizeof *self->constants);
+        is_first = false;
+        make_phis(self, block);
     }
 }
 
@@ -233,7 +246,8 @@ static void reserve_frame_registers(lowering *unit)
 
 static selector start_selector(lowering *unit)
 {
-    enum { MOST_CONSTANTS = 1024 };
+    /* Without optimisation a constant is not kept past its block. */
+    uint32_t most_constants = unit->machine->level ? 1024 : 16;
     uint32_t count = unit->legal.nodes.count;
     selector self = {.unit = unit,
                      .arena = unit->arena,
@@ -245,7 +259,7 @@ static selector start_selector(lowering *unit)
                      .registers = NEW_UNSET(unit->brief, mach_register, count),
                      .steps = NEW_ARRAY(unit->brief, ir_value, count),
                      .blocks = NEW_ARRAY(unit->brief, block_code, unit->flow.graph.block_count + 1),
-                     .constant_mask = MIN(1U << ceiling_log2(count / 2 + 32), MOST_CONSTANTS) - 1,
+                     .constant_mask = MIN(1U << ceiling_log2(count / 2 + 32), most_constants) - 1,
                      .loops = survey_loops(unit)};
     self.constants = NEW_ARRAY(unit->brief, loaded_constant, self.constant_mask + 1);
     RESERVE(self.arena, self.code, count);
@@ -270,9 +284,7 @@ void lower_select(lowering *unit)
     }
     self.blocks[count].start = self.code.count;
     self.location = 0;
-    memset(self.constants, 0, (self.constant_mask + 1) * sizeof *self.constants);
-    for (uint32_t block = 0; block < count; block++)
-        make_phis(&self, block);
+    make_all_phis(&self);
     for (uint32_t block = 0; block < count; block++)
         gather_code(&self, block);
     FOR_EACH (mach_table, table, self.machine->tables)

@@ -6,7 +6,7 @@ static bool is_misaligned(const ir_node *access)
     return access->alignment < (access->variant & ACCESS_SIZE_MASK);
 }
 
-static memory_operand address_of(selector *self, const ir_node *access)
+ALWAYS_INLINE memory_operand address_of(selector *self, const ir_node *access)
 {
     const ir_node *base = node_at(self, access->a);
     int64_t offset = (int32_t)access->c;
@@ -19,7 +19,7 @@ static memory_operand address_of(selector *self, const ir_node *access)
     return (memory_operand){.base = reg, .offset = (int32_t)offset};
 }
 
-static mach_insn access_insn(const selector *self, const ir_node *access, unsigned op, memory_operand address)
+ALWAYS_INLINE mach_insn access_insn(const selector *self, const ir_node *access, unsigned op, memory_operand address)
 {
     mach_insn insn = {
         .op = (uint16_t)op, .modifier = address.modifier, .immediate = address.offset, .reference = address.reference};
@@ -40,7 +40,7 @@ static mach_insn partial_access(const selector *self, const ir_node *access, mem
     return access_insn(self, access, forms[access->op == IR_STORE][ir_access_size(access) == 8][is_right], address);
 }
 
-static mach_register load_misaligned(selector *self, const ir_node *node, memory_operand address)
+NEVER_INLINE static mach_register load_misaligned(selector *self, const ir_node *node, memory_operand address)
 {
     mach_register value = define(self, class_of(node->type), (mach_insn){.op = MACH_UNDEFINED});
     for (unsigned is_right = 0; is_right < 2; is_right++) {
@@ -53,20 +53,24 @@ static mach_register load_misaligned(selector *self, const ir_node *node, memory
     return value;
 }
 
+NEVER_INLINE static mach_register load_indexed(selector *self, const ir_node *node, mach_class class)
+{
+    static const uint16_t forms[][2] = {{OP_DSP_LBUX}, {OP_DSP_LHX}, {OP_DSP_LWX, OP_LWXC1}, {0, OP_LDXC1}};
+    unsigned op = forms[node->variant & ACCESS_SIZE_MASK][!mach_class_is_general(class)];
+    mach_insn insn = access_insn(self, node, op, (memory_operand){0});
+    insn.uses[0] = operand(self, node->b);
+    insn.uses[1] = operand(self, node->a);
+    return define(self, class, insn);
+}
+
 mach_register select_load(selector *self, const ir_node *node)
 {
     static const uint16_t integer_forms[][2] = {{OP_LBU, OP_LB}, {OP_LHU, OP_LH}, {OP_LWU, OP_LW}, {OP_LD, OP_LD}};
     mach_class class = class_of(node->type);
     if (class == CLASS_VECTOR)
         return select_vector_access(self, node);
-    if (node->op == IR_LOAD_INDEXED) {
-        static const uint16_t indexed_forms[][2] = {{OP_DSP_LBUX}, {OP_DSP_LHX}, {OP_DSP_LWX, OP_LWXC1}, {0, OP_LDXC1}};
-        unsigned op = indexed_forms[node->variant & ACCESS_SIZE_MASK][!mach_class_is_general(class)];
-        mach_insn insn = access_insn(self, node, op, (memory_operand){0});
-        insn.uses[0] = operand(self, node->b);
-        insn.uses[1] = operand(self, node->a);
-        return define(self, class, insn);
-    }
+    if (node->op == IR_LOAD_INDEXED)
+        return load_indexed(self, node, class);
     memory_operand address = address_of(self, node);
     if (is_misaligned(node))
         return load_misaligned(self, node, address);
@@ -81,6 +85,16 @@ mach_register select_load(selector *self, const ir_node *node)
         self->machine->slots.items[mach_reference_index(insn.reference)].kind == SLOT_INCOMING)
         insn.flags |= MACH_RECOMPUTABLE;
     return define(self, class, insn);
+}
+
+NEVER_INLINE static void store_misaligned(selector *self, const ir_node *node, memory_operand address, mach_register value)
+{
+    for (unsigned is_right = 0; is_right < 2; is_right++) {
+        mach_insn insn = partial_access(self, node, address, is_right);
+        insn.uses[0] = value;
+        insn.uses[1] = address.base;
+        put(self, insn);
+    }
 }
 
 void select_store(selector *self, const ir_node *node)
@@ -104,11 +118,12 @@ void select_store(selector *self, const ir_node *node)
     unsigned op = mach_class_is_general(class) ? integer_forms[node->variant & ACCESS_SIZE_MASK]
                   : class == CLASS_SINGLE      ? OP_SWC1
                                                : OP_SDC1;
-    for (unsigned half = 0; half < (is_misaligned(node) ? 2 : 1); half++) {
-        mach_insn insn =
-            is_misaligned(node) ? partial_access(self, node, address, half) : access_insn(self, node, op, address);
-        insn.uses[0] = value;
-        insn.uses[1] = address.base;
-        put(self, insn);
+    if (is_misaligned(node)) {
+        store_misaligned(self, node, address, value);
+        return;
     }
+    mach_insn insn = access_insn(self, node, op, address);
+    insn.uses[0] = value;
+    insn.uses[1] = address.base;
+    put(self, insn);
 }

@@ -122,18 +122,21 @@ static inline mach_class class_of(type_id type)
 
 static inline mach_register new_register(selector *self, mach_class class)
 {
-    PUSH(self->arena, self->machine->classes, (uint8_t)class);
-    return self->machine->classes.count - 1;
+    mach_function *machine = self->machine;
+    RESERVE(self->arena, machine->classes, 1);
+    mach_register reg = machine->classes.count++;
+    machine->classes.items[reg] = (uint8_t)class;
+    return reg;
 }
 
-static inline void put(selector *self, mach_insn insn)
+ALWAYS_INLINE void put(selector *self, mach_insn insn)
 {
     insn.location = self->location;
     PUSH(self->arena, *self->out, insn);
 }
 
 /* Appends an instruction that defines a new register. */
-static inline mach_register define(selector *self, mach_class class, mach_insn insn)
+ALWAYS_INLINE mach_register define(selector *self, mach_class class, mach_insn insn)
 {
     insn.def = new_register(self, class);
     put(self, insn);
