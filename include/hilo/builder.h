@@ -113,6 +113,11 @@ HILO_API void hilo_data_pointer(hilo_module *module, const char *name, size_t of
 HILO_API hilo_function *hilo_function_create(hilo_module *module, const char *name, hilo_type signature,
                                              unsigned flags);
 
+/* Gives a function one of GCC's attributes for MIPS, with its string argument or NULL: "mips16", "nomips16",
+ * "micromips", "nomicromips", "section", "interrupt", "keep_interrupts_masked", "use_shadow_register_set" or
+ * "use_debug_exception_return". */
+HILO_API void hilo_function_attribute(hilo_function *function, const char *name, const char *argument);
+
 /* Values */
 
 /* A parameter.  For an aggregate it is the address of the function's own copy. */

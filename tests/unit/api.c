@@ -146,6 +146,42 @@ static void built_code_is_optimised(void **state)
     hilo_context_destroy(s.context);
 }
 
+static void add_empty_function(hilo_module *module, const char *name, const char *attribute, const char *argument)
+{
+    hilo_function *f = hilo_function_create(module, name, hilo_signature(module, HILO_VOID, NULL, 0), 0);
+    hilo_function_attribute(f, attribute, argument);
+    hilo_function_attribute(f, "section", name);
+    hilo_return_void(f);
+}
+
+static void attributes_take_effect(void **state)
+{
+    session s = {.context = hilo_context_create(&((fixture *)*state)->allocator)};
+    hilo_options *options = make_options(s.context);
+    hilo_options_set(options, "-mcpu=24kc");
+    hilo_options_set(options, "-verify-machineinstrs");
+    s.module = hilo_module_create(s.context, options);
+    add_empty_function(s.module, "small", "mips16", NULL);
+    add_empty_function(s.module, "handler", "interrupt", "vector=hw0");
+    s.f = hilo_function_create(s.module, "plain", hilo_signature(s.module, HILO_VOID, NULL, 0), 0);
+    hilo_return_void(s.f);
+
+    hilo_bytes bytes = hilo_module_compile(s.module, HILO_ASSEMBLY);
+    assert_null(hilo_error(s.context));
+    const char *text = arena_string(fixture_arena(state), bytes.data, bytes.size);
+    assert_int_equal(count_in(text, ".set\tmips16"), 1);
+    assert_int_equal(count_in(text, ".section\thandler"), 1);
+    assert_int_equal(count_in(text, "ins\t$27, $zero, 8, 3"), 1);
+    assert_int_equal(count_in(text, "\teret"), 1);
+    hilo_context_destroy(s.context);
+
+    EXPECT_ERROR("'noinline' is unknown", hilo_function_attribute(s.f, "noinline", NULL));
+    EXPECT_ERROR("'' is unknown", hilo_function_attribute(s.f, NULL, NULL));
+    EXPECT_ERROR("'mips16' takes no argument", hilo_function_attribute(s.f, "mips16", "e2"));
+    EXPECT_ERROR("'section' needs an argument", hilo_function_attribute(s.f, "section", NULL));
+    EXPECT_ERROR("already", hilo_function_attribute(s.f, "mips16", NULL), hilo_function_attribute(s.f, "mips16", NULL));
+}
+
 static uint64_t resolve(void *user, const char *name)
 {
     (void)user;
@@ -268,6 +304,7 @@ int main(void)
         ARENA_TEST(cycles_leave_memory_flat),
         ARENA_TEST(every_allocation_may_fail),
         ARENA_TEST(built_code_is_optimised),
+        ARENA_TEST(attributes_take_effect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
