@@ -104,19 +104,6 @@ static bool leaves_without_sync(const checker *self, uint32_t load)
     return false;
 }
 
-/* No shift may start while the R4000 multiplies, or just as it divides.  The check of a divisor is no shift. */
-static bool exposes_multiplier(const mach_insn *insn, const mach_insn *next)
-{
-    isa_timing timing = isa_rows[insn->op].timing;
-    bool divides = timing == TIMING_DIVIDE || timing == TIMING_DIVIDE_64;
-    if (!divides && timing != TIMING_MULTIPLY && timing != TIMING_MULTIPLY_64)
-        return false;
-    if (!isa_has(insn->op, ISA_DEF_LO) || insn->def != REG_ZERO)
-        return false;
-    return !next ||
-           !(mach_row_has(next, ISA_USE_HI | ISA_USE_LO) || (divides && (next->op == OP_TEQ || mach_is_branch(next))));
-}
-
 static const char *check_errata(const checker *self, uint32_t index)
 {
     uint32_t errata = self->function->target->errata;
@@ -132,7 +119,7 @@ static const char *check_errata(const checker *self, uint32_t index)
     if ((errata & FIX_LOONGSON3_LLSC) && is_linked_load(insn) &&
         (!previous || previous->op != OP_SYNC || leaves_without_sync(self, index)))
         return "has no sync before it, or none on a way out of its loop";
-    if ((errata & FIX_R4000) && exposes_multiplier(insn, next))
+    if ((errata & FIX_R4000) && late_exposes_multiplier(insn, next ? next : &(const mach_insn){.op = MACH_ASSEMBLY}))
         return "is not followed by the move of its result";
     if ((errata & FIX_R10000) && is_conditional_store(insn) && !(next && next->op == OP_BEQL))
         return "is not retried by beql";

@@ -57,6 +57,17 @@ unsigned late_gap(const mach_function *function, const mach_insn *first, const m
     return is_unknown || (whole_pairs(target, mach_operand_writes(first)) & mach_operand_reads(second));
 }
 
+bool late_exposes_multiplier(const mach_insn *insn, const mach_insn *next)
+{
+    if (!mach_row_has(insn, ISA_DEF_LO) || insn->def != REG_ZERO || mach_row_has(next, ISA_USE_HI | ISA_USE_LO))
+        return false;
+    isa_timing timing = isa_rows[insn->op].timing;
+    /* The check of a divisor is no shift. */
+    if (timing == TIMING_DIVIDE || timing == TIMING_DIVIDE_64)
+        return next->op != OP_TEQ && !mach_is_branch(next);
+    return timing == TIMING_MULTIPLY || timing == TIMING_MULTIPLY_64;
+}
+
 typedef struct padder {
     late_writer writer;
     mach_insn recent[LONGEST_GAP]; /* the last instruction first */
@@ -124,6 +135,9 @@ void late_pad_hazards(mach_function *function)
         while (end < count && mach_is_marker(&insns[end]))
             end++;
         const mach_insn *insn = end < count ? &insns[end] : &(const mach_insn){.op = MACH_ASSEMBLY};
+        /* Where earlier passes have parted a multiplication from its reader, another one waits for it. */
+        if ((target->errata & FIX_R4000) && late_exposes_multiplier(&self.recent[0], insn))
+            put(&self, &(mach_insn){.op = OP_MFLO, .location = self.recent[0].location});
         bool has_slot = mach_row_has(insn, ISA_DELAY_SLOT);
         unsigned padding = MAX(padding_before(&self, insn, 0), needs_nop_after(target, &self.recent[0], insn));
         if (has_slot)

@@ -16,6 +16,9 @@ uint32_t late_hazard_effects(const target *target);
 /* The instructions that must run between two others. */
 unsigned late_gap(const mach_function *function, const mach_insn *first, const mach_insn *second);
 
+/* Whether this pair lets a shift start while the R4000 multiplies, or just as it divides. */
+bool late_exposes_multiplier(const mach_insn *insn, const mach_insn *next);
+
 static inline bool late_is_float_multiply(const mach_insn *insn)
 {
     return insn->op == OP_MUL_S || insn->op == OP_MUL_D;

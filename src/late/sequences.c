@@ -133,7 +133,7 @@ static void put_atomic(late_writer *writer, const mach_atomic *atomic)
     late_put(writer, loads[is_r6][atomic->is_doubleword], atomic->old, atomic->address, REG_ZERO, 0);
     put_atomic_update(writer, atomic, out);
     late_put(writer, stores[is_r6][atomic->is_doubleword], REG_AT, REG_AT, atomic->address, 0)->flags = MACH_TIED;
-    put_branch(writer, (target->errata & FIX_R10000) && !is_r6 ? OP_BEQL : OP_BEQZ, REG_AT, REG_ZERO, retry);
+    put_branch(writer, target->errata & FIX_R10000 ? OP_BEQL : OP_BEQZ, REG_AT, REG_ZERO, retry);
     if (!atomic->is_compare_swap)
         return;
     late_put_label(writer, out);

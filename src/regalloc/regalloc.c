@@ -71,10 +71,10 @@ static void allocate_by_priority(mach_function *function, arena *scratch, regall
     rewrite(&self);
 }
 
-/* Compressed code needs care in the choice of registers, and on the R4000 no reload may follow a multiplication. */
+/* Compressed code needs care in the choice of registers. */
 static bool suits_local_allocation(const mach_function *function)
 {
-    return function->is_hurried && !function->favoured && !(function->target->errata & FIX_R4000);
+    return function->is_hurried && !function->favoured;
 }
 
 void regalloc_run(mach_function *function, arena *scratch, regalloc_trace *trace)

@@ -185,7 +185,9 @@ static void resolve_workarounds(resolver *self)
         {FEATURE_FIX_R10000, CPU_ERRATUM_R10000, FIX_R10000},
     };
     target *target = &self->target;
-    for (size_t i = 0; i < COUNT_OF(workarounds); i++) {
+    /* No processor with these faults runs compressed code or release 6. */
+    bool is_affected = target->encoding == ENCODING_STANDARD && release_of(target) < 6;
+    for (size_t i = 0; is_affected && i < COUNT_OF(workarounds); i++) {
         if (choice(self, workarounds[i].feature, has_trait(self, workarounds[i].implied_by)))
             target->errata |= workarounds[i].erratum;
     }

@@ -79,3 +79,23 @@ define void @swap(ptr %p, i32 %old, i32 %new) nounwind {
   %pair = cmpxchg ptr %p, i32 %old, i32 %new monotonic monotonic
   ret void
 }
+
+; The two ends become one, which parts each multiplication from its reader.
+define void @merged_tails(i1 %test, i32 %a, i32 %b, ptr %p) nounwind optsize {
+; CHECK-LABEL: merged_tails:
+; R4000:       mult
+; R4000-NEXT:  mflo
+  br i1 %test, label %one, label %other
+one:
+  %aa = mul i32 %a, %a
+  store volatile i32 %aa, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %b, ptr %p
+  ret void
+other:
+  %bb = mul i32 %b, %b
+  store volatile i32 %bb, ptr %p
+  store volatile i32 %a, ptr %p
+  store volatile i32 %b, ptr %p
+  ret void
+}
