@@ -32,7 +32,31 @@ void driver_choose_layout(ir_module *module, const target_request *flags)
     module->big_endian = (flags->triple.cpu ? flags->triple : request.triple).big_endian;
 }
 
-static void add_properties(target_request *request, const ir_symbol *function, target_blame blame)
+/* With the attributes of a function that speak for its file: all but those of its encoding. */
+static target_request file_request(const ir_module *module, const target_request *flags, const ir_symbol *function)
+{
+    target_request request = module_request(module, flags);
+    const char *cpu = ir_property_of(function, "target-cpu");
+    const char *tune = ir_property_of(function, "tune-cpu");
+    const char *features = ir_property_of(function, "target-features");
+    const char *soft_float = ir_property_of(function, "use-soft-float");
+    if (cpu)
+        request.cpu = target_parse_cpu(cpu, blame_module(module));
+    request.tune = tune ? cpu_find(tune) : NULL;
+    target_request_features(&request, features ? features : "", blame_module(module));
+    if (soft_float && strcmp(soft_float, "true") == 0)
+        target_request_feature(&request, FEATURE_SOFT_FLOAT, true);
+    return request;
+}
+
+static const target *resolve(const ir_module *module, target_request request, const target_request *flags)
+{
+    target result = target_resolve(&request, flags, blame_module(module));
+    return arena_copy(module->arena, &result, sizeof result);
+}
+
+/* An attribute that picks one function's encoding outranks a flag that picks the module's. */
+static const target *function_target(const ir_module *module, const target_request *flags, const ir_symbol *function)
 {
     static const struct {
         const char *key;
@@ -42,34 +66,12 @@ static void add_properties(target_request *request, const ir_symbol *function, t
                     {"nomips16", FEATURE_MIPS16, false},
                     {"micromips", FEATURE_MICROMIPS, true},
                     {"nomicromips", FEATURE_MICROMIPS, false}};
-    const char *cpu = ir_property_of(function, "target-cpu");
-    const char *tune = ir_property_of(function, "tune-cpu");
-    const char *features = ir_property_of(function, "target-features");
-    const char *soft_float = ir_property_of(function, "use-soft-float");
-    if (cpu)
-        request->cpu = target_parse_cpu(cpu, blame);
-    request->tune = tune ? cpu_find(tune) : NULL;
-    target_request_features(request, features ? features : "", blame);
-    if (soft_float && strcmp(soft_float, "true") == 0)
-        target_request_feature(request, FEATURE_SOFT_FLOAT, true);
+    target_request own_flags = *flags;
     for (size_t i = 0; i < COUNT_OF(switches); i++) {
         if (ir_property_of(function, switches[i].key))
-            target_request_feature(request, switches[i].feature, switches[i].on);
+            target_request_feature(&own_flags, switches[i].feature, switches[i].on);
     }
-}
-
-static const target *function_target(const ir_module *module, const target_request *flags, const ir_symbol *function)
-{
-    target_request request = module_request(module, flags);
-    add_properties(&request, function, blame_module(module));
-    /* An attribute that picks one function's encoding outranks a flag that picks the module's. */
-    target_request own_flags = *flags;
-    if (ir_property_of(function, "nomips16") || ir_property_of(function, "micromips"))
-        own_flags.on &= ~BIT(FEATURE_MIPS16);
-    if (ir_property_of(function, "nomicromips") || ir_property_of(function, "mips16"))
-        own_flags.on &= ~BIT(FEATURE_MICROMIPS);
-    target result = target_resolve(&request, &own_flags, blame_module(module));
-    return arena_copy(module->arena, &result, sizeof result);
+    return resolve(module, file_request(module, flags, function), &own_flags);
 }
 
 /* A module without code says nothing of its FP mode, so it takes the one that links with every other. */
@@ -77,13 +79,12 @@ static const target *codeless_target(const ir_module *module, const target_reque
 {
     FOR_EACH (const ir_symbol, symbol, module->symbols) {
         if (symbol->kind == IR_FUNCTION && ir_property_of(symbol, "target-cpu"))
-            return function_target(module, flags, symbol);
+            return resolve(module, file_request(module, flags, symbol), flags);
     }
     target_request request = module_request(module, flags);
     if (!*module->assembly)
         target_request_feature(&request, FEATURE_FPXX, true);
-    target result = target_resolve(&request, flags, blame_module(module));
-    return arena_copy(module->arena, &result, sizeof result);
+    return resolve(module, request, flags);
 }
 
 typedef struct known_target {
@@ -97,6 +98,7 @@ module_targets driver_choose_targets(const ir_module *module, const target_reque
     module_targets targets = {NULL, NEW_ARRAY(module->arena, const target *, module->symbols.count)};
     VECTOR(known_target) known = {0};
     name_map lists = {0};
+    const ir_symbol *typical = NULL;
     uint32_t most_users = 0;
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(module, i);
@@ -115,11 +117,11 @@ module_targets driver_choose_targets(const ir_module *module, const target_reque
         uint32_t users = ++entry->users + (ir_property_of(symbol, "target-cpu") ? module->symbols.count : 0);
         if (users > most_users) {
             most_users = users;
-            targets.whole = entry->target;
+            typical = symbol;
         }
     }
-    if (!targets.whole)
-        targets.whole = codeless_target(module, flags);
+    targets.whole =
+        typical ? resolve(module, file_request(module, flags, typical), flags) : codeless_target(module, flags);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(module, i);
         if (targets.functions[i] && !symbol->properties)

@@ -208,8 +208,11 @@ static void put_preamble(buffer *out, const module_plan *plan)
     buffer_text(out, target->abicalls ? "\t.abicalls\n" : "");
     buffer_text(out, target->plt ? "\t.option\tpic0\n" : "");
     buffer_text(out, emit_has_debug_frames(module) ? "\t.cfi_sections\t.debug_frame\n" : "");
+    /* An assembler may be given the module's mode, but each compressed piece names its own. */
+    buffer_text(out, target->encoding == ENCODING_STANDARD ? "" : "\t.set\tnomips16\n\t.set\tnomicromips\n");
     if (*module->assembly)
-        buffer_printf(out, "#APP\n\t.set\tpush\n%s\n\t.set\tpop\n#NO_APP\n", module->assembly);
+        buffer_printf(out, "#APP\n\t.set\tpush\n%s%s\n\t.set\tpop\n#NO_APP\n", emit_mode_directive(target->encoding),
+                      module->assembly);
 }
 
 void emit_text(buffer *out, arena *arena, const module_plan *plan, const emit_code *const *codes,

@@ -241,11 +241,10 @@ static void put_frame_summary(printer *self)
 
 static void put_opening(printer *self)
 {
-    static const char *const encodings[] = {"", "\t.set\tmicromips\n", "\t.set\tmips16\n"};
     buffer *out = &self->out;
     buffer_text(out, "\t.set\tpush\n");
     emit_put_processor(out, ".set", self->walk->plan->target, self->function->target);
-    buffer_text(out, encodings[self->function->target->encoding]);
+    buffer_text(out, emit_mode_directive(self->function->target->encoding));
     put_directive_with_name(self, "\t.ent\t");
     ir_put_symbol(out, ir_symbol_at(self->module, self->function->symbol));
     buffer_text(out, ":\n");

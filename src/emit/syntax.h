@@ -22,4 +22,12 @@ void emit_put_pointer(buffer *out, uint32_t symbol);
  * `from` stands for an assembler's defaults. */
 void emit_put_processor(buffer *out, const char *directive, const target *from, const target *to);
 
+/* What switches from standard code to this encoding. */
+static inline const char *emit_mode_directive(encoding encoding)
+{
+    return encoding == ENCODING_MIPS16      ? "\t.set\tmips16\n"
+           : encoding == ENCODING_MICROMIPS ? "\t.set\tmicromips\n"
+                                            : "";
+}
+
 #endif

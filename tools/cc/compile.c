@@ -2,6 +2,7 @@
 #include <hilo/compile.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,6 +32,8 @@ words front_end_line(const command *command, const language *language)
     words line = {0};
     WORDS_ADD(&line, toolchain_clang(command), "-Qunused-arguments", "-Wno-unknown-warning-option",
               "-Wno-ignored-optimization-argument", "-Wno-option-ignored", "-Wno-deprecated-ofast");
+    /* Its messages may come through a pipe. */
+    words_add(&line, isatty(STDERR_FILENO) && !getenv("NO_COLOR") ? "-fcolor-diagnostics" : NULL);
     machine_describe(command, FRONT_END, &line);
     macros_define(command, language, &line);
     words warnings = words_split(command_last(command, "-Werror -pedantic-errors") ? "" : old_c_warnings, " ");
@@ -73,13 +76,35 @@ static bool run_front_end_alone(const command *command, const argument *input, c
     return process_run(line);
 }
 
+/* Unlike standard input or a pipe. */
+static bool can_be_read_twice(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* To write bitcode, clang runs the file's own assembly through LLVM's assembler, set for the oldest processor.  If that
+ * has anything to say, the module is asked for again as text, which is slower. */
 static bool read_module(const command *command, const argument *input, hilo_bytes *module)
 {
     if (input->language->kind == MODULE)
         return tool_read(input->text, module);
     words line = front_end_line(command, input->language);
     name_dependencies(command, input, &line);
-    WORDS_ADD(&line, "-c", "-emit-llvm", input->source, "-o", "-");
+    WORDS_ADD(&line, "-emit-llvm", input->source);
+    if (can_be_read_twice(input->source) && !command_last(command, "-[#][#][#]")) {
+        const char *bitcode = process_temporary("module.bc");
+        words first = {0};
+        words_extend(&first, line);
+        WORDS_ADD(&first, "-c", "-o", bitcode);
+        hilo_bytes messages;
+        bool is_made = process_capture(first, STDERR_FILENO, &messages);
+        if (!strstr(messages.data, "<inline asm>:")) {
+            fwrite(messages.data, 1, messages.size, stderr);
+            return is_made && tool_read(bitcode, module);
+        }
+    }
+    WORDS_ADD(&line, "-S", "-o", "-");
     return process_capture(line, STDOUT_FILENO, module);
 }
 
@@ -155,13 +180,6 @@ static bool assemble(const command *command, const argument *input, const char *
     words_extend(&line, user_assembler_flags(command));
     WORDS_ADD(&line, "-o", input->object, source);
     return !process_announce(line) || run_as(&(invocation){(int)line.count - 1, (char **)line.items + 1, NULL}) == 0;
-}
-
-/* Unlike standard input or a pipe. */
-static bool can_be_read_twice(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 /* Warnings are left to the second reading, if there is one. */
