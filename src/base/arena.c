@@ -31,6 +31,7 @@ void arena_fail(arena *arena)
 static void release(arena *arena, arena_chunk *chunk)
 {
     arena->total -= chunk->size;
+    ARENA_OPEN(chunk->bytes, chunk->size);
     arena->allocator->release(arena->allocator->user, chunk, sizeof *chunk + chunk->size);
 }
 
@@ -42,6 +43,7 @@ void arena_reset(arena *arena)
         if (arena->total > MOST_SPARE) {
             release(arena, chunk);
         } else {
+            ARENA_CLOSE(chunk->bytes, chunk->size);
             chunk->next = arena->spare;
             arena->spare = chunk;
         }
@@ -84,7 +86,9 @@ static arena_chunk *add_chunk(arena *arena, size_t needed, size_t wanted)
             arena_fail(arena);
         chunk->size = size;
         arena->total += size;
+        ARENA_CLOSE(chunk->bytes, size);
     }
+    ARENA_OPEN(chunk->bytes, needed);
     chunk->next = arena->used;
     arena->used = chunk;
     return chunk;
@@ -94,7 +98,7 @@ void *arena_allocate_chunk(arena *arena, size_t size)
 {
     size_t wanted = size >= SMALLEST_CHUNK ? size : MIN(MAX(arena->total, SMALLEST_CHUNK), LARGEST_CHUNK);
     arena_chunk *chunk = add_chunk(arena, size, wanted);
-    size = align_up(size, ARENA_ALIGNMENT);
+    size = MIN(align_up(size, ARENA_ALIGNMENT) + ARENA_GAP, chunk->size);
     if (chunk->size - size >= arena->room) {
         arena->next = chunk->bytes + size;
         arena->room = chunk->size - size;
@@ -123,6 +127,7 @@ void *arena_grow(arena *arena, void *memory, size_t old_size, size_t new_size)
     void *larger = new_size >= LARGE_ARRAY ? add_chunk(arena, new_size, 0)->bytes : arena_allocate(arena, new_size);
     if (old_size)
         memcpy(larger, memory, old_size);
+    ARENA_CLOSE(memory, old_size);
     if (old_size >= LARGE_ARRAY)
         release_if_alone(arena, memory, old_size);
     return larger;

@@ -25,6 +25,25 @@ typedef struct arena {
 
 enum { ARENA_ALIGNMENT = 8 };
 
+/* AddressSanitizer sees only whole chunks, so it is told which bytes are handed out, and a gap follows each run. */
+#if defined __SANITIZE_ADDRESS__
+#define ARENA_IS_WATCHED 1
+#elif defined __has_feature
+#define ARENA_IS_WATCHED __has_feature(address_sanitizer)
+#else
+#define ARENA_IS_WATCHED 0
+#endif
+#if ARENA_IS_WATCHED
+#include <sanitizer/asan_interface.h>
+#define ARENA_GAP 32
+#define ARENA_OPEN(memory, size) ASAN_UNPOISON_MEMORY_REGION(memory, size)
+#define ARENA_CLOSE(memory, size) ASAN_POISON_MEMORY_REGION(memory, size)
+#else
+#define ARENA_GAP 0
+#define ARENA_OPEN(memory, size) (void)0
+#define ARENA_CLOSE(memory, size) (void)0
+#endif
+
 #define NEW(arena, type) ((type *)arena_zeroed((arena), 1, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_zeroed((arena), (count), sizeof(type)))
 /* An array that the caller fills before reading it. */
@@ -40,10 +59,11 @@ _Noreturn void arena_fail(arena *arena);
 
 static inline void *arena_allocate(arena *arena, size_t size)
 {
-    if (size >= arena->room)
+    if (size >= arena->room || size + ARENA_GAP >= arena->room)
         return arena_allocate_chunk(arena, size);
-    size = align_up(size, ARENA_ALIGNMENT);
     void *memory = arena->next;
+    ARENA_OPEN(memory, size);
+    size = align_up(size, ARENA_ALIGNMENT) + ARENA_GAP;
     arena->next += size;
     arena->room -= size;
     return memory;

@@ -35,6 +35,19 @@ static void a_large_array_frees_its_old_copies(void **state)
     assert_true(self->live_bytes < size + size / 8);
 }
 
+#if ARENA_IS_WATCHED
+static void the_sanitizer_sees_each_allocation(void **state)
+{
+    arena *arena = fixture_arena(state);
+    char *first = arena_allocate(arena, 5);
+    assert_ptr_equal(__asan_region_is_poisoned(first, ARENA_GAP), first + 5);
+    char *grown = arena_grow(arena, first, 5, 50);
+    assert_true(__asan_address_is_poisoned(first) && !__asan_region_is_poisoned(grown, 50));
+    arena_reset(arena);
+    assert_true(__asan_address_is_poisoned(grown));
+}
+#endif
+
 static void strings_end_with_zero(void **state)
 {
     assert_string_equal(arena_string(fixture_arena(state), "branch", 3), "bra");
@@ -89,6 +102,9 @@ int main(void)
         ARENA_TEST(allocations_are_aligned_and_apart),  ARENA_TEST(reset_reuses_memory_and_clears_it_on_request),
         ARENA_TEST(a_large_array_frees_its_old_copies), ARENA_TEST(strings_end_with_zero),
         ARENA_TEST(lack_of_memory_fails_the_guard),     ARENA_TEST(guards_nest),
+#if ARENA_IS_WATCHED
+        ARENA_TEST(the_sanitizer_sees_each_allocation),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
