@@ -12,12 +12,6 @@ static bool is_name_character(char character)
     return bitset_has(set, (uint8_t)character);
 }
 
-int text_digit(char character)
-{
-    char lower = (char)(character | ' ');
-    return is_digit(character) ? character - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
 _Noreturn static void fail_at(const text_lexer *lexer, const char *position, const char *cause)
 {
     lexer->site->at = position;
@@ -179,8 +173,8 @@ llvm_string text_unescape(arena *arena, const text_token *token)
     char *text = arena_allocate(arena, raw.length);
     size_t length = 0;
     for (const char *at = raw.text; at < raw.text + raw.length; at++) {
-        if (*at == '\\' && text_digit(at[1]) >= 0 && text_digit(at[2]) >= 0) {
-            text[length++] = (char)(16 * text_digit(at[1]) + text_digit(at[2]));
+        if (*at == '\\' && hex_digit(at[1]) >= 0 && hex_digit(at[2]) >= 0) {
+            text[length++] = (char)(16 * hex_digit(at[1]) + hex_digit(at[2]));
             at += 2;
         } else {
             text[length++] = *at;

@@ -2,6 +2,7 @@
 #ifndef HILO_LLVM_TEXT_LEXER_H
 #define HILO_LLVM_TEXT_LEXER_H
 
+#include "base/text.h"
 #include "llvm/reader.h"
 
 /* Punctuation is its own character. */
@@ -78,7 +79,4 @@ void text_skip(text_lexer *lexer);
 llvm_string text_unescape(arena *arena, const text_token *token);
 /* Whether a token is a plain number, such as %7, that fits. */
 bool text_is_numbered(const text_token *token, uint64_t *number);
-/* The value of a hexadecimal digit, or -1. */
-int text_digit(char character);
-
 #endif

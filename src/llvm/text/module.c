@@ -134,18 +134,25 @@ static const char *read_setting(text_reader *text)
     return llvm_c_string(text->lexer.site, text->arena, text_expect_string(&text->lexer, text->arena));
 }
 
+/* IR has no directives, and a semicolon there starts a comment rather than ending a statement. */
+static bool looks_like_c(const char *at)
+{
+    static const char openings[][10] = {"#include", "#define", "#if", "#pragma", "//", "# 0 \"", "# 1 \""};
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        if (starts_with(at, openings[i]))
+            return true;
+    }
+    const char *semicolon = strchr(at, ';');
+    return *at != '.' && semicolon && semicolon > at && !strchr(" \t\r\n", semicolon[-1]);
+}
+
 /* Other languages are easy to pass by mistake. */
 _Noreturn static void refuse_statement(const text_reader *text)
 {
-    static const char c_openings[][10] = {"#include", "#define", "#if",   "#pragma", "//",      "int ",     "void ",
-                                          "static ",  "extern ", "char ", "struct ", "typedef", "unsigned", "# 1 \""};
     const text_lexer *lexer = &text->lexer;
     const char *at = lexer->token.start;
-    for (size_t i = 0; !text->globals.count && i < COUNT_OF(c_openings); i++) {
-        if (strncmp(at, c_openings[i], strlen(c_openings[i])) == 0)
-            llvm_fail(lexer->site,
-                      "expected LLVM IR, but this looks like C or C++; use 'hilo cc' or 'clang -emit-llvm'");
-    }
+    if (!text->globals.count && !*text->reader->module->source_name && looks_like_c(at))
+        llvm_fail(lexer->site, "expected LLVM IR, but this looks like C or C++; use 'hilo cc' or 'clang -emit-llvm'");
     if (!text->globals.count && *at == '.')
         llvm_fail(lexer->site, "expected LLVM IR, but this looks like assembly; use 'hilo as'");
     text_expected(lexer, "a definition or declaration of LLVM IR");
@@ -271,17 +278,16 @@ static void read_module(worker *worker, uint32_t task, void *data)
 
 void llvm_read_text(llvm_reader *reader, hilo_bytes input)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    input = text_without_byte_order_mark(input);
     if (input.size >= NONE)
         llvm_fail(&reader->site, "text of 4 GiB or more is not supported");
-    const char *copy = arena_string(reader->arena, input.data, input.size);
-    const char *start = copy + (strncmp(copy, byte_order_mark, 3) == 0 ? 3 : 0);
+    const char *start = arena_string(reader->arena, input.data, input.size);
     reader->site.text = start;
-    text_reader text = {.lexer = {.site = &reader->site, .next = start, .end = copy + input.size},
+    text_reader text = {.lexer = {.site = &reader->site, .next = start, .end = start + input.size},
                         .reader = reader,
                         .arena = reader->arena,
                         .keeps_locals = strstr(start, "blockaddress")};
-    if (strlen(copy) != input.size)
+    if (strlen(start) != input.size)
         llvm_fail(&reader->site, "expected LLVM bitcode or text, but this is another kind of binary file");
     RESERVE(text.arena, text.members, 1);
     text_load_keywords(&text);

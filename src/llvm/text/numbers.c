@@ -29,7 +29,7 @@ static bool parse_digits(llvm_string digits, unsigned radix, uint64_t *words, ui
 {
     memset(words, 0, count * sizeof *words);
     for (size_t i = 0; i < digits.length; i++) {
-        int digit = text_digit(digits.text[i]);
+        int digit = hex_digit(digits.text[i]);
         if (digit < 0 || (unsigned)digit >= radix)
             return false;
         multiply_add(words, count, radix, (unsigned)digit);

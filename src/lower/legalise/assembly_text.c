@@ -1,6 +1,7 @@
 /* The text of inline assembly: LLVM's escapes, and GCC's operand modifiers for MIPS. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "ir/names.h"
 #include "isa/registers.h"
 #include "lower/legalise/assembly.h"
@@ -83,11 +84,6 @@ static bool put_operand(const legaliser *self, buffer *out, const assembly_opera
         return !modifier || strchr("acl", modifier);
     default: buffer_text(out, operand->home == HOME_HI ? "hi" : "lo"); return !modifier;
     }
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* Cantor's pairing of the function and the site, which no other statement of the module shares. */
