@@ -151,7 +151,7 @@ static int assemble(job *job)
 
     const char *error = hilo_error(job->context);
     if (messages.size < strlen(error) || memcmp(messages.data, error, strlen(error)) != 0)
-        fprintf(stderr, "hilo: %s\n", error);
+        tool_library_error(job->context);
     tool_remove_output(job->output);
     return EXIT_FAILURE;
 }

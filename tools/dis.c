@@ -223,8 +223,6 @@ static bool list(const settings *settings, const char *name, const char *format,
                  hilo_image image)
 {
     hilo_context *context = hilo_context_create(NULL);
-    if (!context)
-        return !tool_error("out of memory");
     hilo_disassembler *disassembler =
         header ? hilo_disassembler_for_elf(context, header, settings->cpu[0] ? settings->cpu : NULL)
                : hilo_disassembler_create(context, settings->cpu, !settings->little_endian);
@@ -238,7 +236,7 @@ static bool list(const settings *settings, const char *name, const char *format,
     image.code = settings->code;
     bool done = hilo_list_image(disassembler, &image, &settings->listing, write_text, stdout);
     if (!done)
-        fprintf(stderr, "hilo: %s\n", hilo_error(context));
+        tool_library_error(context);
     hilo_context_destroy(context);
     return done;
 }

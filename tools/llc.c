@@ -55,13 +55,6 @@ typedef struct command_line {
 
 enum { CONTINUE = -1 };
 
-static int library_error(const hilo_context *context)
-{
-    const char *message = hilo_error(context);
-    fprintf(stderr, "%s%s\n", strncmp(message, "error:", strlen("error:")) == 0 ? "hilo: " : "", message);
-    return EXIT_FAILURE;
-}
-
 static bool is_flag(const char *name, const char *wanted)
 {
     size_t length = strcspn(name, "=");
@@ -95,7 +88,7 @@ static int set_library_flag(command_line *line, const char *flag)
     }
     bool is_set = hilo_options_set(line->options, joined ? joined : flag);
     free(joined);
-    return is_set ? CONTINUE : library_error(line->context);
+    return is_set ? CONTINUE : tool_library_error(line->context);
 }
 
 static int read_flag(command_line *line, const char *flag)
@@ -151,7 +144,7 @@ static int compile(command_line *line)
     hilo_bytes result = hilo_compile(line->context, line->options, name, input, line->kind);
     free((void *)input.data);
     if (hilo_error(line->context))
-        return library_error(line->context);
+        return tool_library_error(line->context);
     hilo_bytes report = hilo_report(line->context);
     if (report.size)
         fwrite(report.data, 1, report.size, stderr);

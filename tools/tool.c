@@ -22,6 +22,13 @@ int tool_error(const char *format, ...)
     return EXIT_FAILURE;
 }
 
+int tool_library_error(const hilo_context *context)
+{
+    const char *message = hilo_error(context);
+    fprintf(stderr, "%s%s\n", strncmp(message, "error:", strlen("error:")) == 0 ? "hilo: " : "", message);
+    return EXIT_FAILURE;
+}
+
 int tool_version(void)
 {
     printf("hilo %s\n", hilo_version());
@@ -74,7 +81,7 @@ bool tool_write(const char *path, hilo_bytes contents)
     hilo_context *context = hilo_context_create(NULL);
     bool done = hilo_write_file(context, path, contents);
     if (!done)
-        fprintf(stderr, "hilo: %s\n", hilo_error(context));
+        tool_library_error(context);
     hilo_context_destroy(context);
     return done;
 }

@@ -14,6 +14,9 @@ typedef struct invocation {
 /* Prints "hilo: error: ..." and returns the exit status 1. */
 int tool_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Prints the error of a context, which may be NULL, and returns the exit status 1. */
+int tool_library_error(const hilo_context *context);
+
 /* Prints the version line and returns the exit status 0. */
 int tool_version(void);
 

@@ -90,7 +90,7 @@ typedef struct hilo_image {
     hilo_code_kind code; /* where no symbol says otherwise */
 } hilo_image;
 
-/* A zeroed value gives what `objdump -d` prints. */
+/* A zeroed value, or NULL, gives what `objdump -d` prints. */
 typedef struct hilo_listing_options {
     bool zeros;         /* show runs of zeros instead of "..." */
     bool objects;       /* decode the bytes of data symbols too */

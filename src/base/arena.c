@@ -25,7 +25,7 @@ arena arena_make(const hilo_allocator *allocator, guard *guard)
 
 void arena_fail(arena *arena)
 {
-    guard_fail(arena->guard, "error: out of memory");
+    guard_refuse(arena->guard, "out of memory");
 }
 
 static void release(arena *arena, arena_chunk *chunk)

@@ -7,6 +7,8 @@
 enum {
     /* More threads gain little, and each takes address space. */
     LARGEST_CREW = 16,
+    /* What the tasks in progress may take together, besides the oldest. */
+    SHARED_MEMORY = 256 << 20,
     THREAD_STACK_SIZE = 8 << 20,
     CACHE_LINE = 64,
 };
@@ -14,7 +16,9 @@ enum {
 typedef struct member {
     worker worker;
     guard guard;
+    hilo_allocator rationed;
     uint32_t task;
+    uint32_t awaited; /* the tasks before this one are known to be done */
     pthread_t thread;
     char padding[CACHE_LINE];
 } member;
@@ -35,6 +39,24 @@ struct crew {
     pthread_cond_t progress;
 };
 
+/* A task that outgrows its share waits until it is the oldest, so more threads need little more memory than one. */
+static void *allocate_in_turn(void *user, size_t size)
+{
+    member *self = user;
+    worker *worker = &self->worker;
+    if (worker->scratch.total + worker->brief.total + size > SHARED_MEMORY / worker->crew->size) {
+        while (self->awaited < self->task)
+            crew_await(worker, self->awaited++);
+    }
+    return worker->kept.allocator->allocate(worker->kept.allocator->user, size);
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    const hilo_allocator *allocator = ((member *)user)->worker.kept.allocator;
+    allocator->release(allocator->user, memory, size);
+}
+
 crew *crew_create(arena *arena, uint32_t size)
 {
     long wanted = size ? (long)MIN(size, LARGEST_CREW) : sysconf(_SC_NPROCESSORS_ONLN);
@@ -45,8 +67,12 @@ crew *crew_create(arena *arena, uint32_t size)
     for (uint32_t i = 0; i < self->size; i++) {
         member *member = &self->members[i];
         member->guard.exit = NULL;
-        struct arena empty = arena_make(arena->allocator, &member->guard);
-        member->worker = (worker){.scratch = empty, .brief = empty, .kept = empty, .index = i, .crew = self};
+        member->rationed = (hilo_allocator){allocate_in_turn, release, member};
+        member->worker = (worker){.scratch = arena_make(&member->rationed, &member->guard),
+                                  .brief = arena_make(&member->rationed, &member->guard),
+                                  .kept = arena_make(arena->allocator, &member->guard),
+                                  .index = i,
+                                  .crew = self};
     }
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->progress, NULL);
@@ -129,8 +155,12 @@ void crew_run(crew *crew, uint32_t count, crew_task *task, void *data)
     crew->next = 0;
     crew->first_failed = NONE;
     crew->done = NEW_ARRAY(crew->arena, atomic_uint, count);
-    for (uint32_t i = 0; i < crew->size; i++)
+    for (uint32_t i = 0; i < crew->size; i++) {
         crew->members[i].task = count;
+        crew->members[i].awaited = 0;
+        crew->members[i].guard.file = crew->arena->guard->file;
+        crew->members[i].guard.function = NULL;
+    }
 
     uint32_t started = start_threads(crew);
     work(&crew->members[0]);

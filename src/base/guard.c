@@ -29,3 +29,17 @@ void guard_fail(guard *guard, const char *format, ...)
     memcpy(guard->message, message, strlen(message) + 1);
     longjmp(*guard->exit, 1);
 }
+
+void guard_refuse(guard *guard, const char *format, ...)
+{
+    char cause[GUARD_MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (!guard->file)
+        guard_fail(guard, "error: %s", cause);
+    if (!guard->function)
+        guard_fail(guard, "%s: error: %s", guard->file, cause);
+    guard_fail(guard, "%s: error: in function '%.1000s': %s", guard->file, guard->function, cause);
+}

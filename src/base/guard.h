@@ -14,6 +14,7 @@ enum { GUARD_MESSAGE_SIZE = 8192 };
 
 typedef struct guard {
     jmp_buf *exit;
+    const char *file, *function; /* being worked on, or NULL */
     char message[GUARD_MESSAGE_SIZE];
 } guard;
 
@@ -22,5 +23,7 @@ bool guard_run(guard *guard, void (*job)(void *data), void *data);
 
 /* Ends the innermost run.  The message is whole, as in "file:line:column: error: cause". */
 _Noreturn void guard_fail(guard *guard, const char *format, ...) PRINTF_LIKE(2);
+/* Likewise with a cause alone, for code that does not know its input: the guard's file and function come before it. */
+_Noreturn void guard_refuse(guard *guard, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -153,6 +153,7 @@ void hilo_data_pointer(hilo_module *module, const char *name, size_t offset, con
 
 void builder_close(hilo_module *module, arena *scratch)
 {
+    scratch->guard->file = module->ir.file_name;
     for (uint32_t i = 0; !module->is_closed && i < module->functions.count; i++)
         builder_finish(module->functions.items[i], scratch);
     module->is_closed = true;

@@ -119,8 +119,10 @@ static ir_module *close_module(compile_job *job, void *data)
 
 static hilo_code *compile(hilo_jit *jit, hilo_module *module, const uint64_t *address)
 {
-    if (!module)
-        return NULL;
+    if (!module || !jit) {
+        CONTEXT_ENTER(module ? module->context : driver_jit_context(jit), NULL);
+        guard_fail(&entered_context->guard, "error: the %s is NULL", module ? "JIT" : "module");
+    }
     jit_source source = {&module->options, builder_work(module), &module->hooks, close_module, module};
     return driver_jit_compile(jit, &source, address);
 }

@@ -23,7 +23,7 @@ static mach_register choose_base(mach_function *function, register_set kept)
     register_set spare = function->allocatable & GENERAL_REGISTERS & ~function->callee_saved & ~BIT(REG_RA);
     spare = (BIT(REG_AT) | (function->frame.interrupt.is_handler ? 0 : spare)) & ~kept;
     if (!spare)
-        guard_fail(function->arena->guard, "error: no register is left for an address in microMIPS code");
+        guard_refuse(function->arena->guard, "no register is left for an address in microMIPS code");
     function->written |= BIT(trailing_zeros(spare));
     return trailing_zeros(spare);
 }

@@ -62,7 +62,7 @@ static mach_register borrow(confiner *self)
     register_set free = keepers & ~(self->before | self->after | self->taken | fixed);
     register_set lendable = COMPACT_REGISTERS & ~self->taken & ~fixed;
     if (!free || !lendable || self->loan_count == MOST_LOANS)
-        guard_fail(function->arena->guard, "error: too few registers are left for MIPS16 code");
+        guard_refuse(function->arena->guard, "too few registers are left for MIPS16 code");
     mach_register lent = take_best(self, lendable), keeper = take_best(self, free);
     self->loans[self->loan_count].lent = lent;
     self->loans[self->loan_count++].keeper = keeper;

@@ -2,6 +2,7 @@
 #include <hilo/assemble.h>
 
 #include "asm/asm.h"
+#include "base/text.h"
 #include "driver/context.h"
 #include "obj/elf.h"
 
@@ -12,22 +13,11 @@ struct hilo_assembler {
     asm_report report;
 };
 
-/* The arguments and results of a call. */
-typedef struct call {
-    hilo_context *context;
-    hilo_assembler *assembler;
-    const char *name, *value;
-    hilo_bytes bytes;
-} call;
+#define ENTER_ASSEMBLER(assembler) CONTEXT_ENTER((assembler) ? (assembler)->context : NULL, false)
 
 const hilo_assembler_flag *hilo_assembler_flag_at(size_t index)
 {
     return asm_flag_at(index);
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static void apply_triple(asm_options *options, guard *guard, const char *triple)
@@ -46,70 +36,47 @@ static void apply_triple(asm_options *options, guard *guard, const char *triple)
                                                                 : (wide ? ARCH_MIPS64 : ARCH_MIPS32));
 }
 
-static void create(void *data)
-{
-    call *call = data;
-    hilo_assembler *assembler = NEW(&call->context->arena, hilo_assembler);
-    assembler->context = call->context;
-    assembler->options = asm_default_options();
-    if (call->name)
-        apply_triple(&assembler->options, &call->context->guard, call->name);
-    call->assembler = assembler;
-}
-
 hilo_assembler *hilo_assembler_create(hilo_context *context, const char *triple)
 {
-    call call = {.context = context, .name = triple};
-    return context_run(context, create, &call) ? call.assembler : NULL;
-}
-
-static bool run(hilo_assembler *assembler, void (*job)(void *data), call *call)
-{
-    if (!assembler)
-        return false;
-    call->assembler = assembler;
-    call->context = assembler->context;
-    return context_run(assembler->context, job, call);
-}
-
-static void set(void *data)
-{
-    call *call = data;
-    asm_set_option(&call->assembler->options, &call->context->arena, call->name, call->value);
+    CONTEXT_ENTER(context, NULL);
+    hilo_assembler *assembler = NEW(&context->arena, hilo_assembler);
+    assembler->context = context;
+    assembler->options = asm_default_options();
+    if (triple)
+        apply_triple(&assembler->options, &context->guard, triple);
+    return assembler;
 }
 
 bool hilo_assembler_set(hilo_assembler *assembler, const char *flag, const char *value)
 {
-    return run(assembler, set, &(call){.name = flag ? flag : "", .value = value});
-}
-
-static void add(void *data)
-{
-    call *call = data;
-    context_check_bytes(call->context, call->bytes);
-    PUSH(&call->context->arena, call->assembler->inputs, (asm_input){call->name, call->bytes});
+    ENTER_ASSEMBLER(assembler);
+    asm_set_option(&assembler->options, &assembler->context->arena, flag ? flag : "", value);
+    return true;
 }
 
 bool hilo_assembler_add(hilo_assembler *assembler, const char *name, hilo_bytes text)
 {
-    return run(assembler, add, &(call){.name = name ? name : "<input>", .bytes = text});
-}
-
-static void assemble(void *data)
-{
-    call *call = data;
-    hilo_assembler *assembler = call->assembler;
-    assembler->report = (asm_report){0};
-    call->bytes = obj_write_elf(asm_assemble(&call->context->arena, &assembler->options, assembler->inputs.items,
-                                             assembler->inputs.count, &assembler->report));
+    ENTER_ASSEMBLER(assembler);
+    context_check_bytes(assembler->context, text);
+    PUSH(&assembler->context->arena, assembler->inputs, (asm_input){"<input>", text});
+    if (name)
+        LAST(assembler->inputs).name = name;
+    return true;
 }
 
 bool hilo_assemble(hilo_assembler *assembler, hilo_bytes *object)
 {
-    call call = {0};
-    bool succeeded = run(assembler, assemble, &call);
-    *object = call.bytes;
-    return succeeded;
+    if (object)
+        *object = (hilo_bytes){0};
+    ENTER_ASSEMBLER(assembler);
+    hilo_context *context = assembler->context;
+    context_require(context, object, "the place for the object");
+    assembler->report = (asm_report){0};
+    context->guard.file = assembler->inputs.count ? assembler->inputs.items[0].name : NULL;
+    *object = obj_write_elf(asm_assemble(&context->arena, &assembler->options, assembler->inputs.items,
+                                         assembler->inputs.count, &assembler->report));
+    context->guard.file = NULL;
+    return true;
 }
 
 hilo_bytes hilo_assembler_messages(const hilo_assembler *assembler)

@@ -54,7 +54,14 @@ bool context_run(hilo_context *context, void (*job)(void *data), void *data)
         return false;
     if (!context->failed && !guard_run(&context->guard, job, data))
         context->failed = true;
+    context->guard.file = NULL;
     return !context->failed;
+}
+
+void context_require(hilo_context *context, const void *pointer, const char *what)
+{
+    if (!pointer)
+        guard_fail(&context->guard, "error: %s is NULL", what);
 }
 
 void context_check_bytes(hilo_context *context, hilo_bytes bytes)

@@ -36,6 +36,8 @@ bool context_run(hilo_context *context, void (*job)(void *data), void *data);
     }                                                                                                                  \
     entered_context->guard.exit = &context_exit
 
+/* Fails if a client's pointer is NULL. */
+void context_require(hilo_context *context, const void *pointer, const char *what);
 /* Fails if a client's bytes have a size but no address. */
 void context_check_bytes(hilo_context *context, hilo_bytes bytes);
 

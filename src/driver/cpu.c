@@ -12,8 +12,8 @@ static unsigned level_of(architecture architecture)
 
 bool hilo_cpu_find(const char *name, hilo_cpu *cpu)
 {
-    const cpu_info *info = cpu_find(name);
-    if (!info)
+    const cpu_info *info = name ? cpu_find(name) : NULL;
+    if (!info || !cpu)
         return false;
     *cpu = (hilo_cpu){.name = info->name,
                       .architecture = cpu_generic(info->architecture)->name,

@@ -12,56 +12,35 @@ struct hilo_disassembler {
     buffer text, target;
 };
 
-typedef struct creation {
-    hilo_disassembler *self;
-    const char *cpu;
-    const hilo_elf_header *header; /* or NULL */
-    bool big_endian;
-} creation;
+#define ENTER_DISASSEMBLER(disassembler) CONTEXT_ENTER((disassembler) ? (disassembler)->context : NULL, false)
 
-static void choose_machine(void *data)
+static hilo_disassembler *create(hilo_context *context, disasm_machine machine)
 {
-    const creation *job = data;
-    arena *arena = &job->self->context->arena;
-    job->self->machine = job->header ? disasm_machine_of_elf(arena, job->header, job->cpu)
-                                     : disasm_machine_named(arena, job->cpu ? job->cpu : "", job->big_endian);
-    job->self->text = job->self->target = (buffer){.arena = arena};
-}
-
-static hilo_disassembler *create(hilo_context *context, creation job)
-{
-    job.self = context_allocate(context, sizeof *job.self);
-    if (!job.self)
-        return NULL;
-    job.self->context = context;
-    return context_run(context, choose_machine, &job) ? job.self : NULL;
+    hilo_disassembler *self = NEW(&context->arena, hilo_disassembler);
+    *self = (hilo_disassembler){context, machine, {.arena = &context->arena}, {.arena = &context->arena}};
+    return self;
 }
 
 hilo_disassembler *hilo_disassembler_create(hilo_context *context, const char *cpu, bool big_endian)
 {
-    return create(context, (creation){.cpu = cpu, .big_endian = big_endian});
+    CONTEXT_ENTER(context, NULL);
+    context_require(context, cpu, "the name of the processor");
+    return create(context, disasm_machine_named(&context->arena, cpu, big_endian));
 }
 
 hilo_disassembler *hilo_disassembler_for_elf(hilo_context *context, const hilo_elf_header *header, const char *cpu)
 {
-    return create(context, (creation){.cpu = cpu, .header = header});
-}
-
-typedef struct configuration {
-    disasm_machine *machine;
-    const char *options;
-} configuration;
-
-static void configure(void *data)
-{
-    const configuration *job = data;
-    disasm_configure(job->machine, job->options);
+    CONTEXT_ENTER(context, NULL);
+    context_require(context, header, "the ELF header");
+    context_check_bytes(context, header->abi_flags);
+    return create(context, disasm_machine_of_elf(&context->arena, header, cpu));
 }
 
 bool hilo_disassembler_configure(hilo_disassembler *disassembler, const char *options)
 {
-    return disassembler && context_run(disassembler->context, configure,
-                                       &(configuration){&disassembler->machine, options ? options : ""});
+    ENTER_DISASSEMBLER(disassembler);
+    disasm_configure(&disassembler->machine, options ? options : "");
+    return true;
 }
 
 static void check_kind(const hilo_disassembler *self, hilo_code_kind kind)
@@ -70,41 +49,56 @@ static void check_kind(const hilo_disassembler *self, hilo_code_kind kind)
         guard_fail(&self->context->guard, "error: %d is not a kind of code", (int)kind);
 }
 
-typedef struct decoding {
-    hilo_disassembler *self;
-    hilo_bytes bytes;
-    disasm_code code;
-    hilo_instruction *result;
-} decoding;
-
-static void decode(void *data)
+static hilo_instruction decode(hilo_disassembler *self, disasm_code code)
 {
-    const decoding *job = data;
-    hilo_disassembler *self = job->self;
-    check_kind(self, (hilo_code_kind)job->code.encoding);
-    context_check_bytes(self->context, job->bytes);
     disasm_insn insn;
-    disasm_decode(&self->machine, &job->code, 0, &insn);
+    disasm_decode(&self->machine, &code, 0, &insn);
     self->text.size = self->target.size = 0;
     buffer_text(&self->target, "0x");
     buffer_hexadecimal(&self->target, insn.target, 1);
     if (insn.size)
-        disasm_print(&self->text, &insn, job->code.encoding, buffer_string(&self->target), &self->machine.style);
-    *job->result = (hilo_instruction){.size = insn.size,
-                                      .valid = insn.op != OP_COUNT,
-                                      .transfers = disasm_has(&insn, ISA_TRANSFERS),
-                                      .delay_slot = disasm_has(&insn, ISA_DELAY_SLOT),
-                                      .has_target = insn.has_target,
-                                      .target = insn.target,
-                                      .text = buffer_string(&self->text)};
+        disasm_print(&self->text, &insn, code.encoding, buffer_string(&self->target), &self->machine.style);
+    return (hilo_instruction){.size = insn.size,
+                              .valid = insn.op != OP_COUNT,
+                              .transfers = disasm_has(&insn, ISA_TRANSFERS),
+                              .delay_slot = disasm_has(&insn, ISA_DELAY_SLOT),
+                              .has_target = insn.has_target,
+                              .target = insn.target,
+                              .text = buffer_string(&self->text)};
 }
 
 bool hilo_disassemble(hilo_disassembler *disassembler, hilo_code_kind kind, hilo_bytes code, uint64_t address,
                       hilo_instruction *instruction)
 {
-    *instruction = (hilo_instruction){.text = ""};
-    decoding job = {disassembler, code, {code.data, code.size, address, (encoding)kind}, instruction};
-    return disassembler && context_run(disassembler->context, decode, &job);
+    if (instruction)
+        *instruction = (hilo_instruction){.text = ""};
+    ENTER_DISASSEMBLER(disassembler);
+    context_require(disassembler->context, instruction, "the place for the instruction");
+    check_kind(disassembler, kind);
+    context_check_bytes(disassembler->context, code);
+    *instruction = decode(disassembler, (disasm_code){code.data, code.size, address, (encoding)kind});
+    return true;
+}
+
+static void check_image(const hilo_disassembler *self, const hilo_image *image)
+{
+    hilo_context *context = self->context;
+    context_require(context, image, "the image");
+    check_kind(self, image->code);
+    for (size_t i = 0; i < image->symbol_count; i++) {
+        context_require(context, image->symbols, "the list of symbols");
+        context_require(context, image->symbols[i].name, "the name of a symbol");
+        check_kind(self, image->symbols[i].code);
+    }
+    for (size_t i = 0; i < image->section_count; i++) {
+        context_require(context, image->sections, "the list of sections");
+        const hilo_image_section *section = &image->sections[i];
+        context_check_bytes(context, section->contents);
+        if (section->contents.size)
+            context_require(context, section->name, "the name of a section");
+        if (section->relocation_count)
+            context_require(context, section->relocations, "a list of relocations");
+    }
 }
 
 typedef struct listing {
@@ -116,21 +110,21 @@ typedef struct listing {
 static void list(void *data)
 {
     listing *job = data;
-    const hilo_image *image = job->request.image;
-    check_kind(job->self, image->code);
-    for (size_t i = 0; i < image->symbol_count; i++)
-        check_kind(job->self, image->symbols[i].code);
+    check_image(job->self, job->request.image);
+    if (!job->request.sink)
+        guard_fail(job->scratch.guard, "error: the sink is NULL");
     disasm_list(&job->self->machine, &job->request, &job->scratch, &job->passing);
 }
 
 bool hilo_list_image(hilo_disassembler *disassembler, const hilo_image *image, const hilo_listing_options *options,
                      hilo_listing_sink *sink, void *user)
 {
+    static const hilo_listing_options defaults;
     if (!disassembler)
         return false;
     hilo_context *context = disassembler->context;
     arena fresh = arena_make(&context->allocator, &context->guard);
-    listing job = {disassembler, {image, options, sink, user}, fresh, fresh};
+    listing job = {disassembler, {image, options ? options : &defaults, sink, user}, fresh, fresh};
     bool done = context_run(context, list, &job);
     arena_free(&job.scratch);
     arena_free(&job.passing);

@@ -80,6 +80,11 @@ hilo_jit *hilo_jit_create(hilo_context *context, hilo_resolver *resolver, void *
     return jit;
 }
 
+hilo_context *driver_jit_context(const hilo_jit *jit)
+{
+    return jit ? jit->context : NULL;
+}
+
 void hilo_jit_destroy(hilo_jit *jit)
 {
     if (jit)
@@ -192,9 +197,8 @@ static void load_image(loading *self, jit_image *image)
     uint64_t size = data->address + data->size - code->address;
     uint64_t last_address = low_mask(8 * target_pointer_size(image->target));
     if (code->address % code->alignment || code->address > last_address - size)
-        guard_fail(image->object->arena->guard,
-                   "error: the code cannot lie at %#llx: it needs %llu bytes, aligned to %llu",
-                   (unsigned long long)code->address, (unsigned long long)size, (unsigned long long)code->alignment);
+        guard_refuse(image->object->arena->guard, "the code cannot lie at %#llx: it needs %llu bytes, aligned to %llu",
+                     (unsigned long long)code->address, (unsigned long long)size, (unsigned long long)code->alignment);
     code_extras extras = allocate_code(self, image, (code_sizes){.memory = size, .memory_alignment = 1});
     code->bytes = memset(extras.memory, 0, (size_t)size);
     data->bytes = code->bytes + (data->address - code->address);
@@ -234,7 +238,7 @@ static void load_here(loading *self, jit_image *image)
 
 static void require_host(const target *wanted, guard *guard)
 {
-    target_blame blame = {guard, NULL};
+    target_blame blame = {guard, guard->file};
     target_request request = {0};
     if (!driver_request_host(&request, blame))
         target_refuse(blame, "code runs in this process only on MIPS; compile it for an address instead");
@@ -250,7 +254,7 @@ static void load(compile_job *job, void *data)
     obj_file *object = job_compile_object(job, module);
     if (!self->address)
         require_host(job->plan->target, job->arena.guard);
-    jit_image image = jit_lay_out(object, job->plan->target, self->source->hooks, module->file_name);
+    jit_image image = jit_lay_out(object, job->plan->target, self->source->hooks);
     if (self->address)
         load_image(self, &image);
     else

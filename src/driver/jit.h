@@ -18,4 +18,7 @@ typedef struct jit_source {
 /* `address` is NULL for this process. */
 hilo_code *driver_jit_compile(hilo_jit *jit, const jit_source *source, const uint64_t *address);
 
+/* NULL for a NULL JIT. */
+hilo_context *driver_jit_context(const hilo_jit *jit);
+
 #endif

@@ -33,6 +33,7 @@ void job_end_stage(compile_job *job, uint32_t stage)
 static void compile_function(worker *worker, uint32_t task, void *data)
 {
     compile_job *job = data;
+    worker->scratch.guard->function = ir_symbol_at(job->plan->module, job->plan->order[task])->name;
     uint64_t *nanoseconds = job->nanoseconds ? job->nanoseconds + (size_t)worker->index * STAGE_LIMIT : NULL;
     pass_record record = {.text = {.arena = &worker->kept}, .nanoseconds = nanoseconds};
     const mach_function *function = passes_run(worker, job->plan, task, &job->options->passes, &record);

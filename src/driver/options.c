@@ -271,7 +271,7 @@ bool hilo_options_set(hilo_options *options, const char *flag)
 bool hilo_flag_lacks_value(const char *flag)
 {
     const char *value = NULL;
-    const flag_info *info = find_flag(without_dashes(flag), &value);
+    const flag_info *info = flag ? find_flag(without_dashes(flag), &value) : NULL;
     return info && !value && info->form != VALUE_OPTIONAL;
 }
 

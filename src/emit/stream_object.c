@@ -59,8 +59,6 @@ static void put_bytes(stream *stream, const uint8_t *bytes, size_t size)
 static void put_zeros(stream *stream, uint64_t size)
 {
     obj_section *section = current(stream);
-    if (section->type == SECTION_NOBITS ? size > INT64_MAX - section->zero_size : size != (size_t)size)
-        arena_fail(stream->object->arena);
     if (section->type == SECTION_NOBITS)
         section->zero_size += size;
     else
@@ -160,8 +158,8 @@ void stream_finish_object(stream *stream)
     FOR_EACH (stream_fixup, entry, stream->fixups) {
         const char *problem = entry->base == NONE ? apply_reference(object, entry) : apply_difference(object, entry);
         if (problem)
-            guard_fail(object->arena->guard, "%s: error: in section %.200s at offset %#llx: %s",
-                       stream->module->file_name, obj_section_at(object, entry->section)->name,
-                       (unsigned long long)entry->fixup.offset, problem);
+            guard_refuse(object->arena->guard, "in section %.200s at offset %#llx: %s",
+                         obj_section_at(object, entry->section)->name, (unsigned long long)entry->fixup.offset,
+                         problem);
     }
 }

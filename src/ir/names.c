@@ -29,7 +29,7 @@ void ir_put_name(buffer *out, const char *prefix, const char *name)
     for (; *name; name++) {
         /* A quoted name has no escape for it, and written as it is it would end the statement. */
         if (*name == '\n')
-            guard_fail(out->arena->guard, "error: a name with a line break cannot be written as assembly");
+            guard_refuse(out->arena->guard, "a name with a line break cannot be written as assembly");
         if (*name == '"' || *name == '\\')
             buffer_byte(out, '\\');
         buffer_byte(out, (uint8_t)*name);

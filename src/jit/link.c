@@ -1,20 +1,10 @@
 #include "jit/link.h"
 
-#include <stdio.h>
-
 #include "jit/stubs.h"
 
 enum { COUNTER_SIZE = 8 };
 
-PRINTF_LIKE(2) static _Noreturn void refuse(const jit_image *image, const char *format, ...)
-{
-    char cause[GUARD_MESSAGE_SIZE / 2];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    guard_fail(image->object->arena->guard, "%s: error: %s", image->source, cause);
-}
+#define REFUSE(image, ...) guard_refuse((image)->object->arena->guard, __VA_ARGS__)
 
 static const char *name_of(const jit_image *image, const obj_symbol *symbol)
 {
@@ -57,7 +47,7 @@ static uint32_t define(jit_image *image, name_map *names, const char *name, uint
     uint32_t index = symbol_named(image, names, name);
     obj_symbol *symbol = obj_symbol_at(image->object, index);
     if (symbol->section != OBJ_UNDEFINED)
-        refuse(image, "'%.200s' is already defined", name);
+        REFUSE(image, "'%.200s' is already defined", name);
     symbol->section = section;
     symbol->value = reserve(image->object, section, size, section == image->stub_section ? STUB_WORD : size);
     symbol->size = size;
@@ -134,9 +124,9 @@ static void place_sections(jit_image *image)
     for (uint32_t i = 0; i < object->sections.count; i++) {
         const obj_section *section = obj_section_at(object, i);
         if (section->flags & SECTION_TLS)
-            refuse(image, "the JIT has no thread-local storage");
+            REFUSE(image, "the JIT has no thread-local storage");
         if (section->type >= SECTION_INIT_ARRAY && section->type <= SECTION_PREINIT_ARRAY)
-            refuse(image, "the JIT runs no constructors or destructors");
+            REFUSE(image, "the JIT runs no constructors or destructors");
         if (jit_part_of(section) == PART_COUNT)
             continue;
         jit_part *part = &image->parts[jit_part_of(section)];
@@ -144,18 +134,18 @@ static void place_sections(jit_image *image)
         part->size = image->places[i] + obj_section_size(section);
         part->alignment = MAX(part->alignment, section->alignment);
         if (obj_section_size(section) > INT32_MAX || part->size > INT32_MAX)
-            refuse(image, "the module is too large for the JIT");
+            REFUSE(image, "the module is too large for the JIT");
     }
 }
 
-jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks, const char *source)
+jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks)
 {
-    jit_image image = {.target = target, .object = object, .hooks = hooks, .source = source};
+    jit_image image = {.target = target, .object = object, .hooks = hooks};
     image.stub_section = add_room(object, ".text.stubs");
     uint32_t zeros = add_room(object, ".bss");
     FOR_EACH (obj_symbol, symbol, object->symbols) {
         if (symbol->encoding != ENCODING_STANDARD)
-            refuse(&image, "the JIT makes no microMIPS or MIPS16 code");
+            REFUSE(&image, "the JIT makes no microMIPS or MIPS16 code");
         if (symbol->section == OBJ_COMMON) {
             symbol->section = zeros;
             symbol->value = reserve(object, zeros, symbol->size, symbol->value);
@@ -205,9 +195,9 @@ static void resolve_symbol(const linker *self, uint32_t index)
     symbol->value = self->resolve ? self->resolve(self->user, name) : 0;
     symbol->section = OBJ_ABSOLUTE;
     if (!symbol->value && symbol->binding != BIND_WEAK)
-        refuse(image, "the symbol '%.200s' is not defined", name);
+        REFUSE(image, "the symbol '%.200s' is not defined", name);
     if (image->target->abi != ABI_N64 && !fits_unsigned(symbol->value, 32) && !fits_signed((int64_t)symbol->value, 32))
-        refuse(image, "the address of '%.200s' has more than 32 bits", name);
+        REFUSE(image, "the address of '%.200s' has more than 32 bits", name);
 }
 
 static int64_t relocated_value(const linker *self, const obj_relocation *relocation, uint64_t place)
@@ -217,7 +207,7 @@ static int64_t relocated_value(const linker *self, const obj_relocation *relocat
     const reloc_info *info = &obj_reloc_table[type];
     bool is_absolute = type == RELOC_32 || type == RELOC_64 || info->traits & (TRAIT_CONSTANT | TRAIT_JUMP);
     if ((!is_absolute && !(info->traits & TRAIT_PC)) || relocation->types[1] || relocation->symbol == NONE)
-        refuse(image, "the JIT cannot apply R_%s", info->name);
+        REFUSE(image, "the JIT cannot apply R_%s", info->name);
     const obj_symbol *symbol = obj_symbol_at(image->object, relocation->symbol);
     if (symbol->section == OBJ_UNDEFINED)
         resolve_symbol(self, relocation->symbol);
@@ -228,7 +218,7 @@ static int64_t relocated_value(const linker *self, const obj_relocation *relocat
     bool is_whole = info->traits & TRAIT_PC && !(info->traits & TRAIT_CONSTANT);
     if ((is_whole && !fits_signed((int64_t)value, info->bits + info->shift)) ||
         (type == RELOC_26 && !jit_is_in_region(place, value)))
-        refuse(image, "R_%s cannot reach '%.200s'", info->name, name_of(image, symbol));
+        REFUSE(image, "R_%s cannot reach '%.200s'", info->name, name_of(image, symbol));
     return (int64_t)value;
 }
 
@@ -281,7 +271,7 @@ void jit_link(jit_image *image, jit_resolver *resolve, void *user)
     obj_file *object = image->object;
     const jit_part *code = &image->parts[PART_CODE];
     if (code->size && code->address >> JIT_REGION_BITS != (code->address + code->size - 1) >> JIT_REGION_BITS)
-        refuse(image, "the code would cross a boundary of 256 MiB");
+        REFUSE(image, "the code would cross a boundary of 256 MiB");
     for (jit_part_kind kind = 0; kind < PART_COUNT; kind++) {
         if (image->parts[kind].size)
             memset(image->parts[kind].bytes, 0, (size_t)image->parts[kind].size);

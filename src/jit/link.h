@@ -53,7 +53,6 @@ typedef struct jit_image {
     const target *target;
     obj_file *object;
     const jit_hooks *hooks;
-    const char *source; /* for messages */
     jit_part parts[PART_COUNT];
     uint64_t *places; /* by section: its offset in its part */
     uint32_t *stubs;  /* by symbol: an offset in the section of stubs, or NONE */
@@ -68,7 +67,7 @@ typedef struct jit_image {
 typedef uint64_t jit_resolver(void *user, const char *name);
 
 /* Adds the stubs to the object, and gives the parts their sizes.  The object's arena holds the image. */
-jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks, const char *source);
+jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks);
 
 /* Once the parts have addresses and bytes, fills those in. */
 void jit_link(jit_image *image, jit_resolver *resolve, void *user);

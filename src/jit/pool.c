@@ -14,7 +14,7 @@ enum {
 
 static _Noreturn void fail(const jit_pool *pool)
 {
-    guard_fail(pool->arena->guard, "error: cannot get executable memory: %s", strerror(errno));
+    guard_refuse(pool->arena->guard, "cannot get executable memory: %s", strerror(errno));
 }
 
 /* Rounds a size up to its class's, and returns the class. */
@@ -69,7 +69,7 @@ static void add_chunk(jit_pool *pool, size_t needed)
 jit_block jit_pool_take(jit_pool *pool, uint64_t wanted)
 {
     if (wanted > LARGEST_BLOCK)
-        guard_fail(pool->arena->guard, "error: the JIT cannot place more than 256 MiB of code at once");
+        guard_refuse(pool->arena->guard, "the JIT cannot place more than 256 MiB of code at once");
     size_t size = (size_t)wanted;
     unsigned class = classify(&size);
     if (pool->spare[class].count)

@@ -130,5 +130,5 @@ void jit_perf_record(const jit_image *image)
     if (file >= 0)
         close(file);
     if (!is_written)
-        guard_fail(arena->guard, "error: cannot write %s: %s", path, strerror(cause));
+        guard_refuse(arena->guard, "cannot write %s: %s", path, strerror(cause));
 }

@@ -313,7 +313,7 @@ void late_frame(mach_function *function)
 
     frame_layout layout = lay_out(function);
     if (layout.size > INT32_MAX)
-        guard_fail(function->arena->guard, "error: a function's stack frame is larger than 2 GiB");
+        guard_refuse(function->arena->guard, "its stack frame is larger than 2 GiB");
     frame_layout absent = {.local_base = REG_SP, .offsets = layout.offsets, .is_shared = layout.is_shared};
     if (function->frame.is_naked)
         layout = absent;

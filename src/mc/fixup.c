@@ -131,5 +131,5 @@ void mc_append_reference(obj_file *object, uint32_t section, reloc_type type, ui
     buffer_fill(data, 0, obj_reloc_size(type));
     const char *problem = mc_apply_fixup(object, section, &fixup);
     if (problem)
-        guard_fail(object->arena->guard, "error: in section %s: %s", obj_section_at(object, section)->name, problem);
+        guard_refuse(object->arena->guard, "in section %s: %s", obj_section_at(object, section)->name, problem);
 }

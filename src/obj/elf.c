@@ -93,7 +93,7 @@ static void plan_symbols(writer *writer)
         }
     }
     if (!writer->wide && writer->symbols.count >= ELF32_SYMBOL_LIMIT)
-        guard_fail(object->arena->guard, "error: a 32-bit object holds at most %d symbols", ELF32_SYMBOL_LIMIT - 1);
+        guard_refuse(object->arena->guard, "a 32-bit object holds at most %d symbols", ELF32_SYMBOL_LIMIT - 1);
 }
 
 static uint32_t add_header(writer *writer, const char *prefix, const char *name, header header)
@@ -200,8 +200,8 @@ static uint64_t plan_offsets(writer *writer, uint64_t offset)
         header->offset = offset = align_up(offset, MIN(header->alignment, LARGEST_FILE_ALIGNMENT));
         offset += header->type == SECTION_NOBITS ? 0 : header->size;
         if (!writer->wide && (offset > UINT32_MAX || header->size > UINT32_MAX))
-            guard_fail(writer->object->arena->guard, "error: section %s is too large for a 32-bit object",
-                       (const char *)writer->section_names.data + header->name);
+            guard_refuse(writer->object->arena->guard, "section %s is too large for a 32-bit object",
+                         (const char *)writer->section_names.data + header->name);
     }
     return align_up(offset, 8);
 }

@@ -104,7 +104,7 @@ NEVER_INLINE static void evict(walker *self, register_set registers)
 NEVER_INLINE static unsigned find_scarce_register(walker *self, register_set candidates)
 {
     if (!candidates)
-        guard_fail(self->scratch->guard, "error: too few registers are left for an instruction's operands");
+        guard_refuse(self->scratch->guard, "too few registers are left for an instruction's operands");
     if (candidates & ~self->held & self->cheap)
         return 63 - leading_zeros(candidates & ~self->held & self->cheap);
     unsigned reg = trailing_zeros(candidates & ~self->held ? candidates & ~self->held : candidates);

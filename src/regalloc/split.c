@@ -291,7 +291,7 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
     if (count == 1 && needs_none)
         return count;
     if (!free)
-        guard_fail(self->arena->guard, "error: too few registers are left for an instruction's operands");
+        guard_refuse(self->arena->guard, "too few registers are left for an instruction's operands");
     hold(split, span, start, end, choose_register(self, split->range, free));
     return count;
 }

@@ -1,4 +1,4 @@
-/* The builder's answers to misuse and to lack of memory, and the JIT's images, which need no MIPS machine. */
+/* The builder's answers to misuse, and the JIT's images, which need no MIPS machine. */
 #include <hilo/hilo.h>
 
 #include "unit.h"
@@ -253,31 +253,6 @@ static void cycles_leave_memory_flat(void **state)
     hilo_context_destroy(s.context);
 }
 
-static void *allocate_until_limit(void *user, size_t size)
-{
-    fixture *self = user;
-    /* The count starts below zero, and reaches it at the limit. */
-    self->exhausted = self->allocations == 0;
-    return fixture_allocate(user, size);
-}
-
-static void every_allocation_may_fail(void **state)
-{
-    fixture *self = *state;
-    const hilo_allocator allocator = {allocate_until_limit, fixture_release, self};
-    bool succeeded = false;
-    for (size_t limit = 0; !succeeded; limit++) {
-        self->allocations = 0 - limit;
-        session s = start(&allocator);
-        hilo_exit exit;
-        succeeded = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit) != NULL;
-        if (!succeeded)
-            assert_string_equal(hilo_error(s.context), "error: out of memory");
-        hilo_context_destroy(s.context);
-        assert_int_equal(self->live_bytes, 0);
-    }
-}
-
 static void null_arguments_are_errors(void **state)
 {
     const hilo_bytes missing = {NULL, 4};
@@ -287,9 +262,41 @@ static void null_arguments_are_errors(void **state)
     EXPECT_ERROR("4 bytes is NULL", hilo_assembler_add(hilo_assembler_create(s.context, NULL), NULL, missing));
     EXPECT_ERROR("4 bytes is NULL", hilo_disassemble(hilo_disassembler_create(s.context, "mips32", true),
                                                      HILO_CODE_STANDARD, missing, 0, &instruction));
-    EXPECT_ERROR("needs a path", hilo_write_file(s.context, NULL, (hilo_bytes){0}));
+    EXPECT_ERROR("the path of a file is NULL", hilo_write_file(s.context, NULL, (hilo_bytes){0}));
     EXPECT_ERROR("unknown", hilo_assembler_set(hilo_assembler_create(s.context, NULL), NULL, NULL));
     assert_null(hilo_assembler_create(NULL, NULL));
+    assert_false(hilo_cpu_find(NULL, &(hilo_cpu){0}) || hilo_cpu_find("mips1", NULL) || hilo_flag_lacks_value(NULL));
+    EXPECT_ERROR("the object is NULL", hilo_assemble(hilo_assembler_create(s.context, NULL), NULL));
+    EXPECT_ERROR("the module is NULL", hilo_jit_compile(hilo_jit_create(s.context, NULL, NULL, 0), NULL));
+    EXPECT_ERROR("the JIT is NULL", hilo_jit_compile_at(NULL, s.module, IMAGE_ADDRESS));
+    assert_null(hilo_jit_compile(NULL, NULL));
+}
+
+static bool ignore_text(void *user, hilo_bytes text)
+{
+    (void)user;
+    return text.size;
+}
+
+static void list(session s, const hilo_image *image, hilo_listing_sink *sink)
+{
+    hilo_list_image(hilo_disassembler_create(s.context, "mips32", true), image, NULL, sink, NULL);
+}
+
+static void null_arguments_of_the_disassembler_are_errors(void **state)
+{
+    const hilo_bytes code = {"code", 4};
+    EXPECT_ERROR("the instruction is NULL", hilo_disassemble(hilo_disassembler_create(s.context, "mips32", true),
+                                                             HILO_CODE_STANDARD, code, 0, NULL));
+    EXPECT_ERROR("the processor is NULL", hilo_disassembler_create(s.context, NULL, true));
+    EXPECT_ERROR("the ELF header is NULL", hilo_disassembler_for_elf(s.context, NULL, NULL));
+    EXPECT_ERROR("the image is NULL", list(s, NULL, ignore_text));
+    EXPECT_ERROR("the sink is NULL", list(s, &(hilo_image){0}, NULL));
+    EXPECT_ERROR("list of symbols is NULL", list(s, &(hilo_image){.symbol_count = 1}, ignore_text));
+    EXPECT_ERROR("list of sections is NULL", list(s, &(hilo_image){.section_count = 1}, ignore_text));
+    const hilo_image_section nameless = {.contents = code};
+    EXPECT_ERROR("name of a section is NULL",
+                 list(s, &(hilo_image){.sections = &nameless, .section_count = 1}, ignore_text));
 }
 
 int main(void)
@@ -299,10 +306,10 @@ int main(void)
         ARENA_TEST(wrong_handles_are_errors),
         ARENA_TEST(wrong_control_flow_is_an_error),
         ARENA_TEST(null_arguments_are_errors),
+        ARENA_TEST(null_arguments_of_the_disassembler_are_errors),
         ARENA_TEST(an_image_is_patched),
         ARENA_TEST(the_jit_refuses_what_it_cannot_link),
         ARENA_TEST(cycles_leave_memory_flat),
-        ARENA_TEST(every_allocation_may_fail),
         ARENA_TEST(built_code_is_optimised),
         ARENA_TEST(attributes_take_effect),
     };

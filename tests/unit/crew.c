@@ -1,6 +1,8 @@
 /* The crew of threads: results and errors must not depend on its size. */
 #include "unit.h"
 
+#include <unistd.h>
+
 #include "base/crew.h"
 
 enum { TASKS = 500, FIRST_FAILURE = 123, LARGEST_SIZE = 8 };
@@ -66,11 +68,32 @@ static void the_lowest_failure_is_reported(void **state)
     }
 }
 
+/* Nothing but the size of its allocation makes it wait for its predecessor. */
+static void take_much_memory(worker *worker, uint32_t task, void *data)
+{
+    enum { LARGE_TASKS = 24, LARGE_SIZE = 40 << 20 };
+    chain *chain = data;
+    if (task >= LARGE_TASKS)
+        return;
+    arena_allocate(&worker->scratch, LARGE_SIZE);
+    uint32_t before = task ? chain->sums[task - 1] : 0;
+    usleep(1000);
+    chain->sums[task] = before + 1;
+    if (before != task)
+        guard_fail(worker->scratch.guard, "task %u ran beside an earlier one", task);
+}
+
+static void large_tasks_take_turns(void **state)
+{
+    assert_true(run_with_crew(*state, LARGEST_SIZE, &(chain){.task = take_much_memory}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_task_sees_the_result_that_it_awaited),
         ARENA_TEST(the_lowest_failure_is_reported),
+        ARENA_TEST(large_tasks_take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
