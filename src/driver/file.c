@@ -1,4 +1,6 @@
 /* Writes a result to a file, whole or not at all. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE /* for O_TMPFILE */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -7,51 +9,94 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "driver/context.h"
 
-enum { NEW_FILE_MODE = 0666, DRAFT_NAME_SIZE = 48, MOST_ATTEMPTS = 10000 };
+enum { NEW_FILE_MODE = 0666, SHORT_NAME_SIZE = 48, MOST_ATTEMPTS = 10000 };
+
+/* A sibling of the output with a short name, so that any name that is legal for the output works. */
+typedef struct draft {
+    char path[PATH_MAX + SHORT_NAME_SIZE];
+    size_t folder_length;
+    unsigned attempts;
+} draft;
+
+static bool write_all(int file, hilo_bytes contents)
+{
+    for (size_t done = 0; done < contents.size;) {
+        ssize_t count = write(file, (const char *)contents.data + done, contents.size - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
+}
 
 static bool write_and_close(int file, hilo_bytes contents)
 {
     if (file < 0)
         return false;
-    ssize_t count = 0;
-    for (size_t done = 0; done < contents.size && count >= 0; done += (size_t)count)
-        count = write(file, (const char *)contents.data + done, contents.size - done);
+    bool is_written = write_all(file, contents);
     int cause = errno;
     if (close(file) != 0)
         return false;
     errno = cause;
-    return count >= 0;
+    return is_written;
 }
 
-/* The draft is a sibling with a short name, so that any name that is legal for the output works.  mkstemp would give
- * it a mode that cannot be mended without changing the umask, which threads share. */
-static int create_draft(char *draft, size_t size, const char *path)
+static const char *next_name(draft *draft)
 {
-    const char *slash = strrchr(path, '/');
-    for (unsigned attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        (void)snprintf(draft, size, "%.*s.hilo-%ld-%u", slash ? (int)(slash + 1 - path) : 0, path, (long)getpid(),
-                       attempt);
-        int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
-        if (file >= 0 || errno != EEXIST)
-            return file;
+    (void)snprintf(draft->path + draft->folder_length, SHORT_NAME_SIZE, ".hilo-%ld-%u", (long)getpid(),
+                   draft->attempts++);
+    return draft->path;
+}
+
+static bool was_taken(const draft *draft)
+{
+    return errno == EEXIST && draft->attempts < MOST_ATTEMPTS;
+}
+
+static bool discard(const draft *draft)
+{
+    int cause = errno;
+    unlink(draft->path);
+    errno = cause;
+    return false;
+}
+
+/* The draft gets its name only once it is whole, so not even a kill leaves a part of it. */
+static bool write_nameless(draft *draft, hilo_bytes contents)
+{
+    int file = open(draft->folder_length ? draft->path : ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, NEW_FILE_MODE);
+    if (file < 0)
+        return false;
+    char link[SHORT_NAME_SIZE];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    bool is_whole = write_all(file, contents);
+    while (is_whole && linkat(AT_FDCWD, link, AT_FDCWD, next_name(draft), AT_SYMLINK_FOLLOW) != 0)
+        is_whole = was_taken(draft);
+    return close(file) == 0 ? is_whole : is_whole && discard(draft);
+}
+
+/* For file systems that have no nameless files.  mkstemp would give it a mode that cannot be mended without changing
+ * the umask, which threads share. */
+static bool write_named(draft *draft, hilo_bytes contents)
+{
+    int file;
+    while ((file = open(next_name(draft), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE)) < 0) {
+        if (!was_taken(draft))
+            return false;
     }
-    return -1;
+    return write_and_close(file, contents) || discard(draft);
 }
 
 static bool replace_file(const char *path, hilo_bytes contents)
 {
-    char draft[PATH_MAX + DRAFT_NAME_SIZE];
-    int file = create_draft(draft, sizeof draft, path);
-    if (file < 0)
-        return false;
-    if (write_and_close(file, contents) && rename(draft, path) == 0)
-        return true;
-    int cause = errno;
-    unlink(draft);
-    errno = cause;
-    return false;
+    const char *slash = strrchr(path, '/');
+    draft draft = {.folder_length = slash ? MIN((size_t)(slash + 1 - path), PATH_MAX) : 0};
+    memcpy(draft.path, path, draft.folder_length);
+    return (write_nameless(&draft, contents) || write_named(&draft, contents)) &&
+           (rename(draft.path, path) == 0 || discard(&draft));
 }
 
 static bool write_path(const char *path, hilo_bytes contents)
@@ -59,19 +104,21 @@ static bool write_path(const char *path, hilo_bytes contents)
     if (strcmp(path, "-") == 0)
         return write_and_close(dup(STDOUT_FILENO), contents);
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), contents);
-    /* A symbolic link stays one. */
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return replace_file(path, contents);
+    /* A symbolic link stays one.  Those such as /dev/stdout stand for an open file, whose owner must see the result. */
     char resolved[PATH_MAX];
-    return replace_file(realpath(path, resolved) ? resolved : path, contents);
+    if (!starts_with(path, "/dev/") && !starts_with(path, "/proc/") && stat(path, &status) == 0 &&
+        S_ISREG(status.st_mode) && realpath(path, resolved))
+        return replace_file(resolved, contents);
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, NEW_FILE_MODE), contents);
 }
 
 bool hilo_write_file(hilo_context *context, const char *path, hilo_bytes contents)
 {
     CONTEXT_ENTER(context, false);
     context_check_bytes(context, contents);
-    if (!path)
-        guard_fail(&context->guard, "error: a file needs a path");
+    context_require(context, path, "the path of a file");
     if (!write_path(path, contents))
         guard_fail(&context->guard, "error: cannot write %s: %s", path, strerror(errno));
     return true;
