@@ -1,6 +1,7 @@
 #include "asm/asm.h"
 
 #include "asm/debug.h"
+#include "asm/file.h"
 #include "asm/finish.h"
 #include "asm/instruction.h"
 
@@ -22,7 +23,7 @@ static void complete_options(asm_options *options)
 
 static void read_text(assembler *as, const char *name, hilo_bytes text)
 {
-    asm_push_file(as, name, text);
+    asm_push_file(as, name, asm_text_of(as, name, text));
     asm_read_statements(as);
 }
 
@@ -33,7 +34,8 @@ static void read_definitions(assembler *as)
     buffer_byte(&text, '\n');
     FOR_EACH (asm_string, definition, as->options.definitions)
         buffer_printf(&text, "%s\n", *definition);
-    asm_push_file(as, "<command line>", (hilo_bytes){text.data, text.size});
+    const char *name = "<command line>";
+    asm_push_file(as, name, asm_text_of(as, name, (hilo_bytes){text.data, text.size}));
     asm_start_sections(as);
     asm_read_statements(as);
 }

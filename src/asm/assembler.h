@@ -134,6 +134,7 @@ typedef struct assembler {
     asm_global_pointer gp;
 
     struct asm_reader *reader;
+    struct asm_files *files;
     struct asm_macros *macros;
     index_vector conditions; /* the open conditionals */
     struct asm_frames *frames;

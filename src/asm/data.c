@@ -1,5 +1,6 @@
 /* The directives that write data or padding. */
 #include "asm/debug.h"
+#include "asm/file.h"
 #include "asm/instruction.h"
 #include "asm/section.h"
 

@@ -4,9 +4,9 @@
 
 enum { REG_K0 = 26, REG_K1 = 27 };
 
-static bool starts_with(const asm_insn *insn, const char *prefix)
+static bool has_prefix(const asm_insn *insn, const char *prefix)
 {
-    return strncmp(isa_rows[insn->op].mnemonic, prefix, strlen(prefix)) == 0;
+    return starts_with(isa_rows[insn->op].mnemonic, prefix);
 }
 
 static bool has_workaround(const assembler *as, asm_workaround workaround)
@@ -41,7 +41,7 @@ static unsigned vr4120_class_of(const asm_insn *insn)
     } classes[] = {{"macc", VR_MACC}, {"dmacc", VR_DMACC}, {"mult", VR_MULT},    {"dmult", VR_DMULT},
                    {"div", VR_DIV},   {"ddiv", VR_DIV},    {"mtlo", VR_MOVE_TO}, {"mthi", VR_MOVE_TO}};
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
-        if (starts_with(insn, classes[i].prefix))
+        if (has_prefix(insn, classes[i].prefix))
             return classes[i].class;
     }
     return 0;
@@ -67,7 +67,7 @@ unsigned asm_errata_gap(const assembler *as, const asm_insn *first, const asm_in
     if (has_workaround(as, WORKAROUND_24K) && returns_from_exception(first) &&
         (!second || returns_from_exception(second) || second->effects & ISA_DELAY_SLOT))
         return 1;
-    if (has_workaround(as, WORKAROUND_RM7000_MULTIPLY) && starts_with(first, "dmult") &&
+    if (has_workaround(as, WORKAROUND_RM7000_MULTIPLY) && has_prefix(first, "dmult") &&
         (!second || second->effects & ISA_LOADS))
         return 3;
     if (has_workaround(as, WORKAROUND_VR4120))
@@ -202,14 +202,14 @@ static void mask_jump_target(assembler *as, const asm_instance *instance)
 static void guard_linked_span(assembler *as, const asm_instance *instance)
 {
     const char *mnemonic = isa_rows[instance->op].mnemonic;
-    bool links = strncmp(mnemonic, "ll", 2) == 0;
+    bool links = starts_with(mnemonic, "ll");
     bool is_exit = false;
     FOR_EACH (asm_symbol_pointer, label, as->labels)
         is_exit |= (*label)->leaves_linked_span && !as->in_linked_span;
     if ((is_exit && !asm_is_named(instance->op, "sync")) || (links && !asm_is_named(asm_recent(as, 0)->op, "sync")))
         asm_build(as, OP_SYNC, 0, 0, 0);
 
-    if (links || (strncmp(mnemonic, "sc", 2) == 0 && isa_has(instance->op, ISA_VOLATILE)))
+    if (links || (starts_with(mnemonic, "sc") && isa_has(instance->op, ISA_VOLATILE)))
         as->in_linked_span = links;
     else if (as->in_linked_span && isa_has(instance->op, ISA_TRANSFERS) && instance->symbolic &&
              instance->symbolic->value.symbol)

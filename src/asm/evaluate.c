@@ -3,7 +3,7 @@
 #include "asm/section.h"
 #include "asm/symbol.h"
 
-enum { DEPTH_LIMIT = 5000 };
+enum { DEPTH_LIMIT = 5000, EXPRESSION_STEPS = 2 };
 
 static const asm_result unknown = {.unknown = true};
 
@@ -101,6 +101,8 @@ static asm_result evaluate_expression(assembler *as, const asm_symbol *symbol)
         return unknown;
     if (++as->depth > DEPTH_LIMIT)
         asm_give_up(as, symbol->location, "definitions depend on each other more than %d deep", DEPTH_LIMIT);
+    if (!as->layout_round)
+        asm_count_steps(as, EXPRESSION_STEPS);
     expression->in_progress = true;
     asm_result left = asm_evaluate(as, expression->left);
     expression->result = operate(as, expression->operation, left, asm_evaluate(as, expression->right));

@@ -50,7 +50,7 @@ static bool is_small_section(const char *name)
 {
     static const char *const prefixes[] = {".sdata.", ".sbss.", ".gnu.linkonce.s.", ".gnu.linkonce.sb."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+        if (starts_with(name, prefixes[i]))
             return true;
     }
     return strcmp(name, ".sdata") == 0 || strcmp(name, ".sbss") == 0;

@@ -1,7 +1,7 @@
 /* Reading expressions, by precedence climbing.  Whatever is known is folded at once. */
 #include "asm/symbol.h"
 
-enum { DEPTH_LIMIT = 1000 };
+enum { DEPTH_LIMIT = 1000, FORMULA_STEPS = 32 };
 
 static const struct {
     char text[3];
@@ -18,20 +18,12 @@ static const struct {
 
 static asm_value read_term(assembler *as);
 
-static unsigned digit_value(char character)
-{
-    char lower = asm_lower(character);
-    return asm_is(character, CHARACTER_DIGIT) ? (unsigned)(character - '0')
-           : lower >= 'a' && lower <= 'f'     ? (unsigned)(lower - 'a' + 10)
-                                              : UINT8_MAX;
-}
-
 static unsigned read_radix(assembler *as)
 {
     if (as->at[0] != '0')
         return 10;
     char letter = asm_lower(as->at[1]);
-    if (letter != 'x' && (letter != 'b' || digit_value(as->at[2]) > 1))
+    if (letter != 'x' && (letter != 'b' || (unsigned)hex_digit(as->at[2]) > 1))
         return 8;
     as->at += 2;
     return letter == 'x' ? 16 : 2;
@@ -44,7 +36,7 @@ void asm_read_literal(assembler *as, uint64_t halves[2])
     uint64_t low = 0;
     uint64_t high = 0;
     const char *at = as->at;
-    for (unsigned digit; (digit = digit_value(*at)) < radix; at++) {
+    for (unsigned digit; (digit = (unsigned)hex_digit(*at)) < radix; at++) {
         if (high || low >> 59) {
             uint64_t carry = ((low >> 32) * radix + (((low & UINT32_MAX) * radix + digit) >> 32)) >> 32;
             if (__builtin_mul_overflow(high, radix, &high) || __builtin_add_overflow(high, carry, &high))
@@ -93,14 +85,12 @@ static asm_value read_character(assembler *as)
 
 static asm_value read_formula(assembler *as, asm_symbol *symbol)
 {
-    enum { USE_LIMIT = 1 << 22 };
-    if (++symbol->value > USE_LIMIT)
-        asm_give_up(as, asm_here(as), "'%.*s' is expanded more than %d times", NAME_TEXT(asm_name_of(symbol)),
-                    USE_LIMIT);
     const char *resume = as->at;
     as->at = symbol->formula;
     asm_value value = asm_read_value(as);
+    size_t length = (size_t)(as->at - symbol->formula);
     as->at = resume;
+    asm_count_steps(as, FORMULA_STEPS + length);
     return value;
 }
 

@@ -3,7 +3,7 @@
 #include "asm/statement.h"
 #include "asm/symbol.h"
 
-enum { PARAMETER_LIMIT = 1000, EXPANSION_LIMIT = 1 << 28 };
+enum { PARAMETER_LIMIT = 1000 };
 
 typedef struct parameter {
     asm_name name, fallback, value;
@@ -95,8 +95,9 @@ static asm_name read_argument(assembler *as)
     return (asm_name){start, (size_t)(as->at - start)};
 }
 
-static parameter *find_parameter(const macro *macro, asm_name name)
+static parameter *find_parameter(assembler *as, const macro *macro, asm_name name)
 {
+    asm_count_steps(as, macro->parameters.count / 4 + 1);
     FOR_EACH (parameter, parameter, macro->parameters) {
         if (parameter->name.length == name.length && memcmp(parameter->name.text, name.text, name.length) == 0)
             return parameter;
@@ -108,7 +109,7 @@ static void read_parameter(assembler *as, macro *macro)
 {
     const char *start = as->at;
     parameter added = {.name = asm_read_name(as), .fallback = {"", 0}};
-    if (find_parameter(macro, added.name))
+    if (find_parameter(as, macro, added.name))
         asm_fail(as, start, "the macro already has a parameter of this name");
     if (macro->parameters.count == PARAMETER_LIMIT)
         asm_fail(as, start, "a macro takes at most %d parameters", PARAMETER_LIMIT);
@@ -165,14 +166,12 @@ static const char *substitute_one(assembler *as, const macro *macro, const char 
     if (at[0] == '(' && at[1] == ')')
         return at + 2;
     asm_name name = {at, (size_t)(asm_skip(at, CHARACTER_IN_NAME) - at)};
-    const parameter *parameter = find_parameter(macro, name);
+    const parameter *parameter = find_parameter(as, macro, name);
     if (!parameter) {
         buffer_byte(out, '\\');
         return at;
     }
     buffer_append(out, parameter->value.text, parameter->value.length);
-    if (out->size > EXPANSION_LIMIT)
-        asm_give_up(as, asm_here(as), "the expansion is longer than %d MiB", EXPANSION_LIMIT >> 20);
     return at + name.length;
 }
 
@@ -185,6 +184,7 @@ static void expand(assembler *as, const macro *macro)
         const char *backslash = memchr(at, '\\', (size_t)(end - at));
         buffer_append(out, at, (size_t)((backslash ? backslash : end) - at));
         at = backslash ? substitute_one(as, macro, backslash + 1, out) : end;
+        asm_check_new_text(as, out->size);
     }
     if (!out->size || out->data[out->size - 1] != '\n')
         buffer_byte(out, '\n');
@@ -196,7 +196,7 @@ static parameter *accept_keyword(assembler *as, const macro *macro)
     const char *start = as->at;
     asm_name name = asm_read_word(as);
     if (name.length && !asm_is(*name.text, CHARACTER_DIGIT) && asm_accept(as, '=') && *as->at != '=') {
-        parameter *parameter = find_parameter(macro, name);
+        parameter *parameter = find_parameter(as, macro, name);
         if (!parameter)
             asm_fail(as, start, "'%s' has no parameter '%.*s'", macro->name, NAME_TEXT(name));
         return parameter;
@@ -217,6 +217,7 @@ static asm_name read_rest(assembler *as)
 void asm_invoke_macro(assembler *as, uint32_t index)
 {
     const macro *macro = &as->macros->defined.items[index];
+    asm_count_steps(as, macro->parameters.count);
     FOR_EACH (parameter, parameter, macro->parameters)
         parameter->value.length = 0;
     for (uint32_t position = 0; !asm_at_end(as); asm_accept(as, ',')) {

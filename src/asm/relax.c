@@ -32,8 +32,8 @@ static void refer_to(asm_tail_writer *writer, reloc_type type, asm_value value)
     if (!writer->bytes)
         return;
     asm_chain *last = fragment->chain;
-    while (last->next)
-        last = last->next;
+    for (; last->next; last = last->next)
+        asm_count_steps(writer->as, 1);
     type = obj_reloc_table[type].container == CONTAINER_WORD
                ? obj_reloc_variant(type, isa_encoding(fragment->elastic.op))
                : type;

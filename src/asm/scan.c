@@ -81,12 +81,6 @@ asm_name asm_read_name(assembler *as)
     return (asm_name){text, strlen(text)};
 }
 
-static int hex_digit(char character)
-{
-    char lower = asm_lower(character);
-    return asm_is(character, CHARACTER_DIGIT) ? character - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
 uint8_t asm_read_escape(assembler *as)
 {
     static const char letters[] = "bfnrtv";

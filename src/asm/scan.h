@@ -3,6 +3,7 @@
 #define HILO_ASM_SCAN_H
 
 #include "asm/source.h"
+#include "base/text.h"
 
 typedef enum asm_character_class {
     CHARACTER_SPACE = 1 << 0,

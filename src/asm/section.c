@@ -23,8 +23,8 @@ static asm_fragment *add_fragment(assembler *as, asm_chain *chain)
 asm_chain *asm_chain_of(assembler *as, uint32_t section, int32_t number)
 {
     asm_chain **link = &as->sections->chains.items[section];
-    while (*link && (*link)->number < number)
-        link = &(*link)->next;
+    for (; *link && (*link)->number < number; link = &(*link)->next)
+        asm_count_steps(as, 1);
     if (!*link || (*link)->number != number) {
         asm_chain *chain = NEW(as->arena, asm_chain);
         *chain = (asm_chain){.bytes = {.arena = as->arena}, .section = section, .number = number, .next = *link};

@@ -1,18 +1,21 @@
 #include "asm/source.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
 #include "asm/scan.h"
 
+/* The characters of all expansions, repeats and nested files.  A fuzzer would spend its time on them. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { REREAD_LIMIT = 1 << 17 };
+#else
+enum { REREAD_LIMIT = 1 << 28 };
+#endif
+
 enum {
+    STEP_LIMIT = REREAD_LIMIT / 8,
     NESTING_LIMIT = 200,
     ERROR_LIMIT = 10000,
-    NOTE_LIMIT = 8,         /* of the macros named under one message */
-    QUOTE_LIMIT = 400,      /* a longer line is not shown */
-    REREAD_LIMIT = 1 << 28, /* the characters of all expansions, repeats and nested files */
-    TEXT_COST = 64,         /* what each of those counts for at least */
+    NOTE_LIMIT = 8,    /* of the macros named under one message */
+    QUOTE_LIMIT = 400, /* a longer line is not shown */
+    TEXT_COST = 64,    /* what an expansion, repeat or nested file counts for at least */
 };
 
 typedef struct line_mark {
@@ -46,7 +49,7 @@ struct asm_reader {
     VECTOR(source) sources;
     VECTOR(reading) stack;
     uint64_t next_location;
-    uint64_t reread;
+    uint64_t reread, steps;
 };
 
 void asm_start_reader(assembler *as)
@@ -64,6 +67,20 @@ static void resume(assembler *as)
     as->end = top->end;
 }
 
+void asm_check_new_text(assembler *as, uint64_t size)
+{
+    if (as->reader->reread + size > REREAD_LIMIT)
+        asm_give_up(as, asm_here(as), "macros, repeats and included files make more than %d MiB of text",
+                    REREAD_LIMIT >> 20);
+}
+
+void asm_count_steps(assembler *as, uint64_t steps)
+{
+    if ((as->reader->steps += steps) > STEP_LIMIT)
+        asm_give_up(as, asm_here(as),
+                    "looking up definitions, parameters, labels and subsections takes more than %d steps", STEP_LIMIT);
+}
+
 static void push(assembler *as, reading next)
 {
     struct asm_reader *reader = as->reader;
@@ -71,10 +88,9 @@ static void push(assembler *as, reading next)
         if (reader->stack.count > NESTING_LIMIT)
             asm_give_up(as, asm_here(as), "macros, repeats and included files nest more than %d deep", NESTING_LIMIT);
         uint64_t size = MAX((uint64_t)(next.end - next.start), next.repeats ? 8 : TEXT_COST);
-        reader->reread += size * MIN(next.repeats + 1, REREAD_LIMIT);
-        if (reader->reread > REREAD_LIMIT)
-            asm_give_up(as, asm_here(as), "macros, repeats and included files make more than %d MiB of text",
-                        REREAD_LIMIT >> 20);
+        size *= MIN(next.repeats + 1, REREAD_LIMIT);
+        asm_check_new_text(as, size);
+        reader->reread += size;
         LAST(reader->stack).resume = as->at;
     }
     next.resume = next.start;
@@ -87,7 +103,7 @@ static void push_source(assembler *as, source added, size_t size, uint64_t repea
 {
     struct asm_reader *reader = as->reader;
     if (size >= UINT32_MAX - reader->next_location)
-        guard_fail(as->arena->guard, "%s: error: the input is longer than 4 GiB", added.name ? added.name : "a repeat");
+        guard_refuse(as->arena->guard, "the input is longer than 4 GiB");
     added.size = (uint32_t)size;
     added.location = (asm_location)reader->next_location;
     reader->next_location += size + 1;
@@ -99,70 +115,9 @@ static void push_source(assembler *as, source added, size_t size, uint64_t repea
                        .is_file = !added.is_expansion});
 }
 
-static bool has_block_comment(const char *text, size_t size)
+void asm_push_file(assembler *as, const char *name, asm_name text)
 {
-    const char *end = text + size;
-    for (const char *star = text; (star = memchr(star, '*', (size_t)(end - star))); star++) {
-        if (star > text && star[-1] == '/')
-            return true;
-    }
-    return false;
-}
-
-/* Returns the end of the comment at `at`, and counts the newlines in it. */
-static const char *skip_block_comment(const char *at, const char *end, size_t *newlines)
-{
-    for (at += 2; at < end - 1; at++) {
-        if (at[0] == '*' && at[1] == '/')
-            return at + 2;
-        *newlines += *at == '\n';
-    }
-    return at;
-}
-
-/* Turns C comments into spaces, so that no other code has to know of them.  Their newlines move to the end of the
- * line, which keeps the statement whole and the later lines' numbers.  Returns the new size. */
-static size_t remove_block_comments(char *text, size_t size)
-{
-    char *out = text;
-    size_t newlines = 0;
-    for (const char *at = text; at < text + size;) {
-        if (*at == '\n') {
-            memset(out, '\n', newlines + 1);
-            out += newlines + 1;
-            newlines = 0;
-            at++;
-        } else if (at[0] == '/' && at[1] == '*') {
-            at = skip_block_comment(at, text + size, &newlines);
-            *out++ = ' ';
-        } else {
-            for (const char *end = *at == '#' ? asm_line_end(at) : asm_skip_item(at); at < end;)
-                *out++ = *at++;
-        }
-    }
-    return (size_t)(out - text);
-}
-
-void asm_push_file(assembler *as, const char *name, hilo_bytes bytes)
-{
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const char *text = bytes.size ? bytes.data : "";
-    size_t size = bytes.size;
-    if (size >= 3 && memcmp(text, byte_order_mark, 3) == 0) {
-        text += 3;
-        size -= 3;
-    }
-    if (!size || text[size - 1] != '\n' || has_block_comment(text, size)) {
-        char *copy = arena_string(as->arena, text, size);
-        if (!memchr(text, '\n', size)) { /* then carriage returns end the lines */
-            for (char *at = copy; (at = memchr(at, '\r', size - (size_t)(at - copy)));)
-                *at = '\n';
-        }
-        copy[size++] = '\n';
-        size = remove_block_comments(copy, size);
-        text = copy;
-    }
-    push_source(as, (source){.text = text, .name = name}, size, 0);
+    push_source(as, (source){.text = text.text, .name = name}, text.length, 0);
 }
 
 static source expansion_of(assembler *as, asm_name body, asm_location origin)
@@ -288,45 +243,13 @@ void asm_mark_line(assembler *as, const char *file, uint32_t line)
     PUSH(as->arena, source->marks, (line_mark){next, position});
 }
 
-static bool read_file(assembler *as, const char *path, hilo_bytes *contents)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    if (!S_ISREG(status.st_mode) || (uint64_t)status.st_size >= INT32_MAX)
-        asm_fail(as, as->statement, "%s is not a regular file of less than 2 GiB", path);
-    void *data = arena_allocate(as->arena, (size_t)status.st_size);
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    *contents = (hilo_bytes){data, fread(data, 1, (size_t)status.st_size, file)};
-    bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        return false;
-    PUSH(as->arena, as->report->included_files, path);
-    return true;
-}
-
-hilo_bytes asm_read_file(assembler *as, const char *name)
-{
-    hilo_bytes contents;
-    if (read_file(as, name, &contents))
-        return contents;
-    int cause = errno;
-    FOR_EACH (asm_string, folder, as->options.include_folders) {
-        if (read_file(as, arena_printf(as->arena, "%s/%s", *folder, name), &contents))
-            return contents;
-    }
-    char reason[128] = "";
-    (void)strerror_r(cause, reason, sizeof reason);
-    asm_fail(as, as->statement, "cannot read %s: %s", name, reason);
-}
-
 static void quote_line(buffer *out, const char *start, const char *character)
 {
-    const char *end = asm_line_end(start);
-    if (end - start > QUOTE_LIMIT)
-        return;
+    const char *end = start;
+    for (; *end != '\n'; end++) {
+        if (end - start == QUOTE_LIMIT)
+            return;
+    }
     for (const char *at = start; at < end; at++) {
         if (*at != '\r')
             buffer_byte(out, (uint8_t)*at < ' ' && *at != '\t' ? '?' : (uint8_t)*at);

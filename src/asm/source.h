@@ -33,7 +33,7 @@ static inline asm_location asm_here(const assembler *as)
 void asm_start_reader(assembler *as);
 
 /* The next three suspend the current text, which resumes at `as->at`.  Every text ends with a newline. */
-void asm_push_file(assembler *as, const char *name, hilo_bytes text);
+void asm_push_file(assembler *as, const char *name, asm_name text);
 /* Text that was made from one or more copies of a body at `origin`.  `macro` is its name, or NULL for .irp. */
 void asm_push_expansion(assembler *as, const buffer *text, asm_name body, asm_location origin, const char *macro);
 /* Reads a part of the current text `count` times. */
@@ -51,8 +51,10 @@ asm_position asm_position_of(assembler *as, asm_location location);
 /* Likewise, but text from a macro has the line that invoked it. */
 asm_position asm_outer_position_of(assembler *as, asm_location location);
 
-/* The contents of a file named by .include or .incbin. */
-hilo_bytes asm_read_file(assembler *as, const char *name);
+/* Gives up if that much more text from expansions, repeats and included files would pass their limit. */
+void asm_check_new_text(assembler *as, uint64_t size);
+/* Counts work that a short statement can cause much of, and gives up past a limit. */
+void asm_count_steps(assembler *as, uint64_t steps);
 
 void asm_warn(assembler *as, asm_location location, const char *format, ...) PRINTF_LIKE(3);
 void asm_error(assembler *as, asm_location location, const char *format, ...) PRINTF_LIKE(3);

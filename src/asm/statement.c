@@ -102,9 +102,9 @@ static void read_named_statement(assembler *as)
 
     asm_keyword *keyword = cached_keyword(as, name, characters);
     if (keyword->directive != NONE) {
-        const char *statement = as->statement;
+        asm_location start = asm_here(as);
         directives[keyword->directive].read(as, directives[keyword->directive].argument);
-        if (as->statement == statement) /* otherwise it has gone on to other text */
+        if (asm_here(as) == start) /* otherwise it has gone on to other text */
             asm_expect_end(as);
     } else if (keyword->macro != NONE) {
         asm_invoke_macro(as, keyword->macro);
@@ -204,7 +204,7 @@ void asm_read_statements(assembler *as)
     guard *guard = as->arena->guard;
     while (!guard_run(guard, read_until_error, as)) {
         if (!as->statement_failed)
-            guard_fail(guard, "%s", arena_string(as->arena, guard->message, strlen(guard->message)));
+            guard_fail(guard, "%s", guard->message);
         as->statement_failed = as->in_instruction = false;
         as->depth = 0;
         asm_abandon_expansion(as);
@@ -218,21 +218,15 @@ bool asm_skim_statement(assembler *as, asm_name *word)
     as->at = (*end == '#' ? asm_line_end(end) : end) + 1;
     if (as->at >= as->end)
         return false;
-    if (*as->at == '#')
-        read_line_mark(as), as->at = asm_line_end(as->at);
+    if (*as->at == '#') {
+        read_line_mark(as);
+        as->at = asm_line_end(as->at);
+    }
     do
         *word = asm_read_word(as);
     while (word->length && asm_accept(as, ':'));
     as->statement = word->text;
     return as->statement < as->end;
-}
-
-void asm_directive_include(assembler *as, int unused)
-{
-    (void)unused;
-    const char *name = asm_read_string(as);
-    asm_expect_end(as);
-    asm_push_file(as, name, asm_read_file(as, name));
 }
 
 void asm_directive_message(assembler *as, int is_error)

@@ -59,6 +59,7 @@ static asm_insn nop_for(const assembler *as, uint32_t effects_before)
 void asm_mark_labels(assembler *as)
 {
     if (as->encoding != ENCODING_STANDARD) {
+        asm_count_steps(as, as->labels.count);
         FOR_EACH (asm_symbol_pointer, label, as->labels)
             (*label)->encoding = (uint8_t)as->encoding;
     }
