@@ -24,7 +24,7 @@ USES: dict[str, list[str]] = {
     "opt": ["ir"],
     "abi": ["isa"],
     "mach": ["isa", "cfg"],
-    "lower": ["opt", "abi", "mach"],
+    "lower": ["opt", "abi", "mach", "asm"],
     "regalloc": ["mach"],
     "late": ["mach", "abi", "asm"],
     "compress": ["late"],

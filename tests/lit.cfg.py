@@ -39,6 +39,8 @@ config.substitutions += [
     ("%execute", shlex.join(execute)),
     ("%cc", "hilo cc --target=mipsel-linux-gnu -Xllc -verify-machineinstrs"),
     ("%qemu", "qemu-mipsel -L /usr/mipsel-linux-gnu"),
+    # Sanitizers need more address space than hilo may.
+    ("%bounded", "env" if "sanitize" in lit_config.params else f"prlimit --as={2 << 30}"),
     ("%python", shlex.quote(sys.executable)),
     ("%build", shlex.quote(str(build))),
     ("%root", shlex.quote(str(tests.parent))),

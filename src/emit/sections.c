@@ -160,6 +160,29 @@ static uint32_t choose_section(emit_join *join, uint32_t index)
     return section;
 }
 
+/* Refuses what would make the output vast, before any memory goes to it. */
+static void limit_sizes(const emit_join *join)
+{
+    enum { MOST_STORED = 1 << 30 };
+    const obj_file *object = join->stream.object;
+    uint64_t *ends = NEW_ARRAY(join->arena, uint64_t, object->sections.count);
+    uint64_t stored = 0;
+    for (uint32_t i = 0; i < join->module->symbols.count; i++) {
+        const ir_symbol *symbol = ir_symbol_at(join->module, i);
+        uint32_t section = join->sections[i];
+        if (section >= OBJ_COMMON)
+            continue;
+        uint64_t size = symbol->kind == IR_FUNCTION ? 1 : MIN(symbol->size, BIT(62));
+        uint64_t end = align_up(ends[section], MAX(symbol->alignment, 1)) + size;
+        stored += obj_section_at(object, section)->type == SECTION_NOBITS ? 0 : end - ends[section];
+        ends[section] = end;
+        if (stored > MOST_STORED)
+            ir_refuse(join->arena->guard, join->module, i, "the module's data takes more than 1 GiB");
+        if (end > MIN(low_mask(8 * join->module->pointer_size), BIT(62) - 1))
+            ir_refuse(join->arena->guard, join->module, i, "its section is larger than the address space");
+    }
+}
+
 void emit_choose_sections(emit_join *join)
 {
     const ir_module *module = join->module;
@@ -172,4 +195,5 @@ void emit_choose_sections(emit_join *join)
         if (symbol->is_defined && (symbol->kind == IR_FUNCTION || symbol->kind == IR_VARIABLE))
             join->sections[i] = choose_section(join, i);
     }
+    limit_sizes(join);
 }

@@ -1,8 +1,6 @@
 /* The forms that a branch can take, and branches to far places. */
 #include "late/state.h"
 
-#include <stdlib.h>
-
 static const branch_forms forms[OP_COUNT] = {
 #define OPPOSITES(one, other) [OP_##one] = {.inverse = OP_##other}, [OP_##other] = {.inverse = OP_##one}
 #define ALL_FORMS(one, other)                                                                                          \
@@ -107,39 +105,11 @@ void late_put_branch(late_writer *writer, unsigned op, mach_register first, mach
     late_put(writer, op, REG_ZERO, first, second, 0)->reference = mach_reference(REFERS_TO_BLOCK, block);
 }
 
-enum { OUT_OF_RANGE = 1 << 18 };
-
-/* The most that .align, .p2align and .balign may skip. */
-static uint64_t padding_size(const char *text)
-{
-    uint64_t size = 0;
-    for (const char *word = text; (word = strstr(word, "align")); word++) {
-        uint64_t amount = strtoul(word + strcspn(word, " \t"), NULL, 0);
-        bool is_in_bytes = word > text && word[-1] == 'b';
-        size += MIN(is_in_bytes ? amount : BIT(MIN(amount, 63)), OUT_OF_RANGE);
-    }
-    return size;
-}
-
-/* An upper bound, without assembling it: each statement may be a macro, and some directives may make any amount. */
-static uint32_t assembly_size(const char *text)
-{
-    enum { MACRO_SIZE = 32 };
-    static const char *const unbounded[] = {".space", ".skip", ".fill", ".zero", ".rept", ".irp", ".incbin", ".org"};
-    for (unsigned i = 0; i < COUNT_OF(unbounded); i++)
-        if (strstr(text, unbounded[i]))
-            return OUT_OF_RANGE;
-    uint64_t size = *text ? MACRO_SIZE + padding_size(text) : 0;
-    for (const char *c = text; *c; c++)
-        size += *c == '\n' || *c == ';' ? MACRO_SIZE : *c == ',' ? 4 : 0;
-    return (uint32_t)MIN(size, OUT_OF_RANGE);
-}
-
 uint32_t late_insn_size(const mach_function *function, const mach_insn *insn)
 {
     if (!mach_is_pseudo(insn) || insn->op == MACH_SAVE || insn->op == MACH_RESTORE)
         return 4;
-    return insn->op == MACH_ASSEMBLY ? assembly_size(mach_site_of(function, insn)->text) : 0;
+    return insn->op == MACH_ASSEMBLY ? mach_site_of(function, insn)->most_bytes : 0;
 }
 
 void late_measure(mach_function *function)
@@ -268,7 +238,7 @@ bool late_lengthen_branches(mach_function *function, unsigned round)
             continue;
         }
         if (insn->op == OP_BC)
-            guard_fail(function->arena->guard, "error: a function is too large for its branches");
+            guard_refuse(function->arena->guard, "it is too large for its branches");
         uint32_t *jump = &far_jumps[mach_reference_index(insn->reference)];
         if (round < SHARING_ROUNDS && *jump != NONE && share_far_jump(&writer, insn, offset, *jump))
             continue;

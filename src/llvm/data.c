@@ -3,9 +3,10 @@
 #include "llvm/builder.h"
 
 enum {
-    /* Counted up to the last byte that is not zero. */
+    /* These two are for a whole module.  Each initialiser counts up to its last byte that is not zero. */
     DATA_LIMIT = 1 << 30,
-    FIELD_LIMIT = 1 << 26,
+    STEP_LIMIT = 1 << 27,
+    REFERENCE_STEPS = 8,
     /* The operations of one address expression. */
     EXPRESSION_LIMIT = 1000,
 };
@@ -15,7 +16,7 @@ typedef struct flattener {
     const ir_function *function;
     buffer bytes;
     ir_data *data;
-    unsigned steps, field_count;
+    unsigned steps;
 } flattener;
 
 static const ir_reference no_reference = {.place = {NONE, NONE}, .base = {NONE, NONE}};
@@ -23,6 +24,13 @@ static const ir_reference no_reference = {.place = {NONE, NONE}, .base = {NONE, 
 _Noreturn static void refuse(const flattener *self)
 {
     llvm_fail(&self->builder->site, "a constant expression is more than a linker can compute");
+}
+
+/* Shared parts let a small input describe a huge value. */
+static void count_steps(const flattener *self, unsigned steps)
+{
+    if ((self->builder->reader->data_steps += steps) > STEP_LIMIT)
+        llvm_fail(&self->builder->site, "the module's initialisers take more than %d steps to lay out", STEP_LIMIT);
 }
 
 static bool is_number(const ir_reference *value)
@@ -135,6 +143,7 @@ static ir_reference evaluate_field(flattener *self, ir_value value)
 {
     self->steps = 0;
     ir_reference field = evaluate(self, value);
+    count_steps(self, self->steps);
     if (field.place.symbol == NONE && field.base.symbol != NONE)
         refuse(self);
     return field;
@@ -142,8 +151,8 @@ static ir_reference evaluate_field(flattener *self, ir_value value)
 
 static uint8_t *bytes_at(flattener *self, uint64_t offset, uint64_t size)
 {
-    if (offset + size > DATA_LIMIT)
-        llvm_fail(&self->builder->site, "initialisers of more than 1 GiB are not supported");
+    if (offset + size > DATA_LIMIT - self->builder->reader->data_size)
+        llvm_fail(&self->builder->site, "the module's data takes more than 1 GiB");
     if (offset + size >= self->bytes.size)
         buffer_fill(&self->bytes, 0, (size_t)(offset + size) - self->bytes.size);
     return self->bytes.data + offset;
@@ -158,6 +167,7 @@ static void write_bits(flattener *self, const ir_node *node, uint64_t offset, ui
         refuse(self);
     const uint32_t *words = node->op == IR_CONSTANT ? node->operands : ir_list_of(self->function, node);
     uint8_t *bytes = bytes_at(self, offset, size);
+    count_steps(self, type_width(node->type) / 8 + 1);
     for (uint32_t i = 0; i < type_width(node->type); i++) {
         uint32_t byte = (first + i) / 8;
         bytes[self->builder->site.module->big_endian ? size - 1 - byte : byte] |=
@@ -180,6 +190,7 @@ static void write_scalar(flattener *self, ir_value value, uint64_t offset)
     if (width < 8 || !is_power_of_two(width))
         refuse(self);
     bytes_at(self, offset, size);
+    count_steps(self, REFERENCE_STEPS);
     field.offset = offset;
     field.size = size;
     PUSH(module->arena, self->data->references, field);
@@ -192,6 +203,7 @@ static void write_members(flattener *self, const ir_node *node, uint64_t offset)
     const ir_module *module = self->builder->site.module;
     const ir_value *members = ir_list_of(self->function, node);
     unsigned width = type_width(node->type);
+    count_steps(self, node->c);
     for (uint32_t i = 0; i < node->c; i++) {
         if (type_is_aggregate(node->type))
             write_value(self, members[i], offset + type_member_offset(&module->types, node->type, i));
@@ -208,9 +220,6 @@ static void write_value(flattener *self, ir_value value, uint64_t offset)
     const ir_node *node = ir_node_at(self->function, value);
     if (node->op == IR_ZERO || node->op == IR_UNDEFINED)
         return;
-    /* Shared parts let a small input describe a huge value. */
-    if (++self->field_count > FIELD_LIMIT)
-        llvm_fail(&self->builder->site, "initialisers of more than %d fields are not supported", FIELD_LIMIT);
     if (node->op == IR_BUILD) {
         write_members(self, node, offset);
     } else if (node->op != IR_WIDE_CONSTANT) {
@@ -249,7 +258,7 @@ static ir_data *flatten(flattener *self, ir_value value)
     write_value(self, value, 0);
 
     uint64_t least = data->references.count ? LAST(data->references).offset + LAST(data->references).size : 0;
-    data->length = self->bytes.size;
+    self->builder->reader->data_size += data->length = self->bytes.size;
     while (data->length > least && !self->bytes.data[data->length - 1])
         data->length--;
     data->bytes = (const uint8_t *)arena_string(module->arena, (const char *)self->bytes.data, (size_t)data->length);

@@ -123,6 +123,7 @@ typedef struct llvm_reader {
     VECTOR(const ir_properties *) properties;
     VECTOR(llvm_annotation) annotations;
     uint32_t unnamed_count;
+    uint64_t data_size, data_steps; /* of the initialisers so far */
     atomic_bool has_block_addresses;
 } llvm_reader;
 

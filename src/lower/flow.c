@@ -265,9 +265,11 @@ static void add_body(flow *flow, const ir_module *module, uint32_t source_block)
 
 static void mark_labels(flow *flow, const module_plan *plan)
 {
-    FOR_EACH (const ir_place, place, plan->labels) {
-        if (place->symbol == flow->source->symbol && place->block < flow->source->blocks.count)
-            flow->blocks.items[flow_body(place->block)].label = place->block;
+    uint32_t symbol = flow->source->symbol;
+    const ir_place *labels = plan->labels.items;
+    for (uint32_t i = plan->symbols[symbol].first_label; i < plan->labels.count && labels[i].symbol == symbol; i++) {
+        if (labels[i].block < flow->source->blocks.count)
+            flow->blocks.items[flow_body(labels[i].block)].label = labels[i].block;
     }
 }
 

@@ -110,6 +110,7 @@ static void note_assembly(planner *self, const char *text)
 {
     static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
     self->plan->has_assembly |= *text != '\0';
+    asm_note_macros(&self->plan->assembly_macros, self->arena, text);
     while (*(text += strcspn(text, name_characters))) {
         size_t length = strspn(text, name_characters);
         uint32_t symbol = name_map_find(&self->module->names, text, length);
@@ -202,6 +203,8 @@ static void scan_module(planner *self)
     sort_keys(self->arena, self->labels.items, self->labels.count);
     FOR_EACH (const uint64_t, key, self->labels)
         PUSH(self->arena, self->plan->labels, (ir_place){(uint32_t)(*key >> 32), (uint32_t)*key});
+    for (uint32_t i = self->labels.count; i-- > 0;)
+        self->plan->symbols[self->plan->labels.items[i].symbol].first_label = i;
 }
 
 static bool has_plain_parameters(const ir_symbol *symbol)

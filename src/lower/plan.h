@@ -5,6 +5,7 @@
 #ifndef HILO_LOWER_PLAN_H
 #define HILO_LOWER_PLAN_H
 
+#include "asm/bound.h"
 #include "base/crew.h"
 #include "ir/module.h"
 #include "mach/registers.h"
@@ -28,8 +29,9 @@ typedef struct symbol_plan {
     bool is_private;      /* all its callers are known */
     bool has_private_arguments;
     bool needs_expansion;
-    uint16_t row;      /* of a builtin of MSA or DSP: see builtin.h */
-    bool takes_labels; /* the address of one of its blocks is taken */
+    uint16_t row;         /* of a builtin of MSA or DSP: see builtin.h */
+    bool takes_labels;    /* the address of one of its blocks is taken */
+    uint32_t first_label; /* then, its first in `labels` */
     /* Valid once its task is done. */
     bool needs_gp;
     register_set clobbers;
@@ -50,6 +52,7 @@ typedef struct module_plan {
     VECTOR(ir_place) labels;              /* the blocks whose addresses are taken, by function */
     bool controls_msa;                    /* it may read or write MSACSR */
     bool has_assembly;                    /* the output must go through the assembler */
+    asm_macro_names assembly_macros;
 } module_plan;
 
 /* Declares the library routines in the module, so emitters list only the undefined symbols that are used.  `targets`

@@ -121,6 +121,7 @@ typedef struct mach_site {
         struct {
             const char *text; /* with its operands filled in; "\1N;" stands for the label of exit N */
             uint32_t *labels; /* in finished code: the block for each N */
+            uint32_t most_bytes;
         };
         mach_atomic atomic;
     };

@@ -82,6 +82,7 @@ static void pass_inputs(legaliser *self, assembly *statement)
 static mach_site describe_site(legaliser *self, const assembly *statement)
 {
     mach_site site = {.text = assembly_fill_text(self, statement)};
+    site.most_bytes = asm_size_bound(&self->unit->plan->assembly_macros, site.text);
     FOR_EACH (const assembly_operand, operand, statement->operands) {
         if (has_input(operand))
             site.reads |= is_in_accumulator(operand) ? BIT(REG_HI_LO) : operand_registers(operand);

@@ -98,6 +98,7 @@ void call_profiler(legaliser *self)
     set_register(self, REG_V0, part(self, return_address(self), 0));
     set_register(self, REG_T9, opt_floating(self->builder, profiler));
     mach_site site = {.reads = BIT(REG_V0) | BIT(REG_T9), .text = is_o32 ? o32_text : text};
+    site.most_bytes = asm_size_bound(&self->unit->plan->assembly_macros, site.text);
     site.writes = (abi_allocatable(self->target) & ~self->machine->callee_saved) | (is_o32 ? BIT(REG_S0) : 0);
     reach_site(self, MACH_ASSEMBLY, add_site(self, site));
 }

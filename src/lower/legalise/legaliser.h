@@ -45,9 +45,10 @@ typedef struct legaliser {
 
     translation *values; /* by source value */
     index_vector parts;
-    uint32_t *aggregate_parts; /* part counts, plus one, as they are found */
-    uint32_t *readers;         /* by source value: how many it has; NULL until that matters */
-    uint32_t depth;            /* of constant expressions */
+    index_vector layouts; /* of the aggregates met so far */
+    name_map layout_rows;
+    uint32_t *readers; /* by source value: how many it has; NULL until that matters */
+    uint32_t depth;    /* of constant expressions */
 
     abi_cursor parameters;                           /* past the last named one */
     ir_value result_address;                         /* where the caller wants the result, or NONE */
@@ -64,6 +65,15 @@ typedef struct legaliser {
 enum { MOST_PARTS = 1 << 17 };
 
 #define REFUSE(self, ...) LOWER_REFUSE((self)->unit, __VA_ARGS__)
+
+/* Wide values let a short function become a vast one. */
+static inline void limit_growth(const legaliser *self)
+{
+    enum { MOST_OPERATIONS = 1 << 22, WORDS_PER_OPERATION = 8 };
+    const ir_function *legal = &self->unit->legal;
+    if (legal->nodes.count + (self->parts.count + legal->lists.count) / WORDS_PER_OPERATION > MOST_OPERATIONS)
+        REFUSE(self, "it needs more than %d operations on registers", MOST_OPERATIONS);
+}
 
 /* values.c: runs and constants. */
 uint32_t count_many_parts(legaliser *self, type_id type);

@@ -3,42 +3,53 @@
 
 enum { DEEPEST_EXPRESSION = 2000 };
 
-static uint64_t count_aggregate_parts(legaliser *self, type_id type)
+static uint32_t checked_count(legaliser *self, uint64_t count)
 {
-    const aggregate_type *aggregate = type_aggregate(self->types, type);
-    if (!self->aggregate_parts)
-        self->aggregate_parts = NEW_ARRAY(self->arena, uint32_t, self->types->aggregates.count);
-    uint32_t *known = &self->aggregate_parts[aggregate - self->types->aggregates.items];
-    if (*known)
-        return *known - 1;
-    uint64_t count = 0;
-    if (aggregate->is_array)
-        count = MIN(aggregate->count, MOST_PARTS + 1) * count_parts(self, aggregate->members[0]);
-    for (uint64_t i = 0; !aggregate->is_array && i < aggregate->count; i++)
-        count += count_parts(self, aggregate->members[i]);
-    *known = (uint32_t)count + 1;
-    return count;
-}
-
-uint32_t count_many_parts(legaliser *self, type_id type)
-{
-    uint64_t count;
-    if (type_is_aggregate(type)) {
-        count = count_aggregate_parts(self, type);
-    } else if (is_packed(self, type)) {
-        count = packed_part_count(self, type);
-    } else {
-        unsigned part_width = type_width(part_type(self, type_lane(type)));
-        count = (uint64_t)(type_width(type) + part_width - 1) / part_width * MAX(type_lanes(type), 1);
-    }
     if (count > MOST_PARTS)
         REFUSE(self, "a value needs more than %d registers; keep it in memory", MOST_PARTS);
     return (uint32_t)count;
 }
 
+/* Where an aggregate's row lies in `layouts`: its count of parts, then the first part of each member of a structure. */
+static uint32_t layout_of(legaliser *self, type_id type)
+{
+    uint32_t row = name_map_find(&self->layout_rows, (const char *)&type, sizeof type);
+    if (row != NONE)
+        return row;
+    const aggregate_type *aggregate = type_aggregate(self->types, type);
+    uint32_t members = aggregate->is_array ? 0 : (uint32_t)aggregate->count;
+    row = self->layouts.count;
+    RESERVE(self->unit->brief, self->layouts, members + 1);
+    self->layouts.count += members + 1;
+    uint64_t count = 0;
+    if (aggregate->is_array)
+        count = MIN(aggregate->count, MOST_PARTS + 1) * count_parts(self, aggregate->members[0]);
+    for (uint32_t i = 0; i < members; i++) {
+        self->layouts.items[row + 1 + i] = (uint32_t)count;
+        count += count_parts(self, aggregate->members[i]);
+    }
+    self->layouts.items[row] = checked_count(self, count);
+    const char *key = arena_copy(self->unit->brief, &type, sizeof type);
+    return name_map_entry(&self->layout_rows, self->unit->brief, key, sizeof type)->value = row;
+}
+
+uint32_t count_many_parts(legaliser *self, type_id type)
+{
+    if (type_is_aggregate(type)) {
+        uint32_t row = layout_of(self, type);
+        return self->layouts.items[row];
+    }
+    if (is_packed(self, type))
+        return checked_count(self, packed_part_count(self, type));
+    unsigned part_width = type_width(part_type(self, type_lane(type)));
+    return checked_count(self, (uint64_t)(type_width(type) + part_width - 1) / part_width * MAX(type_lanes(type), 1));
+}
+
 run run_new(legaliser *self, type_id type)
 {
     uint32_t count = count_parts(self, type);
+    if (count > 2)
+        limit_growth(self);
     RESERVE(self->unit->brief, self->parts, count);
     if (self->packs_vectors)
         memset(self->parts.items + self->parts.count, 0xff, count * sizeof(ir_value));
@@ -54,9 +65,8 @@ run run_member(legaliser *self, run whole, uint64_t index)
     type_id type = is_aggregate ? type_member(self->types, whole.type, index) : type_lane(whole.type);
     if (!is_aggregate || type_aggregate(self->types, whole.type)->is_array)
         return (run){type, whole.at + (uint32_t)index * count_parts(self, type)};
-    for (uint64_t i = 0; i < index; i++)
-        whole.at += count_parts(self, type_member(self->types, whole.type, i));
-    return (run){type, whole.at};
+    uint32_t row = layout_of(self, whole.type);
+    return (run){type, whole.at + self->layouts.items[row + 1 + index]};
 }
 
 static void copy_parts(legaliser *self, run to, run from)

@@ -46,6 +46,7 @@ static void legalise_body(legaliser *self, phi_maker *phis, const flow_block *bl
         self->builder->location = node->location;
         run result = node->op == IR_PHI ? phi_make(self, phis, value) : legalise_node(self, value, block);
         self->values[value] = (translation){result.at, home};
+        limit_growth(self);
     }
     /* Such a call has its value only on the way out. */
     if (flow_ends_in_call(block))
@@ -192,6 +193,7 @@ void lower_legalise(lowering *unit)
         bool continues = graph->blocks[block].entry_count == 1;
         unit->builder.memory_epoch = continues ? last_epochs[graph->blocks[block].dominator] : highest_epoch + 1;
         legalise_block(&self, &phis, block);
+        limit_growth(&self);
         last_epochs[block] = unit->builder.memory_epoch;
         highest_epoch = MAX(highest_epoch, last_epochs[block]);
     }
