@@ -5,6 +5,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(HILO_TOOLS "Build the hilo command" ${is_top_level})
 option(HILO_DIS "Give the command its disassembler, which needs libelf" ON)
 option(HILO_TESTS "Build the unit tests, which need cmocka" OFF)
+option(HILO_FUZZ "Build the fuzzers, which need clang and libelf" OFF)
 option(HILO_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -37,6 +38,10 @@ endif()
 
 if(HILO_TESTS)
   add_subdirectory(tests/unit)
+endif()
+
+if(HILO_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 
 if(is_top_level)

@@ -6,11 +6,15 @@
 #   make test-long  build other projects, and hilo itself, with hilo
 #   make campaign   hunt for wrong code with random programs; SEEDS="FIRST LAST" picks them
 #   make sanitize   run the tests under ASan and UBSan
+#   make races      run the tests of threads under ThreadSanitizer
+#   make fuzz       run the fuzzers; FUZZERS="text builder" picks some, for FUZZ_SECONDS each
 #   make lint       run the formatters and linters; `make format` mends the layout
 #   make bench      measure hilo beside llc and GCC
 
 BUILD ?= build
 TESTS ?= tests
+FUZZERS ?= bitcode text assembler disassembler builder
+FUZZ_SECONDS ?= 1800
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
@@ -21,8 +25,10 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 INSTALL = scripts/install-packages
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+# Tracing comparisons would cost more runs than it saves, as the mutator knows the words.
+FUZZING = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 
-.PHONY: all demo test test-long campaign sanitize lint format bench clean
+.PHONY: all demo test test-long campaign sanitize races fuzz lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -57,6 +63,20 @@ sanitize:
 	@$(MAKE) test BUILD=$(BUILD)/sanitize LIT_FLAGS="$(LIT_FLAGS) -Dsanitize=1" \
 	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-O1 $(SANITIZERS)' \
 	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version)"
+
+races:
+	@$(INSTALL) build compile sanitize
+	@$(MAKE) test BUILD=$(BUILD)/races TESTS="tests/unit/crew.c tests/unit/jobs.c" \
+	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-O1 -fsanitize=thread' \
+	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version)"
+
+fuzz: all
+	@$(INSTALL) compile sanitize
+	@$(MAKE) all BUILD=$(BUILD)/fuzz \
+	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-O1 $(SANITIZERS) $(FUZZING)' \
+	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version) -DHILO_TOOLS=OFF -DHILO_FUZZ=ON"
+	@PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
+	    fuzz/run.py $(BUILD)/fuzz --seconds $(FUZZ_SECONDS) $(FUZZERS)
 
 lint:
 	@$(INSTALL) build compile test lint

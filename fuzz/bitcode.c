@@ -1,11 +1,14 @@
-/* A libFuzzer target for the reader of bitcode. */
-#include "reader.h"
+/* Fuzzes the reader of bitcode, and the compiler with what that accepts. */
+#include <string.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+#include "compile.h"
+
+const bool fuzzes_text = false;
+
+void fuzz(trial *trial)
 {
-    hilo_bytes input = {data, size};
-    if (!is_bitcode(input))
-        return -1;
-    try_input(input);
-    return 0;
+    /* Anything else would go to the reader of text. */
+    const char *magic = trial->file.data;
+    if (trial->file.size >= 4 && (memcmp(magic, "BC\xc0\xde", 4) == 0 || memcmp(magic, "\xde\xc0\x17\x0b", 4) == 0))
+        compile_ir(trial);
 }

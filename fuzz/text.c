@@ -1,11 +1,9 @@
-/* A libFuzzer target for the reader of text. */
-#include "reader.h"
+/* Fuzzes the reader of text, and the compiler with what that accepts. */
+#include "compile.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+const bool fuzzes_text = true;
+
+void fuzz(trial *trial)
 {
-    hilo_bytes input = {data, size};
-    if (is_bitcode(input))
-        return -1;
-    try_input(input);
-    return 0;
+    compile_ir(trial);
 }
