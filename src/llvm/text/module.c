@@ -143,7 +143,8 @@ static bool looks_like_c(const char *at)
             return true;
     }
     const char *semicolon = strchr(at, ';');
-    return *at != '.' && semicolon && semicolon > at && !strchr(" \t\r\n", semicolon[-1]);
+    bool opens_with_word = *at == '_' || ((*at | ' ') >= 'a' && (*at | ' ') <= 'z');
+    return opens_with_word && semicolon && !strchr(" \t\r\n", semicolon[-1]);
 }
 
 /* Other languages are easy to pass by mistake. */
