@@ -14,7 +14,7 @@ typedef VECTOR(uint32_t) index_vector;
 
 /* Makes room for `extra` more items. */
 #define RESERVE(arena, vector, extra)                                                                                  \
-    (RARELY((vector).capacity - (vector).count < (extra))                                                                    \
+    (RARELY((vector).capacity - (vector).count < (extra))                                                              \
          ? (void)((vector).items = vector_grow((arena), (vector).items, &(vector).capacity,                            \
                                                (uint64_t)(vector).count + (extra), sizeof *(vector).items))            \
          : (void)0)

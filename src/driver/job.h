@@ -18,7 +18,7 @@ typedef struct compile_job {
     module_plan *plan;
     emit_form form;
     const emit_code **codes; /* by task */
-    emit_layouts **layouts; /* by worker */
+    emit_layouts **layouts;  /* by worker */
     buffer *reports;         /* by task, if anything is printed */
     uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;

@@ -27,7 +27,8 @@ typedef struct emit_settings {
 emit_layouts *emit_new_layouts(arena *arena);
 
 /* Encodes or prints a function.  The result lives in `kept`, and does not point into the function. */
-const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan, const mach_function *function, emit_form form);
+const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan,
+                               const mach_function *function, emit_form form);
 
 /* These join a module.  `codes` has the code of each task of the plan, in the form of the settings. */
 obj_file *emit_object(arena *arena, const module_plan *plan, const emit_code *const *codes, emit_settings settings);

@@ -123,7 +123,8 @@ void emit_encode(emit_walk *walk, arena *kept, emit_layouts *layouts)
         }
         int32_t number = insn->reference | insn->modifier ? resolve(walk, insn) : insn->immediate;
         const row_layout *layout = emit_layout_of(layouts, insn);
-        uint32_t bits = RARELY(!layout->is_simple) ? encode_by_operands(insn, number) : layout_encode(layout, insn, number);
+        uint32_t bits =
+            RARELY(!layout->is_simple) ? encode_by_operands(insn, number) : layout_encode(layout, insn, number);
         used |= BIT(insn->def) | BIT(insn->uses[0]) | BIT(insn->uses[1]) | BIT(insn->uses[2]);
         uint32_t offset = walk->offset;
         if (RARELY(layout->is_compressed)) {

@@ -174,7 +174,8 @@ static mach_literal *loaded_literals(const mach_function *function)
     return loaded;
 }
 
-const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan, const mach_function *function, emit_form form)
+const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan,
+                               const mach_function *function, emit_form form)
 {
     emit_code *code = NEW(kept, emit_code);
     code->symbol = function->symbol;

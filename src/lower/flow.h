@@ -36,7 +36,7 @@ typedef struct flow_block {
     uint32_t label;  /* the source block whose address is this block's, or NONE */
     uint8_t content;
     uint8_t ending;
-    bool is_guessed; /* its exits' weights */
+    bool is_guessed;        /* its exits' weights */
     bool is_cold, has_call; /* not looked for in a hurry */
     ir_value value;
     uint32_t first_exit, exit_count;

@@ -141,7 +141,7 @@ static void scan_function(planner *self, const ir_function *function)
 {
     static const bool is_of_interest[IR_OP_COUNT] = {
         [IR_CALL] = true, [IR_ADDRESS] = true, [IR_BLOCK_ADDRESS] = true, [IR_ATOMIC_UPDATE] = true,
-        [IR_SDIV] = true, [IR_UDIV] = true, [IR_SREM] = true, [IR_UREM] = true};
+        [IR_SDIV] = true, [IR_UDIV] = true,    [IR_SREM] = true,          [IR_UREM] = true};
     symbol_plan *plan = &self->plan->symbols[function->symbol];
     bool has_local_functions = false;
     self->plan->has_assembly |= plan_profiler_of(ir_symbol_at(self->module, function->symbol)) != NULL;

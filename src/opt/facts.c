@@ -134,7 +134,8 @@ void opt_deduce(const opt_builder *builder, const ir_node *node, opt_facts *fact
     if (node->op == IR_LOAD && (node->variant & ACCESS_SIGNED))
         facts->sign_bits = 65 - 8 * ir_access_size(node);
     else if (node->op == IR_CONSTANT)
-        settle(facts, (opt_facts){~(uint64_t)constant, leading_zeros((uint64_t)(constant ^ constant >> 63)), 0}, node->type);
+        settle(facts, (opt_facts){~(uint64_t)constant, leading_zeros((uint64_t)(constant ^ constant >> 63)), 0},
+               node->type);
     else
         deduce_operation(builder, node, facts);
 }

@@ -215,7 +215,8 @@ ALWAYS_INLINE void allocate_insn(walker *self, const mach_insn *origin)
     if (origin->op == MACH_COPY && first == def && !self->is_traced)
         return;
     unsigned second = use(self, origin->uses[1], REG_ZERO, BIT(first));
-    unsigned third = RARELY(origin->uses[2]) ? use(self, origin->uses[2], REG_ZERO, BIT(first) | BIT(second)) : REG_ZERO;
+    unsigned third =
+        RARELY(origin->uses[2]) ? use(self, origin->uses[2], REG_ZERO, BIT(first) | BIT(second)) : REG_ZERO;
     mach_insn *insn = prepend(self, origin);
     *insn = *origin;
     insn->def = def;

@@ -235,8 +235,12 @@ ALWAYS_INLINE ir_value read_load_or_store(bitcode_body *body, ir_op op, bool is_
     ir_value stored = op == IR_STORE ? next_typed_value(body) : 0;
     uint64_t alignment = next_field(stream);
     uint8_t flags = next_field(stream) ? IR_VOLATILE : 0;
-    ir_node node = {
-        .op = (uint8_t)op, .flags = flags, .alignment = (uint8_t)(alignment - 1), .type = type, .a = address, .b = stored};
+    ir_node node = {.op = (uint8_t)op,
+                    .flags = flags,
+                    .alignment = (uint8_t)(alignment - 1),
+                    .type = type,
+                    .a = address,
+                    .b = stored};
     /* Half of all instructions are such ones. */
     if (!is_atomic && alignment - 1 <= HIGHEST_ALIGNMENT && llvm_type_of(builder, address) == builder->reader->pointer)
         return llvm_emit_checked(builder, node);
@@ -381,7 +385,8 @@ static ir_value read_instruction(bitcode_body *body)
     case CODE_LOAD: return read_load_or_store(body, IR_LOAD, false);
     case CODE_STORE: return read_load_or_store(body, IR_STORE, false);
     case CODE_ATOMIC_LOAD:
-    case CODE_ATOMIC_STORE: return read_load_or_store(body, stream->code == CODE_ATOMIC_LOAD ? IR_LOAD : IR_STORE, true);
+    case CODE_ATOMIC_STORE:
+        return read_load_or_store(body, stream->code == CODE_ATOMIC_LOAD ? IR_LOAD : IR_STORE, true);
     case CODE_COMPARE_SWAP: return read_atomic(body, IR_COMPARE_SWAP);
     case CODE_OLD_ATOMIC_UPDATE:
     case CODE_ATOMIC_UPDATE: return read_atomic(body, IR_ATOMIC_UPDATE);

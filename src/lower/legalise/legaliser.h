@@ -237,8 +237,8 @@ static inline run run_of(legaliser *self, type_id type, ir_value value)
 static inline run translated(legaliser *self, ir_value value)
 {
     translation known = self->values[value];
-    if (known.at != NONE &&
-        (known.block == NONE || known.block == self->builder->block || cfg_dominates(self->builder->graph, known.block, self->builder->block)))
+    if (known.at != NONE && (known.block == NONE || known.block == self->builder->block ||
+                             cfg_dominates(self->builder->graph, known.block, self->builder->block)))
         return (run){ir_node_at(self->source, value)->type, known.at};
     return run_slowly_translated(self, value);
 }

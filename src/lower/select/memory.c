@@ -87,7 +87,8 @@ mach_register select_load(selector *self, const ir_node *node)
     return define(self, class, insn);
 }
 
-NEVER_INLINE static void store_misaligned(selector *self, const ir_node *node, memory_operand address, mach_register value)
+NEVER_INLINE static void store_misaligned(selector *self, const ir_node *node, memory_operand address,
+                                          mach_register value)
 {
     for (unsigned is_right = 0; is_right < 2; is_right++) {
         mach_insn insn = partial_access(self, node, address, is_right);

@@ -50,25 +50,29 @@ void print_checksum(void)
 
 typedef int program(void);
 __attribute__((weak)) program main_0, main_1, main_2, main_3, main_4, main_5, main_6, main_7;
-static void *way_out[5];
 static int block_count;
 
-static __attribute__((noinline)) void run_if_it_ends(program *each)
+// This also goes on from within a program that does not end.
+static _Noreturn void run_remaining_programs(void)
 {
-    checksum = block_count = 0;
-    if (!each || __builtin_setjmp(way_out))
-        puts("endless");
-    else
-        each();
+    static program *const programs[] = {main_0, main_1, main_2, main_3, main_4, main_5, main_6, main_7};
+    static unsigned next;
+    while (next < sizeof programs / sizeof *programs) {
+        program *each = programs[next++];
+        checksum = block_count = 0;
+        if (each)
+            each();
+        else
+            puts("endless");
+    }
+    call_system(__NR_exit, 0, 0, 0);
+    __builtin_unreachable();
 }
 
 // For a module of Csmith's programs.  Those that the reference finds endless are then deleted from it.
 __attribute__((weak)) int main(void)
 {
-    program *const programs[] = {main_0, main_1, main_2, main_3, main_4, main_5, main_6, main_7};
-    for (unsigned i = 0; i < sizeof programs / sizeof *programs; i++)
-        run_if_it_ends(programs[i]);
-    return 0;
+    run_remaining_programs();
 }
 
 // The C library's own would bring in all of its start-up code.
@@ -83,8 +87,10 @@ void __stack_chk_fail(void)
 // -fsanitize-coverage calls this in each block.  Unlike a clock, it stops the same programs on every machine.
 void __sanitizer_cov_trace_pc(void)
 {
-    if (++block_count == BLOCK_LIMIT)
-        __builtin_longjmp(way_out, 1);
+    if (++block_count < BLOCK_LIMIT)
+        return;
+    puts("endless");
+    run_remaining_programs();
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
