@@ -138,7 +138,7 @@ static bool is_scalar(const operand *operand)
     return operand->encoding != ARRAY && operand->encoding != BLOB;
 }
 
-NEVER_INLINE static const abbreviation *read_abbreviation(bitstream *stream)
+static const abbreviation *read_abbreviation(bitstream *stream)
 {
     uint64_t count = bitstream_variable(stream, 5);
     if (count > LONGEST_ABBREVIATION)
@@ -161,6 +161,16 @@ NEVER_INLINE static const abbreviation *read_abbreviation(bitstream *stream)
                      (tail->encoding == ARRAY && scalars + 2 == count && is_scalar(tail + 1));
     /* Zig defines one that is not valid, and never uses it. */
     return scalars && ends_well ? result : NULL;
+}
+
+/* A list with no room to spare may be the file's, which must stay where it is. */
+NEVER_INLINE static void define_abbreviation(bitstream *stream)
+{
+    abbreviation_list *list = &stream->abbreviations;
+    if (list->count && list->count == list->capacity)
+        COPY_INTO(stream->arena, *list);
+    const abbreviation *defined = read_abbreviation(stream);
+    PUSH(stream->arena, *list, defined);
 }
 
 /* Appends fields of one encoding, after their count. */
@@ -277,7 +287,6 @@ bitstream bitstream_enter(const bitstream_file *file, const llvm_site *site, are
                         .end = block.end,
                         .code_width = block.code_width};
     if (block.kind < BITSTREAM_BLOCK_KINDS) {
-        /* With no room to spare, the list is copied before it grows. */
         stream.abbreviations = file->inherited[block.kind];
         stream.abbreviations.count = MIN(stream.abbreviations.count, block.inherited_limit);
         stream.abbreviations.capacity = stream.abbreviations.count;
@@ -298,8 +307,7 @@ bitstream_entry bitstream_next(bitstream *stream)
             skip_block(stream);
             return ENTRY_BLOCK;
         }
-        const abbreviation *defined = read_abbreviation(stream);
-        PUSH(stream->arena, stream->abbreviations, defined);
+        define_abbreviation(stream);
     }
 }
 
