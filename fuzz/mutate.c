@@ -47,12 +47,14 @@ static void read_groups(groups *groups, const char *path)
     }
     size_t count = 0;
     size_t capacity = 0;
-    for (char *line = NULL; groups->count < MOST_GROUPS && getline(&line, &capacity, file) > 0;) {
+    char *line = NULL;
+    while (groups->count < MOST_GROUPS && getline(&line, &capacity, file) > 0) {
         line[strcspn(line, "\n")] = '\0';
         while (line && count < MOST_CHOICES)
             groups->choices[count++] = strsep(&line, "|");
         groups->starts[++groups->count] = count;
     }
+    free(line);
     (void)fclose(file);
 }
 

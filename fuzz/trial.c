@@ -1,3 +1,5 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+#define _GNU_SOURCE /* for memmem */
 #include "trial.h"
 
 #include <limits.h>
@@ -74,8 +76,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     fuzz(&self);
 
+    /* A message may quote the input, and libFuzzer learns the words that are looked for. */
+    static const char objection[] = "internal error after the pass";
     const char *error = hilo_error(self.context);
-    trial_require(&self, !error || !strstr(error, "internal error"), "a verifier objects");
+    trial_require(&self, !error || !strstr(error, objection) || memmem(data, size, objection, strlen(objection)),
+                  "a verifier objects");
     hilo_context_destroy(self.context);
     self.context = NULL;
     trial_require(&self, self.live_bytes == 0, "memory is left over");
