@@ -6,8 +6,9 @@
 #include "driver/targets.h"
 #include "obj/elf.h"
 
-/* Below this much input, starting a thread takes longer than it saves. */
-enum { LEAST_SHARED_WORK = 8 << 10 };
+/* Below the first size of input, starting a thread takes longer than it saves.  Below the second it saves only
+ * milliseconds, and costs a parallel build a twentieth more processor time, so it is done only on request. */
+enum { LEAST_SHARED_WORK = 8 << 10, LEAST_SHARED_BY_DEFAULT = 256 << 10 };
 
 /* The processor time of all threads, so that stages which use the crew are counted whole. */
 static uint64_t process_clock(void)
@@ -30,21 +31,33 @@ void job_end_stage(compile_job *job, uint32_t stage)
     start_stage(job);
 }
 
-static void compile_function(worker *worker, uint32_t task, void *data)
+static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch, const emit_code **codes)
 {
-    compile_job *job = data;
-    worker->scratch.guard->function = ir_symbol_at(job->plan->module, job->plan->order[task])->name;
-    uint64_t *nanoseconds = job->nanoseconds ? job->nanoseconds + (size_t)worker->index * STAGE_LIMIT : NULL;
-    pass_record record = {.text = {.arena = &worker->kept}, .nanoseconds = nanoseconds};
-    const mach_function *function = passes_run(worker, job->plan, task, &job->options->passes, &record);
-    if (job->reports)
-        job->reports[task] = record.text;
-    uint64_t start = nanoseconds ? pass_clock() : 0;
+    uint64_t start = batch->nanoseconds ? pass_clock() : 0;
     emit_layouts **layouts = &job->layouts[worker->index];
     *layouts = *layouts ? *layouts : emit_new_layouts(&worker->kept);
-    job->codes[task] = emit_function(&worker->kept, *layouts, job->plan, function, job->form);
-    if (nanoseconds)
-        nanoseconds[STAGE_ENCODE] += pass_clock() - start;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        worker->scratch.guard->function = ir_symbol_at(job->plan->module, batch->symbols[i])->name;
+        codes[i] = emit_function(&worker->kept, *layouts, job->plan, batch->results[i], job->form);
+    }
+    if (batch->nanoseconds)
+        batch->nanoseconds[STAGE_ENCODE] += pass_clock() - start;
+}
+
+static void compile_batch(worker *worker, uint32_t task, void *data)
+{
+    compile_job *job = data;
+    uint32_t first = job->plan->batches.items[task];
+    pass_batch batch = {
+        .symbols = job->plan->order + first,
+        .count = job->plan->batches.items[task + 1] - first,
+        .reports = job->reports ? job->reports + first : NULL,
+        .nanoseconds = job->nanoseconds ? job->nanoseconds + (size_t)worker->index * STAGE_LIMIT : NULL,
+    };
+    for (uint32_t i = 0; batch.reports && i < batch.count; i++)
+        batch.reports[i].arena = &worker->kept;
+    passes_run(worker, job->plan, &job->options->passes, &batch);
+    emit_batch(job, worker, &batch, job->codes + first);
 }
 
 static void compile_functions(compile_job *job, ir_module *module, hilo_output output)
@@ -58,7 +71,7 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     if (options->passes.print_after || options->passes.draws_cfg)
         job->reports = NEW_ARRAY(&job->arena, buffer, job->plan->function_count);
     job_end_stage(job, STAGE_PLAN);
-    crew_run(job->crew, job->plan->function_count, compile_function, job);
+    crew_run(job->crew, job->plan->batches.count - 1, compile_batch, job);
     start_stage(job);
 }
 
@@ -139,9 +152,9 @@ static void make_report(const compile_job *job)
 {
     buffer out = {.arena = &job->context->arena};
     for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++) {
-        uint32_t task = job->plan->symbols[symbol].task;
-        if (task != NONE)
-            buffer_append(&out, job->reports[task].data, job->reports[task].size);
+        uint32_t position = job->plan->symbols[symbol].position;
+        if (position != NONE)
+            buffer_append(&out, job->reports[position].data, job->reports[position].size);
     }
     buffer_append(&out, job->assembler_report.messages.data, job->assembler_report.messages.size);
     if (job->nanoseconds)
@@ -160,7 +173,8 @@ static void run_body(void *data)
 {
     launch *launch = data;
     compile_job *job = &launch->job;
-    job->crew = crew_create(&job->arena, launch->work < LEAST_SHARED_WORK ? 1 : job->options->threads);
+    bool is_shared = launch->work >= (job->options->threads ? LEAST_SHARED_WORK : LEAST_SHARED_BY_DEFAULT);
+    job->crew = crew_create(&job->arena, is_shared ? job->options->threads : 1);
     if (job->options->passes.is_timed)
         job->nanoseconds = NEW_ARRAY(&job->arena, uint64_t, (size_t)crew_size(job->crew) * STAGE_LIMIT);
     start_stage(job);

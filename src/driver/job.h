@@ -17,9 +17,9 @@ typedef struct compile_job {
 
     module_plan *plan;
     emit_form form;
-    const emit_code **codes; /* by task */
+    const emit_code **codes; /* by position in the plan */
     emit_layouts **layouts;  /* by worker */
-    buffer *reports;         /* by task, if anything is printed */
+    buffer *reports;         /* by position in the plan, if anything is printed */
     uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;
     asm_report assembler_report;

@@ -15,6 +15,7 @@ typedef struct job {
     worker *worker;
     const module_plan *plan;
     uint32_t symbol;
+    const char *name;
     lowering unit;
     regalloc_trace *trace;
 } job;
@@ -163,41 +164,53 @@ static void print_form(const lowering *unit, const pass *pass, buffer *out)
 
 static bool is_reported(const job *job, const pass_settings *settings)
 {
-    return !settings->only_function ||
-           strcmp(settings->only_function, ir_symbol_at(job->plan->module, job->symbol)->name) == 0;
+    return !settings->only_function || strcmp(settings->only_function, job->name) == 0;
 }
 
-static void inspect(job *job, uint32_t index, const pass_settings *settings, pass_record *record)
+static void inspect(job *job, uint32_t index, const pass_settings *settings, buffer *report)
 {
     const pass *pass = &passes[index];
     if (is_reported(job, settings) && (settings->print_after & BIT(index)))
-        print_form(&job->unit, pass, &record->text);
+        print_form(&job->unit, pass, report);
     if (is_reported(job, settings) && settings->draws_cfg && pass->run_late == late_schedule)
-        report_graph(&record->text, &job->unit);
+        report_graph(report, &job->unit);
     const char *fault = settings->verifies ? find_fault(job, pass->form) : NULL;
     if (fault)
         LOWER_REFUSE(&job->unit, "internal error after the pass '%s': %s", pass->name, fault);
 }
 
-mach_function *passes_run(worker *worker, module_plan *plan, uint32_t task, const pass_settings *settings,
-                          pass_record *record)
+static void run_pass(uint32_t index, job *jobs, const pass_settings *settings, const pass_batch *batch)
 {
-    regalloc_trace trace;
-    job job = {
-        .worker = worker, .plan = plan, .symbol = plan->order[task], .trace = settings->verifies ? &trace : NULL};
-    bool inspects = settings->print_after || settings->draws_cfg || settings->verifies;
-    for (uint32_t index = 0; index < COUNT_OF(passes); index++) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        jobs[i].worker->scratch.guard->function = jobs[i].name;
         uint64_t started = settings->is_timed ? pass_clock() : 0;
         if (passes[index].run)
-            passes[index].run(&job);
+            passes[index].run(&jobs[i]);
         else
-            passes[index].run_late(job.unit.machine);
+            passes[index].run_late(jobs[i].unit.machine);
         if (settings->is_timed)
-            record->nanoseconds[index] += pass_clock() - started;
-        if (inspects)
-            inspect(&job, index, settings, record);
+            batch->nanoseconds[index] += pass_clock() - started;
+        if (batch->reports || settings->verifies)
+            inspect(&jobs[i], index, settings, batch->reports ? &batch->reports[i] : NULL);
     }
-    plan->symbols[job.symbol].needs_gp = job.unit.machine->code.needs_gp;
-    plan->symbols[job.symbol].clobbers = job.unit.machine->written;
-    return job.unit.machine;
+}
+
+void passes_run(worker *worker, module_plan *plan, const pass_settings *settings, pass_batch *batch)
+{
+    regalloc_trace trace;
+    job *jobs = NEW_UNSET(&worker->scratch, job, batch->count);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        jobs[i].worker = worker;
+        jobs[i].plan = plan;
+        jobs[i].symbol = batch->symbols[i];
+        jobs[i].name = ir_symbol_at(plan->module, batch->symbols[i])->name;
+        jobs[i].trace = settings->verifies ? &trace : NULL;
+    }
+    for (uint32_t index = 0; index < COUNT_OF(passes); index++)
+        run_pass(index, jobs, settings, batch);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const mach_function *result = batch->results[i] = jobs[i].unit.machine;
+        plan->symbols[result->symbol].needs_gp = result->code.needs_gp;
+        plan->symbols[result->symbol].clobbers = result->written;
+    }
 }

@@ -1,4 +1,4 @@
-/* The passes that take one function from the module's IR to finished machine instructions. */
+/* The passes that take functions from the module's IR to finished machine instructions. */
 #ifndef HILO_DRIVER_PASSES_H
 #define HILO_DRIVER_PASSES_H
 
@@ -16,18 +16,20 @@ typedef struct pass_settings {
     bool is_timed;
 } pass_settings;
 
-typedef struct pass_record {
-    buffer text;           /* what was printed or drawn */
+/* Functions that go through the passes together. */
+typedef struct pass_batch {
+    const uint32_t *symbols;
+    uint32_t count;
+    buffer *reports;       /* by function: what is printed or drawn.  NULL if nothing is. */
     uint64_t *nanoseconds; /* by pass; added to if the passes are timed */
-} pass_record;
+    const mach_function *results[PLAN_BATCH_LIMIT]; /* in the worker's scratch arena */
+} pass_batch;
 
 uint32_t pass_count(void);
 const char *pass_name(uint32_t pass);
 /* The processor time of this thread. */
 uint64_t pass_clock(void);
 
-/* Compiles the function of a task of the plan.  The result lives in the worker's scratch arena. */
-mach_function *passes_run(worker *worker, module_plan *plan, uint32_t task, const pass_settings *settings,
-                          pass_record *record);
+void passes_run(worker *worker, module_plan *plan, const pass_settings *settings, pass_batch *batch);
 
 #endif

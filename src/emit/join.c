@@ -12,15 +12,15 @@ static void list_functions(emit_join *join, const emit_code *const *codes)
     RESERVE(join->arena, join->functions, join->plan->function_count);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const symbol_plan *plan = &join->plan->symbols[i];
-        if (plan->task == NONE)
+        if (plan->position == NONE)
             continue;
         join->function_numbers[i] = join->functions.count;
         PUSH(join->arena, join->functions,
-             (placed_function){.code = codes[plan->task],
+             (placed_function){.code = codes[plan->position],
                                .section = join->sections[i],
                                .alignment = MAX(ir_symbol_at(module, i)->alignment, INSTRUCTION_ALIGNMENT),
                                .lsda = NONE});
-        obj_symbol_at(join->stream.object, i)->size = codes[plan->task]->size;
+        obj_symbol_at(join->stream.object, i)->size = codes[plan->position]->size;
         obj_symbol_at(join->stream.object, i)->encoding = plan->target->encoding;
     }
 }

@@ -265,10 +265,28 @@ static void order_functions(planner *self)
         keys[i] = ((uint64_t)plan->symbols[symbol].height << SIZE_BITS | (low_mask(SIZE_BITS) - size)) << 32 | symbol;
     }
     sort_keys(self->arena, keys, plan->function_count);
-    for (uint32_t task = 0; task < plan->function_count; task++) {
-        plan->order[task] = (uint32_t)keys[task];
-        plan->symbols[plan->order[task]].task = task;
+    for (uint32_t i = 0; i < plan->function_count; i++) {
+        plan->order[i] = (uint32_t)keys[i];
+        plan->symbols[plan->order[i]].position = i;
     }
+}
+
+static void form_batches(module_plan *plan, arena *arena)
+{
+    enum { MOST_NODES = 1024 };
+    uint32_t nodes = 0;
+    for (uint32_t i = 0; i < plan->function_count; i++) {
+        symbol_plan *own = &plan->symbols[plan->order[i]];
+        uint32_t size = ir_symbol_at(plan->module, plan->order[i])->function->nodes.count;
+        if (!i || nodes + size > MOST_NODES || i - LAST(plan->batches) == PLAN_BATCH_LIMIT ||
+            own->height != plan->symbols[plan->order[i - 1]].height) {
+            PUSH(arena, plan->batches, i);
+            nodes = 0;
+        }
+        nodes += size;
+        own->batch = plan->batches.count - 1;
+    }
+    PUSH(arena, plan->batches, plan->function_count);
 }
 
 static abi_dialect dialect_of(const ir_module *module)
@@ -304,14 +322,14 @@ static void add_label_holders(const planner *self, ir_module *module)
     symbol_plan *symbols = NEW_ARRAY(self->arena, symbol_plan, module->symbols.count);
     self->plan->symbols = memcpy(symbols, self->plan->symbols, count * sizeof *symbols);
     while (count < module->symbols.count)
-        symbols[count++].task = NONE;
+        symbols[count++].position = NONE;
 }
 
 static void list_functions(module_plan *plan, const target *const *targets, uint32_t original_count)
 {
     for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
         const ir_symbol *symbol = ir_symbol_at(plan->module, index);
-        plan->symbols[index] = (symbol_plan){.task = NONE, .height = PLAN_HEIGHT_LIMIT};
+        plan->symbols[index] = (symbol_plan){.position = NONE, .height = PLAN_HEIGHT_LIMIT};
         if (symbol->intrinsic == INTRINSIC_MIPS) {
             isa_op row = plan->symbols[index].row = builtin_row(symbol->name);
             plan->controls_msa |= row == OP_MSA_CTCMSA || row == OP_MSA_CFCMSA;
@@ -355,6 +373,7 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
     if (settings.level)
         measure_heights(&self);
     order_functions(&self);
+    form_batches(plan, arena);
     add_label_holders(&self, module);
     return plan;
 }

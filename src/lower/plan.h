@@ -1,7 +1,10 @@
 /* The plan of a module: what callers and callees may assume of each other, and the order of compilation.
  *
  * Callees come before their callers where they can, so that a caller may use what a callee really clobbers.  The plan
- * depends on the module alone, so the code does not depend on the threads. */
+ * depends on the module alone, so the code does not depend on the threads.
+ *
+ * Small functions of one height form batches, which go through each pass together: one of them alone would be done
+ * before the pass's code is in the processor's caches. */
 #ifndef HILO_LOWER_PLAN_H
 #define HILO_LOWER_PLAN_H
 
@@ -21,7 +24,8 @@ typedef struct plan_settings {
 
 typedef struct symbol_plan {
     const target *target; /* of a function with a body */
-    uint32_t task;        /* its place in the order, or NONE */
+    uint32_t position;    /* in the order, or NONE */
+    uint32_t batch;
     uint32_t height;      /* of the tree of calls below it */
     bool is_bound;        /* calls surely reach this body, so callers may rely on how it was compiled */
     bool is_near;         /* bound, and in the plain text section, from which `bal` reaches it */
@@ -32,13 +36,14 @@ typedef struct symbol_plan {
     uint16_t row;         /* of a builtin of MSA or DSP: see builtin.h */
     bool takes_labels;    /* the address of one of its blocks is taken */
     uint32_t first_label; /* then, its first in `labels` */
-    /* Valid once its task is done. */
+    /* Valid once its batch is done. */
     bool needs_gp;
     register_set clobbers;
 } symbol_plan;
 
 /* Only what lies lower in the call graph than this tells its callers how it was compiled. */
 enum { PLAN_HEIGHT_LIMIT = 5 };
+enum { PLAN_BATCH_LIMIT = 32 };
 
 typedef struct module_plan {
     const ir_module *module;
@@ -47,6 +52,7 @@ typedef struct module_plan {
     symbol_plan *symbols;
     uint32_t *order; /* the functions with bodies */
     uint32_t function_count;
+    index_vector batches;                 /* the position at which each starts, and the end of the last */
     uint32_t *runtime;                    /* the symbols of the library routines that code may call */
     const struct mips16_helpers *helpers; /* NULL unless there is MIPS16 code with hard float */
     VECTOR(ir_place) labels;              /* the blocks whose addresses are taken, by function */

@@ -19,7 +19,7 @@ static const symbol_plan *finished_callee(const selector *self, uint32_t symbol)
     const symbol_plan *symbols = self->unit->plan->symbols;
     if (symbol == NONE || !symbols[symbol].is_bound || symbols[symbol].height >= symbols[self->unit->symbol].height)
         return NULL;
-    crew_await(self->unit->worker, symbols[symbol].task);
+    crew_await(self->unit->worker, symbols[symbol].batch);
     return &symbols[symbol];
 }
 
