@@ -94,6 +94,8 @@ typedef struct allocator {
     VECTOR(segment) segments;
 
     register_set *busy[BUSY_LEVELS]; /* by position; each further level sums up 16 entries of the one before */
+    unsigned busy_levels;            /* more than one only for the sake of long blocks */
+    register_set *block_busy;        /* by block, while long ranges are being allocated; else NULL */
     bool *is_crowded;                /* by index: registers are set aside for its operands.  NULL if nowhere. */
     bool *has_crowd;                 /* by block */
     uint8_t set_aside[2][MACH_USES]; /* by bank */
@@ -120,7 +122,9 @@ float density_of(const allocator *self, const range *own);
 void assign_registers(allocator *self);
 /* One of `free`, which is not empty. */
 unsigned choose_register(allocator *self, const range *range, register_set free);
-/* Likewise, for compressed code. */
+/* Narrows `free` to the registers that cost no save and spare a move, as far as there are any. */
+register_set preferring_cheap(const allocator *self, const range *range, register_set free);
+/* Like choose_register, for compressed code. */
 unsigned choose_for_size(const allocator *self, const range *range, register_set free);
 /* The register that the range with this index has, last had or would like; or none. */
 register_set last_register_of(const allocator *self, uint32_t index);
@@ -137,7 +141,11 @@ void put_move(allocator *self, insn_vector *out, move move);
 void put_edge_moves(allocator *self, insn_vector *out, uint32_t edge);
 void rewrite(allocator *self);
 
+void summarise_busy(allocator *self);
+void drop_busy_summaries(allocator *self);
+/* The first is for a stretch within a block or two.  The second needs the summaries if it is any longer. */
 register_set busy_within(const allocator *self, uint32_t start, uint32_t end);
+register_set busy_across_blocks(const allocator *self, uint32_t start, uint32_t end);
 void mark_busy(allocator *self, uint32_t start, uint32_t end, register_set registers);
 
 #define FOR_EACH_SEGMENT(item, self, range)                                                                            \

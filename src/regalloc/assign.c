@@ -16,7 +16,7 @@ static register_set free_for(const allocator *self, const range *range)
     register_set free = bank_of(self, range);
     FOR_EACH_SEGMENT(segment, self, range)
     {
-        free &= ~busy_within(self, segment->start, segment->end);
+        free &= ~busy_across_blocks(self, segment->start, segment->end);
         if (!free)
             break;
     }
@@ -36,10 +36,8 @@ register_set last_register_of(const allocator *self, uint32_t index)
     return leader->reg != NO_REGISTER ? BIT(leader->reg) : leader->hint ? BIT(leader->hint) : 0;
 }
 
-unsigned choose_register(allocator *self, const range *range, register_set free)
+register_set preferring_cheap(const allocator *self, const range *range, register_set free)
 {
-    if (self->function->favoured)
-        return choose_for_size(self, range, free);
     free = preferring(free, ~self->costly);
     if (range->is_global)
         free = preferring(free, last_register_of(self, range->leader));
@@ -47,6 +45,14 @@ unsigned choose_register(allocator *self, const range *range, register_set free)
         free = preferring(free, BIT(range->hint));
     if (range->partner)
         free = preferring(free, last_register_of(self, range->partner));
+    return free;
+}
+
+unsigned choose_register(allocator *self, const range *range, register_set free)
+{
+    if (self->function->favoured)
+        return choose_for_size(self, range, free);
+    free = preferring_cheap(self, range, free);
     free = preferring(free, ~self->function->callee_saved & ~BIT(REG_RA));
     free = preferring(free, ~self->hinted);
     if (range->is_global && self->has_calls)
@@ -157,6 +163,7 @@ void assign_registers(allocator *self)
     /* In compressed code, what saves $ra saves $s0 and $s1 in no more room. */
     if (self->has_calls)
         self->costly &= ~self->function->favoured;
+    summarise_busy(self);
     uint64_t *queue = NEW_UNSET(self->arena, uint64_t, self->ranges.count);
     uint32_t *easy = NEW_UNSET(self->arena, uint32_t, self->ranges.count);
     uint32_t queued = 0;
@@ -172,5 +179,7 @@ void assign_registers(allocator *self)
     }
     sort_keys(self->arena, queue, queued);
     allocate_queued(self, queue, queued);
+    /* Few easy ranges overlap, so scanning each position by position stays linear. */
+    drop_busy_summaries(self);
     allocate_easy(self, easy, easy_count);
 }

@@ -48,13 +48,7 @@ unsigned choose_for_size(const allocator *self, const range *range, register_set
     const register_set arguments = low_mask(4) << REG_A0;
     if (function->target->encoding == ENCODING_MIPS16)
         free = preferring(free, function->favoured);
-    free = preferring(free, ~self->costly);
-    if (range->is_global)
-        free = preferring(free, last_register_of(self, range->leader));
-    if (range->hint)
-        free = preferring(free, BIT(range->hint));
-    if (range->partner)
-        free = preferring(free, last_register_of(self, range->partner));
+    free = preferring_cheap(self, range, free);
     free = preferring(free, function->favoured);
     free = preferring(free, find_neighbours(self, range));
     free = preferring(free, ~function->callee_saved & ~BIT(REG_RA));

@@ -69,9 +69,11 @@ static void find_shortages(allocator *self, census *census, unsigned bank)
     register_set registers = self->function->allocatable & (bank ? FLOAT_REGISTERS : GENERAL_REGISTERS);
     int32_t unused = (int32_t)count_ones(registers);
     int32_t plenty = MARGIN + most_real_registers(self->function, registers);
-    for (uint32_t position = 1; position < 2 * self->index_count - 1; position++) {
+    /* Every call writes $at. */
+    register_set sign_of_call = census->watches_loops ? BIT(REG_AT) : 0;
+    for (uint32_t position = 1, end = 2 * self->index_count - 1; position < end; position++) {
         unused -= census->changes[position][bank];
-        if (unused >= plenty && !(census->watches_loops && self->graph->blocks[block_at(self, position)].loop))
+        if (unused >= plenty && !(self->busy[0][position] & sign_of_call))
             continue;
         int32_t spare = unused - (int32_t)count_ones(self->busy[0][position] & registers);
         if (spare < MARGIN)

@@ -16,38 +16,8 @@ static void number_positions(allocator *self)
     self->block_of = NEW_UNSET(self->arena, uint32_t, self->index_count);
     self->insns = NEW_ARRAY(self->arena, const mach_insn *, self->index_count);
     self->next_operand = NEW_UNSET(self->arena, uint32_t, OPERANDS *(size_t)self->index_count);
-    for (unsigned level = 0; level < BUSY_LEVELS; level++)
-        self->busy[level] =
-            NEW_ARRAY(self->arena, register_set, (2 * self->index_count >> BUSY_FAN_OUT_BITS * level) + 1);
-}
-
-register_set busy_within(const allocator *self, uint32_t start, uint32_t end)
-{
-    const uint32_t group = 1U << BUSY_FAN_OUT_BITS;
-    register_set busy = 0;
-    unsigned level = 0;
-    for (; end - start >= 2 * group && level + 1 < BUSY_LEVELS; level++, start /= group, end /= group) {
-        while (start % group)
-            busy |= self->busy[level][start++];
-        while (end % group)
-            busy |= self->busy[level][--end];
-    }
-    while (start < end)
-        busy |= self->busy[level][start++];
-    return busy;
-}
-
-/* Each register is marked once at each position, so all marking together is linear. */
-void mark_busy(allocator *self, uint32_t start, uint32_t end, register_set registers)
-{
-    uint32_t last = end - 1;
-    for (unsigned level = 0; level < BUSY_LEVELS; level++, start >>= BUSY_FAN_OUT_BITS, last >>= BUSY_FAN_OUT_BITS) {
-        register_set *busy = self->busy[level];
-        if (level && start == last && (busy[start] & registers) == registers)
-            return;
-        for (uint32_t i = start; i <= last; i++)
-            busy[i] |= registers;
-    }
+    self->busy[0] = NEW_ARRAY(self->arena, register_set, 2 * (size_t)self->index_count);
+    self->busy_levels = 1;
 }
 
 static void allocate_by_priority(mach_function *function, arena *scratch, regalloc_trace *trace)

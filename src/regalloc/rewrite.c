@@ -20,7 +20,7 @@ static void trace_origin(rewriter *work, const mach_insn *origin)
         LAST(work->origins) = origin;
 }
 
-static void put_moves_at(rewriter *work, uint32_t position, bool are_stores)
+NEVER_INLINE static void put_moves_at(rewriter *work, uint32_t position, bool are_stores)
 {
     allocator *self = work->self;
     for (uint32_t i = self->moves_at[position]; i != NONE; i = self->moves.items[i].next) {
@@ -34,7 +34,7 @@ static place place_of(const rewriter *work, mach_register reg, uint32_t position
     return work->registers[reg] != NO_REGISTER ? work->registers[reg] : place_at(work->self, reg, position);
 }
 
-static void rewrite_insn(rewriter *work, uint32_t index)
+NEVER_INLINE static void rewrite_split_insn(rewriter *work, uint32_t index)
 {
     allocator *self = work->self;
     const mach_insn *origin = self->insns[index];
@@ -58,6 +58,32 @@ static void rewrite_insn(rewriter *work, uint32_t index)
         LAST(work->out).location = origin->location;
     }
     trace_origin(work, origin);
+}
+
+static void rewrite_insn(rewriter *work, uint32_t index)
+{
+    const mach_insn *origin = work->self->insns[index];
+    const uint8_t *registers = work->registers;
+    place def = registers[origin->def];
+    place uses[MACH_USES] = {registers[origin->uses[0]], registers[origin->uses[1]], registers[origin->uses[2]]};
+    if (!is_register(def | uses[0] | uses[1] | uses[2]) || (origin->flags & MACH_TIED)) {
+        rewrite_split_insn(work, index);
+        return;
+    }
+    PUSH(work->self->function->arena, work->out, *origin);
+    mach_insn *insn = &LAST(work->out);
+    insn->def = def;
+    for (unsigned i = 0; i < MACH_USES; i++)
+        insn->uses[i] = uses[i];
+    trace_origin(work, origin);
+}
+
+static void rewrite_between_moves(rewriter *work, uint32_t index)
+{
+    put_moves_at(work, 2 * index, false);
+    put_moves_at(work, 2 * index, true);
+    rewrite_split_insn(work, index);
+    put_moves_at(work, 2 * index + 1, true);
 }
 
 static bool has_moves(const allocator *self, const cfg_edge *edge)
@@ -84,14 +110,12 @@ static void rewrite_block(rewriter *work, uint32_t block)
     const cfg_edge *entry = block ? cfg_entry_edge(graph, block, 0) : NULL;
     if (entry && has_moves(self, entry) && owns_entry(self, entry))
         put_edge_moves(self, &work->out, (uint32_t)(entry - graph->edges));
-    for (uint32_t index = self->spare_index[block] + 1; index < self->spare_index[block + 1]; index++) {
-        if (self->moves_at) {
-            put_moves_at(work, 2 * index, false);
-            put_moves_at(work, 2 * index, true);
-        }
-        rewrite_insn(work, index);
-        if (self->moves_at)
-            put_moves_at(work, 2 * index + 1, true);
+    const uint32_t *moves_at = self->moves_at;
+    for (size_t index = self->spare_index[block] + 1, end = self->spare_index[block + 1]; index < end; index++) {
+        if (moves_at && (moves_at[2 * index] & moves_at[2 * index + 1]) != NONE)
+            rewrite_between_moves(work, (uint32_t)index);
+        else
+            rewrite_insn(work, (uint32_t)index);
     }
     const cfg_edge *exit = graph->blocks[block].exit_count ? cfg_exit_edge(graph, block, 0) : NULL;
     if (exit && has_moves(self, exit) && owns_exit(self, exit))
@@ -135,8 +159,10 @@ void rewrite(allocator *self)
 {
     const cfg *graph = self->graph;
     rewriter work = {.self = self, .registers = NEW_UNSET(self->arena, uint8_t, self->virtual_end)};
-    for (mach_register reg = 0; reg < self->virtual_end; reg++)
-        work.registers[reg] = mach_is_virtual(reg) ? range_at(self, range_at(self, reg)->leader)->reg : (uint8_t)reg;
+    for (mach_register reg = 0; reg < FIRST_VIRTUAL; reg++)
+        work.registers[reg] = (uint8_t)reg;
+    for (mach_register reg = FIRST_VIRTUAL, end = self->virtual_end; reg < end; reg++)
+        work.registers[reg] = range_at(self, range_at(self, reg)->leader)->reg;
     RESERVE(self->function->arena, work.out, self->index_count + 2 * self->moves.count);
     RESERVE(self->arena, work.starts, 2 * graph->block_count);
     for (uint32_t block = 0; block < graph->block_count; block++)

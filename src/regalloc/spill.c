@@ -100,7 +100,7 @@ static unsigned border_register(const spiller *work, const border *borders, uint
     return borders[block].range == work->spill->range ? borders[block].reg : NO_REGISTER;
 }
 
-static void mark_borders(spiller *work)
+static void mark_arrivals(spiller *work)
 {
     const allocator *self = work->self;
     uint32_t index = work->spill->range;
@@ -115,14 +115,24 @@ static void mark_borders(spiller *work)
         if (!self->insns[range_at(self, member)->definition])
             work->arrives_for[self->block_of[range_at(self, member)->definition]] = 0;
     }
+}
+
+/* Returns whether any stay reaches a border. */
+static bool mark_borders(spiller *work)
+{
+    const allocator *self = work->self;
+    uint32_t index = work->spill->range;
+    bool has_border = false;
     for (const stay *stay = work->spill->sorted; stay < work->spill->sorted + work->spill->count; stay++) {
         for (uint32_t block = block_at(self, stay->start); block_start(self, block) < stay->end; block++) {
             if (block_start(self, block) >= stay->start)
                 work->entries[block] = (border){index, stay->reg};
             if (block_end(self, block) <= stay->end)
                 work->exits[block] = (border){index, stay->reg};
+            has_border |= block_start(self, block) >= stay->start || block_end(self, block) <= stay->end;
         }
     }
+    return has_border;
 }
 
 static void depart(spiller *work, uint32_t where, unsigned reg, float frequency)
@@ -261,7 +271,8 @@ void place_spill_code(allocator *self)
         work.departures.count = 0;
         work.departure_cost = 0;
         sort_stays(self, spill);
-        mark_borders(&work);
+        if (mark_borders(&work))
+            mark_arrivals(&work);
         for (uint32_t i = 0; i < spill->count; i++)
             connect_stay(&work, &spill->sorted[i]);
         place_stores(&work);

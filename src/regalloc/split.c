@@ -3,10 +3,12 @@
  * The register with the coldest conflicts gets the range in a region of blocks.  The best region is a minimum cut; this
  * estimates it from two probabilities for each block: that the value arrives in the register, and that it is needed
  * before the next conflict.  Operands outside the region share a reload with their neighbours in the block. */
+#include <float.h>
+
 #include "base/sort.h"
 #include "regalloc/allocator.h"
 
-enum { SWEEPS = 2 };
+enum { SWEEPS = 2, BANK_SIZE = 32 };
 
 /* The part of a segment that lies in one block. */
 struct span {
@@ -34,65 +36,96 @@ static uint32_t operand_of(const splitter *split, const span *span, uint32_t ind
     return (uint32_t)split->operands[span->first + index];
 }
 
-static splitter find_spans(allocator *self, uint32_t index)
+static splitter find_operands(allocator *self, uint32_t index)
 {
     splitter split = {.self = self, .range = range_at(self, index)};
     for (uint32_t i = split.range->operands; i != NONE; i = self->next_operand[i])
         split.operand_count++;
-    split.operands = NEW_UNSET(self->arena, uint64_t, split.operand_count);
+    split.operands = NEW_UNSET(self->arena, uint64_t, split.operand_count + 1);
     for (uint32_t i = split.range->operands, place = split.operand_count; i != NONE; i = self->next_operand[i])
         split.operands[--place] = i;
     sort_keys(self->arena, split.operands, split.operand_count);
-
-    uint32_t next = 0;
-    self->spans.count = 0;
-    FOR_EACH_SEGMENT(segment, self, split.range)
-    {
-        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
-            span part = {block, MAX(segment->start, block_start(self, block)),
-                         MIN(segment->end, block_end(self, block)), .first = next};
-            while (next < split.operand_count && operand_start((uint32_t)split.operands[next]) < part.end)
-                next++;
-            part.count = next - part.first;
-            part.has_entry = part.start == block_start(self, block);
-            part.has_exit = part.end == block_end(self, block);
-            part.busy = busy_within(self, part.start, part.end);
-            PUSH(self->arena, self->spans, part);
-        }
-    }
+    /* One past all positions ends the list. */
+    split.operands[split.operand_count] = OPERANDS * (uint64_t)self->index_count;
     return split;
 }
 
-/* Narrows `candidates` to those with the least conflict, and returns its cost.  Most conflicts are calls, which take
- * nearly every candidate, so the sums are kept for whichever set is the smaller. */
+/* Takes the operands from `next` on that lie in the span. */
+ALWAYS_INLINE span *add_span(const splitter *split, const segment *segment, uint32_t block, uint32_t *next)
+{
+    allocator *self = split->self;
+    RESERVE(self->arena, self->spans, 1);
+    span *part = &self->spans.items[self->spans.count++];
+    part->block = block;
+    part->start = MAX(segment->start, block_start(self, block));
+    part->end = MIN(segment->end, block_end(self, block));
+    part->has_entry = part->start == block_start(self, block);
+    part->has_exit = part->end == block_end(self, block);
+    part->enters_held = false;
+    part->first = *next;
+    while (operand_start((uint32_t)split->operands[*next]) < part->end)
+        ++*next;
+    part->count = *next - part->first;
+    return part;
+}
+
+static void find_all_spans(const splitter *split)
+{
+    allocator *self = split->self;
+    uint32_t next = 0;
+    FOR_EACH_SEGMENT(segment, self, split->range)
+    {
+        for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
+            span *part = add_span(split, segment, block, &next);
+            part->busy =
+                part->has_entry & part->has_exit ? self->block_busy[block] : busy_within(self, part->start, part->end);
+        }
+    }
+}
+
+static void find_spans_with_operands(const splitter *split)
+{
+    uint32_t next = 0;
+    FOR_EACH_SEGMENT(segment, split->self, split->range)
+    {
+        while (operand_start((uint32_t)split->operands[next]) < segment->end)
+            add_span(split, segment, split->self->block_of[split->operands[next] / OPERANDS], &next);
+    }
+}
+
+typedef float four_costs __attribute__((vector_size(4 * sizeof(float))));
+
+/* Adds the cost to each of four registers that is in the set. */
+static inline four_costs with_cost(four_costs costs, register_set registers, float cost)
+{
+    static const four_costs shares[16] = {
+        {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0}, {0, 1, 1, 0}, {1, 1, 1, 0},
+        {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1}, {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1}};
+    return costs + shares[registers % 16] * cost;
+}
+
+/* Narrows `candidates`, which are of one bank, to those with the least conflict, and returns its cost. */
 static float least_conflict(const allocator *self, register_set *candidates)
 {
-    float costs[FIRST_VIRTUAL] = {0};
-    float common = 0;
+    unsigned first = *candidates & GENERAL_REGISTERS ? 0 : REG_F0;
+    four_costs sums[BANK_SIZE / 4] = {{0}};
     FOR_EACH (const span, span, self->spans) {
-        register_set busy = span->busy & *candidates;
-        if (!busy)
-            continue;
         float cost = (self->graph->blocks[span->block].frequency + self->size_weight) * (span->count ? 1.5F : 1);
-        if (span->busy & BIT(REG_AT)) {
-            common += cost;
-            cost = -cost;
-            busy ^= *candidates;
-        }
-        FOR_EACH_BIT (reg, busy)
-            costs[reg] += cost;
+        register_set busy = span->busy >> first;
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < BANK_SIZE / 4; i++)
+            sums[i] = with_cost(sums[i], busy >> 4 * i, cost);
     }
-    float least = 0;
+    float costs[BANK_SIZE];
+    memcpy(costs, sums, sizeof costs);
+    float least = FLT_MAX;
     register_set best = 0;
-    FOR_EACH_BIT (reg, *candidates) {
-        if (!best || costs[reg] < least) {
-            least = costs[reg];
-            best = 0;
-        }
-        best |= costs[reg] == least ? BIT(reg) : 0;
-    }
+    FOR_EACH_BIT (reg, *candidates)
+        least = MIN(least, costs[reg - first]);
+    FOR_EACH_BIT (reg, *candidates)
+        best |= (register_set)(costs[reg - first] <= least) << reg;
     *candidates = best;
-    return common + least;
+    return best ? least : 0;
 }
 
 static void find_reach(const splitter *split, span *span, register_set reg)
@@ -234,29 +267,40 @@ static void index_spans(allocator *self, bool is_set)
 }
 
 /* A region can save at most the reloads of the blocks that have operands, and the time for it must be in proportion. */
-static bool could_gain(const allocator *self)
+static bool could_gain(const splitter *split)
 {
     const float worth_a_span = 0.002F;
+    const allocator *self = split->self;
     uint32_t wanting = 0;
     float gain = 0;
-    FOR_EACH (const span, span, self->spans) {
-        if (span->count) {
-            wanting += self->graph->blocks[span->block].loop ? 2 : 1;
-            gain += self->graph->blocks[span->block].frequency + self->size_weight;
+    for (uint32_t i = 0, previous = NONE; i < split->operand_count; i++) {
+        uint32_t block = self->block_of[split->operands[i] / OPERANDS];
+        if (block != previous) {
+            wanting += self->graph->blocks[block].loop ? 2 : 1;
+            gain += self->graph->blocks[block].frequency + self->size_weight;
         }
+        previous = block;
     }
-    return wanting > 1 && gain > worth_a_span * (float)self->spans.count;
+    uint32_t spans = 0;
+    FOR_EACH_SEGMENT(segment, self, split->range)
+    spans += block_at(self, segment->end - 1) - block_at(self, segment->start) + 1;
+    return wanting > 1 && gain > worth_a_span * (float)spans;
 }
 
-static void give_region(const splitter *split)
+/* The registers that might hold the range in a region. */
+static register_set region_candidates(const splitter *split)
 {
     enum { WORTH_A_SAVE = 8 };
+    const allocator *self = split->self;
+    if (!split->range->is_global || !self->function->level || !could_gain(split))
+        return 0;
+    bool repays_save = split->range->weight >= WORTH_A_SAVE * (1 + self->size_weight);
+    return bank_of(self, split->range) & (repays_save ? UINT64_MAX : ~self->costly);
+}
+
+static void give_region(const splitter *split, register_set best)
+{
     allocator *self = split->self;
-    register_set best = bank_of(self, split->range);
-    if (split->range->weight < WORTH_A_SAVE * (1 + self->size_weight))
-        best &= ~self->costly;
-    if (!best || !could_gain(self))
-        return;
     least_conflict(self, &best);
     unsigned reg = choose_register(self, split->range, best);
     index_spans(self, true);
@@ -298,14 +342,20 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
 
 bool split_range(allocator *self, uint32_t index, float alternative)
 {
-    splitter split = find_spans(self, index);
+    splitter split = find_operands(self, index);
+    register_set candidates = region_candidates(&split);
+    self->spans.count = 0;
+    if (candidates || alternative > 0)
+        find_all_spans(&split);
+    else
+        find_spans_with_operands(&split);
     register_set cheap = bank_of(self, split.range) & ~self->costly;
     /* Each conflict takes a store and a reload. */
     if (alternative > 0 && 2 * least_conflict(self, &cheap) > alternative)
         return false;
     spill_of(self, split.range->leader);
-    if (split.range->is_global && self->function->level)
-        give_region(&split);
+    if (candidates)
+        give_region(&split, candidates);
     FOR_EACH (span, span, self->spans) {
         for (uint32_t done = 0; done < span->count;)
             done += hold_locally(&split, span, done);
