@@ -20,7 +20,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from kinds import KINDS, Kind
+from kinds import KINDS, Judge, Kind
 from machine import Failure, Machine
 from shrink import shrink
 
@@ -29,6 +29,7 @@ RUNS = """
     o32 n64-be:0 o32-be n64 n32:s o32:0 32r6 64r6 mips2 n32-be:0 mips3 msa mips16 dsp o32-be:s 32r6:0
     n32-be msa32-be n64-be:3 mips2:0 o32:3 msa-be n32:1 64r6:0 mips16-be:s dsp64 msa32:0 o32-be:1 mips16-be:0
 """.split()
+NO_REFERENCE = "had no reference"
 
 
 def machine_for(seed: int, options: argparse.Namespace) -> Machine:
@@ -45,6 +46,16 @@ def prepare(seed: int, options: argparse.Namespace, folder: Path) -> tuple[Path,
         expected.write_text(kind.make(seed, machine, folder))
         shutil.move(folder / "test.bc", module.with_suffix(".part")).rename(module)
     return module, expected.read_text()
+
+
+def is_undefined(module: Path, judge: Judge, machine: Machine, folder: Path) -> bool:
+    """Whether LLVM's code crashes or hangs too, as when Csmith reads a packed field through a plain pointer."""
+    try:
+        for level in ("-O0", "-O2"):
+            judge(module, level, machine, folder)
+    except Failure as failure:
+        return str(failure).startswith("qemu")
+    return False
 
 
 def check(seed: int, module: Path, expected: str, kind: Kind, machine: Machine, folder: Path) -> str:
@@ -64,6 +75,8 @@ def check(seed: int, module: Path, expected: str, kind: Kind, machine: Machine, 
             return "compiled, but o32's libgcc lacks fp128"
         if "MIPS16 code with hard float cannot pass a result" in str(failure):
             return "refused"
+        if str(failure).startswith("qemu") and is_undefined(module, kind.judge, machine, folder):
+            return NO_REFERENCE
         raise
     if found == expected:
         return "passed"
@@ -80,14 +93,15 @@ def try_seed(options: argparse.Namespace, seed: int) -> tuple[str, int]:
     with tempfile.TemporaryDirectory() as name:
         folder = options.keep / str(seed) if options.keep else Path(name)
         folder.mkdir(parents=True, exist_ok=True)
-        verdict = "had no reference"
         try:
             module, expected = prepare(seed, options, folder)
-            verdict = "failed"
+        except Failure:
+            return NO_REFERENCE, 1
+        try:
             return check(seed, module, expected, kind, machine, folder), kind.count_programs(expected)
         except Failure as failure:
-            print(f"seed {seed} {verdict} on {machine.run}, {machine.relocation_model}: {failure}", flush=True)
-            return verdict, 1
+            print(f"seed {seed} failed on {machine.run}, {machine.relocation_model}: {failure}", flush=True)
+            return "failed", 1
 
 
 def parse_options(scratch: Path) -> argparse.Namespace:
@@ -128,7 +142,7 @@ def hunt(options: argparse.Namespace, scratch: Path) -> bool:
         seed = seeds[verdicts.index("failed")]
         shrink(prepare(seed, options, scratch)[0], kind.judge, machine_for(seed, options), options.shrink)
         print(f"seed {seed} is shrunk into {options.shrink}")
-    return counts["passed"] > 0 and not counts["failed"]
+    return counts["passed"] > counts[NO_REFERENCE] and not counts["failed"]
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ KINDS = {
     "csmith": Kind(
         csmith.make,
         on_target,
-        1450,
+        1600,
         is_portable=False,
         second_opinion=csmith.second_opinion,
         count_programs=csmith.count_programs,
