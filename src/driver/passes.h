@@ -20,8 +20,8 @@ typedef struct pass_settings {
 typedef struct pass_batch {
     const uint32_t *symbols;
     uint32_t count;
-    buffer *reports;       /* by function: what is printed or drawn.  NULL if nothing is. */
-    uint64_t *nanoseconds; /* by pass; added to if the passes are timed */
+    buffer *reports;                                /* by function: what is printed or drawn.  NULL if nothing is. */
+    uint64_t *nanoseconds;                          /* by pass; added to if the passes are timed */
     const mach_function *results[PLAN_BATCH_LIMIT]; /* in the worker's scratch arena */
 } pass_batch;
 

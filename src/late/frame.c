@@ -197,28 +197,38 @@ static void put_far_access_by_loan(late_writer *writer, const mach_insn *access,
     late_put_sum(writer, REG_SP, REG_SP, LOAN_SIZE);
 }
 
+/* Loads from the frame are run on paths that do not need them, but a stray or misaligned one may fault.  The area of
+ * the stack arguments has no size. */
+static bool may_fault(const mach_slot *slot, const mach_insn *insn, int64_t offset)
+{
+    bool strays = (uint32_t)insn->immediate >= slot->size && (slot->size || slot->kind != SLOT_INCOMING);
+    return mach_row_has(insn, ISA_LOADS) && (strays || (offset & (MAX(late_access_size(insn), 1) - 1)));
+}
+
 /* Gives a reference to a slot its base, and returns its offset. */
 static int64_t locate(const mach_function *function, const frame_layout *layout, mach_insn *insn)
 {
     uint32_t index = mach_reference_index(insn->reference);
     const mach_slot *slot = &function->slots.items[index];
     mach_register *base = &insn->uses[late_base_index(insn)];
+    int64_t offset = insn->immediate;
     insn->reference = 0;
     if (!layout->is_shared[index])
         insn->flags |= MACH_STACK;
     if (slot->kind == SLOT_OUTGOING) {
         *base = REG_SP;
-        return (int64_t)insn->immediate + slot->offset;
+        return offset + slot->offset;
     }
     if (slot->kind == SLOT_INCOMING) {
         *base = layout->alignment || layout->local_base != REG_SP ? REG_FP : REG_SP;
-        return layout->size + insn->immediate + slot->offset;
+        offset += layout->size + slot->offset;
+    } else {
+        *base = layout->local_base;
+        offset += layout->offsets[index];
     }
-    /* Loads from the frame are run on paths that do not need them, but one outside its slot may fault. */
-    if ((uint32_t)insn->immediate >= slot->size && mach_row_has(insn, ISA_LOADS))
+    if (function->level && may_fault(slot, insn, offset))
         insn->flags |= MACH_VOLATILE;
-    *base = layout->local_base;
-    return layout->offsets[index] + insn->immediate;
+    return offset;
 }
 
 static void put_slot_access(late_writer *writer, const frame_layout *layout, mach_insn insn, bool is_at_live)

@@ -65,14 +65,6 @@ static inline ir_passing merge(ir_passing own, ir_passing declared)
     return (ir_passing){own.flags | declared.flags, declared.size ? declared.size : own.size};
 }
 
-static ir_value constrained_compare(llvm_builder *builder, const llvm_call *call, uint32_t base)
-{
-    const uint32_t *arguments = builder->operands.items + base;
-    llvm_string name = llvm_metadata_string(llvm_metadata_at(builder->metadata, arguments[2]));
-    builder->operands.count = base;
-    return llvm_compare(builder, llvm_find_predicate(name, true), arguments[0], arguments[1], call->flags);
-}
-
 static ir_value register_name(llvm_builder *builder, uint32_t metadata)
 {
     const ir_metadata *tuple = llvm_metadata_at(builder->metadata, metadata);
@@ -119,6 +111,19 @@ static ir_value emit_call(llvm_builder *builder, const llvm_call *call, const ll
     return llvm_emit(builder, node);
 }
 
+/* The call raises the exceptions, and a plain compare gives the result. */
+static ir_value constrained_compare(llvm_builder *builder, const llvm_call *call, const llvm_attributes *declared,
+                                    uint32_t base)
+{
+    const uint32_t *arguments = builder->operands.items + base;
+    ir_value left = arguments[0];
+    ir_value right = arguments[1];
+    llvm_string name = llvm_metadata_string(llvm_metadata_at(builder->metadata, arguments[2]));
+    builder->operands.count = base + 2;
+    emit_call(builder, call, declared, base);
+    return llvm_compare(builder, llvm_find_predicate(name, true), left, right, call->flags);
+}
+
 ir_value llvm_emit_call(llvm_builder *builder, const llvm_call *call, uint32_t base)
 {
     const ir_node *callee = ir_node_at(&builder->function, call->callee);
@@ -142,7 +147,7 @@ ir_value llvm_emit_call(llvm_builder *builder, const llvm_call *call, uint32_t b
 
     check_arguments(builder, call->signature, base);
     if (intrinsic == INTRINSIC_FCMP || intrinsic == INTRINSIC_FCMPS)
-        return constrained_compare(builder, call, base);
+        return constrained_compare(builder, call, &declared, base);
     convert_metadata(builder, call->signature, intrinsic, base);
     return emit_call(builder, call, &declared, base);
 }

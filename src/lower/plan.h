@@ -26,11 +26,11 @@ typedef struct symbol_plan {
     const target *target; /* of a function with a body */
     uint32_t position;    /* in the order, or NONE */
     uint32_t batch;
-    uint32_t height;      /* of the tree of calls below it */
-    bool is_bound;        /* calls surely reach this body, so callers may rely on how it was compiled */
-    bool is_near;         /* bound, and in the plain text section, from which `bal` reaches it */
-    bool is_called_near;  /* it keeps the rules for $gp that hold within the module */
-    bool is_private;      /* all its callers are known */
+    uint32_t height;     /* of the tree of calls below it */
+    bool is_bound;       /* calls surely reach this body, so callers may rely on how it was compiled */
+    bool is_near;        /* bound, and in the plain text section, from which `bal` reaches it */
+    bool is_called_near; /* it keeps the rules for $gp that hold within the module */
+    bool is_private;     /* all its callers are known */
     bool has_private_arguments;
     bool needs_expansion;
     uint16_t row;         /* of a builtin of MSA or DSP: see builtin.h */

@@ -87,8 +87,11 @@ run legalise_intrinsic(legaliser *self, const ir_node *call, uint32_t symbol)
     case FAMILY_MIPS: return legalise_builtin(self, call, symbol);
     case FAMILY_REFUSED: break;
     default:
-        if (call->c <= MOST_ARGUMENTS)
-            return with_arguments(self, intrinsic, call);
+        if (call->c > MOST_ARGUMENTS)
+            break;
+        run result = with_arguments(self, intrinsic, call);
+        bool is_strict = ir_symbol_at(self->unit->module, self->unit->symbol)->attributes & IR_STRICT_FLOAT;
+        return is_strict && ir_intrinsic_family(intrinsic) == FAMILY_MATH ? strict_keep(self, result) : result;
     }
     REFUSE(self, "the intrinsic '%s' is not supported", callee->name);
 }

@@ -129,6 +129,11 @@ run math_intrinsic(legaliser *self, ir_intrinsic intrinsic, type_id type, const 
 /* frexp, modf and sincos.  `pair` comes with its types. */
 void math_pair(legaliser *self, ir_intrinsic intrinsic, run value, run *pair);
 
+/* strict.c */
+run strict_keep(legaliser *self, run value);
+/* Only raises the exceptions of a compare, whose result the readers give a node of its own. */
+run strict_compare(legaliser *self, bool signals, run left, run right);
+
 /* operation.c: the operations without effects. */
 run legalise_operation(legaliser *self, const ir_node *node);
 run run_bitcast(legaliser *self, run value, type_id type);

@@ -175,6 +175,8 @@ run math_intrinsic(legaliser *self, ir_intrinsic intrinsic, type_id type, const 
     if (intrinsic >= INTRINSIC_FADD && intrinsic <= INTRINSIC_FREM)
         return float_binary(self, IR_FADD + (intrinsic - INTRINSIC_FADD), first, arguments[1], flags);
     switch (intrinsic) {
+    case INTRINSIC_FCMP:
+    case INTRINSIC_FCMPS: return strict_compare(self, intrinsic == INTRINSIC_FCMPS, first, arguments[1]);
     case INTRINSIC_FABS: return float_change_sign(self, IR_FABS, first, flags);
     case INTRINSIC_COPYSIGN: return copy_sign(self, first, arguments[1]);
     case INTRINSIC_FMA: return fused_multiply_add(self, type, arguments);
