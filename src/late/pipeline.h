@@ -8,7 +8,7 @@ typedef struct pipeline {
     const uint8_t *latencies;
     uint32_t now;
     register_set pending;          /* the registers whose values may not be ready */
-    uint32_t ready[FIRST_VIRTUAL]; /* for those, when they are */
+    uint32_t ready[FIRST_VIRTUAL]; /* for those, when they are; $zero stands for none */
 } pipeline;
 
 static inline void pipeline_start(pipeline *self, const mach_function *function)
@@ -16,26 +16,34 @@ static inline void pipeline_start(pipeline *self, const mach_function *function)
     self->latencies = function->late->latencies;
     self->now = 0;
     self->pending = 0;
+    self->ready[REG_ZERO] = 0;
+}
+
+/* The highest of a set, or $zero.  Most sets here have one register or none, which a loop could only guess at. */
+static inline unsigned pipeline_highest(register_set registers)
+{
+    return 63 - leading_zeros(registers | BIT(REG_ZERO));
 }
 
 /* The first cycle in which these registers can be read. */
 static inline uint32_t pipeline_ready(const pipeline *self, register_set reads)
 {
-    uint32_t cycle = self->now;
-    FOR_EACH_BIT (reg, reads & self->pending)
-        cycle = MAX(cycle, self->ready[reg]);
+    register_set awaited = reads & self->pending;
+    uint32_t cycle = MAX(self->now, self->ready[pipeline_highest(awaited)]);
+    for (; RARELY(awaited & (awaited - 1)); awaited &= awaited - 1)
+        cycle = MAX(cycle, self->ready[trailing_zeros(awaited)]);
     return cycle;
 }
 
 static inline void pipeline_issue(pipeline *self, const mach_effects *effects)
 {
     uint32_t cycle = pipeline_ready(self, effects->reads), latency = self->latencies[effects->timing];
-    self->pending &= ~(effects->reads | effects->writes);
-    if (latency > 1) {
-        self->pending |= effects->writes;
-        FOR_EACH_BIT (reg, effects->writes)
-            self->ready[reg] = cycle + latency;
-    }
+    register_set slow = effects->writes & -(register_set)(latency > 1);
+    self->pending = (self->pending & ~(effects->reads | effects->writes)) | slow;
+    self->ready[pipeline_highest(slow)] = cycle + latency;
+    self->ready[REG_ZERO] = 0;
+    for (; RARELY(slow & (slow - 1)); slow &= slow - 1)
+        self->ready[trailing_zeros(slow)] = cycle + latency;
     self->now = cycle + 1;
 }
 

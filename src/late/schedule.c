@@ -48,6 +48,7 @@ typedef struct region {
     uint64_t loads, others; /* the nodes that have an access */
     uint64_t clobberers;    /* of HI and LO, since their last real writer */
     register_set touched;   /* those with a history */
+    bool has_increment;
     history histories[FIRST_VIRTUAL];
 } region;
 
@@ -127,10 +128,12 @@ static void add_writes(region *self, unsigned index)
 static void find_dependences(region *self)
 {
     self->loads = self->others = self->clobberers = self->touched = 0;
+    self->has_increment = false;
     for (unsigned i = 0; i < self->count; i++) {
         const mach_insn *insn = &self->insns[i];
         self->nodes[i] =
             (node){.is_increment = late_is_increment(self->function, insn), .is_adjustable = late_is_adjustable(insn)};
+        self->has_increment |= self->nodes[i].is_increment;
         uint32_t traits = late_access_traits(insn, self->effects[i]);
         if (traits)
             add_access(self, i, traits);
@@ -152,7 +155,7 @@ static void find_heights(region *self, const uint8_t *latencies)
         const node *later = &self->nodes[i];
         FOR_EACH_BIT (j, later->before) {
             node *earlier = &self->nodes[j];
-            uint32_t distance = earlier->readers & BIT(i) ? latencies[self->effects[j].timing] : 1;
+            uint32_t distance = 1 + (earlier->readers >> i & 1) * (latencies[self->effects[j].timing] - 1U);
             earlier->after |= BIT(i);
             earlier->height = MAX(earlier->height, later->height + distance);
         }
@@ -161,16 +164,12 @@ static void find_heights(region *self, const uint8_t *latencies)
 
 static unsigned choose(const region *self, uint64_t ready, uint32_t now)
 {
-    unsigned best = 0;
-    uint64_t best_rank = UINT64_MAX;
+    uint64_t best = UINT64_MAX;
     FOR_EACH_BIT (i, ready) {
-        uint64_t rank = (uint64_t)MAX(self->nodes[i].earliest, now) << 32 | ~self->nodes[i].height;
-        if (rank < best_rank) {
-            best_rank = rank;
-            best = (unsigned)i;
-        }
+        uint64_t start = MAX(self->nodes[i].earliest, now);
+        best = MIN(best, start << 32 | (~self->nodes[i].height * REGION_LIMIT + i));
     }
-    return best;
+    return best % REGION_LIMIT;
 }
 
 /* Moves the offsets of the accesses that an increment overtakes, or that overtake it, to where they now stand. */
@@ -179,18 +178,15 @@ static void adjust_offset(region *self, unsigned index, mach_insn *insn)
     const node *current = &self->nodes[index];
     if (current->is_adjustable)
         insn->immediate += current->bias - self->histories[insn->uses[late_base_index(insn)]].bias;
-    if (current->is_increment)
-        self->histories[insn->def].bias += insn->immediate;
-    else
-        FOR_EACH_BIT (reg, self->effects[index].writes)
-            self->histories[reg].bias = 0;
+    history *past = &self->histories[insn->def];
+    past->bias = current->is_increment ? past->bias + insn->immediate : 0;
 }
 
 static void reorder(region *self, pipeline *pipe)
 {
     find_dependences(self);
     find_heights(self, pipe->latencies);
-    FOR_EACH_BIT (reg, self->touched)
+    FOR_EACH_BIT (reg, self->has_increment ? self->touched : 0)
         self->histories[reg].bias = 0;
     uint64_t ready = 0, done = 0;
     for (unsigned i = 0; i < self->count; i++) {
@@ -204,16 +200,16 @@ static void reorder(region *self, pipeline *pipe)
         unsigned chosen = choose(self, ready, pipe->now);
         const node *current = &self->nodes[chosen];
         self->insns[position] = original[chosen];
-        adjust_offset(self, chosen, &self->insns[position]);
+        if (self->has_increment)
+            adjust_offset(self, chosen, &self->insns[position]);
         pipeline_issue(pipe, &self->effects[chosen]);
         uint32_t result_time = pipe->now - 1 + pipe->latencies[self->effects[chosen].timing];
         done |= BIT(chosen);
         ready &= ~BIT(chosen);
         FOR_EACH_BIT (i, current->after) {
-            if (current->readers & BIT(i))
-                self->nodes[i].earliest = MAX(self->nodes[i].earliest, result_time);
-            if (!(self->nodes[i].before & ~done))
-                ready |= BIT(i);
+            uint32_t wait = result_time & -(uint32_t)(current->readers >> i & 1);
+            self->nodes[i].earliest = MAX(self->nodes[i].earliest, wait);
+            ready |= (uint64_t)!(self->nodes[i].before & ~done) << i;
         }
     }
 }
@@ -226,15 +222,6 @@ static bool stalls(const region *self, pipeline *pipe, bool transfers)
         pipeline_issue(pipe, &self->effects[i]);
     return pipeline_ready(pipe, self->ending.reads) - start > self->count ||
            pipeline_ready(pipe, pipe->pending & ~BIT(REG_HI_LO)) > pipe->now + (transfers ? 2 : 0);
-}
-
-static void copy_state(pipeline *to, const pipeline *from)
-{
-    to->latencies = from->latencies;
-    to->now = from->now;
-    to->pending = from->pending;
-    FOR_EACH_BIT (reg, from->pending)
-        to->ready[reg] = from->ready[reg];
 }
 
 /* Scheduling and renaming leave this true at the ends of regions. */
@@ -263,10 +250,13 @@ static bool is_chain(const region *self)
 
 static void schedule_region(region *self, pipeline *pipe, bool transfers)
 {
-    pipeline before;
-    copy_state(&before, pipe);
+    if (self->count < 2) {
+        stalls(self, pipe, transfers);
+        return;
+    }
+    pipeline before = *pipe;
     if (stalls(self, pipe, transfers) && !is_chain(self)) {
-        copy_state(pipe, &before);
+        *pipe = before;
         if (self->count >= LONG_REGION || self->block->frequency > LOOP_FREQUENCY)
             late_rename(self->function, self->insns, self->effects, self->count,
                         find_live(self)[self->insns - self->block->insns + self->count]);
