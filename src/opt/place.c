@@ -108,12 +108,14 @@ static void fuse(placer *self, ir_node *node)
         fuse_indexed_access(self, node);
 }
 
-static void want(placer *self, ir_value value, uint32_t block)
+static inline void want(placer *self, ir_value value, uint32_t block)
 {
     uint32_t *wanted = &self->wanted_in[value];
     uint32_t home = ir_node_at(self->function, value)->block;
-    if (*wanted != home && home != NONE)
-        *wanted = *wanted == NONE || block == home ? block : cfg_common_dominator(self->builder->graph, *wanted, block);
+    if ((block == home) | (home == NONE) | (*wanted == home))
+        *wanted = home;
+    else
+        *wanted = *wanted == NONE ? block : cfg_common_dominator(self->builder->graph, *wanted, block);
 }
 
 /* A phi reads its sources at the ends of other blocks, which may be placed before it. */

@@ -76,6 +76,7 @@ typedef struct move {
 } move;
 
 typedef struct span span;
+typedef struct region_map region_map;
 
 typedef struct allocator {
     mach_function *function;
@@ -108,7 +109,7 @@ typedef struct allocator {
     VECTOR(spill) spills;
     VECTOR(stay) stays;
     VECTOR(span) spans;               /* scratch for splitting */
-    uint32_t *entry_span, *exit_span; /* likewise, by block */
+    region_map *region_map; /* likewise; NULL until it is needed */
     VECTOR(move) moves;
     uint32_t *moves_at;   /* by position: a list to be made before the reading or after the writing; NULL if none */
     uint32_t *edge_moves; /* by edge: a list to be made all at once */

@@ -37,15 +37,12 @@ place home_of(allocator *self, spill *spill)
 
 static const stay *stay_at(const spill *spill, uint32_t position)
 {
-    uint32_t low = 0;
-    for (uint32_t high = spill->count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (spill->sorted[middle].end <= position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < spill->count && spill->sorted[low].start <= position ? &spill->sorted[low] : NULL;
+    if (!spill->count)
+        return NULL;
+    const stay *found = spill->sorted;
+    for (uint32_t count = spill->count; count > 1; count -= count / 2)
+        found += (size_t)(found[count / 2].start <= position) * (count / 2);
+    return position - found->start < found->end - found->start ? found : NULL;
 }
 
 place place_at(allocator *self, mach_register reg, uint32_t position)

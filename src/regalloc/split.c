@@ -1,40 +1,14 @@
 /* Splitting a range that no register can hold throughout.
  *
- * The register with the coldest conflicts gets the range in a region of blocks.  The best region is a minimum cut; this
- * estimates it from two probabilities for each block: that the value arrives in the register, and that it is needed
- * before the next conflict.  Operands outside the region share a reload with their neighbours in the block. */
+ * The register with the coldest conflicts gets the range in a region of blocks: see region.c.  Operands outside the
+ * region share a reload with their neighbours in the block. */
+#include "regalloc/split.h"
+
 #include <float.h>
 
 #include "base/sort.h"
-#include "regalloc/allocator.h"
 
-enum { SWEEPS = 2, BANK_SIZE = 32 };
-
-/* The part of a segment that lies in one block. */
-struct span {
-    uint32_t block, start, end;
-    uint32_t first, count; /* of the operands, without those that have a register */
-    register_set busy;
-    bool has_entry, has_exit;
-
-    /* For the register at hand. */
-    bool is_clear;
-    bool enters_held;
-    uint32_t head, tail; /* how many operands the entry and the exit reach without a conflict */
-    float arrives, needed;
-};
-
-typedef struct splitter {
-    allocator *self;
-    const range *range;
-    uint64_t *operands; /* by position */
-    uint32_t operand_count;
-} splitter;
-
-static uint32_t operand_of(const splitter *split, const span *span, uint32_t index)
-{
-    return (uint32_t)split->operands[span->first + index];
-}
+enum { BANK_SIZE = 32 };
 
 static splitter find_operands(allocator *self, uint32_t index)
 {
@@ -61,7 +35,6 @@ ALWAYS_INLINE span *add_span(const splitter *split, const segment *segment, uint
     part->end = MIN(segment->end, block_end(self, block));
     part->has_entry = part->start == block_start(self, block);
     part->has_exit = part->end == block_end(self, block);
-    part->enters_held = false;
     part->first = *next;
     while (operand_start((uint32_t)split->operands[*next]) < part->end)
         ++*next;
@@ -128,144 +101,6 @@ static float least_conflict(const allocator *self, register_set *candidates)
     return best ? least : 0;
 }
 
-static void find_reach(const splitter *split, span *span, register_set reg)
-{
-    const allocator *self = split->self;
-    span->is_clear = !(span->busy & reg);
-    span->head = span->tail = span->is_clear ? span->count : 0;
-    span->arrives = 1;
-    span->needed = span->head > 0;
-    if (span->is_clear || !span->count)
-        return;
-    for (uint32_t from = span->start; span->has_entry && span->head < span->count; span->head++) {
-        uint32_t to = operand_end(self, operand_of(split, span, span->head));
-        if (busy_within(self, MIN(from, to), to) & reg)
-            break;
-        from = to;
-        span->needed = 1;
-    }
-    for (uint32_t to = span->end; span->has_exit && span->head + span->tail < span->count; span->tail++) {
-        uint32_t from = operand_start(operand_of(split, span, span->count - 1 - span->tail));
-        if (busy_within(self, from, to) & reg)
-            break;
-        to = from;
-    }
-}
-
-static float arrival(const allocator *self, const span *own, bool *meets_cycle)
-{
-    float total = 0;
-    float held = 0;
-    for (uint32_t i = 0; i < self->graph->blocks[own->block].entry_count; i++) {
-        const cfg_edge *edge = cfg_entry_edge(self->graph, own->block, i);
-        float frequency = cfg_edge_frequency(self->graph, edge) + self->size_weight;
-        const span *from = self->exit_span[edge->from] == NONE ? NULL : &self->spans.items[self->exit_span[edge->from]];
-        /* What comes from another range is moved anyway. */
-        held += frequency * (!from || from->tail ? 1 : from->is_clear ? from->arrives : 0);
-        total += frequency;
-        *meets_cycle |= from && from >= own;
-    }
-    return held / total;
-}
-
-static const span *span_entered_by(const allocator *self, const cfg_edge *edge)
-{
-    return self->entry_span[edge->to] == NONE ? NULL : &self->spans.items[self->entry_span[edge->to]];
-}
-
-/* Notes in `meets_cycle` if the answer rests on a block that comes earlier, and so is not up to date. */
-static float need_after(const allocator *self, const span *own, bool *meets_cycle)
-{
-    float needed = 0;
-    for (uint32_t i = 0; i < self->graph->blocks[own->block].exit_count; i++) {
-        const cfg_edge *edge = cfg_exit_edge(self->graph, own->block, i);
-        const span *to = span_entered_by(self, edge);
-        needed += to ? edge->probability * to->needed : 0;
-        *meets_cycle |= to && to <= own;
-    }
-    return needed;
-}
-
-static bool is_held_after(const allocator *self, const span *own)
-{
-    for (uint32_t i = 0; own->has_exit && i < self->graph->blocks[own->block].exit_count; i++) {
-        const span *to = span_entered_by(self, cfg_exit_edge(self->graph, own->block, i));
-        if (to && to->enters_held)
-            return true;
-    }
-    return false;
-}
-
-static void choose_region(allocator *self)
-{
-    const float sure = 0.95F;
-    span *spans = self->spans.items;
-    uint32_t count = self->spans.count;
-    bool meets_cycle = false;
-    for (unsigned sweep = 0; sweep < (meets_cycle ? SWEEPS : 1); sweep++) {
-        for (uint32_t i = count; i--;) {
-            if (spans[i].is_clear && !spans[i].head && spans[i].has_exit)
-                spans[i].needed = need_after(self, &spans[i], &meets_cycle);
-        }
-    }
-    for (unsigned sweep = 0; sweep < (meets_cycle ? SWEEPS : 1); sweep++) {
-        for (span *own = spans; own < spans + count; own++) {
-            if (own->needed > 0 && own->has_entry) {
-                own->arrives = arrival(self, own, &meets_cycle);
-                own->enters_held = own->arrives > sure || own->arrives + own->needed / 2 > 1;
-            }
-        }
-    }
-    for (uint32_t i = count; i--;) {
-        if (spans[i].enters_held && !spans[i].head && !is_held_after(self, &spans[i]))
-            spans[i].enters_held = false;
-    }
-}
-
-static void hold(const splitter *split, const span *span, uint32_t start, uint32_t end, unsigned reg)
-{
-    add_stay(split->self, split->range,
-             (stay){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
-}
-
-static void take_region(const splitter *split, span *span, unsigned reg)
-{
-    allocator *self = split->self;
-    bool leaves_held = (span->tail || (span->is_clear && span->enters_held)) && is_held_after(self, span);
-    if (span->is_clear && (span->enters_held || leaves_held)) {
-        uint32_t start = span->enters_held ? span->start : operand_start(operand_of(split, span, 0));
-        uint32_t end =
-            leaves_held || !span->count ? span->end : operand_end(self, operand_of(split, span, span->count - 1));
-        hold(split, span, start, end, reg);
-        span->count = 0;
-        return;
-    }
-    if (leaves_held) {
-        span->count -= span->tail;
-        hold(split, span, operand_start(operand_of(split, span, span->count)), span->end, reg);
-    }
-    if (span->enters_held) {
-        hold(split, span, span->start, operand_end(self, operand_of(split, span, span->head - 1)), reg);
-        span->first += span->head;
-        span->count -= span->head;
-    }
-}
-
-static void index_spans(allocator *self, bool is_set)
-{
-    if (!self->entry_span) {
-        self->entry_span = arena_indices(self->arena, self->graph->block_count);
-        self->exit_span = arena_indices(self->arena, self->graph->block_count);
-    }
-    for (uint32_t i = 0; i < self->spans.count; i++) {
-        const span *own = &self->spans.items[i];
-        if (own->has_entry)
-            self->entry_span[own->block] = is_set ? i : NONE;
-        if (own->has_exit)
-            self->exit_span[own->block] = is_set ? i : NONE;
-    }
-}
-
 /* A region can save at most the reloads of the blocks that have operands, and the time for it must be in proportion. */
 static bool could_gain(const splitter *split)
 {
@@ -296,20 +131,6 @@ static register_set region_candidates(const splitter *split)
         return 0;
     bool repays_save = split->range->weight >= WORTH_A_SAVE * (1 + self->size_weight);
     return bank_of(self, split->range) & (repays_save ? UINT64_MAX : ~self->costly);
-}
-
-static void give_region(const splitter *split, register_set best)
-{
-    allocator *self = split->self;
-    least_conflict(self, &best);
-    unsigned reg = choose_register(self, split->range, best);
-    index_spans(self, true);
-    FOR_EACH (span, span, self->spans)
-        find_reach(split, span, BIT(reg));
-    choose_region(self);
-    FOR_EACH (span, span, self->spans)
-        take_region(split, span, reg);
-    index_spans(self, false);
 }
 
 /* Gives the next operands of a span one register, for as long as any is free.  Returns how many they were. */
@@ -354,8 +175,10 @@ bool split_range(allocator *self, uint32_t index, float alternative)
     if (alternative > 0 && 2 * least_conflict(self, &cheap) > alternative)
         return false;
     spill_of(self, split.range->leader);
-    if (candidates)
-        give_region(&split, candidates);
+    if (candidates) {
+        least_conflict(self, &candidates);
+        give_region(&split, choose_register(self, split.range, candidates));
+    }
     FOR_EACH (span, span, self->spans) {
         for (uint32_t done = 0; done < span->count;)
             done += hold_locally(&split, span, done);
