@@ -8,6 +8,7 @@
 #   make sanitize   run the tests under ASan and UBSan
 #   make races      run the tests of threads under ThreadSanitizer
 #   make fuzz       run the fuzzers; FUZZERS="text builder" picks some, for FUZZ_SECONDS each
+#   make coverage   count the lines of src/ that the tests run
 #   make lint       run the formatters and linters; `make format` mends the layout
 #   make bench      measure hilo beside llc and GCC
 
@@ -28,7 +29,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 # Tracing comparisons would cost more runs than it saves, as the mutator knows the words.
 FUZZING = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 
-.PHONY: all demo test test-long campaign sanitize races fuzz lint format bench clean
+.PHONY: all demo test test-long campaign sanitize races fuzz coverage lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -77,6 +78,13 @@ fuzz: all
 	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version) -DHILO_TOOLS=OFF -DHILO_FUZZ=ON"
 	@PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
 	    fuzz/run.py $(BUILD)/fuzz --seconds $(FUZZ_SECONDS) $(FUZZERS)
+
+coverage:
+	@$(INSTALL) coverage
+	@rm -rf $(BUILD)/coverage
+	@$(MAKE) test BUILD=$(BUILD)/coverage \
+	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-Og --coverage -fprofile-update=atomic'"
+	@gcovr --filter src/ --output $(BUILD)/coverage/lines.txt --print-summary --fail-under-line 90 $(BUILD)/coverage
 
 lint:
 	@$(INSTALL) build compile test lint

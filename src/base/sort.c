@@ -1,45 +1,63 @@
+/* Neither way of sorting branches on a comparison, whose outcome a processor could only guess. */
 #include "base/sort.h"
 
-enum { SHORT_RUN = 12 };
+enum { MOST_RANKED = 24, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
-static void insertion_sort(uint64_t *keys, size_t count)
+/* A key's place is the number of those before it. */
+static void sort_by_rank(uint64_t *keys, size_t count)
 {
-    for (size_t i = 1; i < count; i++) {
-        uint64_t key = keys[i];
-        size_t place = i;
-        for (; place && keys[place - 1] > key; place--)
-            keys[place] = keys[place - 1];
-        keys[place] = key;
+    uint64_t given[MOST_RANKED];
+    size_t taken[MOST_RANKED] = {0};
+    memcpy(given, keys, count * sizeof *keys);
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < count; other++)
+            rank += given[other] < given[i];
+        keys[rank + taken[rank]++] = given[i];
     }
 }
 
-static void merge_sort(uint64_t *keys, size_t count, uint64_t *spare)
+static void sort_by_digit(uint64_t *to, const uint64_t *from, size_t count, unsigned shift)
 {
-    if (count <= SHORT_RUN) {
-        insertion_sort(keys, count);
-        return;
+    uint32_t starts[DIGITS] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i] >> shift) % DIGITS]++;
+    for (uint32_t digit = 0, sum = 0; digit < DIGITS; digit++) {
+        sum += starts[digit];
+        starts[digit] = sum;
     }
-    size_t half = count / 2;
-    merge_sort(keys, half, spare);
-    merge_sort(keys + half, count - half, spare);
-    if (keys[half - 1] <= keys[half])
-        return;
-    memcpy(spare, keys, half * sizeof *keys);
-    size_t left = 0;
-    size_t right = half;
-    while (left < half && right < count) {
-        bool take_right = keys[right] < spare[left];
-        keys[left + right - half] = take_right ? keys[right] : spare[left];
-        right += take_right;
-        left += !take_right;
+    for (size_t i = count; i--;)
+        to[--starts[(from[i] >> shift) % DIGITS]] = from[i];
+}
+
+static void sort_by_bits(arena *scratch, uint64_t *keys, size_t count, uint64_t bits)
+{
+    uint64_t *from = keys;
+    uint64_t *to = NEW_UNSET(scratch, uint64_t, count);
+    for (; bits; bits &= ~(low_mask(DIGIT_BITS) << trailing_zeros(bits))) {
+        sort_by_digit(to, from, count, trailing_zeros(bits));
+        uint64_t *sorted = to;
+        to = from;
+        from = sorted;
     }
-    memcpy(keys + left + right - half, spare + left, (half - left) * sizeof *keys);
+    if (from != keys)
+        memcpy(keys, from, count * sizeof *keys);
 }
 
 void sort_keys(arena *scratch, uint64_t *keys, size_t count)
 {
-    if (count <= SHORT_RUN)
-        insertion_sort(keys, count);
+    uint64_t varying = 0;
+    bool is_sorted = true;
+    bool indices_rise = true;
+    for (size_t i = 1; i < count; i++) {
+        varying |= keys[i - 1] ^ keys[i];
+        is_sorted &= keys[i - 1] <= keys[i];
+        indices_rise &= (uint32_t)keys[i - 1] <= (uint32_t)keys[i];
+    }
+    if (is_sorted)
+        return;
+    if (count <= MOST_RANKED)
+        sort_by_rank(keys, count);
     else
-        merge_sort(keys, count, NEW_UNSET(scratch, uint64_t, count / 2));
+        sort_by_bits(scratch, keys, count, indices_rise ? varying >> 32 << 32 : varying);
 }

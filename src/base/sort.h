@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-/* Sorts ascending, in n log n. */
+/* Sorts fewer than 2^32 keys ascending, in linear time. */
 void sort_keys(arena *scratch, uint64_t *keys, size_t count);
 
 /* A key that puts greater weights first.  Weights within a few percent count as equal, and keep their indices' order.

@@ -29,8 +29,9 @@ static bool has_floats(const ir_module *module)
 
 uint32_t *runtime_declare(ir_module *module, const target *target)
 {
-    /* Declaring them all would take a fifth of the time of a JIT's small function. */
-    bool needs_floats = has_floats(module);
+    /* Declaring them all would take a fifth of the time of a JIT's small function, but less than searching many. */
+    enum { MOST_SEARCHED = 16 };
+    bool needs_floats = module->symbols.count > MOST_SEARCHED || has_floats(module);
     uint32_t *symbols = arena_indices(module->arena, RUNTIME_COUNT);
     RESERVE(module->arena, module->symbols, RUNTIME_COUNT);
     for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
