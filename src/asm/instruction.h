@@ -128,6 +128,14 @@ isa_op asm_first_row(assembler *as, asm_keyword *keyword);
 /* The size that the next instruction must have to suit the delay slot that it is in, or 0 if any will do. */
 unsigned asm_slot_size(assembler *as);
 
+/* encode.c */
+
+/* Encodes an instance and finds its registers, in one walk over its operands. */
+void asm_encode(const assembler *as, const asm_instance *instance, asm_insn *insn);
+void asm_add_operand_fixup(assembler *as, const asm_instance *instance, asm_insn *insn);
+/* Puts a symbolic operand that is a number straight into its field, if it can go there. */
+void asm_fold_number(assembler *as, asm_instance *instance);
+
 /* stream.c */
 
 void asm_emit(assembler *as, const asm_instance *instance);

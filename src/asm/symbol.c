@@ -100,7 +100,8 @@ void asm_place_symbol(assembler *as, asm_symbol *symbol)
     symbol->location = asm_here(as);
 }
 
-void asm_place_label(assembler *as, asm_symbol *symbol)
+/* Defines a label that stays with the next instruction or datum if padding comes between. */
+static void place_label(assembler *as, asm_symbol *symbol)
 {
     asm_place_symbol(as, symbol);
     PUSH(as->arena, as->labels, symbol);
@@ -109,7 +110,7 @@ void asm_place_label(assembler *as, asm_symbol *symbol)
 asm_symbol *asm_dot(assembler *as)
 {
     asm_symbol *symbol = asm_hidden_symbol(as, ASM_NAMELESS);
-    asm_place_label(as, symbol);
+    place_label(as, symbol);
     if (as->in_instruction)
         symbol->encoding = (uint8_t)as->encoding;
     return symbol;
@@ -144,7 +145,7 @@ void asm_define_label(assembler *as, asm_name name)
             return;
         symbol = asm_symbol_to_define(as, name);
     }
-    asm_place_label(as, symbol);
+    place_label(as, symbol);
 }
 
 void asm_define_numeric_label(assembler *as, uint64_t number)
@@ -153,10 +154,11 @@ void asm_define_numeric_label(assembler *as, uint64_t number)
     numeric_label *label = find_numeric_label(as, number);
     label->behind = symbol;
     label->ahead = NULL;
-    asm_place_label(as, symbol);
+    place_label(as, symbol);
 }
 
-void asm_copy_attributes(assembler *as, asm_symbol *alias, const asm_symbol *original)
+/* Gives `alias` the type, size and encoding of `original`. */
+static void copy_attributes(assembler *as, asm_symbol *alias, const asm_symbol *original)
 {
     if (!alias->type)
         alias->type = original->type;
@@ -177,7 +179,7 @@ void asm_set_value(assembler *as, asm_symbol *symbol, asm_value value)
         symbol->kind = KIND_LABEL;
         symbol->fragment = value.symbol->fragment;
         symbol->value = asm_plus(value, value.symbol->value).number;
-        asm_copy_attributes(as, symbol, value.symbol);
+        copy_attributes(as, symbol, value.symbol);
     } else {
         symbol->kind = KIND_EXPRESSION;
         symbol->expression = NEW(as->arena, asm_expression);

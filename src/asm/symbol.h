@@ -138,8 +138,6 @@ asm_details *asm_details_of(assembler *as, asm_symbol *symbol);
 
 /* Puts a symbol at the current place. */
 void asm_place_symbol(assembler *as, asm_symbol *symbol);
-/* Likewise, and it stays with the next instruction or datum if padding comes between. */
-void asm_place_label(assembler *as, asm_symbol *symbol);
 /* The label `.`. */
 asm_symbol *asm_dot(assembler *as);
 void asm_define_label(assembler *as, asm_name name);
@@ -147,8 +145,6 @@ void asm_define_numeric_label(assembler *as, uint64_t number);
 
 /* The symbol to which a definition of this name goes: a new one if earlier uses keep an old value. */
 asm_symbol *asm_symbol_to_define(assembler *as, asm_name name);
-/* Gives `alias` the type, size and encoding of `original`. */
-void asm_copy_attributes(assembler *as, asm_symbol *alias, const asm_symbol *original);
 void asm_set_value(assembler *as, asm_symbol *symbol, asm_value value);
 /* Reads the right side of an assignment. */
 void asm_assign(assembler *as, asm_name name, bool redefinable);

@@ -124,8 +124,7 @@ static void place_phis(ssa *self)
         for (uint32_t *work = &setters[variable]; *work != NONE && bitset_has(read, variable);) {
             uint32_t block = self->links.items[*work].item;
             *work = self->links.items[*work].next;
-            FOR_EACH_LINK(at, self, visited[block] == variable ? NONE : self->frontiers[block])
-            {
+            FOR_EACH_LINK (at, self, visited[block] == variable ? NONE : self->frontiers[block]) {
                 uint32_t meeting = self->links.items[at].item;
                 if (has_phi[meeting] != variable) {
                     has_phi[meeting] = variable;
@@ -140,8 +139,7 @@ static void place_phis(ssa *self)
 
 static void feed_phis(ssa *self, const cfg_edge *edge)
 {
-    FOR_EACH_LINK(at, self, self->events[edge->to])
-    {
+    FOR_EACH_LINK (at, self, self->events[edge->to]) {
         if (self->links.items[at].item < self->first_phi)
             return;
         const variable_event *event = &self->function->events.items[self->links.items[at].item];
@@ -157,8 +155,7 @@ static void rename_block(ssa *self, uint32_t block)
         undo last = POP(self->history);
         self->values[last.variable] = last.value;
     }
-    FOR_EACH_LINK(at, self, self->events[block])
-    {
+    FOR_EACH_LINK (at, self, self->events[block]) {
         const variable_event *event = &self->function->events.items[self->links.items[at].item];
         ir_value *current = &self->values[event->variable];
         if (event->is_set) {

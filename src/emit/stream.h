@@ -58,11 +58,6 @@ static inline stream_value stream_label(uint32_t label, int64_t addend)
     return (stream_value){label, NONE, addend, RELOC_NONE};
 }
 
-static inline stream_value stream_distance(uint32_t from, uint32_t to)
-{
-    return (stream_value){to, from, 0, RELOC_NONE};
-}
-
 static inline void stream_enter(stream *stream, uint32_t section)
 {
     if (stream->section != section) {

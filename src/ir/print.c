@@ -45,7 +45,7 @@ static void print_type(buffer *out, const type_table *types, type_id type, unsig
     }
 }
 
-void ir_print_type(buffer *out, const ir_module *module, type_id type)
+static void ir_print_type(buffer *out, const ir_module *module, type_id type)
 {
     print_type(out, &module->types, type, 0);
 }
@@ -227,7 +227,8 @@ static void print_successors(buffer *out, const ir_function *function, uint32_t 
     }
 }
 
-void ir_print_block(buffer *out, const ir_module *module, const ir_function *function, uint32_t block)
+/* The label and the nodes, a line each. */
+static void print_block(buffer *out, const ir_module *module, const ir_function *function, uint32_t block)
 {
     printer self = {out, module, function};
     buffer_printf(out, "b%u:\n", block);
@@ -255,7 +256,7 @@ void ir_print(buffer *out, const ir_module *module, const ir_function *function)
     buffer_byte(out, '\n');
     for (uint32_t block = 0; block < function->blocks.count; block++) {
         if (function->blocks.items[block].first != NONE)
-            ir_print_block(out, module, function, block);
+            print_block(out, module, function, block);
     }
 }
 

@@ -5,9 +5,6 @@
 #include "base/buffer.h"
 #include "ir/module.h"
 
-void ir_print_type(buffer *out, const ir_module *module, type_id type);
-/* The label and the nodes, a line each. */
-void ir_print_block(buffer *out, const ir_module *module, const ir_function *function, uint32_t block);
 void ir_print(buffer *out, const ir_module *module, const ir_function *function);
 /* Every symbol, with its data or body. */
 void ir_print_module(buffer *out, const ir_module *module);

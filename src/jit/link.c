@@ -11,7 +11,8 @@ static const char *name_of(const jit_image *image, const obj_symbol *symbol)
     return arena_string(image->object->arena, symbol->name, symbol->name_length);
 }
 
-jit_part_kind jit_part_of(const obj_section *section)
+/* The part that a section goes into, or PART_COUNT. */
+static jit_part_kind part_of(const obj_section *section)
 {
     bool is_description = section->type >= SECTION_GNU_ATTRIBUTES || strcmp(section->name, ".eh_frame") == 0;
     if (!(section->flags & SECTION_ALLOC) || is_description)
@@ -94,7 +95,7 @@ static void scan_relocations(jit_image *image, const uint32_t *point_numbers)
             uint32_t symbol = relocation->symbol;
             if (symbol == NONE)
                 continue;
-            if (point_numbers[symbol] != NONE && jit_part_of(section) == PART_CODE)
+            if (point_numbers[symbol] != NONE && part_of(section) == PART_CODE)
                 image->points[point_numbers[symbol]].site_count++;
             if (is_jump(relocation->types[0]) && !obj_is_in_section(obj_symbol_at(object, symbol)) &&
                 image->stubs[symbol] == NONE)
@@ -127,9 +128,9 @@ static void place_sections(jit_image *image)
             REFUSE(image, "the JIT has no thread-local storage");
         if (section->type >= SECTION_INIT_ARRAY && section->type <= SECTION_PREINIT_ARRAY)
             REFUSE(image, "the JIT runs no constructors or destructors");
-        if (jit_part_of(section) == PART_COUNT)
+        if (part_of(section) == PART_COUNT)
             continue;
-        jit_part *part = &image->parts[jit_part_of(section)];
+        jit_part *part = &image->parts[part_of(section)];
         image->places[i] = align_up(part->size, section->alignment);
         part->size = image->places[i] + obj_section_size(section);
         part->alignment = MAX(part->alignment, section->alignment);
@@ -162,7 +163,7 @@ jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *h
 
 static uint64_t section_address(const jit_image *image, uint32_t section)
 {
-    jit_part_kind part = jit_part_of(obj_section_at(image->object, section));
+    jit_part_kind part = part_of(obj_section_at(image->object, section));
     return part == PART_COUNT ? 0 : image->parts[part].address + image->places[section];
 }
 
@@ -226,7 +227,7 @@ static void relocate_section(const linker *self, uint32_t index)
 {
     jit_image *image = self->image;
     const obj_section *section = obj_section_at(image->object, index);
-    const jit_part *part = &image->parts[jit_part_of(section)];
+    const jit_part *part = &image->parts[part_of(section)];
     if (section->data.size)
         memcpy(part->bytes + image->places[index], section->data.data, section->data.size);
     FOR_EACH (const obj_relocation, relocation, section->relocations) {
@@ -237,7 +238,7 @@ static void relocate_section(const linker *self, uint32_t index)
         obj_reloc_patch(part->bytes + offset, type, relocated_value(self, relocation, part->address + offset),
                         image->target->big_endian);
         uint32_t point = self->point_numbers[relocation->symbol];
-        if (point != NONE && jit_part_of(section) == PART_CODE) {
+        if (point != NONE && part_of(section) == PART_CODE) {
             uint32_t word = (uint32_t)load_integer(part->bytes + offset, STUB_WORD, image->target->big_endian);
             image->sites[image->points[point].first_site + self->filled[point]++] =
                 (jit_site){(uint32_t)offset, word, (int32_t)relocation->addend, type};
@@ -279,7 +280,7 @@ void jit_link(jit_image *image, jit_resolver *resolve, void *user)
     linker self = {image, resolve, user, number_points(image),
                    NEW_ARRAY(object->arena, uint32_t, image->point_symbols.count)};
     for (uint32_t i = 0; i < object->sections.count; i++) {
-        if (jit_part_of(obj_section_at(object, i)) != PART_COUNT)
+        if (part_of(obj_section_at(object, i)) != PART_COUNT)
             relocate_section(&self, i);
     }
     write_stubs(image);

@@ -75,9 +75,6 @@ void jit_link(jit_image *image, jit_resolver *resolve, void *user);
 /* Of a symbol that the linked image defines. */
 uint64_t jit_symbol_address(const jit_image *image, const obj_symbol *symbol);
 
-/* The part that a section goes into, or PART_COUNT. */
-jit_part_kind jit_part_of(const obj_section *section);
-
 enum { JIT_REGION_BITS = 28 };
 
 /* Whether a j or jal at `site` reaches `target`. */

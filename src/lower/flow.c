@@ -40,7 +40,8 @@ static uint32_t add_passage(flow *flow, uint32_t source, uint32_t to)
     return block;
 }
 
-ir_value flow_last_call(const ir_function *source, uint32_t block)
+/* The call that the source block's terminator directly follows, or NONE. */
+static ir_value last_call(const ir_function *source, uint32_t block)
 {
     ir_value before = NONE;
     FOR_EACH_NODE (value, source, block) {
@@ -157,7 +158,7 @@ static bool returns_call(const flow *flow, uint32_t source_block, ir_value *resu
     const ir_node *first = ir_node_at(source, source->blocks.items[successor].first);
     if (exit->op != IR_RETURN || !flow->blocks.items[flow_body(source_block)].has_call)
         return false;
-    ir_value call = flow_last_call(source, source_block);
+    ir_value call = last_call(source, source_block);
     if (call == NONE || !(ir_call_of(source, ir_node_at(source, call))->attributes & IR_MAY_TAIL_CALL))
         return false;
     *result = exit->c ? call : NONE;
@@ -198,7 +199,7 @@ static void lower_call_with_exits(flow *flow, const ir_module *module, uint32_t 
     const ir_function *source = flow->source;
     const uint32_t *successors = ir_successors(source, source_block);
     uint32_t count = source->blocks.items[source_block].successor_count;
-    ir_value call = flow_last_call(source, source_block);
+    ir_value call = last_call(source, source_block);
     bool is_invoke = ir_terminator(source, source_block)->op == IR_INVOKED;
     if (call == NONE || (is_invoke && !flow_is_real_call(module, source, ir_node_at(source, call)))) {
         end_with_jump(flow, flow_body(source_block), flow_body(successors[0]));

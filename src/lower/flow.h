@@ -83,9 +83,6 @@ void flow_build(flow *flow, const module_plan *plan);
 /* Whether it calls neither assembly nor an intrinsic. */
 bool flow_is_real_call(const ir_module *module, const ir_function *source, const ir_node *call);
 
-/* The call that the source block's terminator directly follows, or NONE. */
-ir_value flow_last_call(const ir_function *source, uint32_t block);
-
 /* For flow.c and switch.c. */
 uint32_t flow_add_block(flow *flow, uint32_t source);
 void flow_end(flow *flow, uint32_t block, flow_ending ending, const cfg_exit *exits, uint32_t count);

@@ -122,7 +122,8 @@ static operand_shape shape_of(const mach_insn *insn)
     return shape;
 }
 
-void mach_print_insn(buffer *out, const mach_function *function, const mach_insn *insn, mach_names names)
+/* One instruction, with no end of line. */
+static void print_insn(buffer *out, const mach_function *function, const mach_insn *insn, mach_names names)
 {
     if (insn->def != REG_ZERO) {
         print_register(out, insn->def);
@@ -155,7 +156,7 @@ void mach_print_insn(buffer *out, const mach_function *function, const mach_insn
 static void print_line(buffer *out, const mach_function *function, const mach_insn *insn, mach_names names)
 {
     buffer_text(out, insn->flags & MACH_IN_SLOT ? "    " : "  ");
-    mach_print_insn(out, function, insn, names);
+    print_insn(out, function, insn, names);
     buffer_byte(out, '\n');
 }
 

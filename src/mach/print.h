@@ -14,7 +14,5 @@ typedef struct mach_names {
 void mach_print(buffer *out, const mach_function *function, mach_names names);
 /* A block's phis and instructions, a line each. */
 void mach_print_block(buffer *out, const mach_function *function, uint32_t block, mach_names names);
-/* One instruction, with no end of line. */
-void mach_print_insn(buffer *out, const mach_function *function, const mach_insn *insn, mach_names names);
 
 #endif

@@ -108,7 +108,7 @@ typedef struct allocator {
 
     VECTOR(spill) spills;
     VECTOR(stay) stays;
-    VECTOR(span) spans;               /* scratch for splitting */
+    VECTOR(span) spans;     /* scratch for splitting */
     region_map *region_map; /* likewise; NULL until it is needed */
     VECTOR(move) moves;
     uint32_t *moves_at;   /* by position: a list to be made before the reading or after the writing; NULL if none */

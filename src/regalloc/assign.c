@@ -14,8 +14,7 @@ static const register_set transient = 0x030000fc | (register_set)0x0000f00f << R
 static register_set free_for(const allocator *self, const range *range)
 {
     register_set free = bank_of(self, range);
-    FOR_EACH_SEGMENT(segment, self, range)
-    {
+    FOR_EACH_SEGMENT (segment, self, range) {
         free &= ~busy_across_blocks(self, segment->start, segment->end);
         if (!free)
             break;
@@ -70,8 +69,7 @@ static void take(allocator *self, uint32_t index, unsigned reg)
     self->costly &= ~BIT(reg);
     self->function->written |= BIT(reg);
     own->reg = (uint8_t)reg;
-    FOR_EACH_SEGMENT(segment, self, own)
-    {
+    FOR_EACH_SEGMENT (segment, self, own) {
         if (index < self->virtual_end)
             mark_busy(self, segment->start, segment->end, BIT(reg));
         else
@@ -113,8 +111,8 @@ static bool is_easy(const allocator *self, const range *own)
 float density_of(const allocator *self, const range *own)
 {
     uint32_t size = SIZE_FLOOR;
-    FOR_EACH_SEGMENT(segment, self, own)
-    size += segment->end - segment->start;
+    FOR_EACH_SEGMENT (segment, self, own)
+        size += segment->end - segment->start;
     /* A constant costs only time to make again, but one next to its use has nothing to gain from that. */
     float weight =
         own->is_recomputable && !own->is_global ? MAX(own->weight, frequency_at(self, own->first.start)) : own->weight;

@@ -94,13 +94,11 @@ static void copy_overwritten_slots(shuffle *work)
     allocator *self = work->self;
     mach_slot *slots = self->function->slots.items;
     /* Spill slots get their offsets much later, so until then the field can mark them. */
-    FOR_EACH_MOVE(step, work)
-    {
+    FOR_EACH_MOVE (step, work) {
         if (!is_register(step->to))
             slots[mach_reference_index(step->to)].offset = 1;
     }
-    FOR_EACH_MOVE(step, work)
-    {
+    FOR_EACH_MOVE (step, work) {
         if (is_register(step->from) || (step->from & RECOMPUTED) || !slots[mach_reference_index(step->from)].offset)
             continue;
         place copy = stack_add_slot(self->function, slots[mach_reference_index(step->from)].size);
@@ -108,8 +106,7 @@ static void copy_overwritten_slots(shuffle *work)
         slots = self->function->slots.items;
         step->from = copy;
     }
-    FOR_EACH_MOVE(step, work)
-    {
+    FOR_EACH_MOVE (step, work) {
         if (!is_register(step->to))
             slots[mach_reference_index(step->to)].offset = 0;
     }
@@ -130,8 +127,7 @@ static void shuffle_registers(shuffle *work)
 {
     move into[FIRST_VIRTUAL];
     register_set pending = 0;
-    FOR_EACH_MOVE(step, work)
-    {
+    FOR_EACH_MOVE (step, work) {
         if (is_register(step->to) && is_register(step->from)) {
             into[step->to] = *step;
             pending |= BIT(step->to);
@@ -165,16 +161,14 @@ void put_edge_moves(allocator *self, insn_vector *out, uint32_t edge)
     shuffle work = {self, out, self->edge_moves[edge], ~(busy | self->costly)};
     if (self->spills.count)
         copy_overwritten_slots(&work);
-    FOR_EACH_MOVE(step, &work)
-    {
+    FOR_EACH_MOVE (step, &work) {
         if (!is_register(step->to) && is_register(step->from))
             put_move(self, out, *step);
         else if (!is_register(step->to) && !is_undefined(self, step->from))
             store_through_register(&work, *step);
     }
     shuffle_registers(&work);
-    FOR_EACH_MOVE(step, &work)
-    {
+    FOR_EACH_MOVE (step, &work) {
         if (is_register(step->to) && !is_register(step->from))
             put_move(self, out, *step);
     }

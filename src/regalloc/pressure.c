@@ -30,8 +30,7 @@ static void count_lives(const allocator *self, census *census)
         if (!is_allocated(self, index))
             continue;
         census->has_floats |= !is_general(own);
-        FOR_EACH_SEGMENT(segment, self, own)
-        {
+        FOR_EACH_SEGMENT (segment, self, own) {
             census->changes[segment->start][!is_general(own)]++;
             census->changes[segment->end][!is_general(own)]--;
         }
@@ -140,8 +139,7 @@ static bool leaves_loops(const allocator *self, cutter *cut, uint32_t index)
     bool leaves = false;
     for (uint32_t operand = own->operands; operand != NONE; operand = self->next_operand[operand])
         cut->used_by[cut->census->region[self->block_of[operand / OPERANDS]]] = index;
-    FOR_EACH_SEGMENT(segment, self, own)
-    {
+    FOR_EACH_SEGMENT (segment, self, own) {
         for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end;
              block = cut->region_end[block]) {
             uint32_t loop = cut->census->region[block];

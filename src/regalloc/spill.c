@@ -101,8 +101,7 @@ static void mark_arrivals(spiller *work)
 {
     const allocator *self = work->self;
     uint32_t index = work->spill->range;
-    FOR_EACH_SEGMENT(segment, self, range_at(self, index))
-    {
+    FOR_EACH_SEGMENT (segment, self, range_at(self, index)) {
         for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
             if (block_start(self, block) >= segment->start)
                 work->arrives_for[block] = index;

@@ -46,8 +46,7 @@ static void find_all_spans(const splitter *split)
 {
     allocator *self = split->self;
     uint32_t next = 0;
-    FOR_EACH_SEGMENT(segment, self, split->range)
-    {
+    FOR_EACH_SEGMENT (segment, self, split->range) {
         for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
             span *part = add_span(split, segment, block, &next);
             part->busy =
@@ -59,8 +58,7 @@ static void find_all_spans(const splitter *split)
 static void find_spans_with_operands(const splitter *split)
 {
     uint32_t next = 0;
-    FOR_EACH_SEGMENT(segment, split->self, split->range)
-    {
+    FOR_EACH_SEGMENT (segment, split->self, split->range) {
         while (operand_start((uint32_t)split->operands[next]) < segment->end)
             add_span(split, segment, split->self->block_of[split->operands[next] / OPERANDS], &next);
     }
@@ -117,8 +115,8 @@ static bool could_gain(const splitter *split)
         previous = block;
     }
     uint32_t spans = 0;
-    FOR_EACH_SEGMENT(segment, self, split->range)
-    spans += block_at(self, segment->end - 1) - block_at(self, segment->start) + 1;
+    FOR_EACH_SEGMENT (segment, self, split->range)
+        spans += block_at(self, segment->end - 1) - block_at(self, segment->start) + 1;
     return wanting > 1 && gain > worth_a_span * (float)spans;
 }
 

@@ -61,8 +61,7 @@ static size_t check_inputs(const command *command, bool links)
 {
     const char *output = command_value(command, "-o");
     size_t count = 0;
-    FOR_EACH_ARGUMENT(input, command)
-    {
+    FOR_EACH_ARGUMENT (input, command) {
         count += !*input->name || (links && cc_matches(input->name, "-l -Wl,* -Xlinker"));
         if (*input->name || strcmp(input->text, "-") == 0)
             continue;
@@ -100,8 +99,7 @@ static bool compile_all(const command *command, bool links)
 {
     batch batch = {command, cc_allocate(command->count, sizeof(argument *))};
     size_t count = 0;
-    FOR_EACH_ARGUMENT(input, command)
-    {
+    FOR_EACH_ARGUMENT (input, command) {
         if (input->language) {
             input->object = name_object(command, input, links);
             batch.sources[count++] = input;
@@ -121,8 +119,7 @@ static bool compile_all(const command *command, bool links)
 static bool has_only_headers(const command *command)
 {
     bool has_header = false;
-    FOR_EACH_ARGUMENT(input, command)
-    {
+    FOR_EACH_ARGUMENT (input, command) {
         if (input->language && input->language->kind == HEADER)
             has_header = true;
         else if (!*input->name)

@@ -68,8 +68,7 @@ static const language *language_of(const char *path, bool is_cxx)
 /* Standard input has no suffix, but preprocessing takes it for C. */
 static void settle_standard_input(const command *command)
 {
-    FOR_EACH_ARGUMENT(input, command)
-    {
+    FOR_EACH_ARGUMENT (input, command) {
         if (strcmp(input->text, "-") != 0 || input->language)
             continue;
         if (!command_last(command, "-E -M -MM"))
@@ -126,8 +125,7 @@ bool command_chooses(const command *command, const char *these, const char *thos
 
 void command_forward(const command *command, stage stage, words *line)
 {
-    FOR_EACH_ARGUMENT(each, command)
-    {
+    FOR_EACH_ARGUMENT (each, command) {
         if (each->stages & stage)
             WORDS_ADD(line, each->object ? each->object : each->text, each->next);
     }

@@ -39,8 +39,7 @@ words front_end_line(const command *command, const language *language)
     words warnings = words_split(command_last(command, "-Werror -pedantic-errors") ? "" : old_c_warnings, " ");
     for (size_t i = 0; i < warnings.count && !language->is_cxx; i++)
         words_add(&line, cc_format("-Wno-error=%s", warnings.items[i]));
-    FOR_EACH_ARGUMENT(flag, command)
-    {
+    FOR_EACH_ARGUMENT (flag, command) {
         if (flag->stages & FRONT_END && suits_language(flag, language))
             WORDS_ADD(&line, flag->text, flag->next);
     }
@@ -119,8 +118,7 @@ static words back_end_flags(const command *command)
         words_add(&flags, "-function-sections");
     if (command_chooses(command, "-fdata-sections", "-fno-data-sections", false))
         words_add(&flags, "-data-sections");
-    FOR_EACH_ARGUMENT(flag, command)
-    {
+    FOR_EACH_ARGUMENT (flag, command) {
         if (strcmp(flag->name, "-Xllc") == 0)
             words_add(&flags, flag->value);
     }
@@ -157,8 +155,7 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
 static words user_assembler_flags(const command *command)
 {
     words flags = {0};
-    FOR_EACH_ARGUMENT(flag, command)
-    {
+    FOR_EACH_ARGUMENT (flag, command) {
         if (cc_matches(flag->name, "-Wa,*"))
             words_extend(&flags, words_split(flag->text + strlen("-Wa,"), ","));
         else if (strcmp(flag->name, "-Xassembler") == 0)

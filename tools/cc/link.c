@@ -14,8 +14,7 @@ static void add_inputs_and_flags(const command *command, words *line)
 {
     machine_describe(command, LINKER, line);
     /* These choose among a toolchain's libraries. */
-    FOR_EACH_ARGUMENT(flag, command)
-    {
+    FOR_EACH_ARGUMENT (flag, command) {
         if (cc_matches(flag->name, "-mfp32 -mfpxx -mfp64 -v"))
             words_add(line, flag->text);
     }
@@ -56,8 +55,7 @@ static words line_for_bare_lld(const command *command)
 {
     words line = {0};
     words_add(&line, toolchain_lld(command));
-    FOR_EACH_ARGUMENT(each, command)
-    {
+    FOR_EACH_ARGUMENT (each, command) {
         if (!*each->name && each->stages & LINKER)
             words_add(&line, each->object ? each->object : each->text);
         else if (cc_matches(each->name, "-Wl,*"))

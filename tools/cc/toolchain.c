@@ -13,8 +13,7 @@ enum { OLDEST_LLVM = 14, NEWEST_LLVM = 22 };
 static const char *find_program(const command *command, const char *name)
 {
     words places = {0};
-    FOR_EACH_ARGUMENT(flag, command)
-    {
+    FOR_EACH_ARGUMENT (flag, command) {
         if (strcmp(flag->name, "-B") == 0)
             words_add(&places, flag->value);
     }
@@ -129,8 +128,7 @@ static void add_headers_of_gcc(const command *command, const language *language,
     if (!question.count)
         return;
     machine_describe(command, LINKER, &question);
-    FOR_EACH_ARGUMENT(flag, command)
-    {
+    FOR_EACH_ARGUMENT (flag, command) {
         if (cc_matches(flag->name, "--sysroot -B -specs* --specs=* -nostdinc++"))
             WORDS_ADD(&question, flag->text, flag->next);
     }

@@ -1,7 +1,7 @@
 /* Sections of DWARF, which are built in memory and then pass through the stream. */
 #include "emit/dwarf/writer.h"
 
-uint32_t dwarf_new_label(dwarf_writer *writer)
+static uint32_t new_label(dwarf_writer *writer)
 {
     if (writer->join->stream.text) {
         buffer_text(&writer->join->name, ".Ldebug");
@@ -12,7 +12,7 @@ uint32_t dwarf_new_label(dwarf_writer *writer)
 
 dwarf_section dwarf_new_section(dwarf_writer *writer)
 {
-    return (dwarf_section){.bytes = {.arena = writer->arena}, .label = dwarf_new_label(writer)};
+    return (dwarf_section){.bytes = {.arena = writer->arena}, .label = new_label(writer)};
 }
 
 void dwarf_put_integer(const dwarf_writer *writer, dwarf_section *section, uint64_t value, unsigned size)
@@ -66,7 +66,7 @@ uint32_t dwarf_string(dwarf_writer *writer, const char *text, uint32_t length)
 {
     name_entry *entry = name_map_entry(&writer->name_numbers, writer->arena, text, length);
     if (entry->value == NONE) {
-        entry->value = dwarf_new_label(writer);
+        entry->value = new_label(writer);
         PUSH(writer->arena, writer->names, (dwarf_name){text, length, entry->value});
     }
     return entry->value;

@@ -126,7 +126,6 @@ typedef struct dwarf_writer {
 
 /* sections.c */
 dwarf_section dwarf_new_section(dwarf_writer *writer);
-uint32_t dwarf_new_label(dwarf_writer *writer);
 void dwarf_put_integer(const dwarf_writer *writer, dwarf_section *section, uint64_t value, unsigned size);
 void dwarf_put_hole(const dwarf_writer *writer, dwarf_section *section, stream_value value, unsigned size);
 /* Starts a table with its length, which dwarf_flush fills in, and the version. */

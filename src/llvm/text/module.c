@@ -5,7 +5,8 @@
 #include "base/buffer.h"
 #include "llvm/text/text.h"
 
-bool text_at_statement(const text_lexer *lexer)
+/* Whether the next statement of the module begins here.  Nothing marks the end of one. */
+static bool at_statement(const text_lexer *lexer)
 {
     static const char openings[][16] = {"define",          "declare", "attributes",   "module",
                                         "source_filename", "deplibs", "uselistorder", "uselistorder_bb"};
@@ -21,7 +22,7 @@ bool text_at_statement(const text_lexer *lexer)
 
 static void skip_statement(text_lexer *lexer)
 {
-    while (!text_at_statement(lexer))
+    while (!at_statement(lexer))
         text_skip(lexer);
 }
 
@@ -62,10 +63,9 @@ static void note_function(text_reader *text)
     bool has_body = text_at_word(lexer, "define");
     do
         text_skip(lexer);
-    while (lexer->token.kind != TOKEN_GLOBAL && !text_at_statement(lexer));
+    while (lexer->token.kind != TOKEN_GLOBAL && !at_statement(lexer));
     text_token name = text_expect(lexer, TOKEN_GLOBAL);
-    for (bool is_metadata = false;
-         !text_at_statement(lexer) && (!has_body || is_metadata || lexer->token.kind != '{');) {
+    for (bool is_metadata = false; !at_statement(lexer) && (!has_body || is_metadata || lexer->token.kind != '{');) {
         is_metadata = lexer->token.kind == '!';
         text_skip(lexer);
     }
@@ -82,7 +82,7 @@ static void note_data(text_reader *text, const text_token *name)
 {
     text_lexer *lexer = &text->lexer;
     text_global entry = {.global.facts.kind = IR_VARIABLE, .start = name->start};
-    for (; !text_at_statement(lexer); text_skip(lexer)) {
+    for (; !at_statement(lexer); text_skip(lexer)) {
         if (text_at_word(lexer, "alias") || text_at_word(lexer, "ifunc"))
             entry.global.facts.kind = text_at_word(lexer, "alias") ? IR_ALIAS : IR_INDIRECT_FUNCTION;
     }
@@ -181,7 +181,7 @@ static void survey(text_reader *text)
             text_expect_word(lexer, "asm");
             buffer_printf(&assembly, "%s\n",
                           llvm_c_string(lexer->site, text->arena, text_expect_string(lexer, text->arena)));
-        } else if (lexer->token.kind == TOKEN_WORD && text_at_statement(lexer)) {
+        } else if (lexer->token.kind == TOKEN_WORD && at_statement(lexer)) {
             text_advance(lexer);
             skip_statement(lexer);
         } else {

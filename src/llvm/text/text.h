@@ -195,7 +195,4 @@ void text_read_header(text_reader *text, text_global *entry);
 
 /* module.c */
 
-/* Whether the next statement of the module begins here.  Nothing marks the end of one. */
-bool text_at_statement(const text_lexer *lexer);
-
 #endif

@@ -48,11 +48,6 @@ void assembly_place_operands(legaliser *self, assembly *statement, const char *c
 const char *assembly_fill_text(legaliser *self, const assembly *statement);
 bool assembly_may_use_gp(const char *text);
 
-static inline bool is_in_registers(const assembly_operand *operand)
-{
-    return operand->home <= HOME_FLOAT;
-}
-
 static inline bool is_in_accumulator(const assembly_operand *operand)
 {
     return operand->home >= HOME_HI && operand->home <= HOME_HI_LO;
