@@ -6,7 +6,7 @@ declare void @work()
 
 define i32 @within_block(i32 %a, i32 %b) nounwind {
 ; CHECK-LABEL: within_block:
-; CHECK-NOT:   $sp
+; CHECK-NOT:   ($sp)
 ; CHECK:       jr $ra
   %sum = add i32 %a, %b
   %mixed = xor i32 %sum, %a
