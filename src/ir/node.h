@@ -104,6 +104,8 @@ typedef enum ir_contents { HOLDS_SCALARS, HOLDS_ARRAY, HOLDS_BUFFER, HOLDS_GUARD
 /* In the legalised form, the type of a whole MSA register.  A CONSTANT of it has the same bits in both halves. */
 enum { TYPE_VECTOR = TYPE_F64 | 2 << TYPE_LANES_SHIFT };
 
+typedef enum ir_accumulation { ACCUMULATES_SIGNED = 1, ACCUMULATES_NEGATED = 2, GIVES_HIGH_WORD = 4 } ir_accumulation;
+
 typedef enum ir_signs { NEGATES_ADDEND = 1, NEGATES_RESULT = 2 } ir_signs;
 
 /* A machine instruction that needs no selection; the fields are those of the machine form. */

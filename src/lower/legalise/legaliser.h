@@ -85,6 +85,7 @@ run run_filled(legaliser *self, type_id type, ir_op zero_or_undefined);
 run run_member(legaliser *self, run whole, uint64_t index); /* or lane */
 void run_place(legaliser *self, run whole, uint64_t index, run member);
 run run_copy(legaliser *self, run value);
+bool has_one_reader(legaliser *self, ir_value source);
 /* A run that an insertion may change, with the parts of `whole`, its first operand. */
 run run_to_change(legaliser *self, const ir_node *insertion, run whole);
 run run_select(legaliser *self, ir_value test, run if_true, run if_false);
@@ -100,6 +101,8 @@ run integer_with(legaliser *self, ir_op op, run left, int64_t right);
 ir_value integer_compare(legaliser *self, ir_condition condition, run left, run right);
 ir_value integer_compare_with(legaliser *self, ir_condition condition, run left, int64_t right);
 run wide_binary(legaliser *self, ir_op op, run left, run right);
+/* A sum or difference of two i64 by madd or msub; or no result. */
+run wide_accumulate(legaliser *self, const ir_node *node, run left, run right);
 ir_value wide_compare(legaliser *self, ir_condition condition, run left, run right);
 
 /* bits.c and saturate.c: the integer intrinsics.  `arguments` are scalars. */

@@ -79,7 +79,8 @@ static run arithmetic(legaliser *self, const ir_node *node, run left, run right)
         opt_fits_unsigned(self->builder, part(self, right, 0), 15))
         return run_of(self, left.type,
                       opt_without_wrap(self->builder, IR_ADD, part(self, left, 0), part(self, right, 0)));
-    return integer_binary(self, node->op, left, right);
+    run sum = node->type == TYPE_I64 && node->op <= IR_SUB ? wide_accumulate(self, node, left, right) : no_result();
+    return sum.type != TYPE_VOID ? sum : integer_binary(self, node->op, left, right);
 }
 
 static run scalar_operation(legaliser *self, const ir_node *node, type_id type, const run *operands)

@@ -102,6 +102,12 @@ static uint32_t *count_readers(const legaliser *self)
     return readers;
 }
 
+bool has_one_reader(legaliser *self, ir_value source)
+{
+    self->readers = self->readers ? self->readers : count_readers(self);
+    return self->readers[source] == 1;
+}
+
 /* A chain of insertions into a large value shares one run, since a copy for each would be quadratic. */
 run run_to_change(legaliser *self, const ir_node *insertion, run whole)
 {
@@ -110,8 +116,7 @@ run run_to_change(legaliser *self, const ir_node *insertion, run whole)
     if (before->op != insertion->op || before->block == NONE || count_parts(self, whole.type) < FEWEST_SHARED ||
         is_packed(self, whole.type))
         return run_copy(self, whole);
-    self->readers = self->readers ? self->readers : count_readers(self);
-    return self->readers[insertion->a] == 1 ? whole : run_copy(self, whole);
+    return has_one_reader(self, insertion->a) ? whole : run_copy(self, whole);
 }
 
 void run_visit_leaves(legaliser *self, run value, uint64_t offset, leaf_visitor *visit, void *data)

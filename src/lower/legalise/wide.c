@@ -89,6 +89,39 @@ static run multiply(legaliser *self, run left, run right)
     return result;
 }
 
+/* Whether the value is the whole product of two words, made in this block for one reader alone. */
+static bool is_fresh_product(legaliser *self, ir_value source, run value)
+{
+    const ir_node *low = opt_node(self->builder, part(self, value, 0));
+    const ir_node *high = opt_node(self->builder, part(self, value, 1));
+    return low->op == IR_MUL && high->op == IR_MULTIPLY_HIGH && low->block == self->builder->block &&
+           ((low->a == high->a && low->b == high->b) || (low->a == high->b && low->b == high->a)) &&
+           ir_node_at(self->source, source)->op == IR_MUL && has_one_reader(self, source);
+}
+
+run wide_accumulate(legaliser *self, const ir_node *node, run left, run right)
+{
+    opt_builder *builder = self->builder;
+    if (self->word != TYPE_I32 || !builder->optimises || !target_has(self->target, HAS_MADD))
+        return no_result();
+    /* Of two products, the earlier one is in HI and LO already. */
+    bool is_left = node->op == IR_ADD && is_fresh_product(self, node->a, left);
+    bool is_right = is_fresh_product(self, node->b, right) && !(is_left && part(self, left, 0) > part(self, right, 0));
+    run addend = is_right ? left : right;
+    /* A single word is as quickly added, and a chain of carries need not wait for the multiplier. */
+    if (!(is_left || is_right) || opt_node(builder, part(self, addend, 1))->op == IR_CONSTANT)
+        return no_result();
+    ir_node sum = *opt_node(builder, part(self, is_right ? right : left, 1));
+    sum.op = IR_ACCUMULATE;
+    sum.variant = (sum.variant ? ACCUMULATES_SIGNED : 0) | (node->op == IR_SUB ? ACCUMULATES_NEGATED : 0);
+    sum.c = opt_pure(builder, (ir_node){.op = IR_PAIR, .a = part(self, addend, 0), .b = part(self, addend, 1)});
+    run result = run_new(self, TYPE_I64);
+    set_part(self, result, 0, opt_pure(builder, sum));
+    sum.variant |= GIVES_HIGH_WORD;
+    set_part(self, result, 1, opt_pure(builder, sum));
+    return result;
+}
+
 typedef struct shifter {
     ir_op op;
     uint32_t count;

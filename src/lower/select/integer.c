@@ -134,6 +134,30 @@ static bool holds_product(const selector *self, const ir_node *node, product wan
     return is_same && (held.op == wanted.op || held.op == (wanted.op == OP_MULT ? OP_MULTU : OP_DMULTU));
 }
 
+static mach_register read_product(selector *self, mach_class class, bool is_high)
+{
+    return self->product.words[is_high] = define(self, class, (mach_insn){.op = is_high ? OP_MFHI : OP_MFLO});
+}
+
+/* A chain of sums stays in HI and LO, and the late passes remove the moves that nothing reads. */
+static mach_register accumulate(selector *self, const ir_node *node)
+{
+    static const uint16_t forms[] = {OP_MADDU, OP_MADD, OP_MSUBU, OP_MSUB};
+    product wanted = {forms[node->variant % GIVES_HIGH_WORD], operand(self, node->a), 0, node->c, {NONE, NONE}};
+    wanted.right = operand(self, node->b);
+    if (!holds_product(self, node, wanted) || self->product.addend != node->c) {
+        mach_register low = operand(self, node_at(self, node->c)->a);
+        mach_register high = operand(self, node_at(self, node->c)->b);
+        if (!self->product.op || self->product.words[0] != low || self->product.words[1] != high) {
+            put(self, (mach_insn){.op = OP_MTLO, .uses = {low}});
+            put(self, (mach_insn){.op = OP_MTHI, .uses = {high}});
+        }
+        put(self, (mach_insn){.op = (uint16_t)wanted.op, .uses = {wanted.left, wanted.right}});
+        self->product = wanted;
+    }
+    return read_product(self, CLASS_WORD, node->variant & GIVES_HIGH_WORD);
+}
+
 static mach_register multiply_or_divide(selector *self, const ir_node *node, mach_class class)
 {
     const product_form *form = product_form_of(node);
@@ -141,7 +165,7 @@ static mach_register multiply_or_divide(selector *self, const ir_node *node, mac
     bool needs_check = node->op >= IR_SDIV && node->op <= IR_UREM &&
                        self->target->division_check != DIVISION_UNCHECKED &&
                        !(is_constant(self, node->b, &divisor) && divisor);
-    product wanted = {form->classic[class], operand(self, node->a), 0};
+    product wanted = {form->classic[class], operand(self, node->a), 0, NONE, {NONE, NONE}};
     wanted.right = operand(self, node->b);
     mach_insn check = {.op = MACH_CHECK_DIVISOR, .uses = {wanted.right}};
     if (is_release6(self)) {
@@ -160,7 +184,7 @@ static mach_register multiply_or_divide(selector *self, const ir_node *node, mac
         if (needs_check)
             put(self, check);
     }
-    return define(self, class, (mach_insn){.op = form->is_high ? OP_MFHI : OP_MFLO});
+    return read_product(self, class, form->is_high);
 }
 
 static mach_register unary(selector *self, const ir_node *node, mach_class class)
@@ -204,7 +228,7 @@ mach_register select_arithmetic(selector *self, const ir_node *node)
         return select_r5900_product(self, node);
     if ((node->op >= IR_MUL && node->op <= IR_UREM) || node->op == IR_MULTIPLY_HIGH)
         return multiply_or_divide(self, node, class);
-    return unary(self, node, class);
+    return node->op == IR_ACCUMULATE ? accumulate(self, node) : unary(self, node, class);
 }
 
 static mach_register difference(selector *self, const ir_node *compare)

@@ -32,6 +32,8 @@ typedef struct loop_state {
 typedef struct product {
     unsigned op;
     mach_register left, right;
+    ir_value addend;        /* the PAIR, for madd and its kin */
+    mach_register words[2]; /* those that LO and HI have been read into, or NONE */
 } product;
 
 typedef struct selector {
