@@ -59,8 +59,10 @@ static abi_place next_o32_argument(abi_cursor *cursor, type_id scalar)
     abi_place place = {0};
     if (!takes_float || !is_private)
         place = next_slots(cursor, size_of(scalar), size_of(scalar));
+    /* With no doubles to make room for, GCC takes $f13 for the second. */
+    bool is_dense = cursor->target->float_abi == FLOAT_SINGLE && (cursor->options & ABI_AS_GCC) && !is_private;
     if (takes_float)
-        place.registers[0] = (uint8_t)(FLOAT_ARGUMENT + 2 * cursor->floats++);
+        place.registers[0] = (uint8_t)(FLOAT_ARGUMENT + (is_dense ? 1 : 2) * cursor->floats++);
     return place;
 }
 
@@ -104,16 +106,20 @@ abi_cursor abi_results(const target *target, uint32_t options)
 abi_place abi_next_result(abi_cursor *cursor, type_id scalar, bool is_member)
 {
     abi_place place = {0};
+    bool is_gcc_member = is_member && (cursor->options & ABI_AS_GCC) && !is_o32(cursor);
     if (abi_is_hard_float(cursor->target, scalar)) {
         place.registers[0] = (uint8_t)(FLOAT_RESULT + 2 * cursor->floats++);
     } else if (scalar == TYPE_F128 && !is_o32(cursor)) {
         unsigned first = is_hard_quad(cursor, scalar) ? FLOAT_RESULT : FIRST_RESULT;
         place.registers[0] = (uint8_t)first;
-        place.registers[1] = (uint8_t)(first + (is_member && first == FLOAT_RESULT ? 1 : 2));
+        place.registers[1] = (uint8_t)(first + (is_gcc_member || (is_member && first == FLOAT_RESULT) ? 1 : 2));
         place.count = 2;
         cursor->floats += FLOAT_RESULTS;
         cursor->slot += first == FIRST_RESULT ? 2 : 0;
     } else {
+        /* Soft FP members are two registers apart, as hard ones are. */
+        if (is_gcc_member && type_is_float(scalar) && !type_lanes(scalar) && cursor->slot == 1)
+            cursor->register_slots = ++cursor->slot + 1;
         place = abi_next_bytes(cursor, size_of(scalar), 1);
     }
     return place;

@@ -33,7 +33,7 @@ typedef struct abi_place {
 abi_cursor abi_arguments(const target *target, uint32_t options);
 abi_place abi_next_argument(abi_cursor *cursor, type_id scalar, bool is_named);
 abi_place abi_next_bytes(abi_cursor *cursor, uint32_t size, uint32_t alignment);
-/* Whether GCC packs a complex float that comes next into one slot. */
+/* Whether GCC passes a complex number that comes next as its bytes, which for floats take one slot. */
 bool abi_packs_complex(const abi_cursor *cursor, bool is_named);
 
 abi_cursor abi_results(const target *target, uint32_t options);

@@ -12,6 +12,7 @@ typedef enum passing_flag {
     PASS_BY_VALUE = 1 << 3,       /* the argument is the address of `size` bytes, which are what is passed */
     PASS_RESULT_ADDRESS = 1 << 4, /* sret */
     PASS_STATIC_CHAIN = 1 << 5,   /* nest */
+    PASS_DEFINED = 1 << 6,        /* noundef beside inreg, by which clang tells a complex number from a structure */
     PASS_ALIGNMENT_SHIFT = 8,     /* the logarithm of the alignment of bytes passed by value stands above the flags */
 } passing_flag;
 

@@ -40,7 +40,7 @@ static void absorb_arms(mach_function *function)
         if (!block->entry_count)
             continue;
         order->items[kept++] = *number;
-        if (late_ends_in_branch(block) && target_has(function->target, HAS_RELEASE6))
+        if (late_ends_in_branch(block) && target_has(function->target, HAS_COMPACT_BRANCHES))
             late_fuse_comparison(function, block);
         if (late_ends_in_branch(block) && isa_has(late_last(block)->op, ISA_DELAY_SLOT) &&
             function->target->encoding != ENCODING_MIPS16) {

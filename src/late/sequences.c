@@ -4,7 +4,7 @@
 
 static void put_transfer(late_writer *writer, mach_insn insn, const mach_insn *slot)
 {
-    if (!slot && target_has(writer->function->target, HAS_RELEASE6))
+    if (!slot && target_has(writer->function->target, HAS_COMPACT_BRANCHES))
         late_make_compact(&insn);
     late_put_insn(writer, &insn);
     if (slot)

@@ -252,7 +252,7 @@ static uint32_t fill_ending(mach_function *function, uint32_t number)
     mach_block *block = late_block(function, number);
     unsigned op = late_last(block)->op;
     offer best = offer_from_above(function, block, block->count - 1);
-    bool may_be_compact = target_has(function->target, HAS_RELEASE6) && late_branch_forms(op).compact;
+    bool may_be_compact = target_has(function->target, HAS_COMPACT_BRANCHES) && late_branch_forms(op).compact;
     if (op < OP_COUNT && !may_be_compact && best.worth < block->frequency + function->late->word_price) {
         consider(&best, offer_from_exit(function, block, FROM_TARGET, best.worth));
         if (block->exit_count == 2)

@@ -92,6 +92,8 @@ static void note_call(planner *self, const ir_function *function, const ir_node 
     const ir_node *callee = ir_node_at(function, call->a);
     bool must_be_last = ir_call_of(function, call)->attributes & IR_MUST_TAIL_CALL;
     self->plan->has_assembly |= callee->op == IR_ADDRESS && callee->a == self->plan->runtime[RUNTIME_MCOUNT];
+    if (callee->op == IR_ADDRESS && ir_symbol_at(self->module, callee->a)->intrinsic == INTRINSIC_CLEAR_CACHE)
+        self->plan->has_assembly |= target_has(self->plan->symbols[function->symbol].target, HAS_SYNCI);
     /* A forced tail call leaves no room for keeping $gp, on either side. */
     if (must_be_last) {
         self->plan->symbols[function->symbol].is_bound = false;

@@ -143,8 +143,10 @@ static uint32_t integer_capabilities(const resolver *self)
     capabilities |= choice(self, FEATURE_LLSC, has_linked_load) ? HAS_LINKED_LOAD : 0;
     capabilities |= release >= 1 ? HAS_CLZ : 0;
     capabilities |= release >= 2 ? HAS_RELEASE2 : 0;
+    capabilities |= release >= 2 && is_on(self, FEATURE_SYNCI) ? HAS_SYNCI : 0;
     if (self->target.encoding == ENCODING_STANDARD) {
         capabilities |= release == 6 ? HAS_SHIFT_ADD : 0;
+        capabilities |= release == 6 && !is_on(self, FEATURE_NO_COMPACT) ? HAS_COMPACT_BRANCHES : 0;
         capabilities |= cpu->family >= FAMILY_OCTEON && cpu->family <= FAMILY_OCTEON3 ? HAS_OCTEON : 0;
     }
     if (release == 6)

@@ -31,6 +31,8 @@ typedef enum capability {
     HAS_INTEGER_MOVE = 1 << 13,      /* at least movn and movz for general registers */
     HAS_MISALIGNED_ACCESS = 1 << 14, /* by the plain loads and stores */
     HAS_PARTIAL_ACCESS = 1 << 15,    /* lwl, lwr and their kin */
+    HAS_COMPACT_BRANCHES = 1 << 16,
+    HAS_SYNCI = 1 << 17, /* and the flag to clear caches with it */
 } capability;
 
 /* Processor faults that code must steer around. */

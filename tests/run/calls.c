@@ -79,6 +79,7 @@ typedef _Complex int complex_int;
     X(large, SAME_BYTES, {{1, 2, 3, [20] = 4}, 5})                                                                     \
     X(overlaid, SAME_A, {6.5})                                                                                         \
     X(complex_float, SAME, 1.0f + 2.0fi)                                                                               \
+    X(complex_double, SAME, 1.5 - 2.5i)                                                                                \
     X(complex_int, SAME, 3 - 4i)                                                                                       \
     WIDEST(X)
 

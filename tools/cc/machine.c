@@ -164,6 +164,9 @@ static void describe_to_front_end(const command *command, words *line)
     /* Unlike GCC, clang lets -mnan=2008 imply -mabs=2008. */
     if (self->cpu.release < 6 && (command_last(command, "-mnan=2008") || self->cpu.has_2008_nans))
         words_add(line, "-mabs=legacy");
+    /* For any system but Linux, clang would keep a frame pointer even when it optimises. */
+    if (command_chooses(command, "-O -O[1-9sgzf]*", "-O0", false) && !command_last(command, "-pg"))
+        words_add(line, "-fomit-frame-pointer");
     WORDS_ADD(line, self->abicalls ? NULL : "-mno-abicalls", self->pic ? "-fPIE" : "-fno-pic");
 }
 

@@ -15,6 +15,8 @@ static const struct {
     {"-mips3d", "-mno-mips3d", "", "__mips3d", "1"},
     {"-msynci", "-mno-synci", "", "__mips_synci", "1"},
     {"-mno-lxc1-sxc1", "-mlxc1-sxc1", "", "__mips_no_lxc1_sxc1", "1"},
+    {"-mloongson-mmi", "-mno-loongson-mmi", "loongson* gs464*", "__mips_loongson_mmi", "1"},
+    {"-mloongson-mmi", "-mno-loongson-mmi", "loongson* gs464*", "__mips_loongson_vector_rev", "1"},
     {"-mloongson-ext", "-mno-loongson-ext", "loongson3a gs*", "__mips_loongson_ext", "1"},
     {"-mloongson-ext2", "-mno-loongson-ext2", "gs?64e", "__mips_loongson_ext2", "1"},
     {"-mloongson-ext", "-mno-loongson-ext", "loongson3a gs*", "__mips_loongson_ext_rev", "1"},
@@ -56,7 +58,7 @@ static void define_architecture(const machine *machine, words *line)
     redefine(line, "__mips", cc_format("%u", cpu->level));
     redefine(line, "_MIPS_ISA", cc_format("_MIPS_ISA_MIPS%u", cpu->level));
     if (cpu->release)
-        redefine(line, "__mips_isa_rev", cc_format("%u", cpu->release));
+        redefine(line, "__mips_isa_rev", cc_format("%u", cc_matches(cpu->name, "octeon*") ? 2 : cpu->release));
     else
         words_add(line, "-U__mips_isa_rev");
     words_add(line, cc_format("-U%s", processor_macro("_MIPS_ARCH", cpu->architecture)));
@@ -65,12 +67,28 @@ static void define_architecture(const machine *machine, words *line)
         redefine(line, "__mips_no_madd4", "1");
 }
 
+/* GCC's builtins that clang lacks, and that are one instruction each. */
+static void define_builtins(const machine *machine, words *line)
+{
+    WORDS_ADD(line,
+              "-D__builtin_mips_get_fcsr()=(__extension__({ unsigned __fcsr; "
+              "__asm__ __volatile__(\"cfc1 %0, $31\" : \"=r\"(__fcsr)); __fcsr; }))",
+              "-D__builtin_mips_set_fcsr(value)=(__extension__({ "
+              "__asm__ __volatile__(\"ctc1 %0, $31\" : : \"r\"((unsigned)(value))); }))");
+    if (machine->cpu.level >= 3)
+        WORDS_ADD(line, "-D__GCC_HAVE_BUILTIN_MIPS_CACHE",
+                  "-D__builtin_mips_cache(operation, address)=(__extension__({ __asm__ __volatile__("
+                  "\"cache %0, 0(%1)\" : : \"i\"(operation), \"r\"(address) : \"memory\"); }))");
+}
+
 void macros_define(const command *command, const language *language, words *line)
 {
     const machine *machine = &command->machine;
     if (command_last(command, "-undef"))
         return;
     define_architecture(machine, line);
+    if (language->kind != MACRO_ASSEMBLY)
+        define_builtins(machine, line);
     define_processor("_MIPS_ARCH", machine->cpu.name, line);
     define_processor("_MIPS_TUNE", machine->tune.name, line);
     define_traditional(command, machine->abi == O32 ? "R3000" : "R4000", line);

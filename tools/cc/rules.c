@@ -40,7 +40,7 @@ static const struct {
 
     /* The machine's.  Those of the first rule are read by machine.c. */
     {NO_STAGE, "-march=* -mtune=* -mabi=* -mips[1-5] -mips32* -mips64* -EB -EL -meb -mel -mabicalls -mno-abicalls "
-               "-mgp32 -mgp64 -mlong32 -mlong64 -mfp32 -mfpxx -mfp64 -msynci -mno-synci -mdmx -mno-mdmx"},
+               "-mgp32 -mgp64 -mlong32 -mlong64 -mfp32 -mfpxx -mfp64 -mdmx -mno-mdmx"},
     {NO_STAGE | VALUE, "-G"},
     {COMPILER | ASSEMBLER | LINKER, "-msoft-float -mhard-float -msingle-float -mdouble-float -mnan=* -mips16 "
                                     "-mno-mips16 -mmicromips -mno-micromips"},
@@ -54,12 +54,14 @@ static const struct {
                "-mdivide-breaks -mlxc1-sxc1 -mno-lxc1-sxc1 -mfix4300 -mfix-r4000 -mno-fix-r4000 -mfix-r10000 "
                "-mno-fix-r10000 -mstrict-align -mno-strict-align -mips3d -mno-mips3d -ffixed-* "
                "-mfix-r4400 -mno-fix-r4400 -mlocal-sdata -mno-local-sdata -mextern-sdata -mno-extern-sdata "
-               "-minterlink-compressed -mno-interlink-compressed"},
+               "-minterlink-compressed -mno-interlink-compressed -msynci -mno-synci -mcompact-branches=never "
+               "-mcompact-branches=optimal"},
+    {BACK_END | ASSEMBLER, "-mloongson-mmi -mno-loongson-mmi -mloongson-ext* -mno-loongson-ext*"},
     {ASSEMBLER, "-mloongson-* -mno-loongson-*"},
     {NO_STAGE, "-mexplicit-relocs -mno-explicit-relocs -msplit-addresses -mno-split-addresses -mrelax-pic-calls "
                "-mno-relax-pic-calls -mmemcpy -mno-memcpy -mbranch-cost=* -mimadd -mno-imadd -mmad -mno-mad -mlra "
                "-mno-lra -mfused-madd -mfp-exceptions -mno-fp-exceptions -mframe-header-opt -mno-frame-header-opt "
-               "-mload-store-pairs -mno-load-store-pairs -mvr4130-align -mno-vr4130-align -mcompact-branches=* "
+               "-mload-store-pairs -mno-load-store-pairs -mvr4130-align -mno-vr4130-align -mcompact-branches=always "
                "-mcode-readable=pcrel -mno-embedded-data -mno-paired-single "
                "-mno-uninit-const-in-rodata -mcode-readable=yes -mno-flip-mips16 -mno-fix* "
                "-mr10k-cache-barrier=none -mno-mcount-ra-address"},

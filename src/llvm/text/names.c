@@ -27,7 +27,7 @@ static const char ignored_attributes[] =
     "inaccessiblemem_or_argmemonly inaccessiblememonly initializes inlinehint jumptable mustprogress noalias "
     "nocallback nocapture nocf_check nocreateundeforpoison nodivergencesource noduplicate noext nofpclass nofree "
     "noimplicitfloat noinline nomerge nonlazybind nonnull noprofile norecurse noredzone nosanitize_bounds "
-    "nosanitize_coverage nosync noundef null_pointer_is_valid optdebug optforfuzzing presplitcoroutine range returned "
+    "nosanitize_coverage nosync null_pointer_is_valid optdebug optforfuzzing presplitcoroutine range returned "
     "sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag "
     "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type "
     "skipprofile speculatable speculative_load_hardening vscale_range willreturn writable writeonly ";

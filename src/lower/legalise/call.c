@@ -49,6 +49,8 @@ static void list_arguments(legaliser *self, const call *call, carrier *carrier, 
         const run *argument = &call->arguments[i];
         carrier->flags = passing->flags;
         carrier->is_named = i < call->how->fixed_count || (call->options & ABI_PRIVATE);
+        if ((passing->flags & PASS_DEFINED) && i + 1 < call->count)
+            passing_watch_complex(carrier, (const type_id[]){argument[0].type, argument[1].type}, passing);
         if (passing->flags & PASS_BY_VALUE) {
             pass_bytes(self, carrier, *argument, *passing, copies);
         } else if (i + 1 < call->count &&

@@ -35,6 +35,8 @@ static uint32_t receive_parameter(legaliser *self, carrier *carrier, uint32_t in
     const ir_passing *passing = &self->source->parameters[index];
     const ir_node *nodes = ir_node_at(self->source, index);
     carrier->flags = passing->flags;
+    if ((passing->flags & PASS_DEFINED) && index + 1 < self->source->parameter_count)
+        passing_watch_complex(carrier, (const type_id[]){nodes[0].type, nodes[1].type}, passing);
     if (index + 1 < self->source->parameter_count &&
         passing_packs_pair(carrier, (const type_id[]){nodes[0].type, nodes[1].type}, passing)) {
         run pair = run_bitcast(self, pass_in(self, carrier, TYPE_I64), type_vector(TYPE_F32, 2));

@@ -59,8 +59,17 @@ bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_p
            abi_packs_complex(&carrier->cursor, carrier->is_named);
 }
 
-/* GCC returns a complex integer that fits one register as the bytes that it has in memory.  Returns the vector type
- * that has the same members and bytes, or else the type itself. */
+void passing_watch_complex(carrier *carrier, const type_id *types, const ir_passing *passings)
+{
+    if (!(passings[1].flags & PASS_IN_REGISTER) || types[0] != TYPE_F64 || types[1] != TYPE_F64 ||
+        carrier->cursor.slot < carrier->complex_end)
+        return;
+    carrier->complex_end = carrier->cursor.slot + 2;
+    carrier->is_named &= !abi_packs_complex(&carrier->cursor, true);
+}
+
+/* GCC returns a complex number that fits one general register as the bytes that it has in memory.  Returns the vector
+ * type that has the same members and bytes, or else the type itself. */
 static type_id as_returned(const legaliser *self, const carrier *carrier, type_id type)
 {
     if (!carrier->carries_results || !(carrier->cursor.options & ABI_AS_GCC) || (carrier->flags & PASS_IN_REGISTER) ||
@@ -71,7 +80,8 @@ static type_id as_returned(const legaliser *self, const carrier *carrier, type_i
         pair->size > target_word_size(self->target))
         return type;
     type_id half = pair->members[0];
-    return half == TYPE_I8 || half == TYPE_I16 || half == TYPE_I32 ? type_vector(half, 2) : type;
+    bool is_soft = half == TYPE_F32 && !is_hard_float(self, half);
+    return half == TYPE_I8 || half == TYPE_I16 || half == TYPE_I32 || is_soft ? type_vector(half, 2) : type;
 }
 
 /* Converts such a pair to its vector, or back. */

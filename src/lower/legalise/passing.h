@@ -22,7 +22,8 @@ typedef struct carrier {
     abi_cursor cursor;
     bool carries_results;
     bool is_named;
-    uint32_t flags; /* the current value's passing_flag set */
+    uint32_t flags;       /* the current value's passing_flag set */
+    uint32_t complex_end; /* the slot after the last complex double */
     register_set registers;
     VECTOR(parcel) parcels;
     const target *real_target; /* unless NULL, the shape is followed */
@@ -37,6 +38,9 @@ bool passing_needs_memory(legaliser *self, type_id result, uint32_t options, ir_
 float_shape passing_result_shape(legaliser *self, type_id result);
 /* Whether this value and the next are the halves of a complex float that travel as one i64. */
 bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_passing *passings);
+/* Likewise looks at two values, of which the first has PASS_DEFINED.  GCC passes a complex double that starts in the
+ * last register as if it had no name. */
+void passing_watch_complex(carrier *carrier, const type_id *types, const ir_passing *passings);
 
 void pass_out(legaliser *self, carrier *carrier, run value);
 void pass_word_out(legaliser *self, carrier *carrier, uint32_t slot, ir_value value);
