@@ -49,8 +49,8 @@ static void find_all_spans(const splitter *split)
     FOR_EACH_SEGMENT (segment, self, split->range) {
         for (uint32_t block = block_at(self, segment->start); block_start(self, block) < segment->end; block++) {
             span *part = add_span(split, segment, block, &next);
-            part->busy =
-                part->has_entry & part->has_exit ? self->block_busy[block] : busy_within(self, part->start, part->end);
+            bool is_whole = part->has_entry & part->has_exit;
+            part->busy = is_whole ? self->block_busy[block] : busy_within(self, part->start, part->end);
         }
     }
 }

@@ -56,7 +56,7 @@ static int differ(const void *first, const void *second, size_t size, size_t gap
     static int T##_fails(void)                                                                                         \
     {                                                                                                                  \
         T given[2], got[2];                                                                                            \
-        for (size_t i = 0; i < sizeof given; i++)                                                                      \
+        for (size_t i = 0; i < 2 * sizeof(T); i++)                                                                     \
             ((volatile char *)given)[i] = (char)(0x81 + i);                                                            \
         got[1] = OTHER(T##_swap)(given[0], given[1], got);                                                             \
         return differ(&got[0], &given[0], sizeof(T), gap, gap_end) |                                                   \
