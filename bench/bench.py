@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import chart
+import compressed
 import library
 import measure
 import report
@@ -85,6 +86,7 @@ def measure_all(program: Path, runs: int, picture: Path) -> dict[str, str]:
         "machine": report.machine(),
         "costs": "\n".join(report.cost_table(name, rows) for name, rows in costs.items()),
         "code": "\n".join(report.code_table(name, rows) for name, rows in code.items()),
+        "compressed": compressed.section(program.parent),
         "builds": whole_builds(program),
         "library": library.section(program.parent),
         "passes": f"```\n{measure.pass_times(hilo, SQLITE.module(O32, '-O2'))}```\n",
