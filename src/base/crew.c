@@ -97,6 +97,12 @@ uint32_t crew_size(const crew *crew)
     return crew->size;
 }
 
+void worker_reset(worker *worker)
+{
+    arena_reset(&worker->scratch);
+    arena_reset(&worker->brief);
+}
+
 static void announce_done(crew *crew, uint32_t task)
 {
     crew->done[task] = true;
@@ -112,9 +118,8 @@ static void take_tasks(void *data)
     member *self = data;
     crew *crew = self->worker.crew;
     while (crew->first_failed == NONE && (self->task = crew->next++) < crew->count) {
-        arena_reset(&self->worker.scratch);
-        arena_reset(&self->worker.brief);
         crew->task(&self->worker, self->task, crew->data);
+        worker_reset(&self->worker);
         announce_done(crew, self->task);
     }
 }

@@ -7,12 +7,15 @@
 typedef struct crew crew;
 
 typedef struct worker {
-    arena scratch; /* reset before each task */
+    arena scratch; /* reset after each task */
     arena brief;   /* likewise, and whenever the task is done with what it has put there */
     arena kept;    /* lives as long as the crew */
     uint32_t index;
     crew *crew;
 } worker;
+
+/* Empties `scratch` and `brief`. */
+void worker_reset(worker *worker);
 
 typedef void crew_task(worker *worker, uint32_t task, void *data);
 

@@ -44,13 +44,12 @@ static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch
         batch->nanoseconds[STAGE_ENCODE] += pass_clock() - start;
 }
 
-static void compile_batch(worker *worker, uint32_t task, void *data)
+/* Compiles functions from the position `first` on, and returns the position of the first that it left out. */
+static uint32_t compile_some(compile_job *job, worker *worker, uint32_t first, uint32_t end)
 {
-    compile_job *job = data;
-    uint32_t first = job->plan->batches.items[task];
     pass_batch batch = {
         .symbols = job->plan->order + first,
-        .count = job->plan->batches.items[task + 1] - first,
+        .count = end - first,
         .reports = job->reports ? job->reports + first : NULL,
         .nanoseconds = job->nanoseconds ? job->nanoseconds + (size_t)worker->index * STAGE_LIMIT : NULL,
     };
@@ -58,6 +57,16 @@ static void compile_batch(worker *worker, uint32_t task, void *data)
         batch.reports[i].arena = &worker->kept;
     passes_run(worker, job->plan, &job->options->passes, &batch);
     emit_batch(job, worker, &batch, job->codes + first);
+    worker_reset(worker);
+    return first + batch.count;
+}
+
+static void compile_batch(worker *worker, uint32_t task, void *data)
+{
+    compile_job *job = data;
+    const uint32_t *bounds = job->plan->batches.items + task;
+    for (uint32_t next = bounds[0]; next < bounds[1];)
+        next = compile_some(job, worker, next, bounds[1]);
 }
 
 static void compile_functions(compile_job *job, ir_module *module, hilo_output output)

@@ -18,6 +18,7 @@ typedef struct job {
     const char *name;
     lowering unit;
     regalloc_trace *trace;
+    buffer *report;
 } job;
 
 /* What a pass leaves behind, which decides how that is printed and checked. */
@@ -167,36 +168,36 @@ static bool is_reported(const job *job, const pass_settings *settings)
     return !settings->only_function || strcmp(settings->only_function, job->name) == 0;
 }
 
-static void inspect(job *job, uint32_t index, const pass_settings *settings, buffer *report)
+static void inspect(job *job, uint32_t index, const pass_settings *settings)
 {
     const pass *pass = &passes[index];
     if (is_reported(job, settings) && (settings->print_after & BIT(index)))
-        print_form(&job->unit, pass, report);
+        print_form(&job->unit, pass, job->report);
     if (is_reported(job, settings) && settings->draws_cfg && pass->run_late == late_schedule)
-        report_graph(report, &job->unit);
+        report_graph(job->report, &job->unit);
     const char *fault = settings->verifies ? find_fault(job, pass->form) : NULL;
     if (fault)
         LOWER_REFUSE(&job->unit, "internal error after the pass '%s': %s", pass->name, fault);
 }
 
-static void run_pass(uint32_t index, job *jobs, const pass_settings *settings, const pass_batch *batch)
+static void run_pass(job *job, uint32_t index, const pass_settings *settings, uint64_t *nanoseconds)
 {
-    for (uint32_t i = 0; i < batch->count; i++) {
-        jobs[i].worker->scratch.guard->function = jobs[i].name;
-        uint64_t started = settings->is_timed ? pass_clock() : 0;
-        if (passes[index].run)
-            passes[index].run(&jobs[i]);
-        else
-            passes[index].run_late(jobs[i].unit.machine);
-        if (settings->is_timed)
-            batch->nanoseconds[index] += pass_clock() - started;
-        if (batch->reports || settings->verifies)
-            inspect(&jobs[i], index, settings, batch->reports ? &batch->reports[i] : NULL);
-    }
+    job->worker->scratch.guard->function = job->name;
+    uint64_t started = settings->is_timed ? pass_clock() : 0;
+    if (passes[index].run)
+        passes[index].run(job);
+    else
+        passes[index].run_late(job->unit.machine);
+    if (settings->is_timed)
+        nanoseconds[index] += pass_clock() - started;
+    if (job->report || settings->verifies)
+        inspect(job, index, settings);
 }
 
 void passes_run(worker *worker, module_plan *plan, const pass_settings *settings, pass_batch *batch)
 {
+    /* A short function with wide values is huge once it is legal, so only then is it known whether another fits. */
+    enum { PASSES_UNTIL_LEGAL = 2, MOST_BYTES = 4 << 20 };
     regalloc_trace trace;
     job *jobs = NEW_UNSET(&worker->scratch, job, batch->count);
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -205,9 +206,16 @@ void passes_run(worker *worker, module_plan *plan, const pass_settings *settings
         jobs[i].symbol = batch->symbols[i];
         jobs[i].name = ir_symbol_at(plan->module, batch->symbols[i])->name;
         jobs[i].trace = settings->verifies ? &trace : NULL;
+        jobs[i].report = batch->reports ? &batch->reports[i] : NULL;
+        for (uint32_t index = 0; index < PASSES_UNTIL_LEGAL; index++)
+            run_pass(&jobs[i], index, settings, batch->nanoseconds);
+        if (worker->scratch.total + worker->brief.total > MOST_BYTES)
+            batch->count = i + 1;
     }
-    for (uint32_t index = 0; index < COUNT_OF(passes); index++)
-        run_pass(index, jobs, settings, batch);
+    for (uint32_t index = PASSES_UNTIL_LEGAL; index < COUNT_OF(passes); index++) {
+        for (uint32_t i = 0; i < batch->count; i++)
+            run_pass(&jobs[i], index, settings, batch->nanoseconds);
+    }
     for (uint32_t i = 0; i < batch->count; i++) {
         const mach_function *result = batch->results[i] = jobs[i].unit.machine;
         plan->symbols[result->symbol].needs_gp = result->code.needs_gp;

@@ -30,6 +30,7 @@ const char *pass_name(uint32_t pass);
 /* The processor time of this thread. */
 uint64_t pass_clock(void);
 
+/* May lower the count of the batch, though not to 0, to save memory.  The rest is left untouched. */
 void passes_run(worker *worker, module_plan *plan, const pass_settings *settings, pass_batch *batch);
 
 #endif

@@ -110,6 +110,7 @@ typedef struct allocator {
     VECTOR(stay) stays;
     VECTOR(span) spans;     /* scratch for splitting */
     region_map *region_map; /* likewise; NULL until it is needed */
+    uint64_t spans_seen;
     VECTOR(move) moves;
     uint32_t *moves_at;   /* by position: a list to be made before the reading or after the writing; NULL if none */
     uint32_t *edge_moves; /* by edge: a list to be made all at once */

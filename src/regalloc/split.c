@@ -8,7 +8,11 @@
 
 #include "base/sort.h"
 
-enum { BANK_SIZE = 32 };
+enum {
+    BANK_SIZE = 32,
+    /* Far above what real code takes.  Past it no more regions are sought, which would take quadratic time. */
+    SPANS_PER_INDEX = 200,
+};
 
 static splitter find_operands(allocator *self, uint32_t index)
 {
@@ -161,13 +165,17 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
 
 bool split_range(allocator *self, uint32_t index, float alternative)
 {
+    bool has_time = self->spans_seen < (uint64_t)SPANS_PER_INDEX * self->index_count;
+    if (!has_time && alternative > 0)
+        return false;
     splitter split = find_operands(self, index);
-    register_set candidates = region_candidates(&split);
+    register_set candidates = has_time ? region_candidates(&split) : 0;
     self->spans.count = 0;
     if (candidates || alternative > 0)
         find_all_spans(&split);
     else
         find_spans_with_operands(&split);
+    self->spans_seen += self->spans.count;
     register_set cheap = bank_of(self, split.range) & ~self->costly;
     /* Each conflict takes a store and a reload. */
     if (alternative > 0 && 2 * least_conflict(self, &cheap) > alternative)

@@ -68,7 +68,7 @@ static size_t check_inputs(const command *command, bool links)
         if (access(input->text, R_OK) != 0)
             cc_fail("cannot read %s: %s", input->text, strerror(errno));
         if (output && tool_same_file(input->text, output))
-            cc_fail("the input %s is also the output", input->text);
+            cc_fail("%s is both an input and the output", input->text);
         if (!links && !input->language)
             fprintf(stderr, "hilo: warning: %s is not used, as nothing is linked\n", input->text);
     }

@@ -134,7 +134,7 @@ static const char *read_setting(text_reader *text)
     return llvm_c_string(text->lexer.site, text->arena, text_expect_string(&text->lexer, text->arena));
 }
 
-/* IR has no directives, and a semicolon there starts a comment rather than ending a statement. */
+/* IR has no directives, its functions' names start with @, and its semicolons start comments. */
 static bool looks_like_c(const char *at)
 {
     static const char openings[][10] = {"#include", "#define", "#if", "#pragma", "//", "# 0 \"", "# 1 \""};
@@ -144,7 +144,9 @@ static bool looks_like_c(const char *at)
     }
     const char *semicolon = strchr(at, ';');
     bool opens_with_word = *at == '_' || ((*at | ' ') >= 'a' && (*at | ' ') <= 'z');
-    return opens_with_word && semicolon && !strchr(" \t\r\n", semicolon[-1]);
+    bool has_statement = semicolon && !strchr(" \t\r\n", semicolon[-1]);
+    bool has_plain_function = strchr(at, '(') && strchr(at, '{') && !strchr(at, '@');
+    return opens_with_word && (has_statement || has_plain_function);
 }
 
 /* Other languages are easy to pass by mistake. */

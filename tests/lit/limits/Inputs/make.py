@@ -23,6 +23,18 @@ def wide_structure():
     return f"%s = type {{{each('i32', separator=',')}}}\n" + function(body)
 
 
+def nested_loops():
+    heads = each("br label %h{i}\nh{i}: %v{i} = load volatile i32, ptr %p")
+    tail = "store volatile i32 %v{i}, ptr %p\n%c{i} = load volatile i1, ptr %p\n"
+    tail += "br i1 %c{i}, label %h{i}, label %e{i}\ne{i}:"
+    return function(heads + "\n" + "\n".join(tail.format(i=i) for i in reversed(range(size))))
+
+
+def wide_functions():
+    body = "%a = load <300 x i1024>, ptr %p\n%b = add <300 x i1024> %a, %a\nstore <300 x i1024> %b, ptr %p"
+    return "".join(function(body, f"f{i}") for i in range(size))
+
+
 IR = {
     "width": lambda: arithmetic("add", f"i{size}"),
     "product": lambda: arithmetic("mul", f"i{size}"),
@@ -40,6 +52,8 @@ IR = {
     "data": lambda: each("@g{i} = global {{[200000000 x i8], i8}} {{[200000000 x i8] zeroinitializer, i8 1}}"),
     "padding": lambda: each("@g{i} = global i8 1, align 1073741824"),
     "reserved": lambda: each("@g{i} = global [2000000000 x i8] zeroinitializer"),
+    "loops": nested_loops,
+    "functions": wide_functions,
     "structure": wide_structure,
     "labels": lambda: each(
         "define ptr @f{i}() {{\nbr label %l\nl: ret ptr blockaddress(@f{i}, %l)\n}}",
