@@ -79,10 +79,11 @@ fuzz: all
 	@PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
 	    fuzz/run.py $(BUILD)/fuzz --seconds $(FUZZ_SECONDS) $(FUZZERS)
 
+# The counters are global variables, which the test of the installed library forbids.
 coverage:
 	@$(INSTALL) coverage
 	@rm -rf $(BUILD)/coverage
-	@$(MAKE) test BUILD=$(BUILD)/coverage \
+	@$(MAKE) test BUILD=$(BUILD)/coverage LIT_FLAGS="$(LIT_FLAGS) --filter-out api/install" \
 	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-Og --coverage -fprofile-update=atomic'"
 	@gcovr --filter src/ --output $(BUILD)/coverage/lines.txt --print-summary --fail-under-line 90 $(BUILD)/coverage
 

@@ -28,7 +28,7 @@
 ; RUN: not hilo llc absent.ll -o out 2>> errors
 ; RUN: not hilo llc %s -o absent/out 2>> errors
 ; RUN: not hilo llc %s -o /dev/full 2>> errors
-; RUN: not sh -c 'ulimit -f 0; exec hilo llc %s -o out' 2>&1 | cat >> errors
+; RUN: not sh -c 'ulimit -f 0; exec hilo llc %s -o out' 2>&1 | grep ^hilo: >> errors
 ; RUN: not hilo llc in.ll -o ./in.ll 2>> errors && cmp in.ll %s
 ; RUN: FileCheck %s --check-prefix=BAD < errors
 ; BAD:      hilo: error: unknown flag '-frobnicate'

@@ -1,0 +1,15 @@
+# Attributes are sorted by tag, and the last value of each counts.
+#
+# RUN: %same -mips32r2 -mfp64 -mmsa
+# RUN: hilo as -mips32r2 -mfp64 -mmsa %s -o %t.o && mipsel-linux-gnu-readelf -A %t.o | FileCheck %s
+# CHECK:      Tag_GNU_MIPS_ABI_FP: Hard float (32-bit CPU, 64-bit FPU)
+# CHECK-NEXT: Tag_GNU_MIPS_ABI_MSA: 128-bit MSA
+# CHECK-NEXT: Tag_unknown_100: 2
+# CHECK-NEXT: Tag_unknown_101: "text"
+
+        .gnu_attribute 101, "text"
+        .gnu_attribute Tag_GNU_MIPS_ABI_MSA, 0
+        .gnu_attribute Tag_GNU_MIPS_ABI_MSA, 1
+        .gnu_attribute Tag_GNU_MIPS_ABI_FP, 6
+        .gnu_attribute 100, 2
+        nop
