@@ -4,8 +4,8 @@
 # RUN: hilo as -mips32r2 -mfp64 -mmsa %s -o %t.o && mipsel-linux-gnu-readelf -A %t.o | FileCheck %s
 # CHECK:      Tag_GNU_MIPS_ABI_FP: Hard float (32-bit CPU, 64-bit FPU)
 # CHECK-NEXT: Tag_GNU_MIPS_ABI_MSA: 128-bit MSA
-# CHECK-NEXT: Tag_unknown_100: 2
-# CHECK-NEXT: Tag_unknown_101: "text"
+# CHECK-NEXT: 2 (0x2)
+# CHECK-NEXT: "text"
 
         .gnu_attribute 101, "text"
         .gnu_attribute Tag_GNU_MIPS_ABI_MSA, 0
