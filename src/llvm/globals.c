@@ -59,6 +59,15 @@ static uint32_t unstated_alignment(const type_table *types, type_id type, const 
     return MAX(type_alignment(types, type), symbol->is_defined && !symbol->section ? preferred : 1);
 }
 
+/* GCC starts each array and structure on a word.  Programs that cast a buffer, or point into a packed structure, count
+ * on it. */
+static bool starts_on_word(type_id type, const ir_symbol *symbol)
+{
+    bool is_final = symbol->is_defined && (symbol->linkage == LINKAGE_EXTERNAL || symbol->linkage == LINKAGE_INTERNAL);
+    bool is_literal = symbol->is_constant && symbol->is_unnamed_address;
+    return is_final && !is_literal && type_is_aggregate(type) && !symbol->section;
+}
+
 static void describe_data(llvm_reader *reader, const llvm_global *global, ir_symbol *symbol)
 {
     const type_table *types = &reader->module->types;
@@ -71,6 +80,8 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
         llvm_fail(&reader->site, "it is larger than the address space");
     if (is_variable && !symbol->alignment)
         symbol->alignment = is_sized ? unstated_alignment(types, global->type, symbol) : 1;
+    if (is_variable && starts_on_word(global->type, symbol))
+        symbol->alignment = MAX(symbol->alignment, reader->module->pointer_size);
 }
 
 static ir_symbol describe(llvm_reader *reader, llvm_global *global, const char *name)

@@ -1,0 +1,32 @@
+// Arrays and structures start on a word, as with GCC, unless they have a section of their own.
+//
+// RUN: %execute %s
+#include <assert.h>
+#include <stdint.h>
+
+struct __attribute__((packed)) record {
+    int number;
+    char tag;
+};
+
+char first[1] = {1};
+char buffer[5] = {2};
+struct record record = {3, 4};
+static char zeros[3];
+static struct record blank;
+__attribute__((section("table"))) char entry[3] = {5};
+__attribute__((section("table"))) char next_entry[3] = {6};
+
+static uintptr_t address_of(void *volatile object)
+{
+    return (uintptr_t)object;
+}
+
+int main(void)
+{
+    void *objects[] = {first, buffer, &record, zeros, &blank};
+    for (unsigned i = 0; i < sizeof objects / sizeof *objects; i++)
+        assert(address_of(objects[i]) % sizeof(void *) == 0);
+    assert(address_of(next_entry) - address_of(entry) == sizeof entry);
+    return 0;
+}
