@@ -58,6 +58,7 @@ static hilo_module *create_module(hilo_context *context, const hilo_options *opt
                              .assembly = "",
                              .target_abi = "",
                              .pointer_size = target_pointer_size(&target),
+                             .word_size = target_word_size(&target),
                              .big_endian = target.big_endian,
                              .types.integer_alignments = {1, 2, 4, 8, 16}};
     builder_add_basic_types(module);

@@ -28,7 +28,9 @@ static target_request module_request(const ir_module *module, const target_reque
 void driver_choose_layout(ir_module *module, const target_request *flags)
 {
     target_request request = module_request(module, flags);
-    module->pointer_size = target_requested_abi(&request, flags) == ABI_N64 ? 8 : 4;
+    target layout = {.abi = target_requested_abi(&request, flags)};
+    module->pointer_size = target_pointer_size(&layout);
+    module->word_size = target_word_size(&layout);
     module->big_endian = (flags->triple.cpu ? flags->triple : request.triple).big_endian;
 }
 

@@ -108,7 +108,7 @@ typedef struct ir_module {
     const char *target_abi;                                    /* the module flag, or "" */
     VECTOR(const char *) producers;                            /* llvm.ident */
     uint32_t pic_level, pie_level;
-    uint32_t pointer_size;
+    uint32_t pointer_size, word_size;
     bool big_endian;
 
     type_table types;

@@ -81,7 +81,7 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
     if (is_variable && !symbol->alignment)
         symbol->alignment = is_sized ? unstated_alignment(types, global->type, symbol) : 1;
     if (is_variable && starts_on_word(global->type, symbol))
-        symbol->alignment = MAX(symbol->alignment, reader->module->pointer_size);
+        symbol->alignment = MAX(symbol->alignment, reader->module->word_size);
 }
 
 static ir_symbol describe(llvm_reader *reader, llvm_global *global, const char *name)

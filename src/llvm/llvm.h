@@ -5,7 +5,7 @@
 #include "base/crew.h"
 #include "ir/module.h"
 
-/* Sets the module's `pointer_size` and `big_endian`, or fails.  It is called once, before any type is laid out, when
+/* Sets the module's sizes and `big_endian`, or fails.  It is called once, before any type is laid out, when
  * the module has its triple, data layout and `target_abi`, each of which may be absent, and no symbol yet. */
 typedef void llvm_target_chooser(ir_module *module, void *data);
 

@@ -2,6 +2,7 @@
 //
 // RUN: %execute %s
 #include <assert.h>
+#include <sgidefs.h>
 #include <stdint.h>
 
 struct __attribute__((packed)) record {
@@ -26,7 +27,7 @@ int main(void)
 {
     void *objects[] = {first, buffer, &record, zeros, &blank};
     for (unsigned i = 0; i < sizeof objects / sizeof *objects; i++)
-        assert(address_of(objects[i]) % sizeof(void *) == 0);
+        assert(address_of(objects[i]) % (_MIPS_SIM == _ABIO32 ? 4 : 8) == 0);
     assert(address_of(next_entry) - address_of(entry) == sizeof entry);
     return 0;
 }

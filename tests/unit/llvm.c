@@ -15,7 +15,7 @@ typedef struct reading {
 static void choose_target(ir_module *module, void *data)
 {
     (void)data;
-    module->pointer_size = 4;
+    module->pointer_size = module->word_size = 4;
     module->big_endian = true;
 }
 
