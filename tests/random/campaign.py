@@ -20,7 +20,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from kinds import KINDS, Judge, Kind
+from kinds import KINDS, Kind
 from machine import Failure, Machine
 from shrink import shrink
 
@@ -48,13 +48,19 @@ def prepare(seed: int, options: argparse.Namespace, folder: Path) -> tuple[Path,
     return module, expected.read_text()
 
 
-def is_undefined(module: Path, judge: Judge, machine: Machine, folder: Path) -> bool:
-    """Whether LLVM's code crashes or hangs too, as when Csmith reads a packed field through a plain pointer."""
-    try:
-        for level in ("-O0", "-O2"):
-            judge(module, level, machine, folder)
-    except Failure as failure:
-        return str(failure).startswith("qemu")
+def is_undefined(seed: int, module: Path, kind: Kind, machine: Machine, folder: Path) -> bool:
+    """Whether a peer's code crashes or hangs too, as when Csmith reads a packed field through a plain pointer.
+
+    LLVM may survive that by the luck of where it puts the variable; GCC aligns it as hilo does.
+    """
+    peers = [partial(kind.judge, module, level) for level in ("-O0", "-O2") if kind.judge]
+    peers += [partial(kind.second_opinion, seed)] if kind.second_opinion else []
+    for peer in peers:
+        try:
+            peer(machine, folder)
+        except Failure as failure:
+            if str(failure).startswith("qemu"):
+                return True
     return False
 
 
@@ -75,7 +81,7 @@ def check(seed: int, module: Path, expected: str, kind: Kind, machine: Machine, 
             return "compiled, but o32's libgcc lacks fp128"
         if "MIPS16 code with hard float cannot pass a result" in str(failure):
             return "refused"
-        if str(failure).startswith("qemu") and is_undefined(module, kind.judge, machine, folder):
+        if str(failure).startswith("qemu") and is_undefined(seed, module, kind, machine, folder):
             return NO_REFERENCE
         raise
     if found == expected:
