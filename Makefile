@@ -49,7 +49,7 @@ test:
 
 test-long:
 	@$(INSTALL) sources long
-	@$(MAKE) test TESTS=$(if $(filter tests,$(TESTS)),tests/long,$(TESTS)) LIT_FLAGS="$(LIT_FLAGS) -Dlong=1"
+	@$(MAKE) test TESTS="$(if $(filter tests,$(TESTS)),tests/long,$(TESTS))" LIT_FLAGS="$(LIT_FLAGS) -Dlong=1"
 
 campaign: all
 	@$(INSTALL) compile test
