@@ -89,7 +89,7 @@ def measure_all(program: Path, runs: int, picture: Path) -> dict[str, str]:
         "compressed": compressed.section(program.parent),
         "builds": whole_builds(program),
         "library": library.section(program.parent),
-        "passes": f"```\n{measure.pass_times(hilo, SQLITE.module(O32, '-O2'))}```\n",
+        "passes": f"```\n{measure.pass_times(hilo, SQLITE.module(O32, '-O2'), HILO_RUNS_FOR_EACH)}```\n",
         "headline": report.headline(code, costs),
     }
 

@@ -106,6 +106,8 @@ def gcc_seconds(program: Program, target: Target) -> float:
     return float(cached(path, lambda new: new.write_text(str(build_seconds(target.gcc, program)))).read_text())
 
 
-def pass_times(back_end: Command, module: Path) -> str:
+def pass_times(back_end: Command, module: Path, runs: int) -> str:
+    """The table of the quickest run, since a disturbance falls on some passes only."""
     command = [*back_end, "-j1", "-time-passes", *back_end_job("-O2", module, Path("/dev/null"))]
-    return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    tables = [subprocess.check_output(command, text=True, stderr=subprocess.STDOUT) for _ in range(runs)]
+    return min(tables, key=lambda table: float(table.splitlines()[-1].split()[0]))
