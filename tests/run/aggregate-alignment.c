@@ -1,9 +1,7 @@
 // Arrays and structures start on a word, as with GCC, unless they have a section of their own.
 //
 // RUN: %execute %s
-#include <assert.h>
-#include <sgidefs.h>
-#include <stdint.h>
+#include "Inputs/check.h"
 
 struct __attribute__((packed)) record {
     int number;
@@ -18,16 +16,11 @@ static struct record blank;
 __attribute__((section("table"))) char entry[3] = {5};
 __attribute__((section("table"))) char next_entry[3] = {6};
 
-static uintptr_t address_of(void *volatile object)
-{
-    return (uintptr_t)object;
-}
-
 int main(void)
 {
     void *objects[] = {first, buffer, &record, zeros, &blank};
-    for (unsigned i = 0; i < sizeof objects / sizeof *objects; i++)
-        assert(address_of(objects[i]) % (_MIPS_SIM == _ABIO32 ? 4 : 8) == 0);
-    assert(address_of(next_entry) - address_of(entry) == sizeof entry);
-    return 0;
+    for (unsigned i = 0; i < COUNT_OF(objects); i++)
+        CHECK(OPAQUE((uintptr_t)objects[i]) % (_MIPS_SIM == _ABIO32 ? 4 : 8) == 0);
+    CHECK(OPAQUE((uintptr_t)next_entry) - OPAQUE((uintptr_t)entry) == sizeof entry);
+    return failures != 0;
 }
