@@ -6,6 +6,10 @@
 # CHECK-NEXT: Tag_GNU_MIPS_ABI_MSA: 128-bit MSA
 # CHECK-NEXT: 2 (0x2)
 # CHECK-NEXT: "text"
+#
+# readelf does not print the numbers of unknown tags.
+# RUN: llvm-objcopy --dump-section .gnu.attributes=%t.bin %t.o %t.copy.o && od -An -v -tx1 -w64 %t.bin | FileCheck %s --check-prefix=BYTES
+# BYTES: 04 06 08 01 64 02 65 74 65 78 74 00
 
         .gnu_attribute 101, "text"
         .gnu_attribute Tag_GNU_MIPS_ABI_MSA, 0
