@@ -1,4 +1,4 @@
-"""lit's configuration for all of tests/.  docs/testing.md describes the substitutions and features."""
+"""lit's configuration for all of tests/.  docs/internals/testing.md describes the substitutions and features."""
 
 import os
 import shlex

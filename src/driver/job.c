@@ -31,14 +31,14 @@ void job_end_stage(compile_job *job, uint32_t stage)
     start_stage(job);
 }
 
-static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch, const emit_code **codes)
+static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch)
 {
     uint64_t start = batch->nanoseconds ? pass_clock() : 0;
     emit_layouts **layouts = &job->layouts[worker->index];
     *layouts = *layouts ? *layouts : emit_new_layouts(&worker->kept);
     for (uint32_t i = 0; i < batch->count; i++) {
         worker->scratch.guard->function = ir_symbol_at(job->plan->module, batch->symbols[i])->name;
-        codes[i] = emit_function(&worker->kept, *layouts, job->plan, batch->results[i], job->form);
+        job->codes[batch->symbols[i]] = emit_function(&worker->kept, *layouts, job->plan, batch->results[i], job->form);
     }
     if (batch->nanoseconds)
         batch->nanoseconds[STAGE_ENCODE] += pass_clock() - start;
@@ -48,15 +48,18 @@ static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch
 static uint32_t compile_some(compile_job *job, worker *worker, uint32_t first, uint32_t end)
 {
     pass_batch batch = {
-        .symbols = job->plan->order + first,
+        .plan = job->plan,
+        .schedule = &job->schedule,
+        .summaries = job->summaries,
+        .symbols = job->schedule.order + first,
         .count = end - first,
-        .reports = job->reports ? job->reports + first : NULL,
+        .reports = job->reports,
         .nanoseconds = job->nanoseconds ? job->nanoseconds + (size_t)worker->index * STAGE_LIMIT : NULL,
     };
     for (uint32_t i = 0; batch.reports && i < batch.count; i++)
-        batch.reports[i].arena = &worker->kept;
-    passes_run(worker, job->plan, &job->options->passes, &batch);
-    emit_batch(job, worker, &batch, job->codes + first);
+        batch.reports[batch.symbols[i]].arena = &worker->kept;
+    passes_run(worker, &job->options->passes, &batch);
+    emit_batch(job, worker, &batch);
     worker_reset(worker);
     return first + batch.count;
 }
@@ -64,7 +67,7 @@ static uint32_t compile_some(compile_job *job, worker *worker, uint32_t first, u
 static void compile_batch(worker *worker, uint32_t task, void *data)
 {
     compile_job *job = data;
-    const uint32_t *bounds = job->plan->batches.items + task;
+    const uint32_t *bounds = job->schedule.batches.items + task;
     for (uint32_t next = bounds[0]; next < bounds[1];)
         next = compile_some(job, worker, next, bounds[1]);
 }
@@ -74,13 +77,15 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     const hilo_options *options = job->options;
     module_targets targets = driver_choose_targets(module, &options->target);
     job->plan = plan_module(module, targets.whole, targets.functions, options->plan);
+    job->schedule = schedule_module(&job->arena, job->plan);
+    job->summaries = NEW_UNSET(&job->arena, callee_summary, module->symbols.count);
     job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : job->plan->has_assembly ? EMIT_OWN_TEXT : EMIT_OBJECT;
-    job->codes = NEW_UNSET(&job->arena, const emit_code *, job->plan->function_count);
+    job->codes = NEW_UNSET(&job->arena, const emit_code *, module->symbols.count);
     job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, crew_size(job->crew));
     if (options->passes.print_after || options->passes.draws_cfg)
-        job->reports = NEW_ARRAY(&job->arena, buffer, job->plan->function_count);
+        job->reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
     job_end_stage(job, STAGE_PLAN);
-    crew_run(job->crew, job->plan->batches.count - 1, compile_batch, job);
+    crew_run(job->crew, job->schedule.batches.count - 1, compile_batch, job);
     start_stage(job);
 }
 
@@ -160,11 +165,8 @@ static void report_times(const compile_job *job, buffer *out)
 static void make_report(const compile_job *job)
 {
     buffer out = {.arena = &job->context->arena};
-    for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++) {
-        uint32_t position = job->plan->symbols[symbol].position;
-        if (position != NONE)
-            buffer_append(&out, job->reports[position].data, job->reports[position].size);
-    }
+    for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++)
+        buffer_append(&out, job->reports[symbol].data, job->reports[symbol].size);
     buffer_append(&out, job->assembler_report.messages.data, job->assembler_report.messages.size);
     if (job->nanoseconds)
         report_times(job, &out);

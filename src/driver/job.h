@@ -16,10 +16,12 @@ typedef struct compile_job {
     crew *crew;
 
     module_plan *plan;
+    module_schedule schedule;
+    callee_summary *summaries; /* by symbol */
     emit_form form;
-    const emit_code **codes; /* by position in the plan */
+    const emit_code **codes; /* by symbol */
     emit_layouts **layouts;  /* by worker */
-    buffer *reports;         /* by position in the plan, if anything is printed */
+    buffer *reports;         /* by symbol, if anything is printed */
     uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;
     asm_report assembler_report;

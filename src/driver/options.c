@@ -157,14 +157,14 @@ static void set_print_after(const setting *self)
     const char *name = self->value;
     do {
         size_t length = strcspn(name, ",");
-        self->options->passes.print_after |= (uint32_t)BIT(pass_named(self, name, length));
+        self->options->passes.print_after |= BIT(pass_named(self, name, length));
         name += length;
     } while (*name++);
 }
 
 static void set_print_after_all(const setting *self)
 {
-    self->options->passes.print_after = truth(self) ? (uint32_t)low_mask(pass_count()) : 0;
+    self->options->passes.print_after = truth(self) ? low_mask(pass_count()) : 0;
 }
 
 static void set_filter(const setting *self)

@@ -1,3 +1,4 @@
+/* Runs the rows of passes.def, and times, prints and verifies each. */
 #include "driver/passes.h"
 
 #include <time.h>
@@ -6,15 +7,12 @@
 #include "driver/report.h"
 #include "ir/verify.h"
 #include "late/late.h"
-#include "lower/lower.h"
+#include "legal/passes.h"
 #include "mach/verify.h"
-#include "opt/passes.h"
 #include "regalloc/regalloc.h"
+#include "select/select.h"
 
 typedef struct job {
-    worker *worker;
-    const module_plan *plan;
-    uint32_t symbol;
     const char *name;
     lowering unit;
     regalloc_trace *trace;
@@ -29,50 +27,31 @@ typedef enum form {
     FORM_SSA,
     FORM_JUST_ALLOCATED,
     FORM_ALLOCATED,
+    FORM_SCHEDULED, /* the last in which the blocks still form a graph */
     FORM_SLOTTED,
     FORM_FINISHED,
     FORM_COMPRESSED
 } form;
 
+typedef enum pass_stage {
+    ON_LOWER,    /* one function at a time, until it is known how much memory the function needs */
+    ON_GENERATE, /* all functions of a batch go through one pass before any goes through the next */
+} pass_stage;
+
 typedef struct pass {
     const char *name;
+    pass_stage stage;
     form form;
     void (*run)(job *job);
-    void (*run_late)(mach_function *function);
 } pass;
-
-static void start(job *job)
-{
-    lower_start(&job->unit, job->worker, job->plan, job->symbol);
-}
-
-static void legalise(job *job)
-{
-    lower_legalise(&job->unit);
-}
-
-static void reduce_induction(job *job)
-{
-    opt_reduce_induction(&job->unit.builder);
-}
-
-static void place(job *job)
-{
-    job->unit.uses = opt_place(&job->unit.builder);
-}
-
-static void select_instructions(job *job)
-{
-    lower_select(&job->unit);
-}
 
 static void allocate_registers(job *job)
 {
     /* Each of the two stages that need most memory makes way for what follows. */
-    arena_reset(&job->worker->brief);
-    regalloc_run(job->unit.machine, &job->worker->brief, job->trace);
+    arena_reset(&job->unit.worker->brief);
+    regalloc_run(job->unit.machine, &job->unit.worker->brief, job->trace);
     if (!job->trace)
-        arena_reset(&job->worker->brief);
+        arena_reset(&job->unit.worker->brief);
 }
 
 static void refuse_if_lacking(const job *job, const char *instruction)
@@ -102,22 +81,18 @@ static void compress(job *job)
         refuse_if_lacking(job, compress_finish(job->unit.machine));
 }
 
+#define PASS(id, name, stage, form, ...)                                                                               \
+    static void run_##id(job *job)                                                                                     \
+    {                                                                                                                  \
+        __VA_ARGS__;                                                                                                   \
+    }
+#include "driver/passes.def"
+#undef PASS
+
 static const pass passes[] = {
-    {"flow", FORM_SOURCE, start, NULL},
-    {"legalise", FORM_UNPLACED, legalise, NULL},
-    {"induction", FORM_UNPLACED, reduce_induction, NULL},
-    {"place", FORM_LEGAL, place, NULL},
-    {"select", FORM_SSA, select_instructions, NULL},
-    {"regalloc", FORM_JUST_ALLOCATED, allocate_registers, NULL},
-    {"tidy", FORM_ALLOCATED, NULL, late_tidy},
-    {"frame", FORM_ALLOCATED, NULL, late_frame},
-    {"adapt", FORM_ALLOCATED, adapt, NULL},
-    {"layout", FORM_ALLOCATED, NULL, late_layout},
-    {"schedule", FORM_ALLOCATED, NULL, late_schedule},
-    {"slots", FORM_SLOTTED, NULL, late_fill_slots},
-    {"confine", FORM_SLOTTED, confine, NULL},
-    {"finish", FORM_FINISHED, NULL, late_finish},
-    {"compress", FORM_COMPRESSED, compress, NULL},
+#define PASS(id, name, stage, form, ...) {name, ON_##stage, FORM_##form, run_##id},
+#include "driver/passes.def"
+#undef PASS
 };
 
 uint32_t pass_count(void)
@@ -142,10 +117,11 @@ static const char *find_fault(job *job, form form)
     const lowering *unit = &job->unit;
     switch (form) {
     case FORM_SOURCE: ir_verify(unit->arena, unit->module, unit->source); return NULL;
-    case FORM_LEGAL: return opt_verify(&unit->builder);
+    case FORM_LEGAL: return legal_verify(&unit->builder);
     case FORM_SSA: return mach_verify(unit->machine, STAGE_SSA);
     case FORM_JUST_ALLOCATED: return regalloc_check(unit->machine, job->trace);
-    case FORM_ALLOCATED: return mach_verify(unit->machine, STAGE_ALLOCATED);
+    case FORM_ALLOCATED:
+    case FORM_SCHEDULED: return mach_verify(unit->machine, STAGE_ALLOCATED);
     case FORM_FINISHED: return unit->target->encoding == ENCODING_STANDARD ? late_check(unit->machine) : NULL;
     case FORM_COMPRESSED: return unit->target->encoding == ENCODING_STANDARD ? NULL : compress_check(unit->machine);
     default: return NULL;
@@ -173,7 +149,7 @@ static void inspect(job *job, uint32_t index, const pass_settings *settings)
     const pass *pass = &passes[index];
     if (is_reported(job, settings) && (settings->print_after & BIT(index)))
         print_form(&job->unit, pass, job->report);
-    if (is_reported(job, settings) && settings->draws_cfg && pass->run_late == late_schedule)
+    if (is_reported(job, settings) && settings->draws_cfg && pass->form == FORM_SCHEDULED)
         report_graph(job->report, &job->unit);
     const char *fault = settings->verifies ? find_fault(job, pass->form) : NULL;
     if (fault)
@@ -182,43 +158,46 @@ static void inspect(job *job, uint32_t index, const pass_settings *settings)
 
 static void run_pass(job *job, uint32_t index, const pass_settings *settings, uint64_t *nanoseconds)
 {
-    job->worker->scratch.guard->function = job->name;
+    job->unit.worker->scratch.guard->function = job->name;
     uint64_t started = settings->is_timed ? pass_clock() : 0;
-    if (passes[index].run)
-        passes[index].run(job);
-    else
-        passes[index].run_late(job->unit.machine);
+    passes[index].run(job);
     if (settings->is_timed)
         nanoseconds[index] += pass_clock() - started;
     if (job->report || settings->verifies)
         inspect(job, index, settings);
 }
 
-void passes_run(worker *worker, module_plan *plan, const pass_settings *settings, pass_batch *batch)
+static void run_stage(job *jobs, uint32_t count, pass_stage stage, const pass_settings *settings, uint64_t *nanoseconds)
+{
+    for (uint32_t index = 0; index < COUNT_OF(passes); index++) {
+        for (uint32_t i = 0; passes[index].stage == stage && i < count; i++)
+            run_pass(&jobs[i], index, settings, nanoseconds);
+    }
+}
+
+void passes_run(worker *worker, const pass_settings *settings, pass_batch *batch)
 {
     /* A short function with wide values is huge once it is legal, so only then is it known whether another fits. */
-    enum { PASSES_UNTIL_LEGAL = 2, MOST_BYTES = 4 << 20 };
+    enum { MOST_BYTES = 4 << 20 };
     regalloc_trace trace;
     job *jobs = NEW_UNSET(&worker->scratch, job, batch->count);
     for (uint32_t i = 0; i < batch->count; i++) {
-        jobs[i].worker = worker;
-        jobs[i].plan = plan;
-        jobs[i].symbol = batch->symbols[i];
-        jobs[i].name = ir_symbol_at(plan->module, batch->symbols[i])->name;
-        jobs[i].trace = settings->verifies ? &trace : NULL;
-        jobs[i].report = batch->reports ? &batch->reports[i] : NULL;
-        for (uint32_t index = 0; index < PASSES_UNTIL_LEGAL; index++)
-            run_pass(&jobs[i], index, settings, batch->nanoseconds);
+        uint32_t symbol = batch->symbols[i];
+        jobs[i] = (job){.name = ir_symbol_at(batch->plan->module, symbol)->name,
+                        .unit = {.worker = worker,
+                                 .plan = batch->plan,
+                                 .schedule = batch->schedule,
+                                 .summaries = batch->summaries,
+                                 .symbol = symbol},
+                        .trace = settings->verifies ? &trace : NULL,
+                        .report = batch->reports ? &batch->reports[symbol] : NULL};
+        run_stage(&jobs[i], 1, ON_LOWER, settings, batch->nanoseconds);
         if (worker->scratch.total + worker->brief.total > MOST_BYTES)
             batch->count = i + 1;
     }
-    for (uint32_t index = PASSES_UNTIL_LEGAL; index < COUNT_OF(passes); index++) {
-        for (uint32_t i = 0; i < batch->count; i++)
-            run_pass(&jobs[i], index, settings, batch->nanoseconds);
-    }
+    run_stage(jobs, batch->count, ON_GENERATE, settings, batch->nanoseconds);
     for (uint32_t i = 0; i < batch->count; i++) {
         const mach_function *result = batch->results[i] = jobs[i].unit.machine;
-        plan->symbols[result->symbol].needs_gp = result->code.needs_gp;
-        plan->symbols[result->symbol].clobbers = result->written;
+        batch->summaries[result->symbol] = (callee_summary){result->code.needs_gp, result->written};
     }
 }

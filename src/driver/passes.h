@@ -3,13 +3,13 @@
 #define HILO_DRIVER_PASSES_H
 
 #include "base/buffer.h"
-#include "lower/plan.h"
 #include "mach/function.h"
+#include "plan/schedule.h"
 
-enum { PASS_LIMIT = 32 };
+enum { PASS_LIMIT = 64 };
 
 typedef struct pass_settings {
-    uint32_t print_after;      /* a set of passes */
+    uint64_t print_after;      /* a set of passes */
     const char *only_function; /* limits printing and pictures to one function, or NULL */
     bool draws_cfg;
     bool verifies; /* runs the verifiers and the allocation checker after each pass */
@@ -18,11 +18,14 @@ typedef struct pass_settings {
 
 /* Functions that go through the passes together. */
 typedef struct pass_batch {
+    const module_plan *plan;
+    const module_schedule *schedule;
+    callee_summary *summaries; /* by symbol */
     const uint32_t *symbols;
     uint32_t count;
-    buffer *reports;                                /* by function: what is printed or drawn.  NULL if nothing is. */
-    uint64_t *nanoseconds;                          /* by pass; added to if the passes are timed */
-    const mach_function *results[PLAN_BATCH_LIMIT]; /* in the worker's scratch arena */
+    buffer *reports;                                    /* by symbol: what is printed or drawn.  NULL if nothing is. */
+    uint64_t *nanoseconds;                              /* by pass; added to if the passes are timed */
+    const mach_function *results[SCHEDULE_BATCH_LIMIT]; /* in the worker's scratch arena */
 } pass_batch;
 
 uint32_t pass_count(void);
@@ -31,6 +34,6 @@ const char *pass_name(uint32_t pass);
 uint64_t pass_clock(void);
 
 /* May lower the count of the batch, though not to 0, to save memory.  The rest is left untouched. */
-void passes_run(worker *worker, module_plan *plan, const pass_settings *settings, pass_batch *batch);
+void passes_run(worker *worker, const pass_settings *settings, pass_batch *batch);
 
 #endif

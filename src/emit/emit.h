@@ -5,9 +5,9 @@
 #ifndef HILO_EMIT_EMIT_H
 #define HILO_EMIT_EMIT_H
 
-#include "lower/plan.h"
 #include "mach/function.h"
 #include "obj/object.h"
+#include "plan/plan.h"
 
 typedef struct emit_code emit_code;
 typedef struct emit_layouts emit_layouts;
@@ -30,7 +30,7 @@ emit_layouts *emit_new_layouts(arena *arena);
 const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan,
                                const mach_function *function, emit_form form);
 
-/* These join a module.  `codes` has the code of each task of the plan, in the form of the settings. */
+/* These join a module.  `codes` has the code of each function, by symbol, in the form of the settings. */
 obj_file *emit_object(arena *arena, const module_plan *plan, const emit_code *const *codes, emit_settings settings);
 void emit_text(buffer *out, arena *arena, const module_plan *plan, const emit_code *const *codes,
                emit_settings settings);

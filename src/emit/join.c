@@ -9,18 +9,18 @@ static void list_functions(emit_join *join, const emit_code *const *codes)
 {
     const ir_module *module = join->module;
     join->function_numbers = arena_indices(join->arena, module->symbols.count);
-    RESERVE(join->arena, join->functions, join->plan->function_count);
+    RESERVE(join->arena, join->functions, join->plan->functions.count);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const symbol_plan *plan = &join->plan->symbols[i];
-        if (plan->position == NONE)
+        if (!plan->target)
             continue;
         join->function_numbers[i] = join->functions.count;
         PUSH(join->arena, join->functions,
-             (placed_function){.code = codes[plan->position],
+             (placed_function){.code = codes[i],
                                .section = join->sections[i],
                                .alignment = MAX(ir_symbol_at(module, i)->alignment, INSTRUCTION_ALIGNMENT),
                                .lsda = NONE});
-        obj_symbol_at(join->stream.object, i)->size = codes[plan->position]->size;
+        obj_symbol_at(join->stream.object, i)->size = codes[i]->size;
         obj_symbol_at(join->stream.object, i)->encoding = plan->target->encoding;
     }
 }
@@ -220,8 +220,8 @@ void emit_text(buffer *out, arena *arena, const module_plan *plan, const emit_co
 {
     emit_join join = start_join(arena, plan, settings, out);
     size_t size = 0;
-    for (uint32_t i = 0; i < plan->function_count; i++)
-        size += codes[i]->length;
+    FOR_EACH (const uint32_t, function, plan->functions)
+        size += codes[*function]->length;
     buffer_grow(out, size + size / 2);
     put_preamble(out, plan);
     put_module(&join, codes);

@@ -28,7 +28,7 @@ static const char *private_name(arena *arena, const char *name, size_t *length)
 void emit_add_symbols(emit_join *join)
 {
     obj_file *object = join->stream.object;
-    RESERVE(join->arena, object->symbols, join->module->symbols.count + 4 * join->plan->function_count);
+    RESERVE(join->arena, object->symbols, join->module->symbols.count + 4 * join->plan->functions.count);
     FOR_EACH (const ir_symbol, source, join->module->symbols) {
         bool is_private = source->linkage == LINKAGE_PRIVATE;
         size_t length = strlen(source->name);

@@ -20,11 +20,23 @@ typedef enum ir_trait {
     TRAIT_COMMUTES = 1 << 2,
     TRAIT_LIST = 1 << 3,
     TRAIT_TERMINATOR = 1 << 4,
+    TRAIT_LEAF = 1 << 5,    /* a constant without operands */
+    TRAIT_INTEGER = 1 << 6, /* arithmetic on two integers of the result's type */
+    TRAIT_SUM = 1 << 7,     /* an addition or a subtraction */
+    TRAIT_BITWISE = 1 << 8,
+    TRAIT_SHIFT = 1 << 9,
+    TRAIT_DIVISION = 1 << 10, /* gives a quotient or a remainder */
+    TRAIT_REMAINDER = 1 << 11,
+    TRAIT_SIGNED = 1 << 12,     /* takes its operands as signed numbers */
+    TRAIT_FLOAT = 1 << 13,      /* arithmetic on floats of the result's type */
+    TRAIT_CONVERSION = 1 << 14, /* a cast that keeps the number, where it can */
+    TRAIT_MEMORY = 1 << 15,     /* has the flags and the alignment of a memory access */
 } ir_trait;
 
 typedef struct ir_op_info {
-    uint8_t values, traits;
-    char name[22];
+    uint16_t traits;
+    uint8_t values;
+    char name[21];
 } ir_op_info;
 
 extern const ir_op_info ir_ops[IR_OP_COUNT];
@@ -147,9 +159,15 @@ static inline void ir_copy_fresh(ir_node *to, const ir_node *from)
     to->location = from->location;
 }
 
-static inline bool ir_has_trait(const ir_node *node, ir_trait trait)
+/* Whether the operation has any of the traits. */
+static inline bool ir_op_is(ir_op op, unsigned traits)
 {
-    return ir_ops[node->op].traits & trait;
+    return ir_ops[op].traits & traits;
+}
+
+static inline bool ir_has_trait(const ir_node *node, unsigned traits)
+{
+    return ir_op_is(node->op, traits);
 }
 
 /* An integer is held sign-extended from its width, so `true` is -1; a float is held as its bits, zero-extended. */

@@ -144,11 +144,6 @@ static void print_value(const printer *self, ir_value value, unsigned depth)
     buffer_byte(self->out, ')');
 }
 
-static bool accesses_memory(const ir_node *node)
-{
-    return node->op >= IR_ALLOCA && node->op <= IR_FENCE;
-}
-
 static void print_modifiers(const printer *self, const ir_node *node)
 {
     static const char conditions[][4] = {"eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"};
@@ -159,7 +154,7 @@ static void print_modifiers(const printer *self, const ir_node *node)
     else if (node->variant || node->op == IR_ATOMIC_UPDATE)
         buffer_printf(self->out, ".%u", node->variant);
 
-    if (accesses_memory(node))
+    if (ir_has_trait(node, TRAIT_MEMORY))
         print_flags(self->out, node->flags, " volatile atomic acquire release sequential single_thread invariant");
     else if (node->op == IR_FCOMPARE || (type_is_float(node->type) && node->op != IR_UNSIGNED_TO_FLOAT))
         print_flags(self->out, node->flags, " nnan nsz contract");
@@ -192,7 +187,7 @@ static void print_operation(const printer *self, const ir_node *node, unsigned d
         buffer_byte(out, ' ');
         ir_print_type(out, self->module, node->type);
     }
-    if (node->op <= IR_ASSEMBLY) {
+    if (ir_has_trait(node, TRAIT_LEAF)) {
         buffer_byte(out, ' ');
         print_constant(self, node);
         return;
@@ -209,7 +204,7 @@ static void print_operation(const printer *self, const ir_node *node, unsigned d
     } else if (node->c) {
         print_list(self, node, depth);
     }
-    if (accesses_memory(node) && node->op != IR_FENCE)
+    if (ir_has_trait(node, TRAIT_MEMORY) && node->op != IR_FENCE)
         buffer_printf(out, " align %" PRIu64, BIT(node->alignment));
     if (node->op == IR_CALL) {
         print_passing(out, ir_call_of(self->function, node)->result);

@@ -2,7 +2,7 @@
  *
  * It shares the table of gaps with the padding, but none of its reasoning: from each instruction it follows every path
  * for as long as a hazard can last. */
-#include "late/hazards.h"
+#include "late/schedule/hazards.h"
 
 typedef struct checker {
     const mach_function *function;

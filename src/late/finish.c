@@ -1,5 +1,5 @@
 /* Stringing the blocks together into finished code. */
-#include "late/unwind.h"
+#include "late/frame/unwind.h"
 
 static uint32_t *exit_blocks(const mach_function *function, const mach_block *block, const uint32_t *exits,
                              uint32_t count)

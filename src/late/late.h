@@ -1,6 +1,6 @@
 /* The passes after register allocation, in the order in which they run.  All run at every level, and do only what is
  * needed at level 0.  They start from allocated code without phis, and end with the function's `code`.
- * docs/late-passes.md describes them. */
+ * docs/internals/late-passes.md describes them. */
 #ifndef HILO_LATE_LATE_H
 #define HILO_LATE_LATE_H
 

@@ -6,6 +6,15 @@ typedef struct expander {
     uint32_t location;
 } expander;
 
+static bool needs_expansion(const target *target, const ir_node *node)
+{
+    if (ir_has_trait(node, TRAIT_DIVISION))
+        return type_width(node->type) > 16 * target_word_size(target) && node->block != NONE;
+    return node->op == IR_ATOMIC_UPDATE &&
+           (node->variant > UPDATE_XOR || type_bits(node->type) > 8 * target_word_size(target) ||
+            !target_has(target, HAS_LINKED_LOAD));
+}
+
 static ir_value add(expander *self, ir_node node)
 {
     node.location = self->location;
@@ -179,7 +188,7 @@ static uint32_t expand_block(expander *self, const target *target, uint32_t bloc
         ir_node node = *ir_node_at(function, value);
         next = node.next;
         self->location = node.location;
-        if (expand_is_needed(target, &node)) {
+        if (needs_expansion(target, &node)) {
             ir_value result = node.op == IR_ATOMIC_UPDATE ? update_by_swapping(self, node)
                               : type_lanes(node.type)     ? divide_lanes(self, &node)
                                                           : divide(self, node.op, node.a, node.b);
@@ -205,6 +214,11 @@ ir_function *expand_copy(arena *arena, const ir_function *function)
 
 const ir_function *expand_function(arena *arena, const target *target, const ir_function *function)
 {
+    bool is_needed = false;
+    FOR_EACH (const ir_node, node, function->nodes)
+        is_needed |= needs_expansion(target, node);
+    if (!is_needed)
+        return function;
     ir_function *copy = expand_copy(arena, function);
     expander self = {.function = copy};
     uint32_t *last_blocks = NEW_UNSET(arena, uint32_t, function->blocks.count);

@@ -267,8 +267,9 @@ static void add_body(flow *flow, const ir_module *module, uint32_t source_block)
 static void mark_labels(flow *flow, const module_plan *plan)
 {
     uint32_t symbol = flow->source->symbol;
-    const ir_place *labels = plan->labels.items;
-    for (uint32_t i = plan->symbols[symbol].first_label; i < plan->labels.count && labels[i].symbol == symbol; i++) {
+    const ir_place *labels = plan->calls.labels.items;
+    for (uint32_t i = plan->symbols[symbol].first_label; i < plan->calls.labels.count && labels[i].symbol == symbol;
+         i++) {
         if (labels[i].block < flow->source->blocks.count)
             flow->blocks.items[flow_body(labels[i].block)].label = labels[i].block;
     }

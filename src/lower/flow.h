@@ -7,8 +7,8 @@
 #define HILO_LOWER_FLOW_H
 
 #include "cfg/cfg.h"
-#include "lower/plan.h"
 #include "mach/function.h"
+#include "plan/plan.h"
 
 /* A test takes exit 0 if it holds. */
 typedef enum flow_ending {

@@ -2,7 +2,7 @@
 
 #include "abi/abi.h"
 #include "lower/expand.h"
-#include "lower/modes.h"
+#include "lower/mips16/modes.h"
 #include "lower/protect.h"
 
 static bool wants_frame_pointer(const lowering *unit)
@@ -44,20 +44,17 @@ static mach_function *start_machine(const lowering *unit)
     return machine;
 }
 
-void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32_t symbol)
+void lower_start(lowering *unit)
 {
-    *unit = (lowering){.worker = worker,
-                       .arena = &worker->scratch,
-                       .brief = &worker->brief,
-                       .plan = plan,
-                       .module = plan->module,
-                       .target = plan->symbols[symbol].target,
-                       .symbol = symbol,
-                       .source = ir_symbol_at(plan->module, symbol)->function};
+    const module_plan *plan = unit->plan;
+    unit->arena = &unit->worker->scratch;
+    unit->brief = &unit->worker->brief;
+    unit->module = plan->module;
+    unit->target = plan->symbols[unit->symbol].target;
+    unit->source = ir_symbol_at(plan->module, unit->symbol)->function;
     if (unit->target->encoding != ENCODING_STANDARD)
         modes_adapt_target(unit);
-    if (plan->symbols[symbol].needs_expansion)
-        unit->source = expand_function(unit->arena, unit->target, unit->source);
+    unit->source = expand_function(unit->arena, unit->target, unit->source);
     unit->source = protect_function(unit->arena, plan, unit->source);
     unit->machine = start_machine(unit);
     unit->flow = (flow){.arena = unit->brief, .source = unit->source, .machine = unit->machine};

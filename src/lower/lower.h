@@ -2,14 +2,17 @@
 #ifndef HILO_LOWER_LOWER_H
 #define HILO_LOWER_LOWER_H
 
+#include "legal/builder.h"
 #include "lower/flow.h"
-#include "opt/builder.h"
+#include "plan/schedule.h"
 
 typedef struct lowering {
     worker *worker;
     arena *arena; /* lasts as long as the machine function */
     arena *brief; /* only until selection is done */
     const module_plan *plan;
+    const module_schedule *schedule;
+    const callee_summary *summaries; /* by symbol; see schedule_await */
     const ir_module *module;
     const target *target;
     const target *real_target; /* of MIPS16 code with hard float, whose `target` has soft float; else NULL */
@@ -18,7 +21,7 @@ typedef struct lowering {
 
     flow flow;
     ir_function legal; /* its blocks are numbered as in the flow's graph */
-    opt_builder builder;
+    legal_builder builder;
     uint32_t *uses;               /* of the legal function's values, once they are placed */
     ir_value *landing_pads;       /* by block: the source node, or NONE */
     bool changes_incoming;        /* a tail call overwrites the stack arguments */
@@ -28,13 +31,12 @@ typedef struct lowering {
     mach_function *machine;
 } lowering;
 
-/* Sets up the machine function, and fixes the control flow. */
-void lower_start(lowering *unit, worker *worker, const module_plan *plan, uint32_t symbol);
+/* Sets up the machine function, and fixes the control flow.  The caller has set `worker`, `plan`, `schedule`,
+ * `summaries` and `symbol`, and zeroed the rest. */
+void lower_start(lowering *unit);
 mach_interrupt lower_interrupt(const lowering *unit);
 /* Makes the legal function, in which every value fits one register and the ABI is spelled out. */
 void lower_legalise(lowering *unit);
-/* Chooses the instructions. */
-void lower_select(lowering *unit);
 
 #define LOWER_REFUSE(unit, ...) ir_refuse((unit)->arena->guard, (unit)->module, (unit)->symbol, __VA_ARGS__)
 

@@ -1,7 +1,7 @@
 #include "lower/protect.h"
 
 #include "lower/expand.h"
-#include "lower/runtime.h"
+#include "plan/runtime.h"
 
 typedef struct protector {
     ir_function *function;

@@ -2,7 +2,7 @@
 #ifndef HILO_LOWER_PROTECT_H
 #define HILO_LOWER_PROTECT_H
 
-#include "lower/plan.h"
+#include "plan/plan.h"
 
 /* Gives the function itself if its attributes and variables call for no protector. */
 const ir_function *protect_function(arena *arena, const module_plan *plan, const ir_function *function);

@@ -128,7 +128,7 @@ typedef struct mach_site {
 } mach_site;
 
 /* Where a PIC function gets $gp from.  Functions of one module share one GOT, so calls among them can skip its set-up:
- * see docs/architecture.md. */
+ * see docs/internals/architecture.md. */
 typedef enum gp_source {
     GP_FROM_T9,   /* it derives $gp from its own address, if it needs $gp at all */
     GP_INHERITED, /* all its callers are near calls that give it $gp */

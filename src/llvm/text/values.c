@@ -59,7 +59,7 @@ static uint8_t integer_flags(ir_op op)
 
 static ir_value read_binary(text_reader *text, ir_op op, const char *start)
 {
-    bool is_float = op >= IR_FADD && op <= IR_FNEG;
+    bool is_float = ir_op_is(op, TRAIT_FLOAT);
     uint8_t flags = text_flags(text, is_float ? KEYWORD_FLOAT_FLAG : KEYWORD_FLAG);
     if (!is_float && flags & ~integer_flags(op))
         llvm_fail(&builder_at(text, start)->site, "'%s' does not take this flag", ir_ops[op].name);

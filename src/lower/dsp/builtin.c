@@ -2,7 +2,7 @@
  *
  * Their arguments are the operands of their row in order, except that an accumulator comes first.  That is moved into
  * $ac0 before the instruction and out again after it; accumulators.c then removes the moves that it can. */
-#include "lower/builtin.h"
+#include "plan/builtin.h"
 
 #include "lower/dsp/dsp.h"
 
@@ -33,7 +33,7 @@ static isa_op choose_row(const builtin_call *call)
     run last = call->arguments[call->count ? call->count - 1 : 0];
     int64_t number;
     if (field->type != ISA_INTEGER || last.type != TYPE_I32 ||
-        (opt_is_constant(self->builder, part(self, last, 0), &number) && isa_operand_accepts(field, &number, 0)))
+        (legal_is_constant(self->builder, part(self, last, 0), &number) && isa_operand_accepts(field, &number, 0)))
         return call->op;
     isa_op twin = builtin_variable_row(call->op);
     return twin == OP_COUNT ? call->op : twin;

@@ -1,6 +1,6 @@
 /* Generic operations on the DSP extension's vectors.  Like GCC's, they may set the overflow flags. */
-#include "lower/builtin.h"
 #include "lower/dsp/dsp.h"
+#include "plan/builtin.h"
 
 /* The rows of an operation for bytes and for halfwords; 0 where there is none. */
 typedef uint16_t row_pair[2];
@@ -14,22 +14,22 @@ run dsp_lane(legaliser *self, run vector, unsigned lane)
 {
     unsigned position = position_of(self, vector.type, lane);
     return run_of(self, type_lane(vector.type),
-                  opt_with_constant(self->builder, IR_LSHR, part(self, vector, 0), position));
+                  legal_with_constant(self->builder, IR_LSHR, part(self, vector, 0), position));
 }
 
 void dsp_place(legaliser *self, run vector, unsigned lane, run value)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     unsigned position = position_of(self, vector.type, lane);
     int64_t mask = sign_extend(low_mask(type_width(vector.type)) << position, 32);
     ir_value whole = part(self, vector, 0);
     ir_value field = part(self, value, 0);
-    if (whole == NONE || opt_node(builder, whole)->op == IR_UNDEFINED)
-        whole = opt_constant(builder, TYPE_I32, 0);
-    if (opt_node(builder, field)->op != IR_UNDEFINED) {
-        field =
-            opt_with_constant(builder, IR_SHL, opt_zero_extend_bits(builder, field, type_width(vector.type)), position);
-        whole = opt_binary(builder, IR_OR, opt_with_constant(builder, IR_AND, whole, ~mask), field);
+    if (whole == NONE || legal_node(builder, whole)->op == IR_UNDEFINED)
+        whole = legal_constant(builder, TYPE_I32, 0);
+    if (legal_node(builder, field)->op != IR_UNDEFINED) {
+        field = legal_with_constant(builder, IR_SHL, legal_zero_extend_bits(builder, field, type_width(vector.type)),
+                                    position);
+        whole = legal_binary(builder, IR_OR, legal_with_constant(builder, IR_AND, whole, ~mask), field);
     }
     set_part(self, vector, 0, whole);
 }
@@ -54,7 +54,7 @@ static run shift(legaliser *self, const row_pair rows, run value, run counts)
 {
     isa_op op = row_for(self, rows, value.type);
     unsigned width = type_width(value.type);
-    const ir_node *node = opt_node(self->builder, part(self, counts, 0));
+    const ir_node *node = legal_node(self->builder, part(self, counts, 0));
     ir_value words[] = {part(self, value, 0), node->a};
     uint32_t all = (uint32_t)ir_constant_of(node);
     if (op != OP_COUNT && ir_row_of(node) == (width == 8 ? OP_DSP_REPLV_QB : OP_DSP_REPLV_PH))
@@ -69,7 +69,8 @@ static run splat(legaliser *self, const ir_node *shuffle, run source)
     const ir_node *inserted = ir_node_at(self->source, shuffle->a);
     if (ir_node_at(self->source, shuffle->c)->op != IR_ZERO)
         return no_result();
-    bool is_direct = inserted->op == IR_INSERT_LANE && opt_equals(self->builder, translated_part(self, inserted->c), 0);
+    bool is_direct =
+        inserted->op == IR_INSERT_LANE && legal_equals(self->builder, translated_part(self, inserted->c), 0);
     ir_value lane = is_direct ? translated_part(self, inserted->b) : part(self, dsp_lane(self, source, 0), 0);
     isa_op op = shuffle->type == DSP_BYTES_TYPE ? OP_DSP_REPLV_QB : OP_DSP_REPLV_PH;
     return run_of(self, shuffle->type, pure_insn(self, TYPE_I32, op, 0, &lane, 1));
@@ -77,7 +78,7 @@ static run splat(legaliser *self, const ir_node *shuffle, run source)
 
 run dsp_operation(legaliser *self, const ir_node *node, const run *operands)
 {
-    static const row_pair rows[IR_ASHR + 1] = {
+    static const row_pair rows[] = {
         [IR_ADD] = {OP_DSP_ADDU_QB, OP_DSP_ADDQ_PH},
         [IR_SUB] = {OP_DSP_SUBU_QB, OP_DSP_SUBQ_PH},
         [IR_MUL] = {0, OP_DSP_MUL_PH},
@@ -93,7 +94,7 @@ run dsp_operation(legaliser *self, const ir_node *node, const run *operands)
     case IR_OR:
     case IR_XOR:
         return run_of(self, node->type,
-                      opt_binary(self->builder, node->op, part(self, operands[0], 0), part(self, operands[1], 0)));
+                      legal_binary(self->builder, node->op, part(self, operands[0], 0), part(self, operands[1], 0)));
     case IR_SHL:
     case IR_LSHR:
     case IR_ASHR: return shift(self, rows[node->op], operands[0], operands[1]);

@@ -16,11 +16,11 @@ static void add_value(legaliser *self, ir_value source)
     uint32_t count = count_parts(self, whole.type);
     unsigned width = type_width(whole.type);
     /* The bits above a value's width are unspecified, and a debugger reads whole bytes. */
-    if (width % 8 && (count > 1 || !opt_fits_unsigned(self->builder, part(self, whole, 0), width)))
+    if (width % 8 && (count > 1 || !legal_fits_unsigned(self->builder, part(self, whole, 0), width)))
         return;
     for (uint32_t i = 0; i < count; i++) {
         ir_value value = part(self, whole, self->target->big_endian ? count - 1 - i : i);
-        uint8_t size = (uint8_t)(type_bits(opt_type(self->builder, value)) / 8);
+        uint8_t size = (uint8_t)(type_bits(legal_type(self->builder, value)) / 8);
         add_part(self, (mach_part){.kind = PART_VALUE, .size = size, .index = value});
     }
 }

@@ -49,7 +49,7 @@ static run lane_by_lane(legaliser *self, ir_intrinsic intrinsic, const ir_node *
 static run constant_hint(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)
 {
     if (intrinsic == INTRINSIC_OBJECTSIZE)
-        return run_integer(self, call->type, opt_equals(self->builder, part(self, arguments[1], 0), 0) ? -1 : 0);
+        return run_integer(self, call->type, legal_equals(self->builder, part(self, arguments[1], 0), 0) ? -1 : 0);
     if (intrinsic == INTRINSIC_IS_CONSTANT)
         return run_integer(self, call->type,
                            ir_node_at(self->source, ir_list_of(self->source, call)[0])->op == IR_CONSTANT);

@@ -7,8 +7,8 @@ enum { FLOAT_CONTROL = 31, ROUNDING_MASK = 3, C_ROUNDS_TO_NEAREST = 1 };
 /* C and MIPS number the modes alike, but for "to nearest" and "towards zero", which change places. */
 static ir_value other_numbering(legaliser *self, ir_value mode)
 {
-    ir_value is_swapped = opt_compare(self->builder, IR_ULT, mode, opt_constant(self->builder, TYPE_I32, 2));
-    return opt_binary(self->builder, IR_XOR, mode, is_swapped);
+    ir_value is_swapped = legal_compare(self->builder, IR_ULT, mode, legal_constant(self->builder, TYPE_I32, 2));
+    return legal_binary(self->builder, IR_XOR, mode, is_swapped);
 }
 
 static ir_value read_float_control(legaliser *self)
@@ -21,18 +21,18 @@ static run get_rounding(legaliser *self, type_id type)
 {
     if (self->target->float_abi == FLOAT_SOFT)
         return run_integer(self, type, C_ROUNDS_TO_NEAREST);
-    ir_value mode = opt_with_constant(self->builder, IR_AND, read_float_control(self), ROUNDING_MASK);
+    ir_value mode = legal_with_constant(self->builder, IR_AND, read_float_control(self), ROUNDING_MASK);
     return integer_resize(self, run_of(self, TYPE_I32, other_numbering(self, mode)), type, false);
 }
 
 static void set_rounding(legaliser *self, run wanted)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     if (self->target->float_abi == FLOAT_SOFT)
         REFUSE(self, "soft float has no rounding mode for llvm.set.rounding to set");
-    ir_value mode = opt_with_constant(builder, IR_AND, integer_as(self, wanted, TYPE_I32, false), ROUNDING_MASK);
-    ir_value rest = opt_with_constant(builder, IR_AND, read_float_control(self), ~ROUNDING_MASK);
-    ir_value control = opt_binary(builder, IR_OR, rest, other_numbering(self, mode));
+    ir_value mode = legal_with_constant(builder, IR_AND, integer_as(self, wanted, TYPE_I32, false), ROUNDING_MASK);
+    ir_value rest = legal_with_constant(builder, IR_AND, read_float_control(self), ~ROUNDING_MASK);
+    ir_value control = legal_binary(builder, IR_OR, rest, other_numbering(self, mode));
     machine_insn(self, TYPE_VOID, (ir_machine){.op = OP_CTC1, .immediate = FLOAT_CONTROL}, &control, 1);
 }
 

@@ -12,7 +12,7 @@
 #include "ir/intrinsic.h"
 #include "ir/landing.h"
 #include "lower/lower.h"
-#include "lower/runtime.h"
+#include "plan/runtime.h"
 
 /* A value of a source type, as a run in the legaliser's parts.  A run never changes while it has a reader to come. */
 typedef struct run {
@@ -35,7 +35,7 @@ typedef struct memory_place {
 typedef struct legaliser {
     lowering *unit;
     arena *arena;
-    opt_builder *builder;
+    legal_builder *builder;
     const ir_function *source;
     const type_table *types;
     const target *target;
@@ -267,7 +267,7 @@ static inline ir_value integer_as(legaliser *self, run value, type_id type, bool
 /* An i1 as a value that is 0 or 1. */
 static inline ir_value truth_of(legaliser *self, run value)
 {
-    return opt_zero_extend_bits(self->builder, part(self, value, 0), 1);
+    return legal_zero_extend_bits(self->builder, part(self, value, 0), 1);
 }
 
 static inline run no_result(void)

@@ -70,32 +70,34 @@ run run_bitcast(legaliser *self, run value, type_id type)
 
 static run arithmetic(legaliser *self, const ir_node *node, run left, run right)
 {
-    if ((node->flags & IR_NO_SIGNED_WRAP) && node->op <= IR_SUB && left.type == TYPE_I32 && self->word == TYPE_I64)
+    if ((node->flags & IR_NO_SIGNED_WRAP) && ir_has_trait(node, TRAIT_SUM) && left.type == TYPE_I32 &&
+        self->word == TYPE_I64)
         return run_of(self, TYPE_I32,
-                      opt_without_wrap(self->builder, node->op, part(self, left, 0), part(self, right, 0)));
+                      legal_without_wrap(self->builder, node->op, part(self, left, 0), part(self, right, 0)));
     /* As an addition, it can end up in an address. */
     if (node->op == IR_OR && (node->flags & IR_DISJOINT) && left.type == part_type(self, left.type) &&
-        opt_node(self->builder, part(self, right, 0))->op == IR_CONSTANT &&
-        opt_fits_unsigned(self->builder, part(self, right, 0), 15))
+        legal_node(self->builder, part(self, right, 0))->op == IR_CONSTANT &&
+        legal_fits_unsigned(self->builder, part(self, right, 0), 15))
         return run_of(self, left.type,
-                      opt_without_wrap(self->builder, IR_ADD, part(self, left, 0), part(self, right, 0)));
-    run sum = node->type == TYPE_I64 && node->op <= IR_SUB ? wide_accumulate(self, node, left, right) : no_result();
+                      legal_without_wrap(self->builder, IR_ADD, part(self, left, 0), part(self, right, 0)));
+    run sum = node->type == TYPE_I64 && ir_has_trait(node, TRAIT_SUM) ? wide_accumulate(self, node, left, right)
+                                                                      : no_result();
     return sum.type != TYPE_VOID ? sum : integer_binary(self, node->op, left, right);
 }
 
 static run scalar_operation(legaliser *self, const ir_node *node, type_id type, const run *operands)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     run first = operands[0];
     bool is_not_negative = (node->flags & IR_NOT_NEGATIVE) && type_width(first.type) >= 32;
-    if (node->op <= IR_ASHR)
+    if (ir_has_trait(node, TRAIT_INTEGER))
         return arithmetic(self, node, first, operands[1]);
     switch (node->op) {
     case IR_COMPARE: return run_of(self, type, integer_compare(self, node->variant, first, operands[1]));
     case IR_OFFSET: return integer_with(self, IR_ADD, first, (int32_t)node->c);
     case IR_INDEX: {
         ir_value index = integer_as(self, operands[1], self->address, true);
-        return run_of(self, type, opt_index(builder, part(self, first, 0), index, (int32_t)node->c));
+        return run_of(self, type, legal_index(builder, part(self, first, 0), index, (int32_t)node->c));
     }
     case IR_FNEG: return float_change_sign(self, IR_FNEG, first, node->flags);
     case IR_FCOMPARE: return run_of(self, type, float_compare(self, node->variant, first, operands[1]));
@@ -148,7 +150,7 @@ static ir_value is_lane(legaliser *self, run index, unsigned lane)
 static run extract_lane(legaliser *self, run vector, run index)
 {
     int64_t constant;
-    if (opt_is_constant(self->builder, part(self, index, 0), &constant))
+    if (legal_is_constant(self->builder, part(self, index, 0), &constant))
         return run_member(self, vector, (uint64_t)constant % type_lanes(vector.type));
     run result = run_member(self, vector, 0);
     for (unsigned lane = 1; lane < type_lanes(vector.type); lane++)
@@ -160,7 +162,7 @@ static run extract_lane(legaliser *self, run vector, run index)
 static run insert_lane(legaliser *self, run vector, run value, run index)
 {
     int64_t constant;
-    if (opt_is_constant(self->builder, part(self, index, 0), &constant)) {
+    if (legal_is_constant(self->builder, part(self, index, 0), &constant)) {
         run_place(self, vector, (uint64_t)constant % type_lanes(vector.type), value);
         return vector;
     }
@@ -176,7 +178,7 @@ static run shuffle(legaliser *self, type_id type, const run *operands)
     run result = run_filled(self, type, IR_UNDEFINED);
     for (unsigned lane = 0; lane < type_lanes(type); lane++) {
         int64_t index;
-        if (opt_is_constant(self->builder, part(self, run_member(self, operands[2], lane), 0), &index) &&
+        if (legal_is_constant(self->builder, part(self, run_member(self, operands[2], lane), 0), &index) &&
             (uint64_t)index < 2 * (uint64_t)lanes)
             run_place(self, result, lane, run_member(self, operands[index / lanes], (uint64_t)index % lanes));
     }
@@ -193,7 +195,7 @@ static run freeze(legaliser *self, run value)
         if (sum->op == IR_ADD || sum->op == IR_SUB)
             sum->flags &= ~IR_NO_SIGNED_WRAP;
         if (node->op == IR_UNDEFINED)
-            set_part(self, result, i, opt_constant(self->builder, node->type, 0));
+            set_part(self, result, i, legal_constant(self->builder, node->type, 0));
     }
     return result;
 }

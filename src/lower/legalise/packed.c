@@ -1,7 +1,7 @@
 /* What the packed vectors of MSA and DSP have in common, and the way to each. */
-#include "lower/builtin.h"
 #include "lower/dsp/dsp.h"
 #include "lower/msa/msa.h"
+#include "plan/builtin.h"
 
 packing packing_of(const legaliser *self, type_id type)
 {
@@ -113,12 +113,12 @@ ir_value pure_insn(legaliser *self, type_id type, isa_op op, int32_t number, con
     ir_node node = {.op = IR_INSTRUCTION, .variant = (uint8_t)count, .type = type, .a = operands[0]};
     node.c = (uint32_t)number << 16 | op;
     if (count == 1)
-        node.b = opt_floating(self->builder, (ir_node){.op = IR_UNDEFINED});
+        node.b = legal_floating(self->builder, (ir_node){.op = IR_UNDEFINED});
     else if (count == 2)
         node.b = operands[1];
     else
-        node.b = opt_pure(self->builder, (ir_node){.op = IR_PAIR, .a = operands[1], .b = operands[2]});
-    return opt_pure(self->builder, node);
+        node.b = legal_pure(self->builder, (ir_node){.op = IR_PAIR, .a = operands[1], .b = operands[2]});
+    return legal_pure(self->builder, node);
 }
 
 void builtin_expect(const builtin_call *call, bool is_well_typed)
@@ -144,7 +144,7 @@ int32_t builtin_take_number(builtin_call *call, int64_t least, int64_t greatest)
 {
     legaliser *self = call->legaliser;
     int64_t number;
-    if (!opt_is_constant(self->builder, part(self, builtin_take_integer(call, TYPE_I32), 0), &number) ||
+    if (!legal_is_constant(self->builder, part(self, builtin_take_integer(call, TYPE_I32), 0), &number) ||
         number < least || number > greatest)
         REFUSE(self, "argument %u of '%s' must be a constant from %d to %d", call->taken, call->name, (int)least,
                (int)greatest);

@@ -13,7 +13,7 @@ static void spread_incoming(legaliser *self, phi_maker *maker, ir_value source)
 /* The value that arrives by one entry.  Any code for it goes at the end of the block that it comes from. */
 static run arriving(legaliser *self, const phi_maker *maker, open_phi phi, uint32_t entry)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     uint32_t from = cfg_entry_edge(builder->graph, phi.block, entry)->from;
     const flow_block *origin = flow_block_at(&self->unit->flow, from);
     incoming_value incoming = maker->incoming[origin->source];
@@ -59,11 +59,11 @@ static run open_loop_phi(legaliser *self, phi_maker *maker, ir_value source)
     open_phi phi = {source, self->builder->block, is_worth_extending(self, node)};
     run result = run_filled(self, node->type, IR_UNDEFINED);
     for (uint32_t i = 0; i < count_parts(self, node->type); i++) {
-        ir_node open = phi_node(self, phi.block, opt_type(self->builder, part(self, result, i)));
-        ir_value value = opt_append(self->builder, open);
+        ir_node open = phi_node(self, phi.block, legal_type(self->builder, part(self, result, i)));
+        ir_value value = legal_append(self->builder, open);
         if (phi.is_extended)
             self->builder->facts.items[value] =
-                (opt_facts){~low_mask(type_width(node->type)), 64 - type_width(node->type), 0};
+                (legal_facts){~low_mask(type_width(node->type)), 64 - type_width(node->type), 0};
         set_part(self, result, i, value);
     }
     PUSH(self->unit->brief, maker->open, phi);
@@ -77,10 +77,10 @@ static ir_value merge_part(legaliser *self, const run *sources, uint32_t count, 
         same++;
     if (same == count)
         return part(self, sources[0], index);
-    ir_node node = phi_node(self, self->builder->block, opt_type(self->builder, part(self, sources[0], index)));
+    ir_node node = phi_node(self, self->builder->block, legal_type(self->builder, part(self, sources[0], index)));
     for (uint32_t i = 0; i < count; i++)
         ir_list_of(self->builder->function, &node)[i] = part(self, sources[i], index);
-    return opt_append(self->builder, node);
+    return legal_append(self->builder, node);
 }
 
 run phi_make(legaliser *self, phi_maker *maker, ir_value source)
@@ -110,7 +110,7 @@ void phi_close_all(legaliser *self, phi_maker *maker)
         for (uint32_t entry = 0; entry < self->builder->graph->blocks[phi->block].entry_count; entry++) {
             run value = arriving(self, maker, *phi, entry);
             for (uint32_t i = count_parts(self, phis.type); i--;)
-                ir_list_of(self->builder->function, opt_node(self->builder, part(self, phis, i)))[entry] =
+                ir_list_of(self->builder->function, legal_node(self->builder, part(self, phis, i)))[entry] =
                     part(self, value, i);
         }
     }

@@ -49,7 +49,7 @@ static run last_active(legaliser *self, run vector, run mask, run otherwise)
 /* A lane that is masked off goes to a spare stack slot instead, which needs no branch. */
 static run masked_access(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     bool stores = call->type == TYPE_VOID;
     bool is_packed = intrinsic >= INTRINSIC_MASKED_EXPANDLOAD;
     /* Before LLVM 22 the alignment was an argument of its own, ahead of the mask. */
@@ -66,14 +66,14 @@ static run masked_access(legaliser *self, ir_intrinsic intrinsic, const ir_node 
         ir_value is_on = truth_of(self, run_member(self, mask, lane));
         if (type_lanes(addresses.type))
             next = part(self, run_member(self, addresses, lane), 0);
-        memory_place place = {.base = opt_select(builder, is_on, next, spare)};
+        memory_place place = {.base = legal_select(builder, is_on, next, spare)};
         run own = run_member(self, data, lane);
         if (stores)
             memory_store(self, place, own);
         else
             run_place(self, result, lane, run_select(self, is_on, memory_load(self, place, own.type), own));
-        next = is_packed ? opt_index(builder, next, opt_resize(builder, is_on, self->address, true), size)
-                         : opt_with_constant(builder, IR_ADD, next, size);
+        next = is_packed ? legal_index(builder, next, legal_resize(builder, is_on, self->address, true), size)
+                         : legal_with_constant(builder, IR_ADD, next, size);
     }
     return stores ? no_result() : result;
 }

@@ -141,7 +141,7 @@ static void fill_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
     ir_node node = {.op = (uint8_t)*(const ir_op *)data, .type = part_type(self, type_lane(leaf.type))};
     if (is_packed(self, leaf.type))
         node.type = packed_part_type(self, leaf.type);
-    ir_value value = opt_floating(self->builder, node);
+    ir_value value = legal_floating(self->builder, node);
     for (uint32_t i = count_parts(self, leaf.type); i--;)
         set_part(self, leaf, i, value);
 }
@@ -160,11 +160,11 @@ run run_integer(legaliser *self, type_id type, int64_t value)
     type_id each = part_type(self, type);
     if (is_single_word(self, type))
         return run_of(self, type,
-                      opt_constant(self->builder, each, (int64_t)((uint64_t)value & low_mask(type_width(type)))));
+                      legal_constant(self->builder, each, (int64_t)((uint64_t)value & low_mask(type_width(type)))));
     run result = run_new(self, type);
     for (unsigned done = 0, i = 0; done < type_width(type); done += type_width(each), i++) {
         uint64_t bits = (uint64_t)(value >> MIN(done, 63)) & low_mask(type_width(type) - done);
-        set_part(self, result, i, opt_constant(self->builder, each, (int64_t)bits));
+        set_part(self, result, i, legal_constant(self->builder, each, (int64_t)bits));
     }
     return result;
 }
@@ -173,7 +173,7 @@ run run_single_bit(legaliser *self, type_id type, unsigned position)
 {
     type_id each = part_type(self, type);
     run result = run_integer(self, type, 0);
-    ir_value bit = opt_constant(self->builder, each, (int64_t)BIT(position % type_width(each)));
+    ir_value bit = legal_constant(self->builder, each, (int64_t)BIT(position % type_width(each)));
     set_part(self, result, position / type_width(each), bit);
     return result;
 }
@@ -182,7 +182,7 @@ run run_select(legaliser *self, ir_value test, run if_true, run if_false)
 {
     run result = run_new(self, if_true.type);
     for (uint32_t i = 0, count = count_parts(self, if_true.type); i < count; i++)
-        set_part(self, result, i, opt_select(self->builder, test, part(self, if_true, i), part(self, if_false, i)));
+        set_part(self, result, i, legal_select(self->builder, test, part(self, if_true, i), part(self, if_false, i)));
     return result;
 }
 
@@ -195,7 +195,7 @@ static run wide_constant(legaliser *self, const ir_node *node)
         uint64_t bits = 0;
         for (uint32_t word = 0; word < words_per_part && i * words_per_part + word < node->c; word++)
             bits |= (uint64_t)words[i * words_per_part + word] << 32 * word;
-        set_part(self, result, i, opt_constant(self->builder, self->word, (int64_t)bits));
+        set_part(self, result, i, legal_constant(self->builder, self->word, (int64_t)bits));
     }
     return result;
 }
@@ -205,7 +205,7 @@ static run foreign_label(legaliser *self, ir_place label)
     const char *name = plan_label_holder(self->arena, label);
     ir_node holder = {
         .op = IR_ADDRESS, .type = self->address, .a = name_map_find(&self->unit->module->names, name, strlen(name))};
-    memory_place place = {.base = opt_floating(self->builder, holder)};
+    memory_place place = {.base = legal_floating(self->builder, holder)};
     place.alignment = (uint8_t)trailing_zeros(target_pointer_size(self->target));
     return memory_load(self, place, self->address);
 }
@@ -222,8 +222,8 @@ static run address_constant(legaliser *self, const ir_node *node)
         address.b = node->b;
     else
         address.variant = plan_is_global_in_got(self->unit->plan, self->target, node->a);
-    ir_value value = symbol->tls_model ? thread_local_address(self, node->a) : opt_floating(self->builder, address);
-    value = opt_with_constant(self->builder, IR_ADD, value, node->op == IR_ADDRESS ? (int32_t)node->c : 0);
+    ir_value value = symbol->tls_model ? thread_local_address(self, node->a) : legal_floating(self->builder, address);
+    value = legal_with_constant(self->builder, IR_ADD, value, node->op == IR_ADDRESS ? (int32_t)node->c : 0);
     return integer_resize(self, run_of(self, self->address, value), node->type, false);
 }
 
@@ -257,7 +257,7 @@ run run_slowly_translated(legaliser *self, ir_value value)
     /* A constant that takes code is made again wherever that code does not dominate. */
     self->values[value] = (translation){result.at, NONE};
     for (uint32_t i = count_parts(self, result.type); i--;) {
-        if (opt_node(self->builder, part(self, result, i))->block != NONE)
+        if (legal_node(self->builder, part(self, result, i))->block != NONE)
             self->values[value].block = self->builder->block;
     }
     return result;

@@ -17,8 +17,8 @@ static run legalise_node(legaliser *self, ir_value value, const flow_block *bloc
         return legalise_load(self, node);
     if (node->op == IR_OFFSET)
         return run_of(self, node->type,
-                      opt_with_constant(self->builder, IR_ADD, translated_part(self, node->a), (int32_t)node->c));
-    if (ir_has_trait(node, TRAIT_MOVABLE) || node->op <= IR_UREM)
+                      legal_with_constant(self->builder, IR_ADD, translated_part(self, node->a), (int32_t)node->c));
+    if (ir_has_trait(node, TRAIT_MOVABLE | TRAIT_DIVISION))
         return legalise_operation(self, node);
     switch (node->op) {
     case IR_STORE: return is_atomic ? legalise_atomic(self, node) : legalise_store(self, node);
@@ -65,7 +65,7 @@ static void end_as_source(legaliser *self, const flow_block *block)
         run exception = {self->address, translated(self, node->a).at};
         call_runtime(self, RUNTIME_UNWIND_RESUME, TYPE_VOID, &exception, 1);
     }
-    opt_terminate(self->builder, terminator);
+    legal_terminate(self->builder, terminator);
 }
 
 static run switch_value(legaliser *self, const flow_block *block)
@@ -81,7 +81,7 @@ static ir_value switch_offset(legaliser *self, const flow_block *block, type_id 
 
 static ir_value ending_test(legaliser *self, const flow_block *block)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     switch (block->ending) {
     case END_CONDITION: return truth_of(self, translated(self, block->value));
     case END_EQUAL: {
@@ -91,8 +91,8 @@ static ir_value ending_test(legaliser *self, const flow_block *block)
     case END_LABEL: {
         ir_node label = {
             .op = IR_BLOCK_ADDRESS, .type = self->address, .a = self->unit->symbol, .b = (uint32_t)block->low};
-        ir_value address = opt_floating(builder, label);
-        return opt_compare(builder, IR_EQ, translated_part(self, block->value), address);
+        ir_value address = legal_floating(builder, label);
+        return legal_compare(builder, IR_EQ, translated_part(self, block->value), address);
     }
     case END_BELOW: return integer_compare_with(self, IR_LT, switch_value(self, block), block->low);
     case END_RANGE:
@@ -102,33 +102,33 @@ static ir_value ending_test(legaliser *self, const flow_block *block)
                                     (int64_t)block->extent);
     default: {
         /* The offset may pass 31 even where this mask does not. */
-        ir_value bits = opt_constant(builder, self->word, (int64_t)block->extent);
-        return opt_with_constant(builder, IR_AND,
-                                 opt_binary(builder, IR_LSHR, bits, switch_offset(self, block, TYPE_I32)), 1);
+        ir_value bits = legal_constant(builder, self->word, (int64_t)block->extent);
+        return legal_with_constant(builder, IR_AND,
+                                   legal_binary(builder, IR_LSHR, bits, switch_offset(self, block, TYPE_I32)), 1);
     }
     }
 }
 
 static void legalise_ending(legaliser *self, const flow_block *block)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     builder->location = block->content == HOLDS_BODY || block->ending != END_JUMP
                             ? ir_terminator(self->source, block->source)->location
                             : 0;
     if (self->has_tail_called || block->ending == END_RETURN) {
         if (!self->has_tail_called)
             legalise_return(self, block->value);
-        opt_terminate(builder, (ir_node){.op = IR_UNREACHABLE});
+        legal_terminate(builder, (ir_node){.op = IR_UNREACHABLE});
     } else if (block->ending == END_AS_SOURCE) {
         end_as_source(self, block);
     } else if (block->ending == END_JUMP) {
-        opt_terminate(builder, (ir_node){.op = IR_JUMP});
+        legal_terminate(builder, (ir_node){.op = IR_JUMP});
     } else if (block->ending == END_TABLE) {
         int64_t entry_size = self->target->pic ? 4 : target_pointer_size(self->target);
-        ir_value offset = opt_with_constant(builder, IR_MUL, switch_offset(self, block, self->address), entry_size);
-        opt_terminate(builder, (ir_node){.op = IR_TABLE_JUMP, .a = offset, .c = (uint32_t)block->extent});
+        ir_value offset = legal_with_constant(builder, IR_MUL, switch_offset(self, block, self->address), entry_size);
+        legal_terminate(builder, (ir_node){.op = IR_TABLE_JUMP, .a = offset, .c = (uint32_t)block->extent});
     } else {
-        opt_branch(builder, ending_test(self, block));
+        legal_branch(builder, ending_test(self, block));
     }
 }
 
@@ -151,13 +151,13 @@ static legaliser start_legaliser(lowering *unit)
     const ir_function *source = unit->source;
     const memory_place nowhere = {.base = NONE};
     unit->legal = (ir_function){.arena = unit->brief, .symbol = unit->symbol, .locations = source->locations};
-    unit->builder = (opt_builder){.function = &unit->legal,
-                                  .target = unit->target,
-                                  .graph = &unit->flow.graph,
-                                  .optimises = unit->machine->level > 0,
-                                  .optimises_size = unit->machine->optimises_size,
-                                  .preheaders = unit->flow.preheaders};
-    opt_start(&unit->builder, source->nodes.count + source->nodes.count / 2 + 16);
+    unit->builder = (legal_builder){.function = &unit->legal,
+                                    .target = unit->target,
+                                    .graph = &unit->flow.graph,
+                                    .optimises = unit->machine->level > 0,
+                                    .optimises_size = unit->machine->optimises_size,
+                                    .preheaders = unit->flow.preheaders};
+    legal_start(&unit->builder, source->nodes.count + source->nodes.count / 2 + 16);
     unit->landing_pads = arena_indices(unit->brief, unit->flow.graph.block_count);
     legaliser self = {.unit = unit,
                       .arena = unit->arena,

@@ -45,7 +45,7 @@ static run insert_lane(builtin_call *call, msa_format format)
     run index = builtin_take_integer(call, TYPE_I32);
     run lane = take_lane(call, format);
     int64_t constant;
-    if (!opt_is_constant(self->builder, part(self, index, 0), &constant))
+    if (!legal_is_constant(self->builder, part(self, index, 0), &constant))
         return msa_with_lane_at(self, vector, lane, index);
     msa_place(self, vector, (uint32_t)constant % msa_cell_count(format), lane);
     return vector;

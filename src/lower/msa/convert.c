@@ -139,7 +139,7 @@ ir_value msa_gather(legaliser *self, run value)
 {
     ir_value result = part(self, value, 0);
     for (unsigned width = msa_cell_width(value.type); width > type_width(value.type); width /= 2) {
-        const ir_node *node = opt_node(self->builder, result);
+        const ir_node *node = legal_node(self->builder, result);
         msa_format format = msa_format_for(width / 2);
         bool was_spread = ir_row_of(node) == msa_row(OP_MSA_ILVR_B, format);
         result = was_spread ? node->b : msa_binary(self, msa_row(OP_MSA_PCKEV_B, format), result, result);

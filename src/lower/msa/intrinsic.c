@@ -49,7 +49,7 @@ static ir_value funnel_shift(legaliser *self, bool is_left, msa_format format, c
     ir_value filling = arguments[is_left];
     msa_bits bits;
     bool is_fixed =
-        msa_is_constant(self->builder, opt_node(self->builder, count), &bits) && msa_is_uniform(bits, format);
+        msa_is_constant(self->builder, legal_node(self->builder, count), &bits) && msa_is_uniform(bits, format);
     int64_t fixed = (int64_t)(bits.halves[0] % msa_width(format));
     if (is_fixed && fixed) {
         filling = msa_integer(self, away, format, filling, msa_uniform(self, format, msa_width(format) - fixed));

@@ -42,21 +42,21 @@ static type_id cell_type(const legaliser *self, type_id type, position where)
 /* The scalar of this type that a cell was given, or NONE; then `vector` is the earliest value with the same cell. */
 static ir_value known_cell(legaliser *self, ir_value *vector, msa_format format, unsigned cell, type_id type)
 {
-    opt_builder *builder = self->builder;
+    legal_builder *builder = self->builder;
     bool is_float = type_is_float(type);
     for (unsigned depth = 0; depth <= MSA_BYTES; depth++) {
-        const ir_node *node = opt_node(builder, *vector);
+        const ir_node *node = legal_node(builder, *vector);
         msa_bits bits;
         if (node->op == IR_UNDEFINED)
-            return opt_floating(builder, (ir_node){.op = IR_UNDEFINED, .type = type});
+            return legal_floating(builder, (ir_node){.op = IR_UNDEFINED, .type = type});
         if (msa_is_constant(builder, node, &bits))
-            return opt_constant(builder, type, (int64_t)msa_cell(bits, format, cell));
+            return legal_constant(builder, type, (int64_t)msa_cell(bits, format, cell));
         if (ir_row_of(node) == msa_row(is_float ? OP_MSA_SPLATI_B : OP_MSA_FILL_B, format))
-            return opt_type(builder, node->a) == type ? node->a : NONE;
+            return legal_type(builder, node->a) == type ? node->a : NONE;
         if (ir_row_of(node) != msa_row(is_float ? OP_MSA_INSVE_B : OP_MSA_INSERT_B, format))
             break;
         if ((unsigned)ir_number_of(node) == cell)
-            return opt_type(builder, node->b) == type ? node->b : NONE;
+            return legal_type(builder, node->b) == type ? node->b : NONE;
         *vector = node->a;
     }
     return NONE;
@@ -71,7 +71,7 @@ static ir_value read_cell(legaliser *self, ir_value vector, position where, type
     isa_op op = type_is_float(type) ? OP_MSA_SPLATI_B : is_signed || width >= 32 ? OP_MSA_COPY_S_B : OP_MSA_COPY_U_B;
     value = pure_insn(self, type, msa_row(op, where.format), (int32_t)where.cell, &vector, 1);
     if (width < 32) {
-        opt_facts *facts = &self->builder->facts.items[value];
+        legal_facts *facts = &self->builder->facts.items[value];
         facts->zeros = is_signed ? 0 : ~low_mask(width);
         facts->sign_bits = 64 - width + is_signed;
     }
@@ -85,7 +85,8 @@ run msa_lane(legaliser *self, run vector, unsigned lane, bool is_signed)
     run result = run_new(self, type_lane(vector.type));
     for (uint32_t i = 0; i < count_parts(self, result.type); i++, where.cell++) {
         ir_value value = read_cell(self, part(self, vector, where.part), where, type, is_signed);
-        set_part(self, result, i, msa_is_mask(vector.type) ? opt_resize(self->builder, value, TYPE_I32, true) : value);
+        set_part(self, result, i,
+                 msa_is_mask(vector.type) ? legal_resize(self->builder, value, TYPE_I32, true) : value);
     }
     return result;
 }
@@ -93,24 +94,24 @@ run msa_lane(legaliser *self, run vector, unsigned lane, bool is_signed)
 static ir_value fill(legaliser *self, msa_format format, ir_value value)
 {
     int64_t constant;
-    if (opt_is_constant(self->builder, value, &constant))
+    if (legal_is_constant(self->builder, value, &constant))
         return msa_uniform(self, format, constant);
-    bool is_float = type_is_float(opt_type(self->builder, value));
+    bool is_float = type_is_float(legal_type(self->builder, value));
     return msa_unary(self, msa_row(is_float ? OP_MSA_SPLATI_B : OP_MSA_FILL_B, format), value, 0);
 }
 
 static ir_value write_cell(legaliser *self, ir_value vector, position where, ir_value value)
 {
-    opt_builder *builder = self->builder;
-    type_id type = opt_type(builder, value);
+    legal_builder *builder = self->builder;
+    type_id type = legal_type(builder, value);
     ir_value earliest = vector;
     int64_t constant;
     msa_bits bits;
-    if (opt_node(builder, value)->op == IR_UNDEFINED)
+    if (legal_node(builder, value)->op == IR_UNDEFINED)
         return vector;
-    if (opt_node(builder, vector)->op == IR_UNDEFINED)
+    if (legal_node(builder, vector)->op == IR_UNDEFINED)
         return fill(self, where.format, value);
-    if (opt_is_constant(builder, value, &constant) && msa_is_constant(builder, opt_node(builder, vector), &bits)) {
+    if (legal_is_constant(builder, value, &constant) && msa_is_constant(builder, legal_node(builder, vector), &bits)) {
         msa_set_cell(&bits, where.format, where.cell, (uint64_t)constant);
         return msa_constant(self, bits);
     }
@@ -130,7 +131,7 @@ void msa_place(legaliser *self, run vector, unsigned lane, run value)
     position where = position_of(self, vector.type, lane);
     ir_value whole = part(self, vector, where.part);
     if (whole == NONE)
-        whole = opt_floating(self->builder, (ir_node){.op = IR_UNDEFINED, .type = TYPE_VECTOR});
+        whole = legal_floating(self->builder, (ir_node){.op = IR_UNDEFINED, .type = TYPE_VECTOR});
     value = as_cell(self, vector.type, value);
     for (unsigned i = 0; i < where.count; i++, where.cell++)
         whole = write_cell(self, whole, where, part(self, value, i));
@@ -149,7 +150,7 @@ run msa_lane_at(legaliser *self, run vector, run index, bool is_signed)
 {
     int64_t constant;
     ir_value number = integer_as(self, index, TYPE_I32, false);
-    if (opt_is_constant(self->builder, number, &constant))
+    if (legal_is_constant(self->builder, number, &constant))
         return msa_lane(self, vector, (uint32_t)constant % type_lanes(vector.type), is_signed);
     if (count_parts(self, vector.type) > 1)
         return no_result();
@@ -162,7 +163,7 @@ run msa_with_lane_at(legaliser *self, run vector, run value, run index)
 {
     msa_format format = msa_format_of(vector.type);
     ir_value number = integer_as(self, index, TYPE_I32, false);
-    if (opt_node(self->builder, number)->op == IR_CONSTANT || count_parts(self, vector.type) > 1)
+    if (legal_node(self->builder, number)->op == IR_CONSTANT || count_parts(self, vector.type) > 1)
         return no_result();
     /* Every byte of a cell holds the cell's number. */
     msa_bits numbers = {{0}};
@@ -190,7 +191,7 @@ run msa_load(legaliser *self, memory_place place, type_id type)
     FOR_EACH_PART (i, self, result) {
         ir_node load = access_to(self, place, type, i);
         load.type = TYPE_VECTOR;
-        set_part(self, result, i, opt_load(self->builder, &load));
+        set_part(self, result, i, legal_load(self->builder, &load));
     }
     return result;
 }
@@ -200,6 +201,6 @@ void msa_store(legaliser *self, memory_place place, run value)
     FOR_EACH_PART (i, self, value) {
         ir_node store = access_to(self, place, value.type, i);
         store.b = part(self, value, i);
-        opt_store(self->builder, &store);
+        legal_store(self->builder, &store);
     }
 }

@@ -9,12 +9,12 @@ static run integer_arithmetic(legaliser *self, ir_op op, run left, run right)
         [IR_OR] = OP_MSA_OR_V,      [IR_XOR] = OP_MSA_XOR_V,    [IR_SHL] = OP_MSA_SLL_B,    [IR_LSHR] = OP_MSA_SRL_B,
         [IR_ASHR] = OP_MSA_SRA_B,
     };
-    if (msa_is_mask(left.type) && (op < IR_AND || op > IR_XOR))
+    if (msa_is_mask(left.type) && !ir_op_is(op, TRAIT_BITWISE))
         return no_result();
     run result = run_new(self, left.type);
-    bool is_signed = op == IR_SDIV || op == IR_SREM || op == IR_ASHR;
-    bool divides = op >= IR_SDIV && op <= IR_UREM;
-    if (divides || op >= IR_LSHR)
+    bool is_signed = ir_op_is(op, TRAIT_SIGNED);
+    bool divides = ir_op_is(op, TRAIT_DIVISION);
+    if (divides || op == IR_LSHR || op == IR_ASHR)
         left = msa_extended(self, left, is_signed);
     /* A shift reads at most six bits of its count, so that needs no extension. */
     if (divides)
@@ -27,7 +27,8 @@ static run integer_arithmetic(legaliser *self, ir_op op, run left, run right)
 
 static run float_arithmetic(legaliser *self, ir_op op, const run *operands)
 {
-    static const uint16_t rows[] = {OP_MSA_FADD_W, OP_MSA_FSUB_W, OP_MSA_FMUL_W, OP_MSA_FDIV_W};
+    static const uint16_t rows[] = {
+        [IR_FADD] = OP_MSA_FADD_W, [IR_FSUB] = OP_MSA_FSUB_W, [IR_FMUL] = OP_MSA_FMUL_W, [IR_FDIV] = OP_MSA_FDIV_W};
     msa_format format = msa_format_of(operands[0].type);
     if (op == IR_FREM || (op != IR_FNEG && !msa_is_real(operands[0].type)))
         return no_result();
@@ -35,9 +36,8 @@ static run float_arithmetic(legaliser *self, ir_op op, const run *operands)
     FOR_EACH_PART (i, self, result) {
         ir_value first = part(self, operands[0], i);
         set_part(self, result, i,
-                 op == IR_FNEG
-                     ? msa_unary(self, msa_row(OP_MSA_BNEGI_B, format), first, (int32_t)msa_width(format) - 1)
-                     : msa_binary(self, msa_float_row(rows[op - IR_FADD], format), first, part(self, operands[1], i)));
+                 op == IR_FNEG ? msa_unary(self, msa_row(OP_MSA_BNEGI_B, format), first, (int32_t)msa_width(format) - 1)
+                               : msa_binary(self, msa_float_row(rows[op], format), first, part(self, operands[1], i)));
     }
     return result;
 }
@@ -112,11 +112,11 @@ static run choose(legaliser *self, run test, run if_true, run if_false)
 
 run msa_operation(legaliser *self, const ir_node *node, const run *operands)
 {
-    if (node->op >= IR_ADD && node->op <= IR_ASHR)
+    if (ir_has_trait(node, TRAIT_INTEGER))
         return integer_arithmetic(self, node->op, operands[0], operands[1]);
-    if (node->op >= IR_FADD && node->op <= IR_FNEG)
+    if (ir_has_trait(node, TRAIT_FLOAT))
         return float_arithmetic(self, node->op, operands);
-    if (node->op >= IR_TRUNCATE && node->op <= IR_UNSIGNED_TO_FLOAT)
+    if (ir_has_trait(node, TRAIT_CONVERSION))
         return msa_convert(self, node->op, operands[0], node->type);
     switch (node->op) {
     case IR_COMPARE:

@@ -3,16 +3,16 @@
 
 ir_value msa_constant(legaliser *self, msa_bits bits)
 {
-    ir_value low = opt_constant(self->builder, TYPE_VECTOR, (int64_t)bits.halves[0]);
-    ir_value high = opt_constant(self->builder, TYPE_VECTOR, (int64_t)bits.halves[1]);
+    ir_value low = legal_constant(self->builder, TYPE_VECTOR, (int64_t)bits.halves[0]);
+    ir_value high = legal_constant(self->builder, TYPE_VECTOR, (int64_t)bits.halves[1]);
     if (low == high)
         return low;
-    return opt_floating(self->builder, (ir_node){.op = IR_VECTOR_CONSTANT, .type = TYPE_VECTOR, .a = low, .b = high});
+    return legal_floating(self->builder, (ir_node){.op = IR_VECTOR_CONSTANT, .type = TYPE_VECTOR, .a = low, .b = high});
 }
 
 ir_value msa_uniform(legaliser *self, msa_format format, int64_t value)
 {
-    return opt_constant(self->builder, TYPE_VECTOR, (int64_t)msa_repeated(format, (uint64_t)value));
+    return legal_constant(self->builder, TYPE_VECTOR, (int64_t)msa_repeated(format, (uint64_t)value));
 }
 
 ir_value msa_unary(legaliser *self, isa_op op, ir_value source, int32_t number)
@@ -72,8 +72,8 @@ static ir_value with_immediate(legaliser *self, immediate_form form, msa_format 
 ir_value msa_integer(legaliser *self, isa_op byte_row, msa_format format, ir_value left, ir_value right)
 {
     msa_bits bits;
-    if (msa_is_constant(self->builder, opt_node(self->builder, right), &bits)) {
-        if (byte_row == OP_MSA_XOR_V && opt_equals(self->builder, right, -1))
+    if (msa_is_constant(self->builder, legal_node(self->builder, right), &bits)) {
+        if (byte_row == OP_MSA_XOR_V && legal_equals(self->builder, right, -1))
             return msa_not(self, left);
         for (size_t i = 0; i < COUNT_OF(immediate_forms); i++) {
             ir_value result = immediate_forms[i].plain == byte_row
@@ -90,13 +90,13 @@ ir_value msa_integer(legaliser *self, isa_op byte_row, msa_format format, ir_val
 /* What the value is the complement of, or NONE. */
 static ir_value complemented(const legaliser *self, ir_value value)
 {
-    const ir_node *node = opt_node(self->builder, value);
+    const ir_node *node = legal_node(self->builder, value);
     return ir_row_of(node) == OP_MSA_NOR_V && node->a == node->b ? node->a : NONE;
 }
 
 ir_value msa_not(legaliser *self, ir_value value)
 {
-    const ir_node *node = opt_node(self->builder, value);
+    const ir_node *node = legal_node(self->builder, value);
     msa_bits bits;
     if (msa_is_constant(self->builder, node, &bits))
         return msa_constant(self, (msa_bits){{~bits.halves[0], ~bits.halves[1]}});
@@ -109,10 +109,10 @@ ir_value msa_choose(legaliser *self, ir_value mask, ir_value if_set, ir_value if
 {
     if (complemented(self, mask) != NONE)
         return msa_choose(self, complemented(self, mask), if_clear, if_set); // NOLINT(*-suspicious-call-argument)
-    if (opt_equals(self->builder, if_clear, 0))
+    if (legal_equals(self->builder, if_clear, 0))
         return msa_integer(self, OP_MSA_AND_V, FORMAT_B, mask, if_set);
     /* The first operand is overwritten, so it should not be a constant that a loop keeps. */
-    if (opt_node(self->builder, mask)->block == NONE)
+    if (legal_node(self->builder, mask)->block == NONE)
         return msa_ternary(self, OP_MSA_BMNZ_V, if_clear, if_set, mask);
     return msa_ternary(self, OP_MSA_BSEL_V, mask, if_clear, if_set);
 }
@@ -128,7 +128,7 @@ static int32_t flip_pattern(unsigned flips)
 static ir_value unflipped(const legaliser *self, ir_value value, unsigned *flips)
 {
     for (unsigned depth = 0; depth < 2; depth++) {
-        const ir_node *node = opt_node(self->builder, value);
+        const ir_node *node = legal_node(self->builder, value);
         msa_format format;
         unsigned own = (unsigned)ir_number_of(node) & 3;
         if (!msa_is_row_of(ir_row_of(node), OP_MSA_SHF_B, MSA_ROW_STEP, &format) || format == FORMAT_D ||
@@ -143,9 +143,9 @@ static ir_value unflipped(const legaliser *self, ir_value value, unsigned *flips
 ir_value msa_flip(legaliser *self, ir_value value, unsigned flips)
 {
     msa_bits bits;
-    if (!flips || opt_node(self->builder, value)->op == IR_UNDEFINED)
+    if (!flips || legal_node(self->builder, value)->op == IR_UNDEFINED)
         return value;
-    if (msa_is_constant(self->builder, opt_node(self->builder, value), &bits)) {
+    if (msa_is_constant(self->builder, legal_node(self->builder, value), &bits)) {
         msa_bits moved = bits;
         for (unsigned i = 0; i < MSA_BYTES; i++)
             msa_set_cell(&moved, FORMAT_B, i ^ flips, msa_cell(bits, FORMAT_B, i));
@@ -167,5 +167,5 @@ ir_value msa_test(legaliser *self, isa_op branch, ir_value value)
     if (is_opposite)
         branch = branch == OP_MSA_BZ_V ? OP_MSA_BNZ_V : msa_access_row(OP_MSA_BZ_B, format);
     ir_value found = pure_insn(self, TYPE_I32, branch, 0, &value, 1);
-    return opt_compare(self->builder, is_opposite ? IR_EQ : IR_NE, found, opt_constant(self->builder, TYPE_I32, 0));
+    return legal_compare(self->builder, is_opposite ? IR_EQ : IR_NE, found, legal_constant(self->builder, TYPE_I32, 0));
 }

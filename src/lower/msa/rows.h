@@ -3,7 +3,7 @@
 #define HILO_LOWER_MSA_ROWS_H
 
 #include "isa/isa.h"
-#include "opt/builder.h"
+#include "legal/builder.h"
 
 enum { MSA_BITS = 128, MSA_BYTES = MSA_BITS / 8 };
 
@@ -78,11 +78,11 @@ static inline bool msa_is_uniform(msa_bits bits, msa_format format)
     return bits.halves[0] == bits.halves[1] && bits.halves[0] == msa_repeated(format, bits.halves[0]);
 }
 
-static inline bool msa_is_constant(const opt_builder *builder, const ir_node *node, msa_bits *bits)
+static inline bool msa_is_constant(const legal_builder *builder, const ir_node *node, msa_bits *bits)
 {
     bool has_halves = node->op == IR_VECTOR_CONSTANT;
     for (unsigned i = 0; i < 2; i++)
-        bits->halves[i] = (uint64_t)ir_constant_of(has_halves ? opt_node(builder, node->operands[i]) : node);
+        bits->halves[i] = (uint64_t)ir_constant_of(has_halves ? legal_node(builder, node->operands[i]) : node);
     return has_halves || node->op == IR_CONSTANT;
 }
 

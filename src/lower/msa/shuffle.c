@@ -86,7 +86,7 @@ static ir_value by_splat(legaliser *self, const wish *wanted, unsigned first)
     if (!fits(wanted, &shape, pair))
         return NONE;
     isa_op splat = msa_row(OP_MSA_SPLATI_B, wanted->format);
-    isa_op maker = ir_row_of(opt_node(self->builder, pair[0]));
+    isa_op maker = ir_row_of(legal_node(self->builder, pair[0]));
     if (maker == splat || maker == msa_row(OP_MSA_FILL_B, wanted->format))
         return pair[0];
     return msa_unary(self, splat, pair[0], wanted->cells[first]);
@@ -133,7 +133,7 @@ static ir_value by_fixed_pattern(legaliser *self, const wish *wanted)
     while (first < msa_cell_count(wanted->format) && wanted->sources[first] == NONE)
         first++;
     if (first == msa_cell_count(wanted->format))
-        return opt_floating(self->builder, (ir_node){.op = IR_UNDEFINED, .type = TYPE_VECTOR});
+        return legal_floating(self->builder, (ir_node){.op = IR_UNDEFINED, .type = TYPE_VECTOR});
     /* sldi overwrites an operand, so it comes last unless there is nothing to move. */
     ir_value result = wanted->cells[first] == first ? by_sliding(self, wanted, first) : NONE;
     result = result != NONE ? result : by_splat(self, wanted, first);
@@ -180,7 +180,7 @@ static wish wish_for(const legaliser *self, const ir_node *node, const run *sour
     for (unsigned i = 0, lane = index * count; i < count; i++, lane++) {
         uint64_t from = lane < type_lanes(node->type) ? index_for(self, node, lane) : UINT64_MAX;
         ir_value source = from < 2 * (uint64_t)lanes ? part(self, sources[from / lanes], from % lanes / count) : NONE;
-        wanted.sources[i] = source != NONE && opt_node(self->builder, source)->op != IR_UNDEFINED ? source : NONE;
+        wanted.sources[i] = source != NONE && legal_node(self->builder, source)->op != IR_UNDEFINED ? source : NONE;
         wanted.cells[i] = (uint8_t)(from % lanes % count);
     }
     return wanted;

@@ -1,0 +1,135 @@
+/* Builds the call graph in one scan of the module's code and data. */
+#include "analysis/calls.h"
+
+#include "base/sort.h"
+
+typedef struct scanner {
+    arena *arena;
+    const ir_module *module;
+    call_graph graph;
+    VECTOR(uint64_t) labels; /* as keys for sorting */
+} scanner;
+
+void mark_names_in_assembly(const ir_module *module, const char *text, bool *flags)
+{
+    static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+    while (*(text += strcspn(text, name_characters))) {
+        size_t length = strspn(text, name_characters);
+        uint32_t symbol = name_map_find(&module->names, text, length);
+        if (symbol != NONE)
+            flags[symbol] = true;
+        text += length;
+    }
+}
+
+static void note_place(scanner *self, ir_place place)
+{
+    if (place.symbol == NONE)
+        return;
+    if (place.block == NONE)
+        self->graph.escapes[place.symbol] = true;
+    else
+        PUSH(self->arena, self->labels, (uint64_t)place.symbol << 32 | place.block);
+}
+
+static void note_operand(scanner *self, const ir_function *function, ir_value value)
+{
+    const ir_node *node = ir_node_at(function, value);
+    if (node->op == IR_ADDRESS)
+        self->graph.escapes[node->a] = true;
+}
+
+static void note_call(scanner *self, const ir_function *function, const ir_node *call)
+{
+    const ir_node *callee = ir_node_at(function, call->a);
+    if (callee->op == IR_ASSEMBLY) {
+        mark_names_in_assembly(self->module, function->assemblies.items[callee->a].text, self->graph.escapes);
+        return;
+    }
+    /* Both sides of a forced tail call must keep the standard convention. */
+    bool is_forced = ir_call_of(function, call)->attributes & IR_MUST_TAIL_CALL;
+    self->graph.forces_tail_call[function->symbol] |= is_forced;
+    self->graph.escapes[function->symbol] |= is_forced;
+    if (callee->op != IR_ADDRESS || callee->c || is_forced)
+        note_operand(self, function, call->a);
+    else
+        PUSH(self->arena, self->graph.callees, callee->a);
+}
+
+static bool is_local_function(const scanner *self, const ir_node *address)
+{
+    const ir_symbol *symbol = ir_symbol_at(self->module, address->a);
+    return symbol->kind == IR_FUNCTION && ir_is_local(symbol);
+}
+
+/* Finds the addresses that serve as more than a callee. */
+static void scan_operands(scanner *self, const ir_function *function)
+{
+    FOR_EACH (const ir_node, node, function->nodes) {
+        for (unsigned i = node->op == IR_CALL; i < ir_ops[node->op].values; i++)
+            note_operand(self, function, node->operands[i]);
+        for (uint32_t i = 0; ir_has_trait(node, TRAIT_LIST) && i < node->c; i++)
+            note_operand(self, function, ir_list_of(function, node)[i]);
+    }
+}
+
+static void scan_function(scanner *self, const ir_function *function)
+{
+    bool names_local_function = false;
+    FOR_EACH (const ir_node, node, function->nodes) {
+        if (node->op == IR_CALL) {
+            note_call(self, function, node);
+        } else if (node->op == IR_ADDRESS) {
+            names_local_function |= is_local_function(self, node);
+        } else if (node->op == IR_BLOCK_ADDRESS) {
+            note_place(self, (ir_place){node->a, node->b});
+            if (node->a != function->symbol)
+                PUSH(self->arena, self->graph.foreign_labels, (ir_place){node->a, node->b});
+        }
+    }
+    if (names_local_function)
+        scan_operands(self, function);
+}
+
+static void scan_symbol(scanner *self, uint32_t index)
+{
+    const ir_symbol *symbol = ir_symbol_at(self->module, index);
+    bool *escapes = self->graph.escapes;
+    escapes[index] |= symbol->is_retained || symbol->section;
+    if (symbol->kind == IR_ALIAS || symbol->kind == IR_INDIRECT_FUNCTION) {
+        escapes[symbol->target] = true;
+    } else if (symbol->is_defined && symbol->kind == IR_FUNCTION) {
+        if (symbol->personality != NONE)
+            escapes[symbol->personality] = true;
+        scan_function(self, symbol->function);
+    } else if (symbol->is_defined) {
+        FOR_EACH (const ir_reference, reference, symbol->data->references) {
+            note_place(self, reference->place);
+            note_place(self, reference->base);
+        }
+    }
+}
+
+call_graph call_graph_build(arena *arena, const ir_module *module)
+{
+    uint32_t count = module->symbols.count;
+    scanner self = {.arena = arena,
+                    .module = module,
+                    .graph = {.first_callee = NEW_ARRAY(arena, uint32_t, count + 1),
+                              .escapes = NEW_ARRAY(arena, bool, count),
+                              .forces_tail_call = NEW_ARRAY(arena, bool, count)}};
+    for (uint32_t symbol = 0; symbol < count; symbol++) {
+        scan_symbol(&self, symbol);
+        self.graph.first_callee[symbol + 1] = self.graph.callees.count;
+    }
+    FOR_EACH (const ir_initialiser, entry, module->constructors)
+        self.graph.escapes[entry->function] = true;
+    FOR_EACH (const ir_initialiser, entry, module->destructors)
+        self.graph.escapes[entry->function] = true;
+    mark_names_in_assembly(module, module->assembly, self.graph.escapes);
+
+    sort_keys(arena, self.labels.items, self.labels.count);
+    FOR_EACH (const uint64_t, key, self.labels)
+        PUSH(arena, self.graph.labels, (ir_place){(uint32_t)(*key >> 32), (uint32_t)*key});
+    return self.graph;
+}

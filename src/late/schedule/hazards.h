@@ -1,0 +1,27 @@
+/* The gaps that processors without full interlocks need between instructions. */
+#ifndef HILO_LATE_SCHEDULE_HAZARDS_H
+#define HILO_LATE_SCHEDULE_HAZARDS_H
+
+#include "late/state.h"
+
+enum {
+    LONGEST_GAP = 2,
+    /* On the R5900, a loop of up to this many instructions with its branch must have an empty slot. */
+    SHORT_LOOP = 6,
+};
+
+/* The isa_effects of the instructions that start a hazard on this processor. */
+uint32_t late_hazard_effects(const target *target);
+
+/* The instructions that must run between two others. */
+unsigned late_gap(const mach_function *function, const mach_insn *first, const mach_insn *second);
+
+/* Whether this pair lets a shift start while the R4000 multiplies, or just as it divides. */
+bool late_exposes_multiplier(const mach_insn *insn, const mach_insn *next);
+
+static inline bool late_is_float_multiply(const mach_insn *insn)
+{
+    return insn->op == OP_MUL_S || insn->op == OP_MUL_D;
+}
+
+#endif

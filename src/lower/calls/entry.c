@@ -1,0 +1,148 @@
+/* The callee's side of a call: parameters, returns and variable arguments. */
+#include "lower/mips16/stubs.h"
+
+static uint32_t own_options(const legaliser *self)
+{
+    uint32_t symbol = self->unit->symbol;
+    return passing_options(self, symbol, ir_symbol_at(self->unit->module, symbol)->attributes);
+}
+
+/* Stores the registers among `count` slots beside the stack slots that follow them, and gives the whole a place. */
+static memory_place gather_slots(legaliser *self, carrier *carrier, uint32_t first, uint32_t count)
+{
+    unsigned word = target_word_size(self->target);
+    mach_slot slot = {.kind = SLOT_INCOMING, .alignment = word << (first % 2 == 0), .size = count * word};
+    slot.offset = abi_slot_offset(&carrier->cursor, first);
+    memory_place home = stack_slot(self, slot);
+    for (uint32_t i = 0; i < count && abi_slot_register(&carrier->cursor, first + i); i++) {
+        mach_register reg = abi_slot_register(&carrier->cursor, first + i);
+        carrier->registers |= BIT(reg);
+        memory_store(self, memory_at(home, i * (int64_t)word),
+                     run_of(self, self->word, get_register(self, reg, self->word)));
+    }
+    self->owns_incoming = false;
+    return home;
+}
+
+static void define_parameter(legaliser *self, uint32_t index, run value)
+{
+    self->values[index] = (translation){value.at, 0};
+}
+
+/* Returns how many parameters it took. */
+static uint32_t receive_parameter(legaliser *self, carrier *carrier, uint32_t index)
+{
+    const ir_passing *passing = &self->source->parameters[index];
+    const ir_node *nodes = ir_node_at(self->source, index);
+    carrier->flags = passing->flags;
+    if ((passing->flags & PASS_DEFINED) && index + 1 < self->source->parameter_count)
+        passing_watch_complex(carrier, (const type_id[]){nodes[0].type, nodes[1].type}, passing);
+    if (index + 1 < self->source->parameter_count &&
+        passing_packs_pair(carrier, (const type_id[]){nodes[0].type, nodes[1].type}, passing)) {
+        run pair = run_bitcast(self, pass_in(self, carrier, TYPE_I64), type_vector(TYPE_F32, 2));
+        define_parameter(self, index, run_member(self, pair, 0));
+        define_parameter(self, index + 1, run_member(self, pair, 1));
+        return 2;
+    }
+    run value;
+    if (passing->flags & PASS_BY_VALUE) {
+        abi_place place = passing_next_bytes(self, carrier, *passing);
+        value = run_of(self, self->address, gather_slots(self, carrier, place.slot, place.count).base);
+    } else {
+        value = pass_in(self, carrier, nodes->type);
+    }
+    if (passing->flags & PASS_RESULT_ADDRESS)
+        self->result_address = part(self, value, 0);
+    define_parameter(self, index, value);
+    return 1;
+}
+
+/* The stack cannot give a parameter more than its own alignment. */
+static void realign_parameter(legaliser *self, uint32_t index)
+{
+    ir_passing passing = self->source->parameters[index];
+    uint64_t alignment = BIT(passing.flags >> PASS_ALIGNMENT_SHIFT & 63);
+    if (!(passing.flags & PASS_BY_VALUE) || alignment <= target_stack_alignment(self->target))
+        return;
+    memory_place copy = stack_temporary(self, passing.size, alignment);
+    memory_place original = {.base = translated_part(self, index)};
+    memory_copy(self, copy, original, run_integer(self, self->address, passing.size), INTRINSIC_MEMCPY);
+    define_parameter(self, index, run_of(self, self->address, copy.base));
+}
+
+void legalise_parameters(legaliser *self)
+{
+    const ir_function *source = self->source;
+    carrier carrier = carrier_of_arguments(self, own_options(self));
+    self->owns_incoming = true;
+    if (passing_needs_memory(self, source->result_type, own_options(self), source->result)) {
+        carrier.flags = PASS_SIGN_EXTEND;
+        run address = pass_in(self, &carrier, self->address);
+        self->result_address = part(self, address, 0);
+    }
+    for (uint32_t index = 0; index < source->parameter_count;)
+        index += receive_parameter(self, &carrier, index);
+    self->parameters = carrier.cursor;
+    if (carrier.real_target)
+        stubs_enter(self, &carrier);
+    if (carrier.cursor.options & ABI_VARIADIC) {
+        uint32_t first = carrier.cursor.slot;
+        self->variable_arguments =
+            gather_slots(self, &carrier, first, MAX(carrier.cursor.register_slots, first + 1) - first).base;
+    }
+    self->machine->parameters = carrier.registers;
+    for (uint32_t index = 0; index < source->parameter_count; index++)
+        realign_parameter(self, index);
+    const char *profiler = plan_profiler_of(ir_symbol_at(self->unit->module, self->unit->symbol));
+    if (profiler && !strstr(profiler, "mcount"))
+        REFUSE(self, "a call of '%.100s' on entry is not supported", profiler);
+    if (profiler)
+        call_profiler(self);
+}
+
+void legalise_return(legaliser *self, ir_value value)
+{
+    const ir_function *source = self->source;
+    carrier carrier = carrier_of_results(self, own_options(self), source->result);
+    bool is_in_memory = passing_needs_memory(self, source->result_type, own_options(self), source->result);
+    if (value != NONE && is_in_memory) {
+        memory_place place = {.base = self->result_address};
+        place.alignment =
+            (uint8_t)trailing_zeros(type_alignment(self->types, source->result_type) | target_word_size(self->target));
+        memory_store(self, place, translated(self, value));
+    }
+    if (value != NONE && !is_in_memory) {
+        pass_out(self, &carrier, translated(self, value));
+    } else if (self->result_address != NONE) {
+        carrier.flags = 0;
+        pass_out(self, &carrier, run_of(self, self->address, self->result_address));
+    }
+    deliver(self, &carrier, self->outgoing);
+    if (carrier.real_target)
+        stubs_return(self, &carrier);
+    reach_site(self, MACH_RETURN, add_site(self, (mach_site){.reads = carrier.registers}));
+}
+
+void legalise_va_start(legaliser *self, memory_place list)
+{
+    if (self->variable_arguments == NONE)
+        REFUSE(self, "llvm.va_start is called, but the function is not variadic");
+    memory_store(self, list, run_of(self, self->address, self->variable_arguments));
+}
+
+run legalise_va_arg(legaliser *self, const ir_node *node)
+{
+    int64_t word = target_word_size(self->target);
+    int64_t size = (int64_t)type_size(self->types, node->type);
+    memory_place list = {translated_part(self, node->a), 0, (uint8_t)trailing_zeros(target_pointer_size(self->target)),
+                         0};
+    run next = memory_load(self, list, self->address);
+    int64_t alignment = type_alignment(self->types, node->type) > word ? 2 * word : word;
+    if (alignment > word)
+        next = integer_with(self, IR_AND, integer_with(self, IR_ADD, next, alignment - 1), -alignment);
+    memory_store(self, list, integer_with(self, IR_ADD, next, (int64_t)align_up((uint64_t)size, (uint64_t)word)));
+    memory_place argument = {part(self, next, 0), 0, (uint8_t)trailing_zeros((uint64_t)alignment), 0};
+    bool is_at_end =
+        self->target->big_endian && size < word && !type_is_aggregate(node->type) && node->type != TYPE_F32;
+    return memory_load(self, memory_at(argument, is_at_end ? word - size : 0), node->type);
+}

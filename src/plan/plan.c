@@ -1,0 +1,190 @@
+/* Decides how each symbol binds, and which conventions the calls within a module may use. */
+#include "plan/plan.h"
+
+#include "ir/intrinsic.h"
+#include "plan/builtin.h"
+#include "plan/mips16_helpers.h"
+
+bool plan_binds_locally(const module_plan *plan, uint32_t symbol)
+{
+    const ir_symbol *self = ir_symbol_at(plan->module, symbol);
+    if (!self->is_defined && self->linkage == LINKAGE_WEAK)
+        return false;
+    return ir_is_local(self) || self->is_dso_local || self->visibility != VISIBILITY_DEFAULT ||
+           (self->is_defined && !plan->target->pic);
+}
+
+bool plan_is_global_in_got(const module_plan *plan, const target *target, uint32_t symbol)
+{
+    const ir_symbol *self = ir_symbol_at(plan->module, symbol);
+    if (!plan_uses_got(target) || ir_is_local(self))
+        return false;
+    return target->pic || !self->is_defined || !plan_binds_locally(plan, symbol);
+}
+
+static bool is_small_section(const char *name)
+{
+    return strncmp(name, ".sdata", strlen(".sdata")) == 0 || strncmp(name, ".sbss", strlen(".sbss")) == 0;
+}
+
+bool plan_is_small_data(const module_plan *plan, uint32_t symbol)
+{
+    const ir_symbol *self = ir_symbol_at(plan->module, symbol);
+    if (plan->target->abicalls || !plan->target->small_data_limit || self->kind != IR_VARIABLE || self->tls_model ||
+        self->linkage == LINKAGE_WEAK)
+        return false;
+    if (self->section)
+        return is_small_section(self->section);
+    bool is_external = !self->is_defined || self->linkage == LINKAGE_COMMON;
+    if (ir_is_local(self) ? !plan->target->has_local_small_data : is_external && !plan->target->has_external_small_data)
+        return false;
+    return !self->is_constant && self->size && self->size <= plan->target->small_data_limit;
+}
+
+const char *plan_label_holder(arena *arena, ir_place label)
+{
+    return arena_printf(arena, "address of label %u of symbol %u", label.block, label.symbol);
+}
+
+/* Between MIPS16 and other code FP values must be moved, which only the public convention provides for. */
+static void note_modes(const module_plan *plan, uint32_t caller, uint32_t callee)
+{
+    const symbol_plan *symbols = plan->symbols;
+    if (!plan->helpers || !symbols[callee].target)
+        return;
+    bool is_mips16 = symbols[caller].target->encoding == ENCODING_MIPS16;
+    plan->calls.escapes[callee] |= is_mips16 != (symbols[callee].target->encoding == ENCODING_MIPS16);
+}
+
+static void note_assembly(module_plan *plan, arena *arena, const char *text)
+{
+    plan->has_assembly |= *text != '\0';
+    asm_note_macros(&plan->assembly_macros, arena, text);
+}
+
+static void survey_function(module_plan *plan, arena *arena, uint32_t index)
+{
+    const ir_symbol *symbol = ir_symbol_at(plan->module, index);
+    plan->has_assembly |= plan_profiler_of(symbol) != NULL;
+    FOR_EACH (const ir_assembly, assembly, symbol->function->assemblies)
+        note_assembly(plan, arena, assembly->text);
+    FOR_EACH_CALLEE (callee, &plan->calls, index) {
+        plan->has_assembly |= callee == plan->runtime[RUNTIME_MCOUNT];
+        if (ir_symbol_at(plan->module, callee)->intrinsic == INTRINSIC_CLEAR_CACHE)
+            plan->has_assembly |= target_has(plan->symbols[index].target, HAS_SYNCI);
+        note_modes(plan, index, callee);
+    }
+    /* A forced tail call leaves no room for keeping $gp. */
+    plan->symbols[index].is_bound &= !plan->calls.forces_tail_call[index];
+}
+
+static void survey_module(module_plan *plan, arena *arena)
+{
+    FOR_EACH (const uint32_t, function, plan->functions)
+        survey_function(plan, arena, *function);
+    for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
+        if (plan->runtime[routine] != NONE)
+            plan->symbols[plan->runtime[routine]].is_bound = false;
+    }
+    note_assembly(plan, arena, plan->module->assembly);
+    for (uint32_t i = plan->calls.labels.count; i-- > 0;) {
+        symbol_plan *owner = &plan->symbols[plan->calls.labels.items[i].symbol];
+        owner->takes_labels = true;
+        owner->first_label = i;
+    }
+    FOR_EACH (const uint32_t, callee, plan->calls.callees)
+        plan->symbols[*callee].is_called_near = plan->symbols[*callee].is_bound;
+}
+
+static bool has_plain_parameters(const ir_symbol *symbol)
+{
+    for (uint32_t i = 0; i < symbol->function->parameter_count; i++) {
+        if (symbol->function->parameters[i].flags & PASS_BY_VALUE)
+            return false;
+    }
+    return !(symbol->attributes & IR_VARIADIC);
+}
+
+/* On o32 the private convention also takes $t0 to $t3, and $f16 to $f19. */
+static bool may_widen_arguments(const target *target)
+{
+    return target->abi != ABI_O32 || !(target->fixed_registers & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
+}
+
+static void decide_conventions(const module_plan *plan, uint32_t index)
+{
+    const ir_symbol *symbol = ir_symbol_at(plan->module, index);
+    symbol_plan *own = &plan->symbols[index];
+    own->is_near = own->is_bound && own->target->pic && !symbol->section && symbol->comdat == NONE &&
+                   !plan->settings.function_sections && !own->target->long_calls &&
+                   own->target->encoding == ENCODING_STANDARD;
+    own->is_private = own->is_bound && ir_is_local(symbol) && !plan->calls.escapes[index] && plan->settings.level;
+    own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target);
+    own->is_called_near &= own->is_near || (own->is_private && own->target->pic);
+}
+
+static abi_dialect dialect_of(const ir_module *module)
+{
+    for (uint32_t i = 0; i < module->producers.count; i++) {
+        if (strstr(module->producers.items[i], "clang version"))
+            return DIALECT_GCC;
+    }
+    return DIALECT_LLVM;
+}
+
+/* Code finds the label of another function in a variable, since only data can refer to one. */
+static void add_label_holder(ir_module *module, ir_place label)
+{
+    ir_data *data = NEW(module->arena, ir_data);
+    PUSH(module->arena, data->references,
+         (ir_reference){.place = label, .base = {NONE, NONE}, .size = module->pointer_size});
+    uint32_t symbol = ir_declare(module, plan_label_holder(module->arena, label), IR_VARIABLE);
+    ir_symbol *holder = ir_symbol_at(module, symbol);
+    holder->linkage = LINKAGE_PRIVATE;
+    holder->is_defined = holder->is_constant = true;
+    holder->size = holder->alignment = module->pointer_size;
+    holder->data = data;
+}
+
+static void list_functions(module_plan *plan, const target *const *targets, uint32_t original_count)
+{
+    for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
+        const ir_symbol *symbol = ir_symbol_at(plan->module, index);
+        plan->symbols[index] = (symbol_plan){0};
+        if (symbol->intrinsic == INTRINSIC_MIPS) {
+            isa_op row = plan->symbols[index].row = builtin_row(symbol->name);
+            plan->controls_msa |= row == OP_MSA_CTCMSA || row == OP_MSA_CFCMSA;
+        }
+        if (index >= original_count || symbol->kind != IR_FUNCTION || !symbol->is_defined)
+            continue;
+        PUSH(plan->module->arena, plan->functions, index);
+        plan->symbols[index].target = targets[index];
+        plan->symbols[index].is_bound = plan_binds_locally(plan, index) && symbol->linkage != LINKAGE_WEAK &&
+                                        (symbol->comdat == NONE || ir_is_local(symbol)) &&
+                                        !(symbol->attributes & IR_NAKED);
+    }
+}
+
+module_plan *plan_module(ir_module *module, const target *whole, const target *const *targets, plan_settings settings)
+{
+    arena *arena = module->arena;
+    uint32_t original_count = module->symbols.count;
+    module_plan *plan = NEW(arena, module_plan);
+    *plan = (module_plan){.module = module, .target = whole, .settings = settings};
+    if (settings.dialect == DIALECT_BY_PRODUCER)
+        plan->settings.dialect = dialect_of(module);
+    plan->runtime = runtime_declare(module, whole);
+    for (uint32_t i = 0; i < original_count && !plan->helpers; i++) {
+        if (targets[i] && targets[i]->encoding == ENCODING_MIPS16 && targets[i]->float_abi != FLOAT_SOFT)
+            plan->helpers = helpers_declare(module, plan->runtime);
+    }
+    plan->calls = call_graph_build(arena, module);
+    FOR_EACH (const ir_place, label, plan->calls.foreign_labels)
+        add_label_holder(module, *label);
+    plan->symbols = NEW_UNSET(arena, symbol_plan, module->symbols.count);
+    list_functions(plan, targets, original_count);
+    survey_module(plan, arena);
+    FOR_EACH (const uint32_t, function, plan->functions)
+        decide_conventions(plan, *function);
+    return plan;
+}
