@@ -34,7 +34,7 @@ def parts(*patterns: str) -> Iterator[bytes]:
 def whole_modules() -> Iterator[bytes]:
     yield from parts("tests/**/*.ll", "tests/lit/**/*.test")
     clang = "clang --target=mipsel-linux-gnu -S -emit-llvm -w -o -"
-    for path in sorted(ROOT.glob("tests/run/*.c*")):
+    for path in sorted(ROOT.glob("tests/run/*/*.c*")):
         yield output(f"{clang} -O2", path) or output(f"{clang} -O2 -mmsa -mfp64 -mdspr2", path)
     for path in sorted(ROOT.glob("tests/lit/debug/Inputs/*.c")):
         yield output(f"{clang} -O1 -g", path)

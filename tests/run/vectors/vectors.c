@@ -1,6 +1,6 @@
 // Generic vector operations give what their lanes give one at a time.
 // RUN: %execute %s --cflags="-fwrapv -ffp-contract=off -w" --on o32,n64-be:0,o32-be,n32,n64,msa,dsp
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define LANES(v) (int)(sizeof(v) / sizeof((v)[0]))
 #define EACH(name, vector, scalar)                                                                                     \

@@ -1,7 +1,7 @@
 // Integers of widths that no register has are extended by their own sign wherever it matters.
 // REQUIRES: llvm-16
 // RUN: %execute %s --cflags="-fwrapv -w"
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 static NOINLINE uint64_t cut(uint64_t value, int bits)
 {

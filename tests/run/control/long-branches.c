@@ -3,7 +3,7 @@
 // RUN: %execute %s --no-pic --on o32-be,n64
 // RUN: %execute %s --asm --on o32,n64
 // RUN: %execute %s --on mips16
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define PAD(words) __asm__ volatile(".rept " #words "\n\tnop\n\t.endr")
 

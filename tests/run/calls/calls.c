@@ -4,7 +4,7 @@
 // RUN: %execute %s --gcc %s --cflags=-w --on mips16,mips16-be:0
 #include <stdarg.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 typedef struct {
     char a;

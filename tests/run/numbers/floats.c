@@ -5,7 +5,7 @@
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w" --on mips16
 #include <math.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 typedef long double quad;
 

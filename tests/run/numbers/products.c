@@ -1,6 +1,6 @@
 // Sums of whole products, which madd and its kin make, give what GCC's code gives.
 // RUN: %execute %s --gcc %s --cflags="-fwrapv -w" --on o32,o32-be:s,dsp,msa32-be,mips16,mips2
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define SIGNED(i, j) ((int64_t)v[i] * v[j])
 #define UNSIGNED(i, j) ((int64_t)((uint64_t)(uint32_t)v[i] * (uint32_t)v[j]))

@@ -5,7 +5,7 @@
 // RUN: %execute %s --gcc %s --ldflags=-pthread --on mips16
 #include <pthread.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #ifdef PEER
 __thread int foreign = 5;

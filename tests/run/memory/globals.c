@@ -6,7 +6,7 @@
 // CHECK: destructors: late early
 #include <wchar.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 int shared_common;
 

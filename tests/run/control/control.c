@@ -5,7 +5,7 @@
 // RUN: %execute %s --on mips16-be:s --no-pic
 #include <setjmp.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define CASES(X)                                                                                                       \
     X(-3)                                                                                                              \

@@ -3,7 +3,7 @@
 // RUN: %execute %s --cflags=-w --ldflags=-pthread --on mips16
 #include <pthread.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define OPERATION(T, call, expression)                                                                                 \
     prepare_##T(cells, place, a);                                                                                      \

@@ -6,7 +6,7 @@
 // RUN: mips64-linux-gnuabi64-gprof -b -q n64 | FileCheck %s
 // CHECK: 25/25 {{ *}}main
 // CHECK-NEXT: 25 {{ *}}scale
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 NOINLINE double scale(double value, int a, int b, int c, int d)
 {

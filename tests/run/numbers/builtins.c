@@ -1,6 +1,6 @@
 // The intrinsics that C's builtins become agree with GCC's, or with their definition where GCC has none.
 // RUN: %execute %s --gcc %s --cflags="-fwrapv -w" --on default,mips2,mips3,32r6,64r6
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define BITS ((int)sizeof a * 8)
 #define OVERFLOW(operation)                                                                                            \

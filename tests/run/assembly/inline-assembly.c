@@ -1,7 +1,7 @@
 // GCC's constraints and operand modifiers, register variables, asm goto, module assembly and naked functions.
 // RUN: %execute %s --cflags=-w --on default,32r6,64r6
 // RUN: %execute %s --cflags=-w --asm --on o32-be,n64
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #if _MIPS_SZPTR == 64
 #define ADD_TO_POINTER "daddiu"

@@ -1,7 +1,7 @@
 // Unaligned and volatile access, bit fields, and block copies of each short length at each alignment.
 // RUN: %execute %s --on default,mips2,32r6,64r6
 // RUN: %execute %s --on mips16
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 static _Alignas(16) unsigned char source[160], target[160];
 

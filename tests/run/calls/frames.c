@@ -2,7 +2,7 @@
 // RUN: %execute %s --on default,mips2,64r6
 // RUN: %execute %s --cflags="-fstack-protector-all -fno-omit-frame-pointer" --on o32,n64-be:0,n32
 // RUN: %execute %s --on mips16
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 static NOINLINE long fill(void *memory, size_t size, size_t alignment, int a, int b, int c, int d, int e, int f, long g)
 {

@@ -4,7 +4,7 @@
 // CHECK-NEXT: caught
 #include <stdlib.h>
 
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 void __stack_chk_fail(void)
 {

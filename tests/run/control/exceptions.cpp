@@ -3,7 +3,7 @@
 // RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --dynamic --asm --on o32-be,n64
 // RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --no-pic --on o32
 // RUN: %execute %s --gcc %s --cflags="-std=c++14 -w" --on mips16
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 struct Base {
     virtual ~Base()

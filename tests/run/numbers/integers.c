@@ -1,6 +1,6 @@
 // Each integer operation, at each C width and on edge values, gives what GCC's code gives.
 // RUN: %execute %s --gcc %s --cflags="-fwrapv -w" --on default,mips2,mips3,32r6,64r6
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define BITS ((int)sizeof a * 8)
 #define SAFE(b) ((b) == 0 || (b) + 1 == 0 ? 3 : (b))

@@ -1,6 +1,6 @@
 // Vectors as operands of inline assembly: in MSA registers, and in general ones.
 // RUN: %execute %s --cflags=-w --on msa,msa:0
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 typedef int words __attribute__((vector_size(16)));
 typedef short halves __attribute__((vector_size(8)));

@@ -1,7 +1,7 @@
 // A million tail calls need no stack: direct, through pointers, to GCC's code, and with arguments in memory.
 // RUN: %execute %s --gcc %s --cflags=-fPIC --on default,32r6
 // RUN: %execute %s --gcc %s --no-pic --dynamic --on o32,n32-be,n64
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define MANY int count, int a, int b, int c, int d, int e, int f, int g, long long h, double i, int j
 int finish(MANY);

@@ -1,7 +1,7 @@
 // Inline assembly with nearly every register as an operand, amid more live values; and outputs on every way out of
 // an asm goto.
 // RUN: %execute %s --cflags=-w --on o32,n64-be:0,n64
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 #define TEN(each) each(0) each(1) each(2) each(3) each(4) each(5) each(6) each(7) each(8) each(9)
 #define DECLARE(n) int a##n = OPAQUE(n), b##n = OPAQUE(10 * n), kept##n = OPAQUE(100 * n), also##n = OPAQUE(-n);

@@ -1,7 +1,7 @@
 // Arrays and structures start on a word, as with GCC, unless they have a section of their own.
 //
 // RUN: %execute %s
-#include "Inputs/check.h"
+#include "../Inputs/check.h"
 
 struct __attribute__((packed)) record {
     int number;
