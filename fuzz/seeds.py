@@ -99,6 +99,6 @@ def table_words(*patterns: str) -> list[str]:
 
 def make_words(fuzzer: str) -> list[str]:
     if fuzzer == "assembler":
-        return table_words("src/asm/directives.def", "src/asm/pseudos.def", "src/isa/rows/*.def")
+        return table_words("src/asm/directives/directives.def", "src/asm/expansions/pseudos.def", "src/isa/rows/*.def")
     intrinsics = "|".join(table_words("src/ir/intrinsics.def")).split("|")
     return ["|".join(f"@llvm.{name}" for name in intrinsics), *table_words("src/llvm/text/keywords.def")]

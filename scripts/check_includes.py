@@ -39,12 +39,54 @@ USES: dict[str, list[str]] = {
 }
 
 
-def reachable(layer: str) -> set[str]:
-    return {layer}.union(*map(reachable, USES[layer]))
+# The layers within a folder, likewise.  The headers that lie directly in that folder are shared by its layers, and so
+# include none of them; the source files there run the layers, and may include any.
+INNER_USES: dict[str, list[str]] = {
+    "asm/text": [],
+    "asm/values": ["asm/text"],
+    "asm/instructions": ["asm/values"],
+    "asm/expansions": ["asm/instructions"],
+    "asm/directives": ["asm/expansions"],
+    "asm/output": ["asm/directives"],
+    "lower/legalise": [],
+    "lower/assembly": ["lower/legalise"],
+    "lower/calls": ["lower/legalise"],
+    "lower/memory": ["lower/legalise"],
+    "lower/numbers": ["lower/legalise"],
+    "late/frame": [],
+    "late/schedule": [],
+    "late/branch": ["late/schedule"],
+}
+
+# Folders that call another folder and are called by it, and so form one layer with it.
+PART_OF = {"lower/dsp": "lower/legalise", "lower/msa": "lower/legalise", "lower/mips16": "lower/calls"}
+
+
+def reachable(layer: str, uses: dict[str, list[str]]) -> set[str]:
+    return {layer}.union(*(reachable(used, uses) for used in uses[layer]))
 
 
 def layer_of(path: Path) -> str | None:
     return path.relative_to(ROOT / "src").parts[0] if path.is_relative_to(ROOT / "src") else None
+
+
+def inner_layer_of(path: Path) -> str | None:
+    folder = "/".join(path.relative_to(ROOT / "src").parts[:2])
+    folder = PART_OF.get(folder, folder)
+    return folder if folder in INNER_USES else None
+
+
+def forbidden_layer(path: Path, included: Path) -> str | None:
+    """The layer of an included file, if the including file may not use it."""
+    own, used = layer_of(path), layer_of(included)
+    if not used:
+        return None
+    if own != used:
+        return None if own and used in reachable(own, USES) else used
+    own, used = inner_layer_of(path), inner_layer_of(included)
+    if own:
+        return None if used in reachable(own, INNER_USES) else used
+    return None if path.suffix == ".c" else used
 
 
 def faults(path: Path) -> Iterator[str]:
@@ -52,13 +94,11 @@ def faults(path: Path) -> Iterator[str]:
     if own and own not in USES:
         yield f"{name}: error: the layer '{own}' is not in {Path(__file__).name}"
         return
-    allowed = reachable(own) if own else set()
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         if include := INCLUDE.match(line):
             beside = path.parent / include[1]
-            used = layer_of((beside if beside.exists() else ROOT / "src" / include[1]).resolve())
-            if used and used not in allowed:
-                yield f"{name}:{number}: error: {own or name.parts[0]} may not include from {used}"
+            if used := forbidden_layer(path, (beside if beside.exists() else ROOT / "src" / include[1]).resolve()):
+                yield f"{name}:{number}: error: {name.parent} may not include from {used}"
 
 
 def main() -> int:

@@ -1,9 +1,10 @@
+/* Runs the assembler: sets up its state, reads each input, and finishes the object. */
 #include "asm/asm.h"
-
-#include "asm/debug.h"
-#include "asm/file.h"
-#include "asm/finish.h"
-#include "asm/instruction.h"
+#include "asm/directives/statement.h"
+#include "asm/instructions/instruction.h"
+#include "asm/instructions/lines.h"
+#include "asm/output/finish.h"
+#include "asm/text/file.h"
 
 enum { DEFAULT_SMALL_DATA_LIMIT = 8 };
 

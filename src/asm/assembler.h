@@ -1,8 +1,11 @@
-/* The assembler's state, which all of its parts share.
+/* The state of one run of the assembler, which all of its layers share.
  *
- * The text is read once.  Bytes go straight into chains, one for each subsection.  Whatever has no size yet ends a
- * fragment of its chain; whatever has no value yet is a fixup.  After the text, layout sizes the fragments, and the
- * fixups go through mc. */
+ * The text is read once.  Bytes go straight into chains, one for each subsection.  Anything whose size is not yet known
+ * ends a fragment of its chain, and anything whose value is not yet known becomes a fixup.  After the text, layout
+ * sizes the fragments, and the fixups become bytes or relocations.
+ *
+ * Each folder is a layer that uses only those before it: text, values, instructions, expansions, directives and output.
+ */
 #ifndef HILO_ASM_ASSEMBLER_H
 #define HILO_ASM_ASSEMBLER_H
 
@@ -142,9 +145,24 @@ typedef struct assembler {
     bool has_file_symbol;
 } assembler;
 
-/* Each directive of directives.def is called with the text after its name. */
-#define DIRECTIVE(name, function, argument) void asm_directive_##function(assembler *, int);
-#include "asm/directives.def"
-#undef DIRECTIVE
+static inline bool asm_has_wide_gprs(const assembler *as)
+{
+    return as->mode.wide_gprs == CHOICE_YES;
+}
+
+static inline bool asm_is_new_abi(const assembler *as)
+{
+    return !obj_has_addends_in_place(as->object);
+}
+
+static inline bool asm_has_wide_addresses(const assembler *as)
+{
+    return asm_has_wide_gprs(as) && (as->options.abi == ABI_N64 || as->options.abi == ABI_EABI);
+}
+
+static inline bool asm_has_wide_symbols(const assembler *as)
+{
+    return asm_has_wide_addresses(as) && as->options.abi == ABI_N64 && !as->mode.sym32;
+}
 
 #endif

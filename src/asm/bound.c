@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "asm/scan.h"
+#include "asm/text/scan.h"
 
 enum { STATEMENT_SIZE = 32, LARGEST_DATUM = 16, WIDEST_CHARACTER = 8, WORD_ROOM = 48 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "asm/instruction.h"
+#include "asm/instructions/instruction.h"
 #include "obj/description.h"
 
 typedef struct flag flag;

@@ -1,0 +1,30 @@
+/* The call frames that the .cfi directives have described, which are written out after layout. */
+#ifndef HILO_ASM_DIRECTIVES_FRAMES_H
+#define HILO_ASM_DIRECTIVES_FRAMES_H
+
+#include "asm/values/section.h"
+#include "mc/frames.h"
+
+typedef struct asm_frame {
+    mc_frame output;
+    asm_place start, end;
+    asm_value personality, lsda;
+    uint32_t first_operation;
+    asm_location location;
+} asm_frame;
+
+struct asm_frames {
+    VECTOR(asm_frame) frames;
+    VECTOR(mc_cfi) operations;
+    VECTOR(asm_place) places; /* of each operation */
+    VECTOR(int64_t) remembered_offsets;
+    int64_t cfa_offset;
+    bool is_open;
+    bool for_exceptions, for_debuggers;
+};
+
+/* Sees a datum for a chain that holds call frames; a LEB128 number has the size 0.  Returns true if it has written a
+ * shorter form of the datum itself. */
+bool asm_shorten_advance(assembler *as, asm_value value, unsigned size);
+
+#endif

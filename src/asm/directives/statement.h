@@ -1,0 +1,35 @@
+/* Declares the loop that reads statements, and the function of each directive. */
+#ifndef HILO_ASM_DIRECTIVES_STATEMENT_H
+#define HILO_ASM_DIRECTIVES_STATEMENT_H
+
+#include "asm/text/keyword.h"
+
+/* The signs for which a conditional holds. */
+enum { WHEN_NEGATIVE = 1, WHEN_ZERO = 2, WHEN_POSITIVE = 4 };
+
+/* statement.c */
+
+void asm_start_statements(assembler *as);
+/* Reads until the stack of texts is empty.  An error ends only its statement. */
+void asm_read_statements(assembler *as);
+/* Moves past the next statement without obeying it, and returns its first word after any labels.  Afterwards
+ * `as->statement` is at that word, and `as->at` behind it.  Returns false at the end of the text. */
+bool asm_skim_statement(assembler *as, asm_name *word);
+
+/* macro.c */
+
+void asm_invoke_macro(assembler *as, uint32_t macro);
+
+/* symbols.c */
+
+/* Reads the right side of an assignment. */
+void asm_assign(assembler *as, asm_name name, bool redefinable);
+/* Takes the rest of the statement as the name's meaning. */
+void asm_assign_formula(assembler *as, asm_name name);
+
+/* Each directive of directives.def is called with the text after its name. */
+#define DIRECTIVE(name, function, argument) void asm_directive_##function(assembler *, int);
+#include "asm/directives/directives.def"
+#undef DIRECTIVE
+
+#endif
