@@ -5,8 +5,8 @@ enum {
     FIRST_ARGUMENT = 4,
     FLOAT_RESULT = 32,
     FLOAT_ARGUMENT = 32 + 12,
-    O32_REGISTER_SLOTS = 4,
-    NEW_REGISTER_SLOTS = 8,
+    PRIVATE_REGISTER_SLOTS = 8,
+    RESULT_BYTES = 16,
     O32_FLOAT_ARGUMENTS = 2,
     PRIVATE_FLOAT_ARGUMENTS = 4,
     FLOAT_RESULTS = 2,
@@ -14,18 +14,18 @@ enum {
 
 static bool is_o32(const abi_cursor *cursor)
 {
-    return cursor->target->abi == ABI_O32;
+    return cursor->target->abi->classifier == CLASSIFIER_O32;
 }
 
 static bool reserves_homes(const abi_cursor *cursor)
 {
-    return is_o32(cursor) && !(cursor->options & ABI_PRIVATE);
+    return cursor->target->abi->has_argument_homes && !(cursor->options & CONVENTION_PRIVATE);
 }
 
 abi_cursor abi_arguments(const target *target, uint32_t options)
 {
     abi_cursor cursor = {.target = target, .options = options, .first_register = FIRST_ARGUMENT};
-    cursor.register_slots = reserves_homes(&cursor) ? O32_REGISTER_SLOTS : NEW_REGISTER_SLOTS;
+    cursor.register_slots = options & CONVENTION_PRIVATE ? PRIVATE_REGISTER_SLOTS : target->abi->argument_registers;
     return cursor;
 }
 
@@ -52,15 +52,15 @@ static uint32_t size_of(type_id scalar)
 
 static abi_place next_o32_argument(abi_cursor *cursor, type_id scalar)
 {
-    bool is_private = cursor->options & ABI_PRIVATE;
-    bool takes_float = abi_is_hard_float(cursor->target, scalar) && !(cursor->options & ABI_VARIADIC) &&
+    bool is_private = cursor->options & CONVENTION_PRIVATE;
+    bool takes_float = abi_is_hard_float(cursor->target, scalar) && !(cursor->options & CONVENTION_VARIADIC) &&
                        (is_private ? cursor->floats < PRIVATE_FLOAT_ARGUMENTS
                                    : cursor->floats < O32_FLOAT_ARGUMENTS && !cursor->has_integers);
     abi_place place = {0};
     if (!takes_float || !is_private)
         place = next_slots(cursor, size_of(scalar), size_of(scalar));
     /* With no doubles to make room for, GCC takes $f13 for the second. */
-    bool is_dense = cursor->target->float_abi == FLOAT_SINGLE && (cursor->options & ABI_AS_GCC) && !is_private;
+    bool is_dense = cursor->target->float_abi == FLOAT_SINGLE && (cursor->options & CONVENTION_AS_GCC) && !is_private;
     if (takes_float)
         place.registers[0] = (uint8_t)(FLOAT_ARGUMENT + (is_dense ? 1 : 2) * cursor->floats++);
     return place;
@@ -79,7 +79,7 @@ abi_place abi_next_argument(abi_cursor *cursor, type_id scalar, bool is_named)
         return place;
     }
     /* LLVM leaves the padding of a two-slot scalar to the front end, and clang forgets it for __int128. */
-    bool is_aligned = (cursor->options & ABI_AS_GCC) || type_lanes(scalar);
+    bool is_aligned = (cursor->options & CONVENTION_AS_GCC) || type_lanes(scalar);
     abi_place place = abi_next_bytes(cursor, size_of(scalar), is_aligned ? size_of(scalar) : 1);
     if (is_named && place.slot + place.count <= cursor->register_slots &&
         (abi_is_hard_float(cursor->target, scalar) || is_hard_quad(cursor, scalar))) {
@@ -91,7 +91,7 @@ abi_place abi_next_argument(abi_cursor *cursor, type_id scalar, bool is_named)
 
 bool abi_packs_complex(const abi_cursor *cursor, bool is_named)
 {
-    return !is_o32(cursor) && (cursor->options & ABI_AS_GCC) &&
+    return !is_o32(cursor) && (cursor->options & CONVENTION_AS_GCC) &&
            (!is_named || cursor->slot + 2 > cursor->register_slots || cursor->target->float_abi == FLOAT_SOFT);
 }
 
@@ -100,13 +100,13 @@ abi_cursor abi_results(const target *target, uint32_t options)
     return (abi_cursor){.target = target,
                         .options = options,
                         .first_register = FIRST_RESULT,
-                        .register_slots = target->abi == ABI_O32 ? 4 : 2};
+                        .register_slots = RESULT_BYTES / target_word_size(target)};
 }
 
 abi_place abi_next_result(abi_cursor *cursor, type_id scalar, bool is_member)
 {
     abi_place place = {0};
-    bool is_gcc_member = is_member && (cursor->options & ABI_AS_GCC) && !is_o32(cursor);
+    bool is_gcc_member = is_member && (cursor->options & CONVENTION_AS_GCC) && !is_o32(cursor);
     if (abi_is_hard_float(cursor->target, scalar)) {
         place.registers[0] = (uint8_t)(FLOAT_RESULT + 2 * cursor->floats++);
     } else if (scalar == TYPE_F128 && !is_o32(cursor)) {
@@ -147,7 +147,7 @@ static uint64_t float_registers(const target *target)
     const uint64_t even = all & 0x5555555555555555;
     if (target->float_abi == FLOAT_SOFT)
         return 0;
-    return target->abi != ABI_O32 || (target->fpr_mode == FPR_64 && target->odd_singles) ? all : even;
+    return !target->abi->has_fpr_modes || (target->fpr_mode == FPR_64 && target->odd_singles) ? all : even;
 }
 
 uint64_t abi_allocatable(const target *target)
@@ -161,8 +161,8 @@ uint64_t abi_allocatable(const target *target)
 
 uint64_t abi_callee_saved(const target *target)
 {
-    /* $16 to $23 and $fp; the even ones of $f20 to $f30, or on n64 all of $f24 to $f31. */
+    /* $16 to $23, and $fp. */
     const uint64_t general = 0x40ff0000;
-    uint64_t floats = target->abi == ABI_N64 ? 0xff000000 : 0x55500000;
+    uint64_t floats = target->abi->saved_floats;
     return general | (floats << 32 & float_registers(target));
 }

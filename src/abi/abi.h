@@ -8,11 +8,11 @@
 #include "target/target.h"
 #include "target/type.h"
 
-typedef enum abi_option {
-    ABI_VARIADIC = 1 << 0,
-    ABI_AS_GCC = 1 << 1,  /* where GCC and LLVM differ */
-    ABI_PRIVATE = 1 << 2, /* all callers are known, so o32 may use more registers */
-} abi_option;
+typedef enum convention_option {
+    CONVENTION_VARIADIC = 1 << 0,
+    CONVENTION_AS_GCC = 1 << 1,  /* where GCC and LLVM differ */
+    CONVENTION_PRIVATE = 1 << 2, /* all callers are known, so o32 may use more registers */
+} convention_option;
 
 typedef struct abi_cursor {
     const target *target;

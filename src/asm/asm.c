@@ -10,8 +10,7 @@ enum { DEFAULT_SMALL_DATA_LIMIT = 8 };
 
 static void complete_options(asm_options *options)
 {
-    bool wide = options->abi == ABI_N32 || options->abi == ABI_N64 || options->abi == ABI_O64 ||
-                options->mode.wide_gprs == CHOICE_YES;
+    bool wide = abi_has_wide_registers(options->abi) || options->mode.wide_gprs == CHOICE_YES;
     if (!options->mode.cpu)
         options->mode.cpu = options->default_cpu ? options->default_cpu : cpu_generic(wide ? ARCH_MIPS3 : ARCH_MIPS1);
     if (options->mode.cpu->family == FAMILY_R5900)

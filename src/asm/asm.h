@@ -42,7 +42,7 @@ typedef enum asm_workaround {
 typedef struct asm_options {
     asm_mode mode;
     const cpu_info *default_cpu; /* or NULL */
-    abi_kind abi;
+    const abi_info *abi;
     bool big_endian;
     asm_choice nan2008;
 

@@ -157,12 +157,12 @@ static inline bool asm_is_new_abi(const assembler *as)
 
 static inline bool asm_has_wide_addresses(const assembler *as)
 {
-    return asm_has_wide_gprs(as) && (as->options.abi == ABI_N64 || as->options.abi == ABI_EABI);
+    return asm_has_wide_gprs(as) && (abi_has_wide_pointers(as->options.abi) || as->options.abi->follows_processor);
 }
 
 static inline bool asm_has_wide_symbols(const assembler *as)
 {
-    return asm_has_wide_addresses(as) && as->options.abi == ABI_N64 && !as->mode.sym32;
+    return asm_has_wide_addresses(as) && abi_has_wide_pointers(as->options.abi) && !as->mode.sym32;
 }
 
 #endif

@@ -56,15 +56,11 @@ static void set_mode(const setting *setting)
 
 static void set_abi(const setting *setting)
 {
-    static const char *const names[] = {
-        [ABI_O32] = "32", [ABI_N32] = "n32", [ABI_N64] = "64", [ABI_O64] = "o64", [ABI_EABI] = "eabi"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcmp(setting->value, names[i]) == 0) {
-            setting->options->abi = (abi_kind)i;
-            return;
-        }
-    }
-    reject(setting, "32, n32, 64, o64 or eabi");
+    const char *name = setting->flag->word ? setting->flag->word : setting->value;
+    const abi_info *abi = abi_find(name);
+    if (!abi || strcmp(name, abi->gnu_name) != 0)
+        reject(setting, "32, n32, 64, o64 or eabi");
+    setting->options->abi = abi;
 }
 
 static void set_cpu(const setting *setting)
@@ -204,7 +200,7 @@ void asm_set_option(asm_options *options, arena *arena, const char *name, const 
 
 asm_options asm_default_options(void)
 {
-    return (asm_options){.mode = {.at = REG_AT}, .abi = ABI_O32, .big_endian = true, .optimization = 2};
+    return (asm_options){.mode = {.at = REG_AT}, .abi = abi_default(), .big_endian = true, .optimization = 2};
 }
 
 asm_options asm_target_options(const target *target)

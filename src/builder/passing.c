@@ -61,7 +61,7 @@ pieces builder_split(const hilo_module *module, hilo_type type, uint32_t *slot)
     bool is_padded = info->alignment > SLOT_SIZE && *slot % 2;
     uint32_t first_slot = *slot + is_padded;
     *slot = first_slot + (info->size + SLOT_SIZE - 1) / SLOT_SIZE;
-    if (info->class & ANY_RECORD && module->target.abi != ABI_O32)
+    if (info->class & ANY_RECORD && module->target.abi->splits_records)
         return split_record(module, info, first_slot, is_padded);
     pieces list = {.count = 0};
     if (info->class & ANY_RECORD)
@@ -100,10 +100,10 @@ static result_form result_in_parts(hilo_module *module, const builder_type *type
 result_form builder_result_form(hilo_module *module, hilo_type type)
 {
     const builder_type *info = builder_type_at(module, type);
-    bool is_o32 = module->target.abi == ABI_O32;
-    if (info->class & ANY_RECORD && !is_o32 && info->size <= LARGEST_REGISTER_RESULT)
+    bool returns_records = module->target.abi->returns_records;
+    if (info->class & ANY_RECORD && returns_records && info->size <= LARGEST_REGISTER_RESULT)
         return result_in_parts(module, info);
-    if (info->class & ANY_RECORD || (info->class == IS_FLOAT_VECTOR && is_o32))
+    if (info->class & ANY_RECORD || (info->class == IS_FLOAT_VECTOR && !returns_records))
         return (result_form){.route = RESULT_IN_MEMORY, .type = TYPE_VOID};
     return (result_form){.route = RESULT_DIRECT, .type = info->ir, .passing = scalar_passing(info)};
 }

@@ -13,7 +13,7 @@ enum { COUNTER_SIZE = 8 };
 static uint32_t reserved_register(hilo_function *function, const char *name)
 {
     const char *spelled = arena_printf(function->ir.arena, "$%.200s", name ? name + (*name == '$') : "");
-    uint32_t reg = isa_register_number(isa_find_register(spelled, strlen(spelled), ABI_O32), ISA_GPR);
+    uint32_t reg = isa_register_number(isa_find_register(spelled, strlen(spelled), abi_default()), ISA_GPR);
     if (reg == NONE)
         REFUSE(function, "'%s' is not a general register", spelled + 1);
     if (!(function->module->target.fixed_registers & BIT(reg)))
@@ -32,7 +32,7 @@ hilo_variable hilo_pin(hilo_function *function, hilo_type type, const char *reg)
 
 hilo_type hilo_register_type(const hilo_module *module)
 {
-    return !module ? 0 : module->target.abi == ABI_O32 ? HILO_I32 : HILO_I64;
+    return !module ? 0 : abi_has_wide_registers(module->target.abi) ? HILO_I64 : HILO_I32;
 }
 
 /* What the function returns for `result`, as its register holds it. */

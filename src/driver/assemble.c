@@ -27,7 +27,7 @@ static void apply_triple(asm_options *options, guard *guard, const char *triple)
     size_t length = strcspn(triple, "-");
     bool wide = starts_with(triple, "mips64") || starts_with(triple, "mipsisa64");
     options->big_endian = strncmp(triple + length - 2, "el", 2) != 0;
-    options->abi = !wide ? ABI_O32 : strstr(triple, "abi64") ? ABI_N64 : ABI_N32;
+    options->abi = abi_find(!wide ? "o32" : strstr(triple, "abi64") ? "n64" : "n32");
     const char *release = strstr(triple, "r6");
     if (release && release < triple + length)
         options->default_cpu = cpu_generic(wide ? ARCH_MIPS64R6 : ARCH_MIPS32R6);

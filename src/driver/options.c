@@ -119,7 +119,7 @@ static void set_fixed(const setting *self)
     hilo_options *options = self->options;
     const char *name = arena_printf(&options->context->arena, "$%s", self->value + (*self->value == '$'));
     /* GCC gives the names their meanings of o32 under every ABI. */
-    isa_register reg = isa_find_register(name, strlen(name), ABI_O32);
+    isa_register reg = isa_find_register(name, strlen(name), abi_default());
     uint32_t general = isa_register_number(reg, ISA_GPR), floating = isa_register_number(reg, ISA_SINGLE);
     if (general == NONE && floating == NONE)
         refuse_value(self, "a general or floating-point register");

@@ -18,8 +18,8 @@ static target_request module_request(const ir_module *module, const target_reque
         target_refuse(blame_module(module), "the module names no target; give one with -mtriple");
     request.triple = target_parse_triple(module->triple, blame_module(module));
     /* Not every triple can spell n32. */
-    if (request.triple.abi == ABI_N64 && strstr(module->data_layout, "-p:32:"))
-        request.triple.abi = strstr(module->data_layout, "-n32:64") ? ABI_N32 : ABI_O32;
+    if (abi_has_wide_pointers(request.triple.abi) && strstr(module->data_layout, "-p:32:"))
+        request.triple.abi = abi_find(strstr(module->data_layout, "-n32:64") ? "n32" : "o32");
     if (*module->target_abi)
         target_request_abi(&request, module->target_abi, blame_module(module));
     return request;
@@ -28,9 +28,9 @@ static target_request module_request(const ir_module *module, const target_reque
 void driver_choose_layout(ir_module *module, const target_request *flags)
 {
     target_request request = module_request(module, flags);
-    target layout = {.abi = target_requested_abi(&request, flags)};
-    module->pointer_size = target_pointer_size(&layout);
-    module->word_size = target_word_size(&layout);
+    const abi_info *abi = target_requested_abi(&request, flags);
+    module->pointer_size = abi->pointer_size;
+    module->word_size = abi->word_size;
     module->big_endian = (flags->triple.cpu ? flags->triple : request.triple).big_endian;
 }
 

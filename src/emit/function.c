@@ -99,7 +99,7 @@ void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position
                           .callee = site->symbol,
                           .type = insn->op == OP_BC || insn->op == OP_BALC ? RELOC_PC26_S2 : RELOC_PC16,
                           .has_gp = site->needs_gp,
-                          .has_t9 = walk->function->target->abi != ABI_O32 && site->reads & BIT(REG_T9)});
+                          .has_t9 = walk->function->target->abi->preserves_gp && site->reads & BIT(REG_T9)});
 }
 
 static void add_unwinding(emit_walk *walk, cfi_operation operation, mach_register reg, int64_t value)
@@ -118,7 +118,7 @@ void emit_note_unwinding(emit_walk *walk, const mach_insn *marker)
         return;
     }
     /* On o32 the unwinder knows a double as two registers of four bytes, in every FP mode. */
-    unsigned parts = reg >= REG_F0 && target->abi == ABI_O32 && target->float_abi == FLOAT_HARD ? 2 : 1;
+    unsigned parts = reg >= REG_F0 && target->abi->has_fpr_modes && target->float_abi == FLOAT_HARD ? 2 : 1;
     for (unsigned i = 0; i < parts; i++) {
         mach_register part = reg + (target->big_endian ? parts - 1 - i : i);
         if (marker->op == MACH_SAVED)

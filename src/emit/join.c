@@ -194,7 +194,6 @@ obj_file *emit_object(arena *arena, const module_plan *plan, const emit_code *co
 
 static void put_preamble(buffer *out, const module_plan *plan)
 {
-    static const char *const abi_names[] = {[ABI_O32] = "abi32", [ABI_N32] = "abiN32", [ABI_N64] = "abi64"};
     const target *target = plan->target;
     const ir_module *module = plan->module;
     if (*module->source_name) {
@@ -202,7 +201,7 @@ static void put_preamble(buffer *out, const module_plan *plan)
         emit_put_string(out, (const uint8_t *)module->source_name, strlen(module->source_name));
         buffer_byte(out, '\n');
     }
-    buffer_printf(out, "\t.section\t.mdebug.%s\n\t.text\n", abi_names[target->abi]);
+    buffer_printf(out, "\t.section\t.mdebug.%s\n\t.text\n", target->abi->mdebug_name);
     buffer_printf(out, "\t.nan\t%s\n", target->nan2008 ? "2008" : "legacy");
     emit_put_processor(out, ".module", NULL, target);
     buffer_text(out, target->abicalls ? "\t.abicalls\n" : "");

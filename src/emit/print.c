@@ -118,9 +118,9 @@ static void put_instruction(printer *self, const mach_insn *insn)
     isa_op op = insn->op - skipped;
     /* The kernel emulates rdhwr, ll, sc and sync where the processor lacks them. */
     bool is_emulated = !isa_available(op, self->machine);
-    buffer_text(&self->out, !is_emulated                             ? "\t"
-                            : self->function->target->abi == ABI_O32 ? "\t.set\tpush\n\t.set\tmips32r2\n\t"
-                                                                     : "\t.set\tpush\n\t.set\tmips64r2\n\t");
+    buffer_text(&self->out, !is_emulated                                    ? "\t"
+                            : target_word_size(self->function->target) == 4 ? "\t.set\tpush\n\t.set\tmips32r2\n\t"
+                                                                            : "\t.set\tpush\n\t.set\tmips64r2\n\t");
     /* Where an assembler makes PIC, an absolute jump is a macro. */
     const target *target = self->function->target;
     bool leaves_pic = target->abicalls && !target->plt && isa_operand_at(op, 0)->type == ISA_JUMP;

@@ -82,9 +82,9 @@ static void put_floating_point(buffer *out, const char *directive, const target 
         put_option(out, directive, "", to->float_abi == FLOAT_SOFT ? "softfloat" : "hardfloat");
         put_option(out, directive, "", to->float_abi == FLOAT_SINGLE ? "singlefloat" : "doublefloat");
     }
-    if (to->abi == ABI_O32 && (anew || from->fpr_mode != to->fpr_mode))
+    if (to->abi->has_fpr_modes && (anew || from->fpr_mode != to->fpr_mode))
         put_option(out, directive, "", fpr_mode_name(to));
-    if (to->abi == ABI_O32 && (anew || from->odd_singles != to->odd_singles))
+    if (to->abi->has_fpr_modes && (anew || from->odd_singles != to->odd_singles))
         put_option(out, directive, to->odd_singles ? "" : "no", "oddspreg");
 }
 
@@ -102,7 +102,7 @@ void emit_put_processor(buffer *out, const char *directive, const target *from, 
     bool anew = !from || from->cpu != to->cpu;
     if (anew)
         put_option(out, directive, "arch=", to->cpu->name);
-    if (anew && to->abi == ABI_O32 && architecture_is_64_bit(to->cpu->architecture))
+    if (anew && !abi_has_wide_registers(to->abi) && architecture_is_64_bit(to->cpu->architecture))
         put_option(out, directive, "", "gp=32");
     put_floating_point(out, directive, from, to, anew);
     uint32_t changed = to->extensions ^ (from ? from->extensions : 0);

@@ -238,14 +238,14 @@ static void put_symbolic(stream *stream, isa_op op, int64_t a, int64_t b, int64_
 static void put_load_from_got(emit_join *join, uint32_t entry)
 {
     stream *stream = &join->stream;
-    bool is_o32 = join->target->abi == ABI_O32;
-    bool is_wide = join->target->abi == ABI_N64;
+    bool has_pages = join->target->abi->has_got_pages;
+    bool is_wide = abi_has_wide_pointers(join->target->abi);
     put_symbolic(stream, is_wide ? OP_LD : OP_LW, REG_T9, 0, REG_GP,
-                 (stream_value){entry, NONE, 0, is_o32 ? RELOC_GOT16 : RELOC_GOT_PAGE});
+                 (stream_value){entry, NONE, 0, has_pages ? RELOC_GOT_PAGE : RELOC_GOT16});
     if (has_load_delay(join->target))
         put(stream, OP_NOP, 0, 0, 0);
     put_symbolic(stream, is_wide ? OP_DADDIU : OP_ADDIU, REG_T9, REG_T9, 0,
-                 (stream_value){entry, NONE, 0, is_o32 ? RELOC_LO16 : RELOC_GOT_OFST});
+                 (stream_value){entry, NONE, 0, has_pages ? RELOC_GOT_OFST : RELOC_LO16});
 }
 
 /* nal gives its own address plus 8 without disturbing the prediction of returns. */
@@ -253,7 +253,7 @@ static void put_relative_jump(emit_join *join, const veneer *veneer, uint32_t en
 {
     enum { LINK_OFFSET = 3 * INSTRUCTION_SIZE };
     stream *stream = &join->stream;
-    bool is_wide = join->target->abi == ABI_N64;
+    bool is_wide = abi_has_wide_pointers(join->target->abi);
     put(stream, OP_MOVE, REG_AT, REG_RA, 0);
     put(stream, OP_NAL, 0, 0, 0);
     put_symbolic(stream, OP_LUI, REG_T9, 0, 0, (stream_value){entry, veneer->label, -LINK_OFFSET, RELOC_HI16});

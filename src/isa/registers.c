@@ -122,7 +122,7 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-isa_register isa_find_register(const char *name, size_t length, abi_kind abi)
+isa_register isa_find_register(const char *name, size_t length, const abi_info *abi)
 {
     if (length < 2 || name[0] != '$')
         return (isa_register){0};
@@ -138,7 +138,7 @@ isa_register isa_find_register(const char *name, size_t length, abi_kind abi)
     unsigned index = (unsigned)(*next++ - '0');
     if (next < end && index != 0 && is_digit(*next))
         index = index * 10 + (unsigned)(*next++ - '0');
-    return next == end ? find_numbered(letters, index, abi == ABI_N32 || abi == ABI_N64) : (isa_register){0};
+    return next == end ? find_numbered(letters, index, abi->argument_registers == 8) : (isa_register){0};
 }
 
 uint32_t isa_register_number(isa_register reg, isa_class wanted)

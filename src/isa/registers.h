@@ -37,7 +37,7 @@ typedef struct isa_register {
 
 /* Looks up a name, with its `$`.  The ABI decides what $t0 to $t7, $ta0 to $ta3 and $a4 to $a7 mean.
  * $v0 and $v1 have the class ISA_GPR and the numbers 2 and 3; use isa_register_number for an ISA_MDMX operand. */
-isa_register isa_find_register(const char *name, size_t length, abi_kind abi);
+isa_register isa_find_register(const char *name, size_t length, const abi_info *abi);
 
 /* The number of a register as a member of a class, or NONE if it is not one. */
 uint32_t isa_register_number(isa_register reg, isa_class wanted);

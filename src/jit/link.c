@@ -197,7 +197,8 @@ static void resolve_symbol(const linker *self, uint32_t index)
     symbol->section = OBJ_ABSOLUTE;
     if (!symbol->value && symbol->binding != BIND_WEAK)
         REFUSE(image, "the symbol '%.200s' is not defined", name);
-    if (image->target->abi != ABI_N64 && !fits_unsigned(symbol->value, 32) && !fits_signed((int64_t)symbol->value, 32))
+    if (!abi_has_wide_pointers(image->target->abi) && !fits_unsigned(symbol->value, 32) &&
+        !fits_signed((int64_t)symbol->value, 32))
         REFUSE(image, "the address of '%.200s' has more than 32 bits", name);
 }
 

@@ -37,18 +37,18 @@ static void put_jump_register(jit_pen *pen, unsigned reg)
 
 unsigned jit_far_jump_size(const target *target)
 {
-    return STUB_WORD * (load_length(target->abi == ABI_N64) + 2);
+    return STUB_WORD * (load_length(abi_has_wide_pointers(target->abi)) + 2);
 }
 
 void jit_put_far_jump(jit_pen *pen, uint64_t destination)
 {
-    put_load(pen, T9, destination, pen->target->abi == ABI_N64);
+    put_load(pen, T9, destination, abi_has_wide_pointers(pen->target->abi));
     put_jump_register(pen, T9);
 }
 
 unsigned jit_return_size(const target *target)
 {
-    return STUB_WORD * (load_length(target->abi != ABI_O32) + 2);
+    return STUB_WORD * (load_length(abi_has_wide_registers(target->abi)) + 2);
 }
 
 void jit_put_return(jit_pen *pen, int64_t result)

@@ -161,7 +161,7 @@ void late_commit(late_writer *writer, mach_block *block);
 /* The row for pointers, of two. */
 static inline unsigned late_pointer_op(const mach_function *function, unsigned word, unsigned doubleword)
 {
-    return function->target->abi == ABI_N64 ? doubleword : word;
+    return abi_has_wide_pointers(function->target->abi) ? doubleword : word;
 }
 
 static inline mach_insn *late_modify(mach_insn *insn, mach_modifier modifier, uint32_t reference)
@@ -174,7 +174,7 @@ static inline mach_insn *late_modify(mach_insn *insn, mach_modifier modifier, ui
 /* Whether callers expect $gp back, though the ABI does not say so. */
 static inline bool late_returns_gp(const mach_function *function)
 {
-    return function->target->abi == ABI_O32 && (function->is_called_near || function->gp_source == GP_INHERITED);
+    return !function->target->abi->preserves_gp && (function->is_called_near || function->gp_source == GP_INHERITED);
 }
 
 /* Expands the pseudo-instructions that become straight code, and sets `read` and `written`. */

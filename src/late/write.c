@@ -95,7 +95,7 @@ void late_put_constant(late_writer *writer, mach_register def, int64_t value)
 mach_insn *late_put_sum(late_writer *writer, mach_register def, mach_register base, int64_t offset)
 {
     const mach_function *function = writer->function;
-    if (function->target->abi != ABI_N64)
+    if (!abi_has_wide_pointers(function->target->abi))
         offset = sign_extend((uint64_t)offset, 32);
     if (offset == 0)
         return late_put_copy(writer, def, base);

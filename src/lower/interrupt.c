@@ -10,7 +10,7 @@ static void check_handler(const lowering *unit)
         LOWER_REFUSE(unit, "an interrupt handler needs release 2 or later, and cannot be MIPS16 code");
     if (plan_uses_got(unit->target))
         LOWER_REFUSE(unit, "an interrupt handler cannot find the GOT; compile it with -mno-abicalls%s",
-                     unit->target->abi == ABI_N64 ? "" : " or -fno-pic");
+                     abi_has_wide_pointers(unit->target->abi) ? "" : " or -fno-pic");
     if (unit->source->parameter_count || unit->source->result_type != TYPE_VOID)
         LOWER_REFUSE(unit, "an interrupt handler can have no parameters and no result");
 }

@@ -54,7 +54,7 @@ static void add_site_effects(mach_effects *effects, const mach_function *functio
         const target *target = function->target;
         effects->writes &= ~BIT(REG_GP);
         effects->writes |= BIT(REG_RA);
-        if (!site->keeps_gp && target->abi == ABI_O32 && target->abicalls)
+        if (!site->keeps_gp && !target->abi->preserves_gp && target->abicalls)
             effects->writes |= BIT(REG_GP);
     }
 }

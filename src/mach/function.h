@@ -231,8 +231,8 @@ static inline mach_site *mach_site_of(const mach_function *function, const mach_
 static inline mach_modifier mach_local_modifier(const target *target)
 {
     if (target->pic)
-        return target->abi == ABI_O32 ? MOD_GOT : MOD_GOT_PAGE;
-    return target->abi == ABI_N64 && !target->sym32 ? MOD_HIGHEST : MOD_HI;
+        return target->abi->has_got_pages ? MOD_GOT_PAGE : MOD_GOT;
+    return abi_has_wide_pointers(target->abi) && !target->sym32 ? MOD_HIGHEST : MOD_HI;
 }
 
 static inline uint32_t mach_add_slot(mach_function *function, mach_slot slot)

@@ -34,12 +34,12 @@ static bool is_link_once(const obj_file *object, const obj_section *section)
 static bool type_needs_symbol(const obj_file *object, reloc_type type, const obj_symbol *symbol, bool merged)
 {
     if (type == RELOC_PC32)
-        return object->abi == ABI_N64 && object->release6;
+        return abi_has_wide_pointers(object->abi) && object->release6;
     bool in_place = obj_has_addends_in_place(object);
     bool is_part = obj_reloc_has(type, TRAIT_LOW) || obj_reloc_low_part(type) != RELOC_NONE;
     if (in_place && (obj_reloc_has(type, TRAIT_HINT) || (merged && is_part)))
         return true;
-    bool has_short_reach = obj_reloc_has(type, TRAIT_PC) && (!is_part || object->abi == ABI_N64);
+    bool has_short_reach = obj_reloc_has(type, TRAIT_PC) && (!is_part || abi_has_wide_pointers(object->abi));
     if (has_short_reach && (in_place || object->release6))
         return true;
     if (symbol->encoding == ENCODING_MIPS16 || symbol->called_by_mips16 || type == RELOC_MIPS16_26)

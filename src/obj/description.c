@@ -4,13 +4,9 @@ enum {
     FLAG_NOREORDER = 0x1,
     FLAG_PIC = 0x2,
     FLAG_CPIC = 0x4,
-    FLAG_N32 = 0x20,
     FLAG_32BIT_MODE = 0x100,
     FLAG_FP64 = 0x200,
     FLAG_NAN2008 = 0x400,
-    FLAG_O32 = 0x1000,
-    FLAG_O64 = 0x2000,
-    FLAG_EABI32 = 0x3000,
     FLAG_EABI64 = 0x4000,
     FLAG_MICROMIPS = 0x2000000,
     FLAG_MIPS16 = 0x4000000,
@@ -87,7 +83,7 @@ fp_abi_tag obj_fp_abi(const target *target)
 {
     if (target->float_abi != FLOAT_HARD)
         return target->float_abi == FLOAT_SOFT ? FP_ABI_SOFT : FP_ABI_SINGLE;
-    if (target->abi != ABI_O32 || target->fpr_mode == FPR_32)
+    if (!target->abi->has_fpr_modes || target->fpr_mode == FPR_32)
         return FP_ABI_DOUBLE;
     if (target->fpr_mode == FPR_XX)
         return FP_ABI_XX;
@@ -111,13 +107,11 @@ obj_description obj_describe(const target *target)
                              .mips16 = target->encoding == ENCODING_MIPS16};
 }
 
-static uint32_t header_flags(abi_kind abi, const obj_description *description)
+static uint32_t header_flags(const abi_info *abi, const obj_description *description)
 {
-    static const uint32_t abi_flags[] = {
-        [ABI_O32] = FLAG_O32, [ABI_N32] = FLAG_N32, [ABI_O64] = FLAG_O64, [ABI_EABI] = FLAG_EABI32};
     /* The header has one code for the XLR and the XLP, with the former's architecture. */
     architecture architecture = description->cpu->family == FAMILY_XLR ? ARCH_MIPS64 : description->cpu->architecture;
-    uint32_t flags = abi == ABI_EABI && description->wide_gprs ? FLAG_EABI64 : abi_flags[abi];
+    uint32_t flags = abi->follows_processor && description->wide_gprs ? FLAG_EABI64 : abi->header_flag;
     flags |= (uint32_t)architectures[architecture].header_code << 28;
     flags |= (uint32_t)families[description->cpu->family].header_code << 16;
     flags |= description->noreorder ? FLAG_NOREORDER : 0;
@@ -144,7 +138,7 @@ static buffer *add_section(obj_file *object, const char *name, section_type type
 
 static void add_register_usage(obj_file *object, const obj_description *description)
 {
-    bool wide = object->abi == ABI_N64;
+    bool wide = abi_has_wide_pointers(object->abi);
     buffer *out;
     if (wide) {
         out = add_section(object, ".MIPS.options", SECTION_MIPS_OPTIONS, SECTION_ALLOC | SECTION_NO_STRIP, 8, 1);
@@ -152,7 +146,7 @@ static void add_register_usage(obj_file *object, const obj_description *descript
         buffer_byte(out, OPTION_REGINFO_SIZE);
         buffer_fill(out, 0, 6);
     } else {
-        out = add_section(object, ".reginfo", SECTION_MIPS_REGINFO, SECTION_ALLOC, object->abi == ABI_N32 ? 8 : 4, 24);
+        out = add_section(object, ".reginfo", SECTION_MIPS_REGINFO, SECTION_ALLOC, object->abi->has_rela ? 8 : 4, 24);
     }
     buffer_integer(out, description->used_gprs, 4, object->big_endian);
     buffer_fill(out, 0, wide ? 8 : 4);

@@ -392,7 +392,7 @@ static void put_file_header(writer *writer, uint64_t headers_offset)
 hilo_bytes obj_write_elf(obj_file *object)
 {
     writer writer = {.object = object,
-                     .wide = object->abi == ABI_N64,
+                     .wide = abi_has_wide_pointers(object->abi),
                      .rela = !obj_has_addends_in_place(object),
                      .section_names = {.arena = object->arena}};
     FOR_EACH (obj_section, section, object->sections) {

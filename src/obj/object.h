@@ -113,7 +113,7 @@ typedef struct obj_group {
 
 typedef struct obj_file {
     arena *arena;
-    abi_kind abi;
+    const abi_info *abi;
     bool big_endian;
     bool release6;
     uint32_t header_flags;
@@ -188,12 +188,12 @@ static inline int64_t obj_addend_in_file(const obj_file *object, const obj_reloc
 
 static inline bool obj_has_addends_in_place(const obj_file *object)
 {
-    return object->abi != ABI_N32 && object->abi != ABI_N64;
+    return !object->abi->has_rela;
 }
 
 static inline unsigned obj_address_size(const obj_file *object)
 {
-    return object->abi == ABI_N64 ? 8 : 4;
+    return object->abi->pointer_size;
 }
 
 #endif

@@ -108,7 +108,8 @@ static bool has_plain_parameters(const ir_symbol *symbol)
 /* On o32 the private convention also takes $t0 to $t3, and $f16 to $f19. */
 static bool may_widen_arguments(const target *target)
 {
-    return target->abi != ABI_O32 || !(target->fixed_registers & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
+    return !target->abi->has_argument_homes ||
+           !(target->fixed_registers & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
 }
 
 static void decide_conventions(const module_plan *plan, uint32_t index)

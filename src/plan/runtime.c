@@ -2,7 +2,7 @@
 
 typedef struct routine_name {
     char text[31];
-    char on_o32[31]; /* there a long double is a double, and libm's binary128 functions have names of their own */
+    char as_float128[31]; /* libm's name for a binary128 function where a long double is a double */
     bool is_float;
 } routine_name;
 
@@ -36,9 +36,9 @@ uint32_t *runtime_declare(ir_module *module, const target *target)
     RESERVE(module->arena, module->symbols, RUNTIME_COUNT);
     for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
         const routine_name *name = &names[routine];
-        bool is_renamed = target->abi == ABI_O32 && name->on_o32[0] && name->text[0] != '_';
+        bool is_renamed = target->abi->long_double_size == 8 && name->as_float128[0] && name->text[0] != '_';
         if (needs_floats || !name->is_float)
-            symbols[routine] = ir_declare(module, is_renamed ? name->on_o32 : name->text,
+            symbols[routine] = ir_declare(module, is_renamed ? name->as_float128 : name->text,
                                           routine == RUNTIME_STACK_GUARD ? IR_VARIABLE : IR_FUNCTION);
     }
     return symbols;

@@ -59,7 +59,7 @@ static mach_insn address_insn(const selector *self, const ir_node *node)
     if (node->variant && self->target->xgot) {
         insn.modifier = MOD_GOT_HI;
     } else if (node->variant || (is_function && !node->c && insn.modifier == MOD_GOT_PAGE)) {
-        insn = got_load(self, self->target->abi == ABI_O32 ? MOD_GOT : MOD_GOT_DISP, insn.reference);
+        insn = got_load(self, self->target->abi->has_got_pages ? MOD_GOT_DISP : MOD_GOT, insn.reference);
     } else if (plan_is_small_data(plan, node->a) && node->c < self->target->small_data_limit) {
         insn.op = (uint16_t)add_immediate_op(self);
         insn.modifier = MOD_GP_REL;

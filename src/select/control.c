@@ -43,7 +43,7 @@ static void call_through_got(selector *self, mach_site *site, bool is_last)
     ir_node address = address_node(self, site->symbol);
     uint32_t reference = mach_reference(REFERS_TO_SYMBOL, site->symbol);
     /* MIPS16 would need one more move at each call to provide $gp, so it leaves binding to the loader. */
-    if (!address.variant || (is_last && self->target->abi != ABI_O32) || self->target->encoding == ENCODING_MIPS16) {
+    if (!address.variant || (is_last && self->target->abi->preserves_gp) || self->target->encoding == ENCODING_MIPS16) {
         load_t9(self, site, constant_insn(self, &address));
         return;
     }
@@ -88,7 +88,7 @@ static void route_named_call(selector *self, mach_site *site, const callee_summa
         return;
     }
     site->route = CALL_NEAR;
-    if (self->target->abi == ABI_O32)
+    if (!self->target->abi->preserves_gp)
         site->needs_gp = wants_gp;
     else if (wants_gp && !callee->is_private)
         load_t9(self, site, constant_insn(self, &address));

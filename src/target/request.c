@@ -62,7 +62,7 @@ target_triple target_parse_triple(const char *triple, target_blame blame)
             continue;
         bool is_n32 = machines[i].abi == ABI_N64 && strstr(rest, "abin32");
         return (target_triple){.cpu = cpu_generic(machines[i].architecture),
-                               .abi = is_n32 ? ABI_N32 : machines[i].abi,
+                               .abi = &abi_table[is_n32 ? ABI_N32 : machines[i].abi],
                                .big_endian = !little,
                                .is_hosted = strstr(rest, "linux") || strstr(rest, "bsd")};
     }
@@ -81,18 +81,9 @@ const cpu_info *target_parse_cpu(const char *name, target_blame blame)
 
 void target_request_abi(target_request *request, const char *name, target_blame blame)
 {
-    static const struct {
-        const char *name;
-        abi_kind abi;
-    } abis[] = {{"o32", ABI_O32}, {"32", ABI_O32}, {"n32", ABI_N32}, {"n64", ABI_N64}, {"64", ABI_N64}};
-    for (size_t i = 0; i < COUNT_OF(abis); i++) {
-        if (strcmp(name, abis[i].name) == 0) {
-            request->abi = abis[i].abi;
-            request->has_abi = true;
-            return;
-        }
-    }
-    target_refuse(blame, "the ABI '%.200s' is not supported; the choices are o32, n32 and n64", name);
+    request->abi = abi_find(name);
+    if (!request->abi || !request->abi->classifier)
+        target_refuse(blame, "the ABI '%.200s' is not supported; the choices are o32, n32 and n64", name);
 }
 
 void target_request_feature(target_request *request, target_feature feature, bool on)

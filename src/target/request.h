@@ -14,7 +14,7 @@ typedef enum target_feature {
 
 typedef struct target_triple {
     const cpu_info *cpu; /* the default one; NULL stands for no triple */
-    abi_kind abi;
+    const abi_info *abi;
     bool big_endian;
     bool is_hosted; /* it names an operating system */
 } target_triple;
@@ -24,8 +24,7 @@ typedef struct target_request {
     target_triple triple;
     const cpu_info *cpu, *tune;
     uint64_t on, off; /* sets of features */
-    abi_kind abi;
-    bool has_abi;
+    const abi_info *abi;
     bool pic;
     uint32_t small_data_limit;
     uint64_t fixed_registers;
@@ -48,10 +47,10 @@ void target_request_features(target_request *request, const char *list, target_b
 /* Applies one of GCC's switches, given without its dash.  Returns false if there is no such switch. */
 bool target_request_switch(target_request *request, const char *flag);
 
-static inline abi_kind target_requested_abi(const target_request *module, const target_request *flags)
+static inline const abi_info *target_requested_abi(const target_request *module, const target_request *flags)
 {
-    const target_request *source = flags->has_abi || flags->triple.cpu ? flags : module;
-    return source->has_abi ? source->abi : source->triple.abi;
+    const target_request *source = flags->abi || flags->triple.cpu ? flags : module;
+    return source->abi ? source->abi : source->triple.abi;
 }
 
 /* The target for what a module says, overridden by what the flags say.  One of them must have a triple. */

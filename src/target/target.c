@@ -66,7 +66,7 @@ static void resolve_extensions(resolver *self)
 static fpr_mode choose_fpr_mode(const resolver *self)
 {
     const target *target = &self->target;
-    if (target->abi != ABI_O32) {
+    if (!target->abi->has_fpr_modes) {
         if (self->flagged & (BIT(FEATURE_FP32) | BIT(FEATURE_FPXX)))
             target_refuse(self->blame, "FP32 and FPXX are modes of the o32 ABI alone");
         return FPR_64;
@@ -100,8 +100,9 @@ static void resolve_floats(resolver *self)
     if (target->extensions & ASE_MSA && target->float_abi != FLOAT_HARD)
         target_refuse(self->blame, "MSA needs hard double-precision floating point");
     target->fpr_mode = choose_fpr_mode(self);
-    target->odd_singles = target->abi != ABI_O32 || ((release_of(target) >= 1 || target->cpu->family == FAMILY_R5900) &&
-                                                     !choice(self, FEATURE_NO_ODD_SINGLES, target->fpr_mode == FPR_XX));
+    target->odd_singles =
+        !target->abi->has_fpr_modes || ((release_of(target) >= 1 || target->cpu->family == FAMILY_R5900) &&
+                                        !choice(self, FEATURE_NO_ODD_SINGLES, target->fpr_mode == FPR_XX));
     target->nan2008 =
         choice(self, FEATURE_NAN2008, is_release6 || (has_trait(self, CPU_NAN2008) && target->float_abi != FLOAT_SOFT));
     target->abs2008 = choice(self, FEATURE_ABS2008, is_release6);
@@ -113,7 +114,7 @@ static void resolve_addressing(resolver *self, const target_request *flags)
 {
     target *target = &self->target;
     target->sym32 = is_on(self, FEATURE_SYM32);
-    bool has_wide_symbols = target->abi == ABI_N64 && !target->sym32;
+    bool has_wide_symbols = abi_has_wide_pointers(target->abi) && !target->sym32;
     target->abicalls = !is_on(self, FEATURE_NO_ABICALLS) && (flags->pic || self->triple.is_hosted || !has_wide_symbols);
     if (flags->pic && !target->abicalls)
         target_refuse(self->blame, "position-independent code needs -mabicalls");
@@ -136,8 +137,8 @@ static uint32_t integer_capabilities(const resolver *self)
     unsigned release = architecture_release(cpu->architecture);
     bool is_mips2 = cpu->architecture != ARCH_MIPS1;
     /* Linux emulates ll and sc where they are missing, but not lld and scd. */
-    bool has_linked_load =
-        (is_mips2 && cpu->family != FAMILY_R5900) || (self->triple.is_hosted && self->target.abi == ABI_O32);
+    bool has_linked_load = (is_mips2 && cpu->family != FAMILY_R5900) ||
+                           (self->triple.is_hosted && !abi_has_wide_registers(self->target.abi));
     uint32_t capabilities = 0;
     capabilities |= is_mips2 ? HAS_DOUBLE_ACCESS : 0;
     capabilities |= choice(self, FEATURE_LLSC, has_linked_load) ? HAS_LINKED_LOAD : 0;
@@ -203,11 +204,11 @@ static void resolve_workarounds(resolver *self)
 }
 
 static const cpu_info *choose_cpu(const target_request *module, const target_request *flags, target_triple triple,
-                                  abi_kind abi)
+                                  const abi_info *abi)
 {
     if (flags->cpu || module->cpu)
         return flags->cpu ? flags->cpu : module->cpu;
-    if (abi == ABI_O32 || architecture_is_64_bit(triple.cpu->architecture))
+    if (!abi_has_wide_registers(abi) || architecture_is_64_bit(triple.cpu->architecture))
         return triple.cpu;
     return cpu_generic(triple.cpu->architecture == ARCH_MIPS32R6 ? ARCH_MIPS64R6 : ARCH_MIPS64);
 }
@@ -225,7 +226,7 @@ target target_resolve(const target_request *module, const target_request *flags,
     target->cpu = choose_cpu(module, flags, self.triple, target->abi);
     target->tune = flags->tune ? flags->tune : module->tune && !flags->cpu ? module->tune : target->cpu;
     target->fixed_registers = flags->fixed_registers;
-    if (target->abi != ABI_O32)
+    if (abi_has_wide_registers(target->abi))
         require(&self, architecture_is_64_bit(target->cpu->architecture), "n32 and n64 need a 64-bit processor");
     if (is_on(&self, FEATURE_JUMP_HAZARD))
         target_refuse(blame, "hazard barriers on indirect jumps (use-indirect-jump-hazard) are not supported");

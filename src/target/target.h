@@ -2,9 +2,8 @@
 #ifndef HILO_TARGET_TARGET_H
 #define HILO_TARGET_TARGET_H
 
+#include "target/abis.h"
 #include "target/cpu.h"
-
-typedef enum abi_kind { ABI_O32, ABI_N32, ABI_N64, ABI_O64, ABI_EABI } abi_kind;
 
 typedef enum float_abi { FLOAT_HARD, FLOAT_SINGLE, FLOAT_SOFT } float_abi;
 
@@ -49,10 +48,10 @@ typedef enum division_check { DIVISION_TRAPS, DIVISION_BREAKS, DIVISION_UNCHECKE
 typedef struct target {
     const cpu_info *cpu;
     const cpu_info *tune;
+    const abi_info *abi;
     uint32_t extensions;
     uint32_t capabilities;
     uint32_t errata;
-    abi_kind abi;
     encoding encoding;
     bool big_endian;
 
@@ -85,17 +84,17 @@ static inline bool target_has(const target *target, capability capability)
 /* The size in bytes of a general register, as the ABI uses it. */
 static inline unsigned target_word_size(const target *target)
 {
-    return target->abi == ABI_O32 ? 4 : 8;
+    return target->abi->word_size;
 }
 
 static inline unsigned target_pointer_size(const target *target)
 {
-    return target->abi == ABI_N64 ? 8 : 4;
+    return target->abi->pointer_size;
 }
 
 static inline unsigned target_stack_alignment(const target *target)
 {
-    return 2 * target_word_size(target);
+    return target->abi->stack_alignment;
 }
 
 #endif

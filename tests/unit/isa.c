@@ -131,26 +131,26 @@ static void a_missing_instruction_names_its_remedy(void **state)
     assert_string_equal(lack(state, "r5900", FLOAT_HARD, OP_LL), "is not on the R5900");
 }
 
-static uint32_t number_of(const char *name, abi_kind abi, isa_class class)
+static uint32_t number_of(const char *name, const char *abi, isa_class class)
 {
-    return isa_register_number(isa_find_register(name, strlen(name), abi), class);
+    return isa_register_number(isa_find_register(name, strlen(name), abi_find(abi)), class);
 }
 
 static void register_names_depend_on_the_abi_and_the_operand(void **state)
 {
     (void)state;
-    assert_int_equal(number_of("$t0", ABI_O32, ISA_GPR), 8);
-    assert_int_equal(number_of("$t0", ABI_N64, ISA_GPR), 12);
-    assert_int_equal(number_of("$a4", ABI_N32, ISA_GPR), 8);
-    assert_int_equal(number_of("$a4", ABI_O32, ISA_GPR), NONE);
-    assert_int_equal(number_of("$v1", ABI_O32, ISA_GPR), 3);
-    assert_int_equal(number_of("$v1", ABI_O32, ISA_MDMX), 1);
-    assert_int_equal(number_of("$5", ABI_O32, ISA_COP0), 5);
-    assert_int_equal(number_of("$5", ABI_O32, ISA_SINGLE), NONE);
-    assert_int_equal(number_of("$c0_status", ABI_O32, ISA_COP0), 12);
-    assert_int_equal(number_of("$32", ABI_O32, ISA_GPR), NONE);
-    assert_int_equal(number_of("$05", ABI_O32, ISA_GPR), NONE);
-    assert_int_equal(number_of("$L12", ABI_O32, ISA_GPR), NONE);
+    assert_int_equal(number_of("$t0", "o32", ISA_GPR), 8);
+    assert_int_equal(number_of("$t0", "n64", ISA_GPR), 12);
+    assert_int_equal(number_of("$a4", "n32", ISA_GPR), 8);
+    assert_int_equal(number_of("$a4", "o32", ISA_GPR), NONE);
+    assert_int_equal(number_of("$v1", "o32", ISA_GPR), 3);
+    assert_int_equal(number_of("$v1", "o32", ISA_MDMX), 1);
+    assert_int_equal(number_of("$5", "o32", ISA_COP0), 5);
+    assert_int_equal(number_of("$5", "o32", ISA_SINGLE), NONE);
+    assert_int_equal(number_of("$c0_status", "o32", ISA_COP0), 12);
+    assert_int_equal(number_of("$32", "o32", ISA_GPR), NONE);
+    assert_int_equal(number_of("$05", "o32", ISA_GPR), NONE);
+    assert_int_equal(number_of("$L12", "o32", ISA_GPR), NONE);
 }
 
 static void printed_registers_are_read_back(void **state)
@@ -159,7 +159,7 @@ static void printed_registers_are_read_back(void **state)
         for (isa_abi_names names = NAMES_ASSEMBLY; names <= NAMES_N64; names++) {
             buffer text = {.arena = fixture_arena(state)};
             isa_print_register(&text, ISA_GPR, number, &(isa_style){.gpr_names = names});
-            assert_int_equal(number_of(buffer_string(&text), names >= NAMES_N32 ? ABI_N64 : ABI_O32, ISA_GPR), number);
+            assert_int_equal(number_of(buffer_string(&text), names >= NAMES_N32 ? "n64" : "o32", ISA_GPR), number);
         }
     }
 }

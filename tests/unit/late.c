@@ -9,10 +9,10 @@ typedef struct subject {
     late_writer writer;
 } subject;
 
-static subject *start(void **state, const char *cpu, abi_kind abi)
+static subject *start(void **state, const char *cpu, const char *abi)
 {
     subject *self = NEW(fixture_arena(state), subject);
-    self->target = (target){.cpu = cpu_find(cpu), .abi = abi};
+    self->target = (target){.cpu = cpu_find(cpu), .abi = abi_find(abi)};
     self->function = (mach_function){.arena = fixture_arena(state), .target = &self->target};
     self->writer = (late_writer){&self->function, &self->function.code.insns, 0};
     return self;
@@ -50,7 +50,7 @@ static uint32_t build_constant(subject *self, uint64_t value)
 static void constants_have_their_values(void **state)
 {
     static const uint64_t halves[] = {0, 1, 0x7fff, 0x8000, 0x8001, 0x1230, 0xff00, 0xffff};
-    subject *self = start(state, "mips64", ABI_N64);
+    subject *self = start(state, "mips64", "n64");
     for (unsigned i = 0; i < 8 * 8 * 8 * 8; i++) {
         uint64_t value = halves[i & 7] | halves[i >> 3 & 7] << 16 | halves[i >> 6 & 7] << 32 | halves[i >> 9] << 48;
         assert_in_range(build_constant(self, value), 1, fits_signed((int64_t)value, 32) ? 2 : 6);
@@ -59,7 +59,7 @@ static void constants_have_their_values(void **state)
 
 static void masks_take_two_instructions(void **state)
 {
-    subject *self = start(state, "mips64", ABI_N64);
+    subject *self = start(state, "mips64", "n64");
     for (unsigned bits = 1; bits < 64; bits++) {
         assert_in_range(build_constant(self, low_mask(bits)), 1, 2);
         assert_in_range(build_constant(self, ~low_mask(bits)), 1, 2);
@@ -81,7 +81,7 @@ static const char *fault_of(subject *self)
 
 static void a_load_delay_is_found_and_padded(void **state)
 {
-    subject *self = start(state, "mips1", ABI_O32);
+    subject *self = start(state, "mips1", "o32");
     put(self, OP_LW, REG_V0, REG_A0, 0);
     put(self, OP_ADDU, REG_V0, REG_V0, REG_A1);
     assert_string_equal(fault_of(self), "the lw at offset 0 starts a hazard that is not padded");
@@ -95,7 +95,7 @@ static void a_load_delay_is_found_and_padded(void **state)
 
 static void a_hazard_is_followed_through_a_branch(void **state)
 {
-    subject *self = start(state, "mips4", ABI_N64);
+    subject *self = start(state, "mips4", "n64");
     uint32_t loop = late_new_label(&self->function);
     late_put_label(&self->writer, loop);
     put(self, OP_MULT, 0, REG_A0, REG_A1);
@@ -106,7 +106,7 @@ static void a_hazard_is_followed_through_a_branch(void **state)
 
 static void a_forbidden_slot_is_found_and_padded(void **state)
 {
-    subject *self = start(state, "mips32r6", ABI_O32);
+    subject *self = start(state, "mips32r6", "o32");
     self->target.capabilities = HAS_RELEASE6;
     uint32_t loop = late_new_label(&self->function);
     late_put_label(&self->writer, loop);
@@ -120,7 +120,7 @@ static void a_forbidden_slot_is_found_and_padded(void **state)
 
 static void foreign_instructions_and_operands_are_found(void **state)
 {
-    subject *self = start(state, "mips32", ABI_O32);
+    subject *self = start(state, "mips32", "o32");
     put(self, OP_SEB, REG_V0, REG_A0, 0);
     assert_string_equal(fault_of(self), "the seb at offset 0 is not an instruction of this processor");
     self->function.code.insns.count = 0;
@@ -130,7 +130,7 @@ static void foreign_instructions_and_operands_are_found(void **state)
 
 static void errata_are_found_and_padded(void **state)
 {
-    subject *self = start(state, "mips3", ABI_N64);
+    subject *self = start(state, "mips3", "n64");
     self->target.errata = FIX_VR4300 | FIX_R5900;
     uint32_t loop = late_new_label(&self->function);
     late_put_label(&self->writer, loop);

@@ -326,6 +326,7 @@ static uint32_t run(const mach_function *function, uint32_t input)
 static void compare_levels(void **state, const char *cpu, uint32_t capabilities, uint32_t errata)
 {
     target machine = {.cpu = cpu_find(cpu),
+                      .abi = abi_default(),
                       .tune = cpu_find(cpu),
                       .capabilities = capabilities,
                       .errata = errata,

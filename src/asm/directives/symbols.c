@@ -153,7 +153,7 @@ static void allocate(assembler *as, asm_symbol *symbol, uint64_t size, unsigned 
 static uint64_t read_common_size(assembler *as)
 {
     asm_accept(as, ',');
-    return (uint64_t)asm_read_bounded(as, 0, as->options.abi == ABI_N64 ? INT64_MAX : UINT32_MAX);
+    return (uint64_t)asm_read_bounded(as, 0, abi_has_wide_pointers(as->options.abi) ? INT64_MAX : UINT32_MAX);
 }
 
 void asm_directive_common(assembler *as, int unused)

@@ -343,7 +343,7 @@ void asm_expand_address(assembler *as, const asm_pseudo *pseudo)
 {
     asm_value value = pseudo->address.value;
     got_load load = {pseudo->regs[0], pseudo->regs[0], pseudo->base, value, false};
-    if (pseudo->variant & WIDE ? !asm_has_wide_gprs(as) : as->options.abi == ABI_N64)
+    if (pseudo->variant & WIDE ? !asm_has_wide_gprs(as) : abi_has_wide_pointers(as->options.abi))
         asm_warn(as, asm_here(as), "addresses have another width here; use %s", pseudo->variant & WIDE ? "la" : "dla");
     if (asm_is_short_offset(pseudo->address, 0, 16)) {
         asm_add_offset(as, load.target, load.base, pseudo->address);

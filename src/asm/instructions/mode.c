@@ -133,7 +133,7 @@ const char *asm_check_mode(const asm_options *options, const asm_mode *mode)
         return "fp=64 needs a 64-bit FPU";
     if (mode->fpr_mode == FPR_32 && asm_is_release6(mode) && !mode->single_float)
         return "release 6 has no fp=32";
-    if (mode->odd_singles == CHOICE_NO && options->abi != ABI_O32 && options->abi != ABI_EABI)
+    if (mode->odd_singles == CHOICE_NO && !options->abi->has_fpr_modes)
         return "nooddspreg needs a 32-bit ABI";
     if (mode->mips16 && mode->micromips)
         return "MIPS16 and microMIPS exclude each other";
@@ -144,17 +144,13 @@ const char *asm_check_mode(const asm_options *options, const asm_mode *mode)
     return NULL;
 }
 
-static bool needs_wide_gprs(abi_kind abi)
-{
-    return abi == ABI_N32 || abi == ABI_N64 || abi == ABI_O64;
-}
-
 static const char *settle_options(asm_options *options)
 {
     asm_mode *mode = &options->mode;
     architecture architecture = mode->cpu->architecture;
+    bool may_be_wide = abi_has_wide_registers(options->abi) || options->abi->follows_processor;
     if (!mode->wide_gprs)
-        mode->wide_gprs = options->abi != ABI_O32 && architecture_is_64_bit(architecture) ? CHOICE_YES : CHOICE_NO;
+        mode->wide_gprs = may_be_wide && architecture_is_64_bit(architecture) ? CHOICE_YES : CHOICE_NO;
     bool wide = mode->wide_gprs == CHOICE_YES;
     if (!mode->has_fpr_mode) {
         bool wants_wide =
@@ -162,7 +158,7 @@ static const char *settle_options(asm_options *options)
         mode->fpr_mode = wants_wide ? FPR_64 : FPR_32;
     }
     if (!mode->odd_singles)
-        mode->odd_singles = mode->fpr_mode == FPR_XX && !needs_wide_gprs(options->abi) ? CHOICE_NO : CHOICE_YES;
+        mode->odd_singles = mode->fpr_mode == FPR_XX && !abi_has_wide_registers(options->abi) ? CHOICE_NO : CHOICE_YES;
     mode->chosen_extensions |= mode->fpr_mode == FPR_64 ? 0 : NEEDING_WIDE_FPRS;
     mode->extensions |= mode->cpu->extensions & ~mode->chosen_extensions;
     if (!options->nan2008)
@@ -172,7 +168,7 @@ static const char *settle_options(asm_options *options)
         return "release 6 has no legacy NaNs";
     if (options->traps && architecture == ARCH_MIPS1)
         return "MIPS I has no traps";
-    if (options->abi != ABI_EABI && wide != needs_wide_gprs(options->abi))
+    if (!options->abi->follows_processor && wide != abi_has_wide_registers(options->abi))
         return wide ? "a 32-bit ABI cannot have 64-bit general registers"
                     : "a 64-bit ABI needs 64-bit general registers";
     return asm_check_mode(options, mode);

@@ -102,7 +102,7 @@ static fp_abi_tag implied_fp_abi(const asm_mode *mode)
     bool wide = mode->wide_gprs == CHOICE_YES;
     if (wide && mode->fpr_mode == FPR_32 && !mode->soft_float && !mode->single_float)
         return FP_ABI_ANY; /* no ABI has this mix */
-    return obj_fp_abi(&(target){.abi = wide && mode->fpr_mode == FPR_64 ? ABI_N64 : ABI_O32,
+    return obj_fp_abi(&(target){.abi = abi_find(wide && mode->fpr_mode == FPR_64 ? "n64" : "o32"),
                                 .float_abi = asm_float_abi(mode),
                                 .fpr_mode = mode->fpr_mode,
                                 .odd_singles = mode->odd_singles == CHOICE_YES});

@@ -83,7 +83,7 @@ static void warn_of_jump(const asm_tail_writer *writer)
 static void load_target(asm_tail_writer *writer, const isa_op loads[2], const isa_op adds[2])
 {
     const asm_elastic *elastic = elastic_of(writer);
-    bool wide = writer->as->options.abi == ABI_N64;
+    bool wide = abi_has_wide_pointers(writer->as->options.abi);
     refer(writer, RELOC_GOT16);
     put_row(writer, loads[wide], elastic->at, 0, REG_GP);
     if (elastic->load_delays)

@@ -55,7 +55,7 @@ static register_set choose_saved(const mach_function *function, const frame_layo
     const mach_frame *frame = &function->frame;
     const target *target = function->target;
     register_set preserved = function->callee_saved | BIT(REG_RA);
-    if (target->abi != ABI_O32 && target->abicalls)
+    if (target->abi->preserves_gp && target->abicalls)
         preserved |= BIT(REG_GP);
     if (frame->saves_all)
         written |= function->callee_saved | BIT(REG_RA) | BIT(REG_GP);

@@ -14,7 +14,7 @@ static void put_pair(late_writer *writer, mach_register def, mach_modifier high,
 void late_put_gp_entry(late_writer *writer)
 {
     const mach_function *function = writer->function;
-    if (function->target->abi != ABI_O32 || !function->code.needs_gp || function->gp_source == GP_INHERITED)
+    if (function->target->abi->preserves_gp || !function->code.needs_gp || function->gp_source == GP_INHERITED)
         return;
     if (function->target->pic) {
         put_pair(writer, REG_GP, MOD_GP_DISP_HI, MOD_GP_DISP_LO);
@@ -161,7 +161,7 @@ void late_provide_gp(mach_function *function)
     if (is_read && function->frame.interrupt.is_handler)
         guard_fail(function->arena->guard, "error: an interrupt handler that uses $gp needs -mno-abicalls");
     function->code.needs_gp = is_read;
-    if (target->abi != ABI_O32) {
+    if (target->abi->preserves_gp) {
         if (is_read && function->gp_source == GP_FROM_T9)
             derive_gp(function);
         return;

@@ -75,7 +75,7 @@ static void rewrite_block(mach_block *block)
 void late_address_relatively(mach_function *function)
 {
     const target *target = function->target;
-    if (!target_has(target, HAS_RELEASE6) || target->abi == ABI_O32 || !(function->late->read & BIT(REG_GP)) ||
+    if (!target_has(target, HAS_RELEASE6) || !target->abi->has_got_pages || !(function->late->read & BIT(REG_GP)) ||
         !pays(function))
         return;
     FOR_EACH (const uint32_t, number, function->late->order)

@@ -367,7 +367,7 @@ void late_shrink_wrap(mach_function *function)
     if (function->has_vectors)
         self.preserved &= GENERAL_REGISTERS;
     self.reserved = (function->callee_saved | BIT(REG_RA) | BIT(REG_SP)) & ~self.preserved;
-    if (function->target->abi != ABI_O32)
+    if (function->target->abi->preserves_gp)
         self.preserved |= function->late->written & BIT(REG_GP);
     if (!(function->late->written & (self.preserved | BIT(REG_RA))))
         return;

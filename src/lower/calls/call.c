@@ -21,65 +21,65 @@ typedef struct stack_copy {
 
 typedef VECTOR(stack_copy) stack_copies;
 
-static void pass_bytes(legaliser *self, carrier *carrier, run address, ir_passing passing, stack_copies *copies)
+static void pass_bytes(legaliser *self, argument_state *state, run address, ir_passing passing, stack_copies *copies)
 {
     uint32_t word = target_word_size(self->target);
     memory_place from = {part(self, address, 0), 0, (uint8_t)MIN(passing.flags >> PASS_ALIGNMENT_SHIFT, 4), 0};
-    abi_place place = passing_next_bytes(self, carrier, passing);
+    abi_place place = passing_next_bytes(self, state, passing);
     uint32_t done = 0;
-    for (; done < passing.size && abi_slot_register(&carrier->cursor, place.slot); done += word) {
+    for (; done < passing.size && abi_slot_register(&state->cursor, place.slot); done += word) {
         uint32_t size = MIN(word, passing.size - done);
         run piece = memory_load(self, memory_at(from, done), type_integer(8 * size));
         ir_value value = legal_resize(self->builder, part(self, piece, 0), self->word, true);
         value = legal_with_constant(self->builder, IR_SHL, value,
                                     self->target->big_endian ? 8 * (int64_t)(word - size) : 0);
-        pass_word_out(self, carrier, place.slot++, value);
+        pass_word_out(self, state, place.slot++, value);
     }
     if (done < passing.size)
         PUSH(self->arena, *copies,
-             (stack_copy){memory_at(from, done), abi_slot_offset(&carrier->cursor, place.slot), passing.size - done});
+             (stack_copy){memory_at(from, done), abi_slot_offset(&state->cursor, place.slot), passing.size - done});
 }
 
-static void list_arguments(legaliser *self, const call *call, carrier *carrier, stack_copies *copies)
+static void list_arguments(legaliser *self, const call *call, argument_state *state, stack_copies *copies)
 {
     if (call->result_place.base != NONE)
-        pass_out(self, carrier, run_of(self, self->address, call->result_place.base));
+        pass_out(self, state, run_of(self, self->address, call->result_place.base));
     for (uint32_t i = 0; i < call->count; i++) {
         const ir_passing *passing = &call->how->arguments[i];
         const run *argument = &call->arguments[i];
-        carrier->flags = passing->flags;
-        carrier->is_named = i < call->how->fixed_count || (call->options & ABI_PRIVATE);
+        state->flags = passing->flags;
+        state->is_named = i < call->how->fixed_count || (call->options & CONVENTION_PRIVATE);
         if ((passing->flags & PASS_DEFINED) && i + 1 < call->count)
-            passing_watch_complex(carrier, (const type_id[]){argument[0].type, argument[1].type}, passing);
+            passing_watch_complex(state, (const type_id[]){argument[0].type, argument[1].type}, passing);
         if (passing->flags & PASS_BY_VALUE) {
-            pass_bytes(self, carrier, *argument, *passing, copies);
+            pass_bytes(self, state, *argument, *passing, copies);
         } else if (i + 1 < call->count &&
-                   passing_packs_pair(carrier, (const type_id[]){argument[0].type, argument[1].type}, passing)) {
+                   passing_packs_pair(state, (const type_id[]){argument[0].type, argument[1].type}, passing)) {
             run pair = run_new(self, type_vector(TYPE_F32, 2));
             run_place(self, pair, 0, argument[0]);
             run_place(self, pair, 1, argument[1]);
-            pass_out(self, carrier, run_bitcast(self, pair, TYPE_I64));
+            pass_out(self, state, run_bitcast(self, pair, TYPE_I64));
             i++;
         } else {
-            pass_out(self, carrier, *argument);
+            pass_out(self, state, *argument);
         }
     }
 }
 
 /* A thunk's variable arguments go on as they came.  Those on the stack are in place already. */
-static void forward_variable_arguments(legaliser *self, carrier *carrier)
+static void forward_variable_arguments(legaliser *self, argument_state *state)
 {
     unsigned word = target_word_size(self->target);
     memory_place home = {.base = self->variable_arguments, .alignment = (uint8_t)trailing_zeros(word)};
     for (uint32_t slot = self->parameters.slot; slot < self->parameters.register_slots; slot++) {
         run value = memory_load(self, memory_at(home, (int64_t)(slot - self->parameters.slot) * word), self->word);
-        pass_word_out(self, carrier, slot, part(self, value, 0));
+        pass_word_out(self, state, slot, part(self, value, 0));
     }
 }
 
-static bool uses_stack(const carrier *carrier)
+static bool uses_stack(const argument_state *state)
 {
-    return carrier->cursor.slot > carrier->cursor.register_slots;
+    return state->cursor.slot > state->cursor.register_slots;
 }
 
 /* Whether the callee may return in our stead without breaking what our own callers assume of $gp. */
@@ -88,15 +88,15 @@ static bool keeps_gp_rules(const legaliser *self, uint32_t callee)
     const symbol_plan *symbols = self->unit->plan->symbols;
     if (!self->target->pic)
         return true;
-    if (self->target->abi == ABI_O32)
+    if (!self->target->abi->preserves_gp)
         return !self->machine->is_called_near || (callee != NONE && symbols[callee].is_called_near);
     return self->machine->gp_source == GP_INHERITED || callee == NONE || !symbols[callee].is_private;
 }
 
-static bool may_call_last(legaliser *self, const call *call, const carrier *carrier, const stack_copies *copies)
+static bool may_call_last(legaliser *self, const call *call, const argument_state *state, const stack_copies *copies)
 {
     const ir_symbol *own = ir_symbol_at(self->unit->module, self->unit->symbol);
-    bool fits = abi_stack_size(&carrier->cursor) <= abi_stack_size(&self->parameters);
+    bool fits = abi_stack_size(&state->cursor) <= abi_stack_size(&self->parameters);
     if (call->how->attributes & IR_MUST_TAIL_CALL) {
         if (!fits)
             REFUSE(self, "a musttail call needs more stack for its arguments than its caller has");
@@ -107,7 +107,7 @@ static bool may_call_last(legaliser *self, const call *call, const carrier *carr
         return false;
     const uint32_t placing = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER;
     const char *forbids = ir_property_of(own, "disable-tail-calls");
-    return self->machine->level && fits && !copies->count && (!uses_stack(carrier) || self->owns_incoming) &&
+    return self->machine->level && fits && !copies->count && (!uses_stack(state) || self->owns_incoming) &&
            self->result_address == NONE && call->result_place.base == NONE &&
            !self->machine->frame.interrupt.is_handler && !self->machine->frame.saves_all &&
            (self->source->result_type == TYPE_VOID ||
@@ -130,13 +130,13 @@ static memory_place replace_incoming(legaliser *self, stack_copies *copies)
 }
 
 /* For MIPS16 with hard float.  Returns the stub that the call goes through, or NONE. */
-static uint32_t prepare_stub(legaliser *self, const call *call, carrier *carrier, bool *is_last)
+static uint32_t prepare_stub(legaliser *self, const call *call, argument_state *state, bool *is_last)
 {
     float_shape result = passing_result_shape(self, call->result);
-    uint32_t stub = stubs_for_call(self, call->symbol, carrier->shape, result);
+    uint32_t stub = stubs_for_call(self, call->symbol, state->shape, result);
     if (stub != NONE)
-        PUSH(self->arena, carrier->parcels, (parcel){call->callee, REG_V0, 0});
-    if (carrier->shape.code || result.has_floats || stubs_moves_result(self)) {
+        PUSH(self->arena, state->pending, (pending_argument){call->callee, REG_V0, 0});
+    if (state->shape.code || result.has_floats || stubs_moves_result(self)) {
         if (call->how->attributes & IR_MUST_TAIL_CALL)
             REFUSE(self, "a musttail call in MIPS16 code cannot pass values in FP registers");
         *is_last = false;
@@ -146,27 +146,27 @@ static uint32_t prepare_stub(legaliser *self, const call *call, carrier *carrier
 
 static void make_call(legaliser *self, const call *call, bool is_last)
 {
-    carrier carrier = carrier_of_arguments(self, call->options);
+    argument_state state = passing_start_arguments(self, call->options);
     stack_copies copies = {0};
-    list_arguments(self, call, &carrier, &copies);
+    list_arguments(self, call, &state, &copies);
     if ((call->how->attributes & IR_MUST_TAIL_CALL) && self->variable_arguments != NONE)
-        forward_variable_arguments(self, &carrier);
-    uint32_t stub = carrier.real_target ? prepare_stub(self, call, &carrier, &is_last) : NONE;
-    is_last = is_last && may_call_last(self, call, &carrier, &copies);
+        forward_variable_arguments(self, &state);
+    uint32_t stub = state.real_target ? prepare_stub(self, call, &state, &is_last) : NONE;
+    is_last = is_last && may_call_last(self, call, &state, &copies);
     memory_place stack = self->outgoing;
-    if (uses_stack(&carrier))
+    if (uses_stack(&state))
         stack = is_last ? replace_incoming(self, &copies) : outgoing_area(self);
     FOR_EACH (const stack_copy, copy, copies)
         memory_copy(self, memory_at(stack, copy->offset), copy->from, run_integer(self, self->address, copy->size),
                     INTRINSIC_MEMCPY);
-    deliver(self, &carrier, stack);
+    deliver(self, &state, stack);
 
     mach_frame *frame = &self->machine->frame;
     if (!is_last)
-        frame->outgoing_size = MAX(frame->outgoing_size, abi_stack_size(&carrier.cursor));
+        frame->outgoing_size = MAX(frame->outgoing_size, abi_stack_size(&state.cursor));
     frame->calls_returns_twice |= (call->how->attributes & IR_RETURNS_TWICE) != 0;
     mach_site site = {
-        .reads = carrier.registers, .symbol = call->symbol, .may_unwind = !(call->how->attributes & IR_NO_UNWIND)};
+        .reads = state.registers, .symbol = call->symbol, .may_unwind = !(call->how->attributes & IR_NO_UNWIND)};
     if (stub != NONE) {
         site.symbol = stub;
         site.writes = BIT(REG_S0 + 2); /* where one that has a result to move keeps $ra */
@@ -186,9 +186,9 @@ static run take_results(legaliser *self, const call *call, uint32_t site)
         return no_result();
     if (call->result_place.base != NONE)
         return memory_load(self, call->result_place, call->result);
-    carrier carrier = carrier_of_results(self, call->options, call->how->result);
-    run result = pass_in(self, &carrier, call->result);
-    self->machine->sites.items[site].results |= carrier.registers;
+    argument_state state = passing_start_results(self, call->options, call->how->result);
+    run result = pass_in(self, &state, call->result);
+    self->machine->sites.items[site].results |= state.registers;
     return result;
 }
 
@@ -212,7 +212,7 @@ run call_runtime(legaliser *self, runtime_routine routine, type_id result, const
     how->result.flags = result == TYPE_I32 ? PASS_SIGN_EXTEND : 0;
     call call = {
         .symbol = stubs_routine(self, routine), .how = how, .arguments = arguments, .count = count, .result = result};
-    call.options = passing_options(self, NONE, 0) | ABI_AS_GCC;
+    call.options = passing_options(self, NONE, 0) | CONVENTION_AS_GCC;
     bool is_in_got = plan_is_global_in_got(self->unit->plan, self->target, call.symbol);
     call.callee = legal_floating(
         self->builder, (ir_node){.op = IR_ADDRESS, .variant = is_in_got, .type = self->address, .a = call.symbol});

@@ -8,15 +8,15 @@ static uint32_t own_options(const legaliser *self)
 }
 
 /* Stores the registers among `count` slots beside the stack slots that follow them, and gives the whole a place. */
-static memory_place gather_slots(legaliser *self, carrier *carrier, uint32_t first, uint32_t count)
+static memory_place gather_slots(legaliser *self, argument_state *state, uint32_t first, uint32_t count)
 {
     unsigned word = target_word_size(self->target);
     mach_slot slot = {.kind = SLOT_INCOMING, .alignment = word << (first % 2 == 0), .size = count * word};
-    slot.offset = abi_slot_offset(&carrier->cursor, first);
+    slot.offset = abi_slot_offset(&state->cursor, first);
     memory_place home = stack_slot(self, slot);
-    for (uint32_t i = 0; i < count && abi_slot_register(&carrier->cursor, first + i); i++) {
-        mach_register reg = abi_slot_register(&carrier->cursor, first + i);
-        carrier->registers |= BIT(reg);
+    for (uint32_t i = 0; i < count && abi_slot_register(&state->cursor, first + i); i++) {
+        mach_register reg = abi_slot_register(&state->cursor, first + i);
+        state->registers |= BIT(reg);
         memory_store(self, memory_at(home, i * (int64_t)word),
                      run_of(self, self->word, get_register(self, reg, self->word)));
     }
@@ -30,26 +30,26 @@ static void define_parameter(legaliser *self, uint32_t index, run value)
 }
 
 /* Returns how many parameters it took. */
-static uint32_t receive_parameter(legaliser *self, carrier *carrier, uint32_t index)
+static uint32_t receive_parameter(legaliser *self, argument_state *state, uint32_t index)
 {
     const ir_passing *passing = &self->source->parameters[index];
     const ir_node *nodes = ir_node_at(self->source, index);
-    carrier->flags = passing->flags;
+    state->flags = passing->flags;
     if ((passing->flags & PASS_DEFINED) && index + 1 < self->source->parameter_count)
-        passing_watch_complex(carrier, (const type_id[]){nodes[0].type, nodes[1].type}, passing);
+        passing_watch_complex(state, (const type_id[]){nodes[0].type, nodes[1].type}, passing);
     if (index + 1 < self->source->parameter_count &&
-        passing_packs_pair(carrier, (const type_id[]){nodes[0].type, nodes[1].type}, passing)) {
-        run pair = run_bitcast(self, pass_in(self, carrier, TYPE_I64), type_vector(TYPE_F32, 2));
+        passing_packs_pair(state, (const type_id[]){nodes[0].type, nodes[1].type}, passing)) {
+        run pair = run_bitcast(self, pass_in(self, state, TYPE_I64), type_vector(TYPE_F32, 2));
         define_parameter(self, index, run_member(self, pair, 0));
         define_parameter(self, index + 1, run_member(self, pair, 1));
         return 2;
     }
     run value;
     if (passing->flags & PASS_BY_VALUE) {
-        abi_place place = passing_next_bytes(self, carrier, *passing);
-        value = run_of(self, self->address, gather_slots(self, carrier, place.slot, place.count).base);
+        abi_place place = passing_next_bytes(self, state, *passing);
+        value = run_of(self, self->address, gather_slots(self, state, place.slot, place.count).base);
     } else {
-        value = pass_in(self, carrier, nodes->type);
+        value = pass_in(self, state, nodes->type);
     }
     if (passing->flags & PASS_RESULT_ADDRESS)
         self->result_address = part(self, value, 0);
@@ -73,24 +73,24 @@ static void realign_parameter(legaliser *self, uint32_t index)
 void legalise_parameters(legaliser *self)
 {
     const ir_function *source = self->source;
-    carrier carrier = carrier_of_arguments(self, own_options(self));
+    argument_state state = passing_start_arguments(self, own_options(self));
     self->owns_incoming = true;
     if (passing_needs_memory(self, source->result_type, own_options(self), source->result)) {
-        carrier.flags = PASS_SIGN_EXTEND;
-        run address = pass_in(self, &carrier, self->address);
+        state.flags = PASS_SIGN_EXTEND;
+        run address = pass_in(self, &state, self->address);
         self->result_address = part(self, address, 0);
     }
     for (uint32_t index = 0; index < source->parameter_count;)
-        index += receive_parameter(self, &carrier, index);
-    self->parameters = carrier.cursor;
-    if (carrier.real_target)
-        stubs_enter(self, &carrier);
-    if (carrier.cursor.options & ABI_VARIADIC) {
-        uint32_t first = carrier.cursor.slot;
+        index += receive_parameter(self, &state, index);
+    self->parameters = state.cursor;
+    if (state.real_target)
+        stubs_enter(self, &state);
+    if (state.cursor.options & CONVENTION_VARIADIC) {
+        uint32_t first = state.cursor.slot;
         self->variable_arguments =
-            gather_slots(self, &carrier, first, MAX(carrier.cursor.register_slots, first + 1) - first).base;
+            gather_slots(self, &state, first, MAX(state.cursor.register_slots, first + 1) - first).base;
     }
-    self->machine->parameters = carrier.registers;
+    self->machine->parameters = state.registers;
     for (uint32_t index = 0; index < source->parameter_count; index++)
         realign_parameter(self, index);
     const char *profiler = plan_profiler_of(ir_symbol_at(self->unit->module, self->unit->symbol));
@@ -103,7 +103,7 @@ void legalise_parameters(legaliser *self)
 void legalise_return(legaliser *self, ir_value value)
 {
     const ir_function *source = self->source;
-    carrier carrier = carrier_of_results(self, own_options(self), source->result);
+    argument_state state = passing_start_results(self, own_options(self), source->result);
     bool is_in_memory = passing_needs_memory(self, source->result_type, own_options(self), source->result);
     if (value != NONE && is_in_memory) {
         memory_place place = {.base = self->result_address};
@@ -112,15 +112,15 @@ void legalise_return(legaliser *self, ir_value value)
         memory_store(self, place, translated(self, value));
     }
     if (value != NONE && !is_in_memory) {
-        pass_out(self, &carrier, translated(self, value));
+        pass_out(self, &state, translated(self, value));
     } else if (self->result_address != NONE) {
-        carrier.flags = 0;
-        pass_out(self, &carrier, run_of(self, self->address, self->result_address));
+        state.flags = 0;
+        pass_out(self, &state, run_of(self, self->address, self->result_address));
     }
-    deliver(self, &carrier, self->outgoing);
-    if (carrier.real_target)
-        stubs_return(self, &carrier);
-    reach_site(self, MACH_RETURN, add_site(self, (mach_site){.reads = carrier.registers}));
+    deliver(self, &state, self->outgoing);
+    if (state.real_target)
+        stubs_return(self, &state);
+    reach_site(self, MACH_RETURN, add_site(self, (mach_site){.reads = state.registers}));
 }
 
 void legalise_va_start(legaliser *self, memory_place list)

@@ -5,24 +5,24 @@
 uint32_t passing_options(const legaliser *self, uint32_t symbol, uint32_t attributes)
 {
     const module_plan *plan = self->unit->plan;
-    uint32_t options = plan->settings.dialect == DIALECT_GCC ? ABI_AS_GCC : 0;
+    uint32_t options = plan->settings.dialect == DIALECT_GCC ? CONVENTION_AS_GCC : 0;
     if (symbol != NONE && plan->symbols[symbol].has_private_arguments)
-        return options | ABI_PRIVATE;
-    return options | (attributes & IR_VARIADIC ? ABI_VARIADIC : 0);
+        return options | CONVENTION_PRIVATE;
+    return options | (attributes & IR_VARIADIC ? CONVENTION_VARIADIC : 0);
 }
 
-carrier carrier_of_arguments(const legaliser *self, uint32_t options)
+argument_state passing_start_arguments(const legaliser *self, uint32_t options)
 {
-    return (carrier){
+    return (argument_state){
         .cursor = abi_arguments(self->target, options), .is_named = true, .real_target = self->unit->real_target};
 }
 
-carrier carrier_of_results(const legaliser *self, uint32_t options, ir_passing passing)
+argument_state passing_start_results(const legaliser *self, uint32_t options, ir_passing passing)
 {
-    return (carrier){.cursor = abi_results(self->target, options),
-                     .carries_results = true,
-                     .flags = passing.flags,
-                     .real_target = self->unit->real_target};
+    return (argument_state){.cursor = abi_results(self->target, options),
+                            .is_for_results = true,
+                            .flags = passing.flags,
+                            .real_target = self->unit->real_target};
 }
 
 static memory_place argument_area(legaliser *self, memory_place *known, slot_kind kind)
@@ -43,36 +43,35 @@ memory_place outgoing_area(legaliser *self)
     return argument_area(self, &self->outgoing, SLOT_OUTGOING);
 }
 
-abi_place passing_next_bytes(legaliser *self, carrier *carrier, ir_passing passing)
+abi_place passing_next_bytes(legaliser *self, argument_state *state, ir_passing passing)
 {
     enum { LARGEST_AREA = 1 << 30 };
-    abi_place place =
-        abi_next_bytes(&carrier->cursor, passing.size, 1U << MIN(passing.flags >> PASS_ALIGNMENT_SHIFT, 4));
-    if (carrier->cursor.slot > LARGEST_AREA / target_word_size(self->target))
+    abi_place place = abi_next_bytes(&state->cursor, passing.size, 1U << MIN(passing.flags >> PASS_ALIGNMENT_SHIFT, 4));
+    if (state->cursor.slot > LARGEST_AREA / target_word_size(self->target))
         REFUSE(self, "the arguments of a call take more than 1 GiB");
     return place;
 }
 
-bool passing_packs_pair(const carrier *carrier, const type_id *types, const ir_passing *passings)
+bool passing_packs_pair(const argument_state *state, const type_id *types, const ir_passing *passings)
 {
     return types[0] == TYPE_F32 && types[1] == TYPE_F32 && (passings[0].flags & passings[1].flags & PASS_IN_REGISTER) &&
-           abi_packs_complex(&carrier->cursor, carrier->is_named);
+           abi_packs_complex(&state->cursor, state->is_named);
 }
 
-void passing_watch_complex(carrier *carrier, const type_id *types, const ir_passing *passings)
+void passing_watch_complex(argument_state *state, const type_id *types, const ir_passing *passings)
 {
     if (!(passings[1].flags & PASS_IN_REGISTER) || types[0] != TYPE_F64 || types[1] != TYPE_F64 ||
-        carrier->cursor.slot < carrier->complex_end)
+        state->cursor.slot < state->complex_end)
         return;
-    carrier->complex_end = carrier->cursor.slot + 2;
-    carrier->is_named &= !abi_packs_complex(&carrier->cursor, true);
+    state->complex_end = state->cursor.slot + 2;
+    state->is_named &= !abi_packs_complex(&state->cursor, true);
 }
 
 /* GCC returns a complex number that fits one general register as the bytes that it has in memory.  Returns the vector
  * type that has the same members and bytes, or else the type itself. */
-static type_id as_returned(const legaliser *self, const carrier *carrier, type_id type)
+static type_id as_returned(const legaliser *self, const argument_state *state, type_id type)
 {
-    if (!carrier->carries_results || !(carrier->cursor.options & ABI_AS_GCC) || (carrier->flags & PASS_IN_REGISTER) ||
+    if (!state->is_for_results || !(state->cursor.options & CONVENTION_AS_GCC) || (state->flags & PASS_IN_REGISTER) ||
         !type_is_aggregate(type))
         return type;
     const aggregate_type *pair = type_aggregate(self->types, type);
@@ -101,22 +100,21 @@ static bool travels_whole(type_id vector)
     return is_power_of_two(type_bits(vector)) && type_width(vector) >= 8 && type_bits(vector) <= TYPE_WIDTH_LIMIT;
 }
 
-static abi_place next_place(carrier *carrier, type_id type)
+static abi_place next_place(argument_state *state, type_id type)
 {
-    uint32_t slot = carrier->cursor.slot;
-    abi_place place = carrier->carries_results
-                          ? abi_next_result(&carrier->cursor, type, carrier->flags & PASS_IN_REGISTER)
-                          : abi_next_argument(&carrier->cursor, type, carrier->is_named);
-    if (carrier->real_target)
-        stubs_note_value(carrier, type, slot);
+    uint32_t slot = state->cursor.slot;
+    abi_place place = state->is_for_results ? abi_next_result(&state->cursor, type, state->flags & PASS_IN_REGISTER)
+                                            : abi_next_argument(&state->cursor, type, state->is_named);
+    if (state->real_target)
+        stubs_note_value(state, type, slot);
     return place;
 }
 
 /* The pieces of a structure start where their slot does. */
-static bool is_left_justified(const legaliser *self, const carrier *carrier, type_id type)
+static bool is_left_justified(const legaliser *self, const argument_state *state, type_id type)
 {
-    return self->target->big_endian && (carrier->flags & PASS_IN_REGISTER) && type_is_integer(type) &&
-           !(carrier->carries_results && self->target->abi == ABI_O32);
+    return self->target->big_endian && (state->flags & PASS_IN_REGISTER) && type_is_integer(type) &&
+           !(state->is_for_results && !self->target->abi->returns_records);
 }
 
 /* Which of `count` words, counted from the least significant, lies in the slot `index`. */
@@ -125,48 +123,48 @@ static uint32_t word_in_slot(const legaliser *self, uint32_t index, uint32_t cou
     return self->target->big_endian ? count - 1 - index : index;
 }
 
-static void send(legaliser *self, carrier *carrier, parcel parcel)
+static void send(legaliser *self, argument_state *state, pending_argument argument)
 {
-    PUSH(self->unit->brief, carrier->parcels, parcel);
+    PUSH(self->unit->brief, state->pending, argument);
 }
 
-void pass_word_out(legaliser *self, carrier *carrier, uint32_t slot, ir_value value)
+void pass_word_out(legaliser *self, argument_state *state, uint32_t slot, ir_value value)
 {
-    send(self, carrier,
-         (parcel){value, abi_slot_register(&carrier->cursor, slot), abi_slot_offset(&carrier->cursor, slot)});
+    send(self, state,
+         (pending_argument){value, abi_slot_register(&state->cursor, slot), abi_slot_offset(&state->cursor, slot)});
 }
 
-static ir_value fill_word(legaliser *self, const carrier *carrier, run value, type_id original)
+static ir_value fill_word(legaliser *self, const argument_state *state, run value, type_id original)
 {
     unsigned spare = type_width(self->word) - type_width(value.type);
-    if (carrier->flags & (PASS_SIGN_EXTEND | PASS_ZERO_EXTEND))
-        return integer_as(self, value, self->word, carrier->flags & PASS_SIGN_EXTEND);
+    if (state->flags & (PASS_SIGN_EXTEND | PASS_ZERO_EXTEND))
+        return integer_as(self, value, self->word, state->flags & PASS_SIGN_EXTEND);
     ir_value word = legal_resize(self->builder, part(self, value, 0), self->word, true);
-    return is_left_justified(self, carrier, original) ? legal_with_constant(self->builder, IR_SHL, word, spare) : word;
+    return is_left_justified(self, state, original) ? legal_with_constant(self->builder, IR_SHL, word, spare) : word;
 }
 
-static void scalar_out(legaliser *self, carrier *carrier, run value)
+static void scalar_out(legaliser *self, argument_state *state, run value)
 {
-    abi_place place = next_place(carrier, value.type);
-    bool is_on_stack = !abi_slot_register(&carrier->cursor, place.slot);
+    abi_place place = next_place(state, value.type);
+    bool is_on_stack = !abi_slot_register(&state->cursor, place.slot);
     if (place.registers[0] && is_hard_float(self, value.type)) {
-        send(self, carrier, (parcel){part(self, value, 0), place.registers[0], 0});
+        send(self, state, (pending_argument){part(self, value, 0), place.registers[0], 0});
     } else if (place.registers[0]) {
         for (uint32_t i = 0; i < 2; i++) {
             run word = {TYPE_I64, value.at + word_in_slot(self, i, 2)};
             word = place.registers[i] >= REG_F0 ? float_from_bits(self, word, TYPE_F64) : word;
-            send(self, carrier, (parcel){part(self, word, 0), place.registers[i], 0});
+            send(self, state, (pending_argument){part(self, word, 0), place.registers[i], 0});
         }
     } else if (is_on_stack && (is_hard_float(self, value.type) || value.type == TYPE_F32)) {
-        pass_word_out(self, carrier, place.slot, part(self, value, 0));
+        pass_word_out(self, state, place.slot, part(self, value, 0));
     } else if (place.count == 1) {
         run bits = run_bitcast(self, value, type_integer(type_bits(value.type)));
-        pass_word_out(self, carrier, place.slot, fill_word(self, carrier, bits, value.type));
+        pass_word_out(self, state, place.slot, fill_word(self, state, bits, value.type));
     } else {
         run bits = run_bitcast(self, value, type_integer(type_bits(value.type)));
-        bits = integer_extended(self, bits, carrier->flags & PASS_SIGN_EXTEND);
+        bits = integer_extended(self, bits, state->flags & PASS_SIGN_EXTEND);
         for (uint32_t i = 0; i < place.count; i++)
-            pass_word_out(self, carrier, place.slot + i, part(self, bits, word_in_slot(self, i, place.count)));
+            pass_word_out(self, state, place.slot + i, part(self, bits, word_in_slot(self, i, place.count)));
     }
 }
 
@@ -181,34 +179,34 @@ static void leaf_out(legaliser *self, run leaf, uint64_t offset, void *data)
         scalar_out(self, data, run_member(self, leaf, lane));
 }
 
-void pass_out(legaliser *self, carrier *carrier, run value)
+void pass_out(legaliser *self, argument_state *state, run value)
 {
-    if (carrier->flags & PASS_STATIC_CHAIN)
-        send(self, carrier, (parcel){part(self, value, 0), REG_STATIC_CHAIN, 0});
+    if (state->flags & PASS_STATIC_CHAIN)
+        send(self, state, (pending_argument){part(self, value, 0), REG_STATIC_CHAIN, 0});
     else if (is_single_word(self, value.type))
-        pass_word_out(self, carrier, next_place(carrier, value.type).slot, fill_word(self, carrier, value, value.type));
+        pass_word_out(self, state, next_place(state, value.type).slot, fill_word(self, state, value, value.type));
     else
-        run_visit_leaves(self, regrouped(self, value, as_returned(self, carrier, value.type)), 0, leaf_out, carrier);
+        run_visit_leaves(self, regrouped(self, value, as_returned(self, state, value.type)), 0, leaf_out, state);
 }
 
-void deliver(legaliser *self, carrier *carrier, memory_place stack)
+void deliver(legaliser *self, argument_state *state, memory_place stack)
 {
-    FOR_EACH (const parcel, parcel, carrier->parcels) {
-        if (!parcel->reg)
-            memory_store(self, memory_at(stack, parcel->offset),
-                         run_of(self, legal_type(self->builder, parcel->value), parcel->value));
+    FOR_EACH (const pending_argument, argument, state->pending) {
+        if (!argument->reg)
+            memory_store(self, memory_at(stack, argument->offset),
+                         run_of(self, legal_type(self->builder, argument->value), argument->value));
     }
-    FOR_EACH (const parcel, parcel, carrier->parcels) {
-        if (parcel->reg) {
-            set_register(self, parcel->reg, parcel->value);
-            carrier->registers |= BIT(parcel->reg);
+    FOR_EACH (const pending_argument, argument, state->pending) {
+        if (argument->reg) {
+            set_register(self, argument->reg, argument->value);
+            state->registers |= BIT(argument->reg);
         }
     }
 }
 
-static ir_value receive(legaliser *self, carrier *carrier, mach_register reg, type_id type)
+static ir_value receive(legaliser *self, argument_state *state, mach_register reg, type_id type)
 {
-    carrier->registers |= BIT(reg);
+    state->registers |= BIT(reg);
     return get_register(self, reg, type);
 }
 
@@ -219,47 +217,47 @@ static run load_argument(legaliser *self, int64_t offset, type_id type)
     return memory_load(self, place, type);
 }
 
-static run word_in(legaliser *self, carrier *carrier, uint32_t slot, type_id type, type_id original)
+static run word_in(legaliser *self, argument_state *state, uint32_t slot, type_id type, type_id original)
 {
     unsigned width = type_width(type);
-    mach_register reg = abi_slot_register(&carrier->cursor, slot);
-    bool is_at_start = is_left_justified(self, carrier, original) || original == TYPE_F32 || !self->target->big_endian;
+    mach_register reg = abi_slot_register(&state->cursor, slot);
+    bool is_at_start = is_left_justified(self, state, original) || original == TYPE_F32 || !self->target->big_endian;
     if (!reg) {
         unsigned spare = is_at_start ? 0 : target_word_size(self->target) - (width + 7) / 8;
-        return load_argument(self, abi_slot_offset(&carrier->cursor, slot) + (int64_t)spare, type);
+        return load_argument(self, abi_slot_offset(&state->cursor, slot) + (int64_t)spare, type);
     }
-    bool is_signed = carrier->flags & PASS_SIGN_EXTEND;
-    bool is_unsigned = carrier->flags & PASS_ZERO_EXTEND;
+    bool is_signed = state->flags & PASS_SIGN_EXTEND;
+    bool is_unsigned = state->flags & PASS_ZERO_EXTEND;
     ir_value value =
-        receive(self, carrier, reg, width + is_unsigned <= 32 && (is_signed || is_unsigned) ? TYPE_I32 : self->word);
+        receive(self, state, reg, width + is_unsigned <= 32 && (is_signed || is_unsigned) ? TYPE_I32 : self->word);
     legal_facts *facts = &self->builder->facts.items[value];
     if (is_signed)
         facts->sign_bits = MAX(facts->sign_bits, 65 - width);
     else if (is_unsigned && width < type_width(self->word))
         *facts = (legal_facts){~low_mask(width), MAX(facts->sign_bits, 64 - width), 0};
-    else if (is_left_justified(self, carrier, original))
+    else if (is_left_justified(self, state, original))
         value = legal_with_constant(self->builder, IR_ASHR, value, type_width(self->word) - width);
     return run_of(self, type, legal_resize(self->builder, value, part_type(self, type), true));
 }
 
-static run scalar_in(legaliser *self, carrier *carrier, type_id type)
+static run scalar_in(legaliser *self, argument_state *state, type_id type)
 {
-    abi_place place = next_place(carrier, type);
+    abi_place place = next_place(state, type);
     if (is_hard_float(self, type) && place.registers[0])
-        return run_of(self, type, receive(self, carrier, place.registers[0], type));
-    if (is_hard_float(self, type) && !abi_slot_register(&carrier->cursor, place.slot))
-        return load_argument(self, abi_slot_offset(&carrier->cursor, place.slot), type);
+        return run_of(self, type, receive(self, state, place.registers[0], type));
+    if (is_hard_float(self, type) && !abi_slot_register(&state->cursor, place.slot))
+        return load_argument(self, abi_slot_offset(&state->cursor, place.slot), type);
     type_id bits_type = type_integer(type_bits(type));
     if (place.count == 1)
-        return run_bitcast(self, word_in(self, carrier, place.slot, bits_type, type), type);
+        return run_bitcast(self, word_in(self, state, place.slot, bits_type, type), type);
     run bits = run_new(self, bits_type);
     for (uint32_t i = 0; i < place.count; i++) {
         run word;
         if (place.registers[0]) {
             type_id held = place.registers[i] >= REG_F0 ? TYPE_F64 : TYPE_I64;
-            word = run_bitcast(self, run_of(self, held, receive(self, carrier, place.registers[i], held)), TYPE_I64);
+            word = run_bitcast(self, run_of(self, held, receive(self, state, place.registers[i], held)), TYPE_I64);
         } else {
-            word = word_in(self, carrier, place.slot + i, self->word, self->word);
+            word = word_in(self, state, place.slot + i, self->word, self->word);
         }
         set_part(self, bits, word_in_slot(self, i, place.count), part(self, word, 0));
     }
@@ -279,41 +277,41 @@ static void leaf_in(legaliser *self, run leaf, uint64_t offset, void *data)
         set_part(self, leaf, i, part(self, value, i));
 }
 
-run pass_in(legaliser *self, carrier *carrier, type_id type)
+run pass_in(legaliser *self, argument_state *state, type_id type)
 {
-    if (carrier->flags & PASS_STATIC_CHAIN)
-        return run_of(self, type, receive(self, carrier, REG_STATIC_CHAIN, self->address));
+    if (state->flags & PASS_STATIC_CHAIN)
+        return run_of(self, type, receive(self, state, REG_STATIC_CHAIN, self->address));
     if (is_single_word(self, type))
-        return scalar_in(self, carrier, type);
-    run value = run_new(self, as_returned(self, carrier, type));
-    run_visit_leaves(self, value, 0, leaf_in, carrier);
+        return scalar_in(self, state, type);
+    run value = run_new(self, as_returned(self, state, type));
+    run_visit_leaves(self, value, 0, leaf_in, state);
     return regrouped(self, value, type);
 }
 
 static void count_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
 {
     (void)offset;
-    carrier *carrier = data;
+    argument_state *state = data;
     bool is_split = type_lanes(leaf.type) && !travels_whole(leaf.type);
     for (unsigned lane = 0; lane < (is_split ? type_lanes(leaf.type) : 1); lane++)
-        next_place(carrier, is_split ? type_lane(leaf.type) : leaf.type);
-    if (type_lanes(leaf.type) && type_is_float(leaf.type) && !is_split && self->target->abi == ABI_O32)
-        carrier->cursor.slot += carrier->cursor.register_slots;
+        next_place(state, is_split ? type_lane(leaf.type) : leaf.type);
+    if (type_lanes(leaf.type) && type_is_float(leaf.type) && !is_split && !self->target->abi->returns_records)
+        state->cursor.slot += state->cursor.register_slots;
 }
 
 float_shape passing_result_shape(legaliser *self, type_id result)
 {
-    carrier carrier = carrier_of_results(self, 0, (ir_passing){0});
+    argument_state state = passing_start_results(self, 0, (ir_passing){0});
     if (result != TYPE_VOID)
-        run_visit_leaves(self, (run){result, 0}, 0, count_leaf, &carrier);
-    return carrier.shape;
+        run_visit_leaves(self, (run){result, 0}, 0, count_leaf, &state);
+    return state.shape;
 }
 
 bool passing_needs_memory(legaliser *self, type_id result, uint32_t options, ir_passing passing)
 {
     if (result == TYPE_VOID || is_single_word(self, result))
         return false;
-    carrier carrier = carrier_of_results(self, options, passing);
-    run_visit_leaves(self, (run){as_returned(self, &carrier, result), 0}, 0, count_leaf, &carrier);
-    return !abi_results_fit(&carrier.cursor);
+    argument_state state = passing_start_results(self, options, passing);
+    run_visit_leaves(self, (run){as_returned(self, &state, result), 0}, 0, count_leaf, &state);
+    return !abi_results_fit(&state.cursor);
 }

@@ -7,7 +7,7 @@ static const char *find_obstacle(const lowering *unit)
 {
     const target *target = unit->target;
     unsigned release = architecture_release(target->cpu->architecture);
-    if (target->abi != ABI_O32)
+    if (abi_has_wide_registers(target->abi))
         return "any ABI but o32";
     if (target->encoding == ENCODING_MICROMIPS)
         return !release || release == 6 ? "a processor before MIPS32 or of release 6" : NULL;

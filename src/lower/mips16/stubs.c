@@ -3,18 +3,18 @@
 
 #include "lower/mips16/modes.h"
 
-void stubs_note_value(carrier *carrier, type_id type, uint32_t slot)
+void stubs_note_value(argument_state *state, type_id type, uint32_t slot)
 {
-    float_shape *shape = &carrier->shape;
-    bool is_float = abi_is_hard_float(carrier->real_target, type);
+    float_shape *shape = &state->shape;
+    bool is_float = abi_is_hard_float(state->real_target, type);
     shape->has_floats |= is_float;
     if (!is_float || slot != shape->end || shape->code >> FLOAT_CODE_BITS ||
-        (!carrier->carries_results && (carrier->cursor.options & ABI_VARIADIC))) {
+        (!state->is_for_results && (state->cursor.options & CONVENTION_VARIADIC))) {
         shape->has_others = true;
         return;
     }
     shape->code |= (type == TYPE_F32 ? FLOAT_CODE_SINGLE : FLOAT_CODE_DOUBLE) << (shape->code ? FLOAT_CODE_BITS : 0);
-    shape->end = carrier->cursor.slot;
+    shape->end = state->cursor.slot;
 }
 
 static bool is_helper(const legaliser *self, uint32_t symbol)
@@ -73,7 +73,7 @@ bool stubs_moves_result(legaliser *self)
     return !is_private(self) && passing_result_shape(self, self->source->result_type).has_floats;
 }
 
-void stubs_enter(legaliser *self, const carrier *parameters)
+void stubs_enter(legaliser *self, const argument_state *parameters)
 {
     if (is_private(self) || !parameters->shape.code)
         return;
@@ -81,7 +81,7 @@ void stubs_enter(legaliser *self, const carrier *parameters)
     self->machine->written |= parameters->registers;
 }
 
-void stubs_return(legaliser *self, const carrier *result)
+void stubs_return(legaliser *self, const argument_state *result)
 {
     if (is_private(self) || !result->shape.has_floats)
         return;

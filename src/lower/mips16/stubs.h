@@ -10,7 +10,7 @@
 #include "plan/mips16_helpers.h"
 
 /* Follows a value that has just been given its place, from `slot` on. */
-void stubs_note_value(carrier *carrier, type_id type, uint32_t slot);
+void stubs_note_value(argument_state *state, type_id type, uint32_t slot);
 /* The symbol to call for a routine of the run time. */
 uint32_t stubs_routine(const legaliser *self, runtime_routine routine);
 /* The stub that a call must go through, with its callee in $v0; or NONE. */
@@ -19,7 +19,7 @@ uint32_t stubs_for_call(legaliser *self, uint32_t callee, float_shape arguments,
 bool stubs_moves_result(legaliser *self);
 
 /* These follow the receipt of the parameters, and the delivery of a result. */
-void stubs_enter(legaliser *self, const carrier *parameters);
-void stubs_return(legaliser *self, const carrier *result);
+void stubs_enter(legaliser *self, const argument_state *parameters);
+void stubs_return(legaliser *self, const argument_state *result);
 
 #endif
