@@ -1,8 +1,11 @@
-/* Contexts: the owner of memory and errors for every other call.
+/* Contexts.  Every other function of the library takes a context, or an object that belongs to one.  The context owns
+ * the memory of those objects and of their results, and records errors.
  *
- * The first error sticks to its context, and later calls on it do nothing, so
- * a client may check once at the end.  One thread uses a context at a time;
- * separate contexts share nothing. */
+ * The first error is kept, and later calls on that context do nothing and return an empty result.  A client can
+ * therefore make a series of calls and check hilo_error once, at the end.
+ *
+ * Only one thread may use a context at a time.  Separate contexts share nothing, so different threads can use them
+ * freely. */
 #ifndef HILO_CONTEXT_H
 #define HILO_CONTEXT_H
 
@@ -26,7 +29,7 @@ typedef struct hilo_allocator {
     void *user;
 } hilo_allocator;
 
-/* A run of bytes.  One that hilo returns belongs to the context. */
+/* A pointer and a size.  Bytes that hilo returns belong to the context, and are valid until it is destroyed. */
 typedef struct hilo_bytes {
     const void *data;
     size_t size;
@@ -35,7 +38,7 @@ typedef struct hilo_bytes {
 /* The library's version, as "major.minor.patch". */
 HILO_API const char *hilo_version(void);
 
-/* Makes a context, or returns NULL without memory.  A NULL allocator means malloc. */
+/* Creates a context, or returns NULL if there is no memory for it.  With a NULL allocator it uses malloc and free. */
 HILO_API hilo_context *hilo_context_create(const hilo_allocator *allocator);
 
 /* Frees the context and all that it owns.  Accepts NULL. */
@@ -44,8 +47,8 @@ HILO_API void hilo_context_destroy(hilo_context *context);
 /* The first error's message, without a final newline, or NULL if there has been none. */
 HILO_API const char *hilo_error(const hilo_context *context);
 
-/* Writes bytes to a file, or to standard output for "-".  A regular file is replaced only once its successor is whole.
- */
+/* Writes bytes to a file, or to standard output if the path is "-".  An existing regular file is replaced in one step,
+ * and only once the new contents are completely written.  Returns false on an error. */
 HILO_API bool hilo_write_file(hilo_context *context, const char *path, hilo_bytes contents);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* All of libhilo. */
+/* Includes all of libhilo's public headers.  Start with context.h, which explains how memory and errors work. */
 #ifndef HILO_HILO_H
 #define HILO_HILO_H
 

@@ -1,3 +1,5 @@
+/* The slow paths of the arena allocator: obtaining chunks from the user's allocator, reusing them after a reset, and
+ * growing arrays.  The fast path, which only advances a pointer, is inline in arena.h. */
 #include "base/arena.h"
 
 #include <stdarg.h>
@@ -12,7 +14,8 @@ struct arena_chunk {
 enum {
     SMALLEST_CHUNK = 32 << 10,
     LARGEST_CHUNK = 128 << 10,
-    /* What a reset keeps.  The rest goes back, so that other threads and differently sized needs can have it. */
+    /* A reset keeps this many bytes for reuse.  It frees the rest, so that other threads, and requests of other sizes,
+     * can have the memory. */
     MOST_SPARE = 256 << 10,
     /* An array that grows past this size gets a chunk of its own, so that its old copies can be freed. */
     LARGE_ARRAY = 256 << 10,

@@ -1,6 +1,7 @@
-/* Arenas: memory that is handed out in order and freed all at once.
+/* Arenas: bump allocators whose memory is freed all at once.
  *
- * No allocation returns NULL; running out of memory fails the arena's guard. */
+ * All of the library's memory comes from arenas, and nothing is freed individually.  No allocation returns NULL: when
+ * memory runs out, the arena abandons the current job through its guard (see guard.h). */
 #ifndef HILO_BASE_ARENA_H
 #define HILO_BASE_ARENA_H
 
@@ -25,7 +26,8 @@ typedef struct arena {
 
 enum { ARENA_ALIGNMENT = 8 };
 
-/* AddressSanitizer sees only whole chunks, so it is told which bytes are handed out, and a gap follows each run. */
+/* AddressSanitizer sees only whole chunks, so the arena tells it which bytes are allocated, and leaves a poisoned gap
+ * after each allocation. */
 #if defined __SANITIZE_ADDRESS__
 #define ARENA_IS_WATCHED 1
 #elif defined __has_feature
@@ -46,11 +48,11 @@ enum { ARENA_ALIGNMENT = 8 };
 
 #define NEW(arena, type) ((type *)arena_zeroed((arena), 1, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_zeroed((arena), (count), sizeof(type)))
-/* An array that the caller fills before reading it. */
+/* An uninitialised array.  The other two macros give zeroed memory. */
 #define NEW_UNSET(arena, type, count) ((type *)arena_array((arena), (count), sizeof(type)))
 
 arena arena_make(const hilo_allocator *allocator, guard *guard);
-/* Forgets all allocations but keeps some memory for the next ones. */
+/* Frees all allocations, but keeps some chunks for the next ones. */
 void arena_reset(arena *arena);
 void arena_free(arena *arena);
 

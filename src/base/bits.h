@@ -1,4 +1,4 @@
-/* Arithmetic on bit patterns. */
+/* Small helpers that every part of the library uses: bit manipulation, integers in either byte order, and bit sets. */
 #ifndef HILO_BASE_BITS_H
 #define HILO_BASE_BITS_H
 
@@ -13,12 +13,13 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define BIT(index) ((uint64_t)1 << (index))
 
-/* For the steps of the hottest loops, whose state then stays in registers, and for the detours from them. */
+/* For the hottest loops only: inlining a loop's steps keeps its state in registers, and keeping its rare paths out of
+ * line keeps it small. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
-/* The absent index. */
+/* The value of an index that refers to nothing. */
 #define NONE UINT32_MAX
 
 /* Visits the indices of the set bits of `mask`, lowest first. */

@@ -1,3 +1,4 @@
+/* Growing a buffer, and appending numbers and formatted text to it. */
 #include "base/buffer.h"
 
 #include <stdio.h>

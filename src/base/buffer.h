@@ -1,4 +1,5 @@
-/* Bytes or text that grow in an arena.  Start one as (buffer){.arena = arena}. */
+/* A growable array of bytes in an arena, used for text and for the contents of sections.  An empty one is written
+ * (buffer){.arena = arena}. */
 #ifndef HILO_BASE_BUFFER_H
 #define HILO_BASE_BUFFER_H
 
@@ -52,7 +53,7 @@ static inline void buffer_integer(buffer *buffer, uint64_t value, unsigned size,
 void buffer_uleb128(buffer *buffer, uint64_t value);
 void buffer_sleb128(buffer *buffer, int64_t value);
 void buffer_decimal(buffer *buffer, int64_t value);
-/* In lower case, with leading zeros up to `least_digits`, which is 1 to 16. */
+/* Appends lower-case digits, padded with zeros to `least_digits`, which is 1 to 16. */
 void buffer_hexadecimal(buffer *buffer, uint64_t value, unsigned least_digits);
 void buffer_printf(buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(buffer *buffer, const char *format, va_list arguments);

@@ -1,3 +1,5 @@
+/* The thread pool.  Each thread takes the next task number from a shared counter until none is left or a task has
+ * failed.  The pool also rations memory, so that several large tasks do not run at once. */
 #include "base/crew.h"
 
 #include <pthread.h>
@@ -7,7 +9,7 @@
 enum {
     /* More threads gain little, and each takes address space. */
     LARGEST_CREW = 16,
-    /* What the tasks in progress may take together, besides the oldest. */
+    /* The memory that the running tasks may use together.  The oldest running task is exempt. */
     SHARED_MEMORY = 256 << 20,
     THREAD_STACK_SIZE = 8 << 20,
     CACHE_LINE = 64,

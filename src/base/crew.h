@@ -1,4 +1,5 @@
-/* A crew of threads that works through numbered tasks. */
+/* A thread pool, called a crew, that runs numbered tasks in parallel.  Each thread is a `worker` with arenas of its
+ * own, so tasks allocate without locking. */
 #ifndef HILO_BASE_CREW_H
 #define HILO_BASE_CREW_H
 
@@ -8,7 +9,7 @@ typedef struct crew crew;
 
 typedef struct worker {
     arena scratch; /* reset after each task */
-    arena brief;   /* likewise, and whenever the task is done with what it has put there */
+    arena brief;   /* reset after each task, and by the task itself between its stages */
     arena kept;    /* lives as long as the crew */
     uint32_t index;
     crew *crew;
@@ -25,8 +26,8 @@ crew *crew_create(arena *arena, uint32_t size);
 void crew_destroy(crew *crew);
 uint32_t crew_size(const crew *crew);
 
-/* Runs tasks 0 to count - 1, starting them in order.  If any fails, so does the guard of the crew's arena, with the
- * message of the lowest failing task: an error does not depend on timing. */
+/* Runs tasks 0 to count - 1, starting them in order.  If any task fails, this call fails through the guard of the
+ * crew's arena.  It reports the error of the lowest-numbered failing task, so the message does not depend on timing. */
 void crew_run(crew *crew, uint32_t count, crew_task *task, void *data);
 
 /* Within a task, waits until an earlier one is done.  Fails if that one failed. */

@@ -1,3 +1,5 @@
+/* Guards are built on setjmp and longjmp.  This file also puts the file and the function in front of an error
+ * message. */
 #include "base/guard.h"
 
 #include <stdarg.h>

@@ -1,7 +1,8 @@
-/* Errors that abandon a job.
+/* Error handling.  A guard works like a try block: guard_run starts a job, and guard_fail or guard_refuse abandons it
+ * from any depth with a message.
  *
- * All memory belongs to arenas, so a failure has nothing to unwind: it jumps
- * straight back to the guard that started the job.  A guard serves one thread. */
+ * All memory belongs to arenas, so a failure has nothing to clean up, and jumps straight back to guard_run.  A guard
+ * serves one thread. */
 #ifndef HILO_BASE_GUARD_H
 #define HILO_BASE_GUARD_H
 
@@ -21,9 +22,10 @@ typedef struct guard {
 /* Runs `job`.  Returns false, with the message in the guard, if it failed.  Runs may nest. */
 bool guard_run(guard *guard, void (*job)(void *data), void *data);
 
-/* Ends the innermost run.  The message is whole, as in "file:line:column: error: cause". */
+/* Abandons the innermost job.  The caller supplies the complete message, as in "file:line:column: error: cause". */
 _Noreturn void guard_fail(guard *guard, const char *format, ...) PRINTF_LIKE(2);
-/* Likewise with a cause alone, for code that does not know its input: the guard's file and function come before it. */
+/* Like guard_fail, for code that does not know where its input came from.  The caller supplies only the cause, and the
+ * guard's file and function are put before it. */
 _Noreturn void guard_refuse(guard *guard, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

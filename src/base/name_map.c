@@ -1,3 +1,4 @@
+/* The hash table of names uses open addressing with linear probing, and doubles when it is three quarters full. */
 #include "base/name_map.h"
 
 enum { SMALLEST_CAPACITY = 16 };

@@ -19,8 +19,8 @@ uint32_t name_hash(const char *name, size_t length);
 /* The value for a name, or NONE. */
 uint32_t name_map_find(const name_map *map, const char *name, size_t length);
 
-/* The entry for a name, added with the value NONE if it is new, and valid until the next addition.  The map keeps
- * the pointer, so a caller with a passing name replaces a new entry's by a copy. */
+/* Returns the entry for a name, adding one with the value NONE if the name is new.  The result is valid until the next
+ * addition.  The map does not copy the name: if it is temporary, the caller must point a new entry at a copy. */
 name_entry *name_map_entry(name_map *map, arena *arena, const char *name, size_t length);
 
 #endif

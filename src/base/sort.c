@@ -1,9 +1,9 @@
-/* Neither way of sorting branches on a comparison, whose outcome a processor could only guess. */
+/* Sorting of 64-bit keys: by counting ranks for a few keys, and otherwise by a radix sort on the bits that vary. */
 #include "base/sort.h"
 
 enum { MOST_RANKED = 24, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
-/* A key's place is the number of those before it. */
+/* A key's final position is the number of keys that are smaller. */
 static void sort_by_rank(uint64_t *keys, size_t count)
 {
     uint64_t given[MOST_RANKED];

@@ -1,4 +1,5 @@
-/* Sorting without callbacks: a caller packs its key above its index. */
+/* Sorting without a comparison function.  To sort records, a caller packs each record's key into the high half of a
+ * 64-bit word and its index into the low half, and sorts the words. */
 #ifndef HILO_BASE_SORT_H
 #define HILO_BASE_SORT_H
 

@@ -1,3 +1,5 @@
+/* Recognises files that are given by mistake in place of UTF-8 text, so that the error message can say what they
+ * are. */
 #include "base/text.h"
 
 #include "base/bits.h"

@@ -1,4 +1,4 @@
-/* Questions about text that every reader asks.  None depends on the locale. */
+/* Helpers that the readers of IR and of assembly share.  None of them depends on the locale. */
 #ifndef HILO_BASE_TEXT_H
 #define HILO_BASE_TEXT_H
 
@@ -27,7 +27,8 @@ static inline int hex_digit(char character)
 
 hilo_bytes text_without_byte_order_mark(hilo_bytes file);
 
-/* What a file is that is easily given in place of UTF-8 text, as in "an ELF file"; or NULL. */
+/* If the file is of a known kind other than UTF-8 text, returns a description such as "an ELF file".  Otherwise returns
+ * NULL. */
 const char *text_other_kind(hilo_bytes file);
 
 #endif

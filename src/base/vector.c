@@ -1,3 +1,4 @@
+/* The slow path of RESERVE and PUSH, which gives a vector its first storage or at least doubles it. */
 #include "base/vector.h"
 
 enum { SMALLEST_CAPACITY = 8, LARGEST_QUICK_START = 1024 };

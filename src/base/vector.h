@@ -1,4 +1,5 @@
-/* Arrays that grow in an arena.  A zeroed vector is empty.  Growth moves the items. */
+/* Growable arrays in an arena.  A zeroed vector is empty.  Growing a vector moves its items, so it invalidates pointers
+ * to them. */
 #ifndef HILO_BASE_VECTOR_H
 #define HILO_BASE_VECTOR_H
 

@@ -1,7 +1,8 @@
-/* Dominators (after Cooper, Harvey and Kennedy), natural loops, and block frequencies (after Wu and Larus). */
+/* Analyses of the control-flow graph: dominators (by the method of Cooper, Harvey and Kennedy), natural loops, and
+ * estimated block frequencies (by that of Wu and Larus). */
 #include "cfg/cfg.h"
 
-/* Loops nested deeper than this get a fixed number of rounds, which keeps the estimate linear. */
+/* Loops nested deeper than this are assumed to run a fixed number of times, which keeps the estimate linear. */
 enum { DEEPEST_MEASURED_LOOP = 6 };
 static const float default_rounds = 2;
 static const float most_rounds = 64;
@@ -20,7 +21,8 @@ static uint32_t meet(const cfg *graph, uint32_t first, uint32_t second)
     return first;
 }
 
-/* Entries are met from the latest to the earliest, so a chain of tests with one exit is climbed only once. */
+/* Predecessors are visited from the last to the first, so that a chain of tests with a common exit is climbed only
+ * once. */
 static bool refine_dominators(cfg *graph, bool follow_cycles)
 {
     bool changed = false;
@@ -172,7 +174,7 @@ static float inflow(const cfg *graph, uint32_t block, bool from_later)
     return sum;
 }
 
-/* Gives each block in a loop of this depth its frequency for one round of that loop. */
+/* Gives each block in a loop of this depth its frequency for one iteration of that loop. */
 static void spread_frequencies(cfg *graph, uint32_t depth, const float *rounds)
 {
     for (uint32_t index = 0; index < graph->block_count; index++) {

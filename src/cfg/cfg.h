@@ -1,7 +1,9 @@
-/* The control-flow graph, for both forms: block order, dominators, loops and frequencies.
+/* A control-flow graph with its dominator tree, loops and block frequencies.  It knows nothing of instructions, so it
+ * serves both the IR and the machine form.
  *
- * A client lists its blocks' edges in a cfg_outline.  The graph numbers the reachable blocks afresh, in reverse
- * postorder, so a block comes after its dominators and every edge to an earlier block closes a cycle. */
+ * A client describes its blocks and edges in a cfg_outline.  The graph renumbers the reachable blocks in reverse
+ * postorder, so a block comes after its dominators, and every edge to an earlier block closes a cycle.  Throughout
+ * hilo, a block's "exits" are its outgoing edges and its "entries" are its incoming edges. */
 #ifndef HILO_CFG_CFG_H
 #define HILO_CFG_CFG_H
 
@@ -16,7 +18,8 @@ typedef struct cfg_outline {
     uint32_t block_count;       /* block 0 is the entry */
     const uint32_t *first_exit; /* for each block, and one more that ends the last */
     const cfg_exit *exits;
-    /* For each block, whether its weights are only guesses, which loops then correct.  NULL if none are. */
+    /* For each block, whether its weights are only guesses, in which case edges that leave a loop are made less likely.
+     * NULL if none are guesses. */
     const bool *is_guessed;
 } cfg_outline;
 
@@ -33,10 +36,10 @@ typedef struct cfg_block {
     uint32_t dominator;                /* the immediate one; NONE for the entry */
     uint32_t tree_start, tree_size;    /* the blocks that it dominates, in a preorder of the dominator tree */
     uint32_t loop;                     /* the innermost; 0 outside all loops */
-    float frequency;                   /* runs for each run of the entry */
+    float frequency;                   /* estimated executions per call of the function */
 } cfg_block;
 
-/* A natural loop.  Loop 0 is the whole function.  A cycle with several entries is no loop. */
+/* A natural loop.  Loop 0 stands for the whole function.  A cycle with several entries does not count as a loop. */
 typedef struct cfg_loop {
     uint32_t header;
     uint32_t parent; /* has a lower number */
@@ -55,7 +58,7 @@ typedef struct cfg {
 
 /* Orders the blocks and links the edges.  The rest is left for cfg_analyse. */
 cfg cfg_order(arena *arena, const cfg_outline *outline);
-/* Finds dominators alone, and takes all blocks to run once. */
+/* The cheap analysis for -O0: finds dominators but no loops, and gives every block the frequency 1. */
 void cfg_analyse_briefly(arena *arena, cfg *graph);
 /* Finds dominators, loops, probabilities and frequencies. */
 void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline);

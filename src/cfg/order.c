@@ -1,4 +1,5 @@
-/* Reverse postorder, and the edges in both directions. */
+/* Builds the graph from its outline: numbers the reachable blocks in reverse postorder, and lists each block's outgoing
+ * and incoming edges. */
 #include "cfg/cfg.h"
 
 typedef struct visit {

@@ -1,4 +1,5 @@
-/* The checker of finished compressed code. */
+/* The checker of finished microMIPS and MIPS16 code.  It verifies that each instruction belongs to the mode and the
+ * processor, can encode its operands and reaches its target, and that each delay slot has the right size. */
 #include "compress/state.h"
 
 static const char *check_slot(const mach_insn *transfer, const mach_insn *slot)

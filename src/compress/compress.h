@@ -1,9 +1,9 @@
-/* microMIPS and MIPS16 code.
+/* The passes that produce microMIPS and MIPS16 code.
  *
- * Such a function is compiled as standard instructions, with registers and a frame that suit its mode, and these passes
- * translate it.  They run among the late passes, and only for their modes.  docs/compressed.md describes them.
+ * A compressed function is first compiled to standard instructions, with registers and a frame that suit its mode.
+ * These passes, which run among the late passes, then translate it.  docs/compressed.md describes them.
  *
- * A pass that returns text gives the name of an instruction that the mode lacks, or NULL. */
+ * The two that translate return NULL on success, or else the name of an instruction that the mode lacks. */
 #ifndef HILO_COMPRESS_COMPRESS_H
 #define HILO_COMPRESS_COMPRESS_H
 

@@ -1,7 +1,7 @@
-/* Translation to MIPS16, block by block, where the live registers are known.
+/* The `confine` pass, which translates a function to MIPS16 while it still has blocks and liveness information.
  *
- * Transfers of control stay standard for late_finish, but get operands that MIPS16 can name: one of the eight
- * registers, or for a branch also $t8, where comparisons leave their result. */
+ * Jumps and branches remain standard instructions until late_finish has run.  Here they only get operands that MIPS16
+ * can name: one of its eight registers or, for a branch, also $t8, where comparisons leave their result. */
 #include "compress/scratch.h"
 
 enum { COMPARISON_REACH = 4 };
@@ -76,7 +76,7 @@ static void confine_branch(confiner *self, mach_insn branch)
     late_put_insn(&self->writer, &branch);
 }
 
-/* A register that was lent for the destination is given back in the slot. */
+/* If a register had to be borrowed for the jump's target, it is restored in the delay slot. */
 static void confine_jump(confiner *self, mach_insn jump)
 {
     const mach_function *function = self->writer.function;

@@ -1,4 +1,5 @@
-/* The steps from finished standard code to finished compressed code. */
+/* The `compress` pass.  It runs the steps that turn finished standard code into finished compressed code: translation,
+ * filling delay slots, joining pairs or pooling literals, and branch relaxation. */
 #include "compress/state.h"
 
 /* An assembler marks a label as compressed code only if an instruction follows it.  The end of the function is no such

@@ -1,5 +1,8 @@
-/* MIPS16 can only copy $gp, and loading its saved value takes no more room than that.  So where there is such a value,
- * accesses to the GOT take it from the frame, and $gp itself is reloaded only for those who need it there. */
+/* Avoids reloading $gp in MIPS16 code.
+ *
+ * MIPS16 cannot use $gp as a base, so each access to the GOT must first copy it to another register.  Loading its saved
+ * value from the frame takes no more room than that copy.  So if the frame holds $gp, GOT accesses load it from there,
+ * and $gp itself is reloaded only for instructions that need it in that register. */
 #include "compress/state.h"
 
 static bool is_gp_save(const mach_insn *insn)

@@ -1,5 +1,8 @@
-/* Translation to microMIPS.  Each standard instruction has a 32-bit twin with the same operands, and the common ones
- * have 16-bit forms for some operands.  Branches start out short, and calls with a long, empty slot. */
+/* Translates standard instructions to microMIPS.
+ *
+ * Each standard instruction has a 32-bit microMIPS equivalent with the same operands, and the common ones also have
+ * 16-bit forms for some operands.  Branches start in their short form, and relax.c lengthens them.  Calls start with an
+ * empty 32-bit delay slot, which slots.c fills. */
 #include "compress/state.h"
 
 enum { MOST_SHORT_FORMS = 4 };

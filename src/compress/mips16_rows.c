@@ -1,4 +1,5 @@
-/* The MIPS16 instructions for each standard one, whatever its registers. */
+/* Translates one standard instruction, with any registers, into a sequence of MIPS16 instructions.  Transfers of
+ * control are left to mips16_transfers.c. */
 #include "compress/scratch.h"
 
 typedef enum shape {

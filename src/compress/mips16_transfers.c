@@ -1,5 +1,5 @@
-/* Translation to MIPS16 of what late_finish writes: transfers of control, the set-up of $gp, and the insides of
- * pseudo-instructions.  Their operands have been confined already. */
+/* Translates to MIPS16 the instructions that late_finish adds: transfers of control, the set-up of $gp, and the
+ * expansions of pseudo-instructions.  confine.c has already given them operands that MIPS16 can name. */
 #include "compress/state.h"
 
 /* The result is left in $v0 as well. */

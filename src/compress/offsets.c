@@ -1,4 +1,5 @@
-/* The accesses whose offsets have only 12 bits in microMIPS. */
+/* Some microMIPS loads and stores, such as lwl, have only a 12-bit offset where the standard instruction has 16 bits.
+ * If the offset does not fit, this file computes the address in a free register first. */
 #include "compress/state.h"
 
 static bool is_out_of_reach(const mach_insn *insn)

@@ -1,4 +1,5 @@
-/* microMIPS instructions that do the work of two neighbours: movep, lwp and swp. */
+/* Combines two adjacent microMIPS instructions into one: two moves into movep, and two loads or stores into lwp or
+ * swp. */
 #include "compress/state.h"
 
 /* Neither move may read what the other writes, so that their order does not matter. */

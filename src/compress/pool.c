@@ -1,7 +1,8 @@
-/* MIPS16's pool: the addresses and long constants that a function loads, each once, after its code.
+/* The literal pool of a MIPS16 function.  The addresses and large constants that the function loads are placed after
+ * its code, each only once.
  *
- * Until now such a load has referred to the word itself.  From here on it refers to the word's label, and its immediate
- * is the word's distance from the end of the code, counted in instructions. */
+ * Before this step, such a load refers to the value itself.  Afterwards it refers to the label of the value's word in
+ * the pool, and its immediate is that word's distance from the end of the code, counted in instructions. */
 #include "base/name_map.h"
 #include "compress/state.h"
 

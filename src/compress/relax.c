@@ -1,7 +1,8 @@
-/* Sizing branches and loads from the pool.  All start short, and grow until they reach.
+/* Branch relaxation for compressed code.  Branches and loads from the literal pool start in their shortest form, and
+ * grow until they reach their targets.
  *
- * late_finish has already dealt with microMIPS branches that even 32 bits cannot hold.  MIPS16 code may be larger than
- * the standard code that it comes from, so its far branches are found here. */
+ * late_finish has already replaced the microMIPS branches that even the 32-bit form cannot encode.  MIPS16 code can be
+ * larger than the standard code that it comes from, so its far branches are found here. */
 #include "compress/state.h"
 
 /* Later rounds leave a margin for further growth, so that there are few of them. */

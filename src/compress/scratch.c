@@ -1,4 +1,5 @@
-/* See scratch.h. */
+/* Finds scratch registers for the translation of one instruction to MIPS16, and tracks which of them still hold a copy
+ * of another register.  scratch.h explains the scheme. */
 #include "compress/scratch.h"
 
 /* $at, $t0 to $t7 and $t9 */

@@ -1,8 +1,8 @@
-/* The registers of MIPS16 code, one standard instruction at a time.
+/* Scratch registers for translating to MIPS16, one standard instruction at a time.
  *
- * Only `move` reaches beyond eight registers, so any other operand passes through one of those that is dead.  If none
- * is, one is lent, and its value waits in a register outside the eight.  A register that still holds a copy of $zero,
- * $sp or $gp from an earlier instruction is used again. */
+ * Only `move` can name registers beyond MIPS16's eight, so any other operand is copied through one of the eight that is
+ * dead.  If none is dead, one is borrowed, and its value is kept meanwhile in a register outside the eight.  A register
+ * that still holds a copy of $zero, $sp or $gp from an earlier instruction is reused. */
 #ifndef HILO_COMPRESS_SCRATCH_H
 #define HILO_COMPRESS_SCRATCH_H
 
@@ -29,16 +29,16 @@ void scratch_forget(confiner *self, register_set changed);
 /* Between any two registers. */
 void scratch_move(confiner *self, mach_register def, mach_register source);
 
-/* These give one of the eight registers: a spare one; */
+/* The next four return one of the eight registers.  This one returns any spare register. */
 mach_register scratch_take(confiner *self);
-/* a spare one other than `kept`, and if possible one that has the value of `reg` already; */
+/* A spare register other than `kept`, if possible one that already holds the value of `reg`. */
 mach_register scratch_take_copy(confiner *self, mach_register reg, mach_register kept);
-/* one with the value of `reg`, to be read only; */
+/* A register that holds the value of `reg`, and must only be read. */
 mach_register scratch_source(confiner *self, mach_register reg);
-/* one for a result that is written after all operands are read, and then moved to `def`. */
+/* A register for a result, which is written after all operands are read and is then moved to `def`. */
 mach_register scratch_result(confiner *self, mach_register def);
 
-/* Ends the instruction, and returns what was lent. */
+/* Ends the instruction, and restores the borrowed registers. */
 void scratch_release(confiner *self);
 
 /* mips16_rows.c: translates an instruction that does not transfer control.  Returns whether it can. */

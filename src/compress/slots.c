@@ -1,7 +1,8 @@
-/* The delay slots whose sizes matter: those of microMIPS calls, and of all MIPS16 jumps.
+/* Fills the delay slots in which the instruction's size matters: those of microMIPS calls, and of all MIPS16 jumps.
  *
- * They are filled after translation, from a little way above.  MIPS16 takes only 16 bits there, and has compact jumps
- * through registers.  A microMIPS call has a form for each size, but a linker can switch modes only in the long one. */
+ * They are filled after translation, from the few instructions before the transfer.  A MIPS16 slot holds only a 16-bit
+ * instruction, and a jump through a register also has a compact form with no slot.  A microMIPS call has a form for
+ * each size of slot, but a linker can switch modes only in the form with the 32-bit slot. */
 #include "compress/state.h"
 
 enum { REACH_BACK = 6, SHORT = 2, LONG = 4 };

@@ -1,4 +1,4 @@
-/* What the passes for compressed code share. */
+/* The internal interface of the passes for microMIPS and MIPS16. */
 #ifndef HILO_COMPRESS_STATE_H
 #define HILO_COMPRESS_STATE_H
 
@@ -16,7 +16,7 @@ static inline const char *compress_name_of(const mach_insn *insn)
     return mach_is_pseudo(insn) ? "a pseudo-instruction" : isa_rows[insn->op].mnemonic;
 }
 
-/* Whether the row can hold the operands.  A target counts as near. */
+/* Whether the instruction's row can encode its operands.  A branch target is assumed to be in range. */
 static inline bool compress_fits(const mach_insn *insn)
 {
     int64_t values[ISA_MAX_OPERANDS];
@@ -29,7 +29,7 @@ static inline bool compress_fits(const mach_insn *insn)
     return isa_check(insn->op, values) == NONE;
 }
 
-/* Makes it an instance of the row, if its operands fit. */
+/* Changes the instruction to the row `op` if that can encode its operands.  Returns whether it did. */
 static inline bool compress_try(mach_insn *insn, unsigned op)
 {
     mach_insn trial = *insn;

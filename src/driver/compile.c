@@ -1,4 +1,4 @@
-/* Compiles LLVM's IR. */
+/* Implements hilo_compile: reads a module of LLVM IR, and runs a compile job on it. */
 #include "driver/context.h"
 #include "driver/job.h"
 #include "driver/targets.h"

@@ -1,4 +1,5 @@
-/* Writes a result to a file, whole or not at all. */
+/* Implements hilo_write_file.  The contents go to a temporary file in the same directory, which is then renamed, so a
+ * crash or a full disk never leaves a partial output. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #define _GNU_SOURCE /* for O_TMPFILE */
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Prints a function between passes, as text for -print-after and as a Graphviz graph for -dot-cfg. */
 #include "driver/report.h"
 
 #include "ir/print.h"

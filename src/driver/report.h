@@ -1,4 +1,4 @@
-/* A function between passes, as text or as a picture. */
+/* Prints a function between passes, for the flags that help to debug the compiler. */
 #ifndef HILO_DRIVER_REPORT_H
 #define HILO_DRIVER_REPORT_H
 

@@ -1,7 +1,7 @@
-/* Operands that are more than a number: register lists, vector selections and channels.
+/* Encodes and decodes the operands that are more than a number: register lists, vector selections and channels.
  *
- * Each encoder guesses a field from the value's population counts and leaves it to the decoder to confirm the guess,
- * so the rules of what may be in a list are written once. */
+ * Each encoder computes a candidate field from the value, and then decodes that to confirm it.  So the rules for what a
+ * list may contain are written only once, in the decoder. */
 #include "isa/field.h"
 
 enum { S0 = 16, S2 = 18, FP = 30, RA = 31, A0 = 4, ARGUMENTS = 0xf0 };

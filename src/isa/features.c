@@ -1,4 +1,5 @@
-/* From a machine's description to its features, and from a missing feature to advice. */
+/* Computes the features of a machine from its architecture, family and extensions.  For error messages, it also
+ * explains which flag or processor a missing instruction needs. */
 #include "isa/features.h"
 
 #define UP_TO_MIPS2 (BIT(LEVEL_MIPS1) | BIT(LEVEL_MIPS2))

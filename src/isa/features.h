@@ -1,7 +1,9 @@
-/* Which machines have which instructions.
+/* Describes which machines have which instructions.
  *
- * A row and a machine are each described by one word.  Its low part holds providers: architecture levels, processor
- * families and extensions, any one of which gives the row.  Its high part holds conditions, all of which must hold. */
+ * A row of the instruction table and a machine are each described by one word.  Its low bits are providers:
+ * architecture levels, processor families and extensions.  The machine needs any one of the row's providers.  Its high
+ * bits are conditions, and the machine must meet all of them.  For example, clz has the providers MIPS32 and VR5500,
+ * and the condition "before release 6". */
 #ifndef HILO_ISA_FEATURES_H
 #define HILO_ISA_FEATURES_H
 

@@ -1,4 +1,4 @@
-/* Operand values to and from fields: what operand.c and compound.c share. */
+/* The conversions between operand values and instruction fields that operand.c and compound.c share. */
 #ifndef HILO_ISA_FIELD_H
 #define HILO_ISA_FIELD_H
 

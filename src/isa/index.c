@@ -1,4 +1,5 @@
-/* The indices of the table, which only the assembler and the disassembler pay for. */
+/* Builds the indices that find a row by its mnemonic or by its bits.  Only the assembler and the disassembler need
+ * them, so they are built on demand. */
 #include "isa/index.h"
 
 #include "base/sort.h"

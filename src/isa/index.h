@@ -1,4 +1,4 @@
-/* Finding rows by mnemonic and by bits. */
+/* Finds rows of the instruction table by mnemonic, for the assembler, and by bit pattern, for the disassembler. */
 #ifndef HILO_ISA_INDEX_H
 #define HILO_ISA_INDEX_H
 
@@ -32,7 +32,8 @@ typedef struct isa_decoder isa_decoder;
 
 isa_decoder *isa_decoder_create(arena *arena, encoding encoding, isa_features machine, bool aliases);
 
-/* The row that says most about an instruction of `size` bytes, with its operands in `values`; or OP_COUNT. */
+/* Returns the most specific row that matches an instruction of `size` bytes, and stores its operands in `values`.
+ * Returns OP_COUNT if none matches. */
 isa_op isa_decode(const isa_decoder *decoder, uint32_t bits, unsigned size, int64_t *values);
 
 #endif

@@ -1,4 +1,5 @@
-/* Questions about a whole row, answered by walking its operands. */
+/* Operations on a whole row of the instruction table: checking operand values, and matching an instruction word.  Each
+ * walks the row's operand list, and none depends on a particular opcode. */
 #include "isa/isa.h"
 
 uint32_t isa_symbolic_operand(isa_op op)

@@ -1,6 +1,7 @@
-/* The table of operands, and the way between an operand's value and its bits.
+/* The table of operand kinds, and the conversion between an operand's value and its bits in an instruction.
  *
- * The way has two steps: a coding turns the value into a field, and a shift or a layout puts the field in place. */
+ * Encoding has two steps.  The operand's coding turns the value into a field, for example by scaling it.  Then a shift,
+ * or a layout for a field in several pieces, puts the field in place. */
 #include "isa/field.h"
 #include "isa/kinds.h"
 

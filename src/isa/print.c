@@ -1,4 +1,5 @@
-/* Instructions as text, for an assembler or for a listing. */
+/* Prints an instruction from its row and operand values, either as input for an assembler or in the style of objdump's
+ * listings. */
 #include "isa/field.h"
 #include "isa/isa.h"
 #include "isa/system_names.h"

@@ -1,4 +1,4 @@
-/* Register names. */
+/* Parses and prints the names of registers, including the symbolic names whose meaning depends on the ABI. */
 #include "isa/system_names.h"
 
 enum { NAME_SIZE = 6 };

@@ -1,4 +1,5 @@
-/* The names of control registers. */
+/* The table of names for control registers: those of coprocessor 0, the FPU, rdhwr and MSA.  Each row says which
+ * processors know the name. */
 #include "isa/system_names.h"
 
 /* Sets of isa_system_names. */

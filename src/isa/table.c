@@ -1,4 +1,5 @@
-/* The table itself, and the words in which its rows name machines and traits. */
+/* Defines the instruction table by including the rows of isa/rows/, and defines the short macros with which those rows
+ * name machines and traits. */
 #include "isa/isa.h"
 #include "isa/kinds.h"
 

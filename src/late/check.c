@@ -1,7 +1,8 @@
-/* The checker of finished code: what the processor requires, and an emulator would let pass.
+/* The checker of finished code.  It verifies the rules that a real processor requires but an emulator does not enforce:
+ * hazards, errata, the contents of delay slots, and the ranges of operands and branches.
  *
- * It shares the table of gaps with the padding, but none of its reasoning: from each instruction it follows every path
- * for as long as a hazard can last. */
+ * It shares the table of required gaps (late_gap) with the pass that pads hazards, but none of that pass's reasoning.
+ * From each instruction it follows every path for as long as a hazard can last. */
 #include "late/schedule/hazards.h"
 
 typedef struct checker {
@@ -23,7 +24,8 @@ static uint32_t target_of(const checker *self, const mach_insn *insn)
                                                                    : NONE;
 }
 
-/* Whether all is well on every path on from `index`, which runs `between` instructions after `first`. */
+/* Whether the hazards of `first` are respected on every path from `index`, which runs `between` instructions after
+ * it. */
 static bool keeps_gaps(const checker *self, const mach_insn *first, uint32_t index, unsigned between)
 {
     const mach_insn *insn = insn_at(self, index);
@@ -34,7 +36,7 @@ static bool keeps_gaps(const checker *self, const mach_insn *first, uint32_t ind
     const mach_insn *owner = index ? insn_at(self, index - 1) : NULL;
     if (owner && mach_row_has(owner, ISA_DELAY_SLOT)) {
         uint32_t target = target_of(self, owner);
-        /* Code that is not here may do anything. */
+        /* Code outside this function may do anything. */
         if (target == NONE && late_gap(self->function, first, &(mach_insn){.op = MACH_ASSEMBLY}) > between)
             return false;
         if (target < self->count && !keeps_gaps(self, first, target, between + 1))

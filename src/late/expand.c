@@ -1,6 +1,7 @@
-/* Expansion of the pseudo-instructions that become straight code, which is then scheduled like any other.
+/* Expands the pseudo-instructions that become straight-line code, such as constants and addresses.  This happens early,
+ * so that the result is scheduled like any other code.
  *
- * Those that hold a branch, or name half of a register pair, stay whole until sequences.c. */
+ * Pseudo-instructions that contain a branch, or that name one half of a register pair, are left for sequences.c. */
 #include "late/state.h"
 
 static void put_address(late_writer *writer, const mach_insn *insn)

@@ -1,4 +1,5 @@
-/* Stringing the blocks together into finished code. */
+/* The `finish` pass.  It concatenates the blocks in layout order into one list of instructions, with labels and unwind
+ * markers, and then pads hazards and lengthens branches until neither changes anything. */
 #include "late/frame/unwind.h"
 
 static uint32_t *exit_blocks(const mach_function *function, const mach_block *block, const uint32_t *exits,
@@ -26,7 +27,8 @@ static void bind_exits(mach_function *function, const mach_block *block)
     }
 }
 
-/* An unwinder looks up the last byte of a call's slot, and must find there what the slot has done. */
+/* An unwinder looks up the last byte of a call's delay slot, so the unwind information there must include the effect of
+ * the slot. */
 static void put_described(late_writer *writer, unwinder *frame, const mach_insn *insn, const mach_insn *slot)
 {
     bool changes_in_slot = slot && (slot->flags & MACH_FRAME);
@@ -75,7 +77,7 @@ static uint32_t follower(const mach_block *block)
     return block->exits[late_ends_in_branch(block)].to;
 }
 
-static void string_together(mach_function *function)
+static void concatenate_blocks(mach_function *function)
 {
     mach_code *code = &function->code;
     uint32_t estimate = 4;
@@ -115,7 +117,7 @@ static void drop_condition_codes(mach_function *function)
 
 void late_finish(mach_function *function)
 {
-    string_together(function);
+    concatenate_blocks(function);
     if (function->target->encoding == ENCODING_MIPS16)
         return;
     unsigned round = 0;

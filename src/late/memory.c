@@ -1,4 +1,7 @@
-/* Telling memory accesses apart. */
+/* Alias analysis after register allocation: decides whether two memory accesses may be reordered.
+ *
+ * Two accesses are independent if one reads invariant memory, if only one is to a stack slot whose address is never
+ * taken, if one is to a symbol and the other to the frame, or if they have the same base and do not overlap. */
 #include "late/memory.h"
 
 const uint8_t late_access_sizes[OP_COUNT] = {

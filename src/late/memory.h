@@ -1,4 +1,5 @@
-/* What the late passes know about the memory that an instruction accesses. */
+/* Describes the memory that an instruction accesses, so that the scheduler and the delay-slot filler can tell which
+ * accesses may be reordered. */
 #ifndef HILO_LATE_MEMORY_H
 #define HILO_LATE_MEMORY_H
 
@@ -18,10 +19,12 @@ static inline unsigned late_base_index(const mach_insn *insn)
     return mach_row_has(insn, ISA_STORES) || (insn->flags & MACH_TIED);
 }
 
-/* Increments and offsets below these limits can be added up, a window of them at a time, within 16 bits. */
+/* With increments and offsets below these limits, an offset still fits 16 bits after it has been adjusted for all the
+ * increments of a scheduling region. */
 enum { INCREMENT_LIMIT = 256, ADJUSTABLE_LIMIT = 8192 };
 
-/* Whether it adds a small number to an address in place.  Never true of $sp, below which nothing is safe. */
+/* Whether the instruction adds a small constant to a register in place.  This is never true of $sp, since moving an
+ * access across its increment could touch memory below the stack. */
 static inline bool late_is_increment(const mach_function *function, const mach_insn *insn)
 {
     return insn->op == late_pointer_op(function, OP_ADDIU, OP_DADDIU) && insn->def == insn->uses[0] &&
@@ -36,7 +39,7 @@ static inline bool late_is_adjustable(const mach_insn *insn)
            insn->immediate > -ADJUSTABLE_LIMIT && insn->immediate < ADJUSTABLE_LIMIT;
 }
 
-/* An instruction's part in the order of memory. */
+/* What is known about an instruction's access to memory. */
 typedef struct late_access {
     const mach_insn *insn;
     uint32_t traits;
@@ -54,7 +57,7 @@ static inline uint32_t late_access_traits(const mach_insn *insn, mach_effects ef
     return effects.traits & ACCESS_TRAITS;
 }
 
-/* Its base is the register's number, which serves while that register does not change. */
+/* The result identifies the base by its register, which is valid only while that register does not change. */
 static inline late_access late_access_of(const mach_insn *insn, mach_effects effects)
 {
     return (late_access){insn, late_access_traits(insn, effects), insn->uses[late_base_index(insn)], insn->immediate};

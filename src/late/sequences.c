@@ -1,5 +1,5 @@
-/* The last pseudo-instructions become rows: transfers with their slots, copies, and sequences that nothing may be
- * moved into. */
+/* Expands the pseudo-instructions that remain after delay slots are filled: calls and returns, copies, and sequences
+ * such as ll/sc loops, into which no other instruction may be moved. */
 #include "late/state.h"
 
 static void put_transfer(late_writer *writer, mach_insn insn, const mach_insn *slot)

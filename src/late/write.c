@@ -1,4 +1,5 @@
-/* Writing new instructions. */
+/* Helpers with which the late passes write new instructions, including the shortest sequence for a constant of up to 64
+ * bits. */
 #include "late/state.h"
 
 mach_insn *late_put(late_writer *writer, unsigned op, mach_register def, mach_register first, mach_register second,
@@ -25,7 +26,7 @@ mach_insn *late_put_copy(late_writer *writer, mach_register def, mach_register s
     return late_put(writer, MACH_COPY, def, source, REG_ZERO, widest_class(writer->function->target, def));
 }
 
-/* A recipe for a constant: each step works on the result of the one before, the first on zero. */
+/* A sequence that builds a constant.  Each step works on the result of the previous one, and the first on $zero. */
 typedef struct recipe {
     unsigned length;
     struct {

@@ -1,4 +1,5 @@
-/* Addresses, loads and stores. */
+/* Builds address arithmetic, loads and stores.  Constant terms of an address are moved into the 16-bit offset of the
+ * access, so that `a[i]` and `a[i + 1]` share one base register. */
 #include "legal/builder.h"
 
 /* An offset may grow by this much when an access is split, and must still fit its field. */

@@ -1,4 +1,5 @@
-/* Folding and simplification of integer arithmetic. */
+/* Builds integer arithmetic.  It folds constants, applies algebraic identities, uses known bits to drop needless masks
+ * and extensions, and recognises the patterns of `ext`, `ins`, `seb`, `seh` and `nor`. */
 #include "legal/builder.h"
 
 static unsigned width_of(const legal_builder *builder, ir_value value)

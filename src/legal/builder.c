@@ -1,4 +1,5 @@
-/* Value numbering, and the placing of new nodes. */
+/* The core of the legaliser's builder: adding nodes, value numbering through a hash table, and hoisting loop-invariant
+ * nodes into preheaders. */
 #include "legal/builder.h"
 
 /* Each hoisted value lives throughout its loop, so without a limit allocation would be quadratic. */
@@ -123,7 +124,8 @@ ir_value legal_floating_at(legal_builder *builder, const ir_node *node)
     return *entry;
 }
 
-/* The coldest block outside the loops in which the node's operands do not change. */
+/* The least frequently executed block to which the node can be hoisted, out of the loops in which its operands are
+ * invariant. */
 static uint32_t hoisted_block(const legal_builder *builder, const ir_node *node)
 {
     const cfg *graph = builder->graph;

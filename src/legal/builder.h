@@ -1,9 +1,12 @@
-/* The optimising builder, through which every node of the legalised form is made.
+/* The legaliser's builder, through which every node of the legalised function is made.  It deals only with values that
+ * fit one register.
  *
- * Each request is folded and simplified, looked up among the values that dominate it, and hoisted out of the loops in
- * which it does not change.  The builder also tracks which bits of each integer are known, and that is what removes
- * needless extensions.  Blocks are built in the order of the graph.  What simplification leaves unused stays until
- * legal_place. */
+ * Each requested operation is folded and simplified, replaced by an equal value that dominates it if there is one, and
+ * hoisted out of the loops in which it is invariant.  The builder also tracks the known bits of each integer, which is
+ * how needless extensions disappear.
+ *
+ * Blocks must be built in the graph's order.  Nodes that simplification leaves unused stay until legal_place removes
+ * them. */
 #ifndef HILO_LEGAL_BUILDER_H
 #define HILO_LEGAL_BUILDER_H
 
@@ -11,7 +14,7 @@
 #include "ir/function.h"
 #include "target/target.h"
 
-/* What is known of an integer, taken as sign-extended to 64 bits. */
+/* The known bits of an integer, which is viewed as sign-extended to 64 bits. */
 typedef struct legal_facts {
     uint64_t zeros;
     uint32_t sign_bits; /* how many of the top bits are equal */
@@ -27,7 +30,7 @@ typedef struct legal_builder {
 
     uint32_t block;
     uint32_t location;
-    uint32_t memory_epoch; /* changes whenever memory may have */
+    uint32_t memory_epoch; /* changes whenever memory may have been written; equal loads must share it */
     ir_value *terminators; /* by block; they join their blocks in legal_place */
     uint32_t *preheaders;  /* by loop: a block that dominates it and may take hoisted nodes, or NONE */
 
@@ -41,21 +44,21 @@ typedef struct legal_builder {
 
 void legal_start(legal_builder *builder, uint32_t expected_nodes);
 
-/* These take a node as it is.  A constant stays outside the blocks; a pure node is numbered and hoisted; any other is
- * appended to the current block. */
+/* These three add a node without simplifying it.  A floating node, such as a constant, belongs to no block.  A pure
+ * node is value-numbered and hoisted.  An appended node goes at the end of the current block. */
 ir_value legal_floating_at(legal_builder *builder, const ir_node *node);
 ir_value legal_pure_at(legal_builder *builder, const ir_node *node);
 ir_value legal_append_at(legal_builder *builder, const ir_node *node);
-/* The same for a node that is a value, without a copy of it. */
+/* The same, for a node that is written as a compound literal. */
 #define legal_floating(builder, ...) legal_floating_at((builder), &(__VA_ARGS__))
 #define legal_pure(builder, ...) legal_pure_at((builder), &(__VA_ARGS__))
 #define legal_append(builder, ...) legal_append_at((builder), &(__VA_ARGS__))
 /* Adds a node to no block. */
 ir_value legal_detached(legal_builder *builder, ir_node node);
-/* The value of an equal node that dominates the current block, or else this one, appended. */
+/* Returns an equal node that dominates the current block, or else appends this one.  It never hoists. */
 ir_value legal_numbered(legal_builder *builder, const ir_node *node);
 void legal_insert_after(legal_builder *builder, ir_value before, ir_value value);
-/* Sets what is known of an i32 or i64. */
+/* Computes the known bits of an i32 or i64 node. */
 void legal_deduce(const legal_builder *builder, const ir_node *node, legal_facts *facts);
 
 /* Integer operations.  The result has the type of the first operand. */
@@ -106,7 +109,7 @@ static inline ir_value legal_unary(legal_builder *builder, ir_op op, type_id typ
     return legal_pure(builder, (ir_node){.op = (uint8_t)op, .type = type, .a = value});
 }
 
-/* A binary operation as it is. */
+/* A binary operation that is value-numbered but not simplified. */
 static inline ir_value legal_plain(legal_builder *builder, ir_op op, ir_value left, ir_value right)
 {
     return legal_pure(builder, (ir_node){.op = (uint8_t)op, .type = legal_type(builder, left), .a = left, .b = right});

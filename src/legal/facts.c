@@ -1,4 +1,5 @@
-/* Known bits: what a node's operands say about its result. */
+/* Known-bits analysis.  From the facts about a node's operands, it derives which bits of the result are zero and how
+ * many of its top bits are copies of the sign. */
 #include "legal/builder.h"
 
 static const legal_facts unknown = {0, 1, 0};

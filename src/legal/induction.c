@@ -1,8 +1,8 @@
-/* Strength reduction of loops.
+/* The `induction` pass: strength reduction of induction variables.
  *
- * MIPS addresses memory by base and offset alone, so `a[i]` costs a shift and an addition in every round.  A value that
- * is linear in a loop's counters gets a counter of its own where that is cheaper.  A counter that then serves only the
- * exit test is dropped, and the test compares a pointer instead. */
+ * MIPS addresses memory only by a base and an offset, so `a[i]` costs a shift and an addition in every iteration.  A
+ * value that is linear in a loop's counters gets a counter of its own where that is cheaper.  If the old counter is
+ * then used only by the exit test, it is removed, and the test compares the new pointer with its final value. */
 #include "legal/passes.h"
 
 enum {
@@ -196,8 +196,9 @@ static ir_value add_counter(reducer *self, uint32_t loop, progression progressio
     return counter;
 }
 
-/* Whether other progressions may be built on the value as it stands: it advances a counter, or its extension counts on
- * it not to wrap, which a counter of its own might do in the rounds that skip it. */
+/* Whether the value must be kept, because other progressions are built on it.  That is so if it advances a counter, or
+ * if its extension relies on it not wrapping: a counter of its own could wrap in the iterations that do not compute
+ * it. */
 static bool must_stay(const reducer *self, ir_value value, uint32_t loop)
 {
     const ir_node *node = legal_node(self->builder, value);
@@ -241,8 +242,9 @@ static void reduce(reducer *self, ir_value value, uint32_t loop)
         legal_remove_use(builder, old.operands[i]);
 }
 
-/* Another counter that reaches its end in the same round as `counter`, and no sooner.  One that advances by 1 cannot
- * repeat; nor can an address that is used in every round of a loop that has no other way out. */
+/* Finds another counter that can replace `counter` in the exit test, because it reaches its final value in the same
+ * iteration and no sooner.  A counter that advances at the same rate cannot repeat a value early.  Nor can an address
+ * that is accessed in every iteration of a loop with no other exit. */
 static ir_value find_stand_in(const reducer *self, ir_value counter, uint32_t loop, int64_t *ratio)
 {
     const loop_shape *shape = &self->shapes[loop];

@@ -1,11 +1,11 @@
-/* The passes over a function that the builder has made. */
+/* The passes that run on a legalised function before instruction selection, and the use counts that they share. */
 #ifndef HILO_LEGAL_PASSES_H
 #define HILO_LEGAL_PASSES_H
 
 #include "legal/builder.h"
 
-/* Counts for each value how many operands of live nodes name it.  A node with an effect has one more, so 0 means dead.
- */
+/* Counts the uses of each value by live nodes.  A node with a side effect gets one extra, so a count of 0 means that
+ * the node is dead. */
 void legal_count_uses(legal_builder *builder);
 /* These keep the counts right when an operand is added or removed.  New nodes are dead until they are used. */
 void legal_add_use(legal_builder *builder, ir_value value);

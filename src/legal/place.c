@@ -1,9 +1,11 @@
-/* Dead code, fusion and sinking: the final place of each node.
+/* The `place` pass, which decides the final position of each node.  It removes dead nodes, fuses pairs that one
+ * instruction can do (such as a multiplication and an addition), and sinks nodes into less frequently executed blocks.
  *
- * Sinking is the "schedule late" half of Click's global code motion; the builder has done the hoisting. */
+ * Sinking is the "schedule late" half of Click's global code motion.  The builder has already done the hoisting. */
 #include "legal/passes.h"
 
-/* How much colder a block must be to be worth the longer lives of a sunk node's operands. */
+/* A node is sunk only if that cuts its frequency to this fraction, since sinking lengthens the live ranges of its
+ * operands. */
 static const float sinking_gain = 0.9F;
 enum { LONGEST_CLIMB = 16 };
 

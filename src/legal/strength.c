@@ -1,5 +1,5 @@
-/* Multiplication and division by constants.  Division follows Granlund and Montgomery, "Division by invariant integers
- * using multiplication". */
+/* Replaces multiplication by a constant with shifts and additions, and division by a constant with a multiplication.
+ * Division follows Granlund and Montgomery, "Division by invariant integers using multiplication". */
 #include "legal/builder.h"
 
 enum { MOST_TERMS = 3 };

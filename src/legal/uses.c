@@ -1,4 +1,5 @@
-/* Use counts, which also tell the live nodes from the dead. */
+/* Counts the uses of each value in a legalised function.  Only uses by live nodes count, so this also finds the dead
+ * nodes. */
 #include "legal/passes.h"
 
 static inline bool has_effect(const ir_node *node)
@@ -7,7 +8,8 @@ static inline bool has_effect(const ir_node *node)
     return is_ordered_load | (!ir_has_trait(node, TRAIT_REMOVABLE) & (node->op != IR_PHI));
 }
 
-/* Follows a node that has come to life after the sweep, now at `sweep`, passed it. */
+/* Counts the operands of a node that turns out to be live after the backward sweep, which is now at `sweep`, has passed
+ * it. */
 NEVER_INLINE static void count_behind(const ir_function *function, uint32_t *uses, ir_value value, ir_value sweep,
                                       index_vector *pending)
 {
@@ -43,7 +45,8 @@ void legal_count_uses(legal_builder *builder)
     builder->uses = (index_vector){uses, function->nodes.count, function->nodes.count};
 }
 
-/* Follows a change of one to its end: a node that comes to life uses its operands, and one that dies does not. */
+/* Adds or removes one use, and propagates the change: a node that becomes live uses its operands, and one that dies no
+ * longer does. */
 static void change_uses(legal_builder *builder, ir_value value, bool adds)
 {
     ir_function *function = builder->function;

@@ -1,4 +1,5 @@
-/* The verifier of the legalised form. */
+/* The verifier of the legalised form.  It checks that every value fits a register, that operands have the right types
+ * and dominate their uses, and that each block ends in a terminator. */
 #include "legal/passes.h"
 
 static bool is_legal(const target *target, type_id type)

@@ -1,3 +1,5 @@
+/* Rewrites operations as loops in a copy of the function: a division too wide for libgcc becomes a shift-and-subtract
+ * loop, and an atomic update with no ll/sc sequence of its own becomes a compare-and-swap loop. */
 #include "lower/expand.h"
 
 typedef struct expander {

@@ -1,4 +1,5 @@
-/* GCC's attributes of interrupt handlers.  The late passes make their code. */
+/* Reads and checks GCC's attributes for interrupt handlers.  The code that saves and restores the processor's state is
+ * added later, by late/frame/interrupt.c. */
 #include "lower/lower.h"
 
 /* In the order of their bits in the Status register, after the external controller. */

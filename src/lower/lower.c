@@ -1,3 +1,5 @@
+/* Starts the lowering of one function: creates its machine function from the target and the function's attributes, and
+ * builds its control flow. */
 #include "lower/lower.h"
 
 #include "abi/abi.h"

@@ -1,4 +1,5 @@
-/* Lowering: from a function of the module to the machine form, in the order of these steps. */
+/* Lowering, which takes one function of the module to the legalised form, ready for instruction selection.  A
+ * `lowering` holds the state of one function on that way, and the steps are declared in the order in which they run. */
 #ifndef HILO_LOWER_LOWER_H
 #define HILO_LOWER_LOWER_H
 

@@ -1,3 +1,5 @@
+/* Implements -fstack-protector.  It decides by GCC's rules whether a function needs a guard word, stores the guard on
+ * entry, and checks it before each return. */
 #include "lower/protect.h"
 
 #include "lower/expand.h"

@@ -1,5 +1,6 @@
-/* What the machine form needs for microMIPS and MIPS16: their registers, their sizes, and the few rows whose operands
- * do not fit the usual places. */
+/* What the machine form needs for microMIPS and MIPS16: the registers that short instructions can name, the sizes of
+ * instructions, and the packing of the few instructions (register lists, movep) whose operands do not fit the usual
+ * fields of a mach_insn. */
 #ifndef HILO_MACH_COMPRESSED_H
 #define HILO_MACH_COMPRESSED_H
 
@@ -14,11 +15,12 @@ static inline bool mach_is_compact(mach_register reg)
     return COMPACT_REGISTERS >> reg & 1;
 }
 
-/* A float code tells the types of the arguments in FP registers, of which there are at most two, lowest bits first. */
+/* A float code describes the arguments that are passed in FP registers, of which there are at most two.  Each takes two
+ * bits, and the first argument has the lowest. */
 enum { FLOAT_CODE_SINGLE = 1, FLOAT_CODE_DOUBLE = 2, FLOAT_CODE_BITS = 2 };
 
-/* A SAVE or RESTORE.  The registers, all from $s0 on, end at `top` bytes above the lower of the two values of $sp,
- * which differ by `step`. */
+/* Makes a SAVE or RESTORE, which transfers several registers (all numbered $s0 or higher) and changes $sp by `step`.
+ * The save area ends `top` bytes above the lower of the two values of $sp. */
 static inline mach_insn mach_group(unsigned op, register_set registers, uint32_t top, uint32_t step)
 {
     return (mach_insn){.op = (uint16_t)op,
@@ -49,7 +51,7 @@ static inline int32_t mach_pack_list(register_set registers, uint32_t number)
     return mach_two_numbers(number, (unsigned)(registers >> REG_S0));
 }
 
-/* Those four, and movep, which has its second result in use 2. */
+/* Whether the instruction is one of those four, or movep, which keeps its second result in use 2. */
 static inline bool mach_is_packed(const mach_insn *insn)
 {
     unsigned op = insn->op;
@@ -57,7 +59,7 @@ static inline bool mach_is_packed(const mach_insn *insn)
                                  op == OP_MM_SWM || (op >= OP_M16_RESTORE && op <= OP_M16_SAVE_X));
 }
 
-/* If it is such a row, gives each operand its value. */
+/* If the instruction is packed, stores the value of each operand and returns true. */
 static inline bool mach_packed_values(const mach_insn *insn, int64_t *values)
 {
     if (!mach_is_packed(insn))

@@ -1,4 +1,5 @@
-/* The effects of pseudo-instructions and of rows with implicit operands, and the places of a row's operands. */
+/* The uncommon cases of mach_effects_of: pseudo-instructions, and instructions with implicit operands.  This file also
+ * maps the operands of a table row to the fields of a mach_insn. */
 #include "mach/effects.h"
 
 #include "mach/compressed.h"
@@ -108,7 +109,7 @@ mach_effects mach_unusual_effects(const mach_function *function, const mach_insn
         add_pseudo_effects(&effects, function, insn);
     else
         add_row_effects(&effects, &isa_rows[insn->op]);
-    /* That mark is also on whatever uses $ac1 to $ac3, which leaves HI and LO as they were. */
+    /* MACH_VOLATILE is also set on instructions that use $ac1 to $ac3, which leave HI and LO unchanged. */
     if (insn->flags & MACH_VOLATILE)
         effects.reads |= effects.writes & BIT(REG_HI_LO);
     return effects;

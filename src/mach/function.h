@@ -1,12 +1,15 @@
-/* A function in the machine form.
+/* A function in the machine form, which instruction selection produces and all later passes work on.
  *
- * Until register allocation it is in SSA form, its blocks are numbered as in `graph`, and real registers live only
- * from a copy to the site that reads them, or from a site or the start of a block to a copy.
+ * Until register allocation the function is in SSA form, and its blocks are numbered as in `graph`.  Physical registers
+ * appear only around a "site" (a call, return, inline assembly or atomic loop): they are live from a copy to the site
+ * that reads them, or from a site or the start of a block to a copy.
  *
- * A block with two successors that ends in a branch goes to successor 0 if the branch is taken.  One with a single
- * successor has no jump until the layout is fixed.  One that ends in a CALL with two successors returns to the first
- * and unwinds to the second; one that ends in ASSEMBLY with several continues at the first, and the others are its
- * labels.  One with no successor that does not end in RETURN or TAIL_CALL is never left. */
+ * A block's successors are its `exits`, and their meaning depends on its last instruction:
+ * - After a conditional branch, exit 0 is taken and exit 1 is the fall-through.
+ * - After a CALL with two exits, the call returns to the first and unwinds to the second.
+ * - After ASSEMBLY with several exits (asm goto), the first is the fall-through and the others are its labels.
+ * - A block with one exit has no jump until the layout is fixed.
+ * - A block with no exit either ends in RETURN or TAIL_CALL, or control never reaches its end. */
 #ifndef HILO_MACH_FUNCTION_H
 #define HILO_MACH_FUNCTION_H
 
@@ -86,12 +89,12 @@ typedef struct mach_table {
 typedef enum call_route {
     CALL_THROUGH_T9, /* jalr; a symbol is a hint for the linker */
     CALL_ABSOLUTE,   /* jal */
-    /* bal, to a function of this module in the same section.  If that is out of range, the call goes through a veneer,
-     * which may change $at and $t9. */
+    /* bal, to a function of this module in the same section.  If the callee is out of range, the call goes through a
+     * trampoline (a veneer), which may clobber $at and $t9. */
     CALL_NEAR,
 } call_route;
 
-/* The registers of an ll/sc loop, which are real ones, and what it does. */
+/* An ll/sc loop: its operation, and the physical registers that it uses. */
 typedef struct mach_atomic {
     /* Unless it is MACH_COPY (store the operand) the operation is a row with the operands rd, rs, rt. */
     uint16_t operation;
@@ -103,7 +106,7 @@ typedef struct mach_atomic {
     uint8_t old;  /* receives the whole old word */
 } mach_atomic;
 
-/* A call, return, piece of inline assembly or atomic loop. */
+/* A site is an instruction with sets of fixed registers: a call, a return, inline assembly or an atomic loop. */
 typedef struct mach_site {
     register_set reads;
     register_set results;
@@ -150,7 +153,8 @@ typedef struct mach_frame {
     bool moves_stack;       /* ALLOCATE, or a write of $sp */
     bool has_frame_pointer; /* in $fp; implied by either of the above.  With both, $s7 is REG_BASE. */
     bool saves_all;         /* every callee-saved register */
-    /* An unwinder's: it saves $a0 to $a3 too, and a RETURN that reads $t8 adds that to $sp and goes to $t9. */
+    /* The function uses __builtin_eh_return.  It also saves $a0 to $a3, and a RETURN that reads $t8 adds that to $sp
+     * and jumps to $t9. */
     bool returns_to_handler;
     bool calls_returns_twice;
     uint32_t return_address_slot; /* a slot that the prologue stores $ra in, or NONE */
@@ -186,7 +190,7 @@ typedef struct mach_function {
     const target *target;
     uint32_t symbol;
     uint8_t level;   /* of optimisation, 0 to 3 */
-    bool is_hurried; /* its level is 0 by choice, not just to keep FP operations in order */
+    bool is_hurried; /* -O0 or optnone; `level` is also 0 under strict floating point */
     bool optimises_size;
     bool has_vectors; /* in MSA registers */
     gp_source gp_source;
@@ -211,7 +215,7 @@ typedef struct mach_function {
     register_set written; /* The late passes add what they write. */
 
     register_set restored;    /* what returns read besides their sites' registers; nothing until there is a frame */
-    struct late_state *late;  /* what the late passes tell each other */
+    struct late_state *late;  /* the state that the late passes share */
     struct mach_trail *trail; /* NULL without debug information */
     mach_code code;
 } mach_function;
@@ -227,7 +231,7 @@ static inline mach_site *mach_site_of(const mach_function *function, const mach_
                : NULL;
 }
 
-/* The operator of the first of the instructions that find something within this module. */
+/* The relocation operator of the first instruction in the sequence that computes the address of a local symbol. */
 static inline mach_modifier mach_local_modifier(const target *target)
 {
     if (target->pic)

@@ -1,11 +1,16 @@
-/* An instruction of the machine form: a row of the instruction table, or a pseudo-instruction, with its operands.
+/* An instruction of the machine form: a row of the instruction table or a pseudo-instruction, with its operands.
  *
- * Operands have fixed places, so that the register allocator need not consult the table.  Walking a row's operands in
- * the order of its syntax, a general or FP register that is written is `def`, and each that is read takes the next
- * of `uses`; one that is both (ins, movn, lwl, mthc1) is `def` and use 0, and the instruction is marked TIED.  So a
- * store has its value in use 0 and its base in use 1.  A number is `immediate`; a second number (the size in ext and
- * ins, whose position is the first) is its upper 16 bits.  An accumulator counts as a number.  Condition codes are
- * always $fcc0, and like HI and LO they are implicit: the selector puts their readers straight after their writers. */
+ * Operands have fixed fields, so that the register allocator need not consult the table.  Taking the row's operands in
+ * the order of its assembly syntax:
+ * - A general or FP register that is written goes in `def`.
+ * - Each one that is read takes the next element of `uses`.  So `sw $4, 8($5)` has $4 in use 0 and $5 in use 1.
+ * - One that is both read and written (as by ins, movn, lwl and mthc1) goes in both `def` and use 0, and the
+ *   instruction is marked MACH_TIED.
+ * - A number, or an accumulator, goes in `immediate`.  A second number takes its upper 16 bits: ext and ins have the
+ *   position in the lower half and the size in the upper.
+ *
+ * The FP condition code is always $fcc0.  Like HI and LO it is implicit and is not allocated, so the selector puts each
+ * reader directly after its writer. */
 #ifndef HILO_MACH_INSN_H
 #define HILO_MACH_INSN_H
 
@@ -44,7 +49,7 @@ typedef enum mach_modifier {
     MOD_GOTTPREL,
     MOD_TPREL_HI,
     MOD_TPREL_LO,
-    /* Only the late passes make these.  The first six refer to nothing. */
+    /* Only the late passes make the following.  The first six have no `reference`. */
     MOD_GP_DISP_HI, /* %hi(_gp_disp) */
     MOD_GP_DISP_LO,
     MOD_GP_OFFSET_HI, /* %hi(%neg(%gp_rel(this function))) */
@@ -61,7 +66,7 @@ typedef enum mach_modifier {
 
 typedef enum mach_flag {
     MACH_TIED = 1 << 0,
-    MACH_RECOMPUTABLE = 1 << 1, /* reads no virtual register, and may be repeated anywhere to give def again */
+    MACH_RECOMPUTABLE = 1 << 1, /* can be rematerialised anywhere, since it reads no virtual register */
     MACH_VOLATILE = 1 << 2,     /* keeps its order among memory accesses, and never runs speculatively */
     MACH_INVARIANT = 1 << 3,    /* loads what no store changes */
     MACH_FRAME = 1 << 4,        /* from the late passes: changes how the frame is unwound */

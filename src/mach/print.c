@@ -1,5 +1,5 @@
-/* The printer of the machine form.  Every instruction reads `def = name uses, immediate or reference`, whatever the
- * syntax of its row. */
+/* Prints the machine form for -print-after.  Every instruction is written `def = name uses, immediate or reference`,
+ * whatever its assembly syntax. */
 #include "mach/print.h"
 
 #include "mach/effects.h"

@@ -1,4 +1,4 @@
-/* The machine form as text, at any stage. */
+/* Prints a function in the machine form as text.  It works at any stage, from selection to finished code. */
 #ifndef HILO_MACH_PRINT_H
 #define HILO_MACH_PRINT_H
 

@@ -1,4 +1,5 @@
-/* Registers of the machine form: the real ones, then virtual ones. */
+/* The numbering of registers in the machine form: 0 to 31 are the general registers, 32 to 63 the FP registers, and
+ * higher numbers are virtual registers.  Comments call the first two kinds "real" or physical. */
 #ifndef HILO_MACH_REGISTERS_H
 #define HILO_MACH_REGISTERS_H
 

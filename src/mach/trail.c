@@ -1,6 +1,8 @@
+/* Tags the instructions that define or use a value which debug information tracks, and looks those tags up again in
+ * finished code.  See trail.h. */
 #include "mach/trail.h"
 
-/* For each virtual register, the followed value that it is or is a copy of; else REG_ZERO. */
+/* Maps each virtual register to the tracked value that it is, or is a copy of, or else to REG_ZERO. */
 static mach_register *find_followed(const mach_function *function)
 {
     mach_trail *trail = function->trail;

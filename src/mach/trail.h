@@ -1,8 +1,10 @@
-/* The trail that lets debug information find the source's variables in finished code.
+/* The trail: a side table that lets debug information find the source's variables in finished code, although no pass
+ * after selection knows about them.
  *
- * No pass after selection knows of it.  An instruction that defines or uses a followed value gets a `location` past
- * those of the function's table, which leads to a copy of the instruction as it was selected.  Wherever it ends up,
- * its real registers then tell where those values are. */
+ * An instruction that defines or uses the value of a variable is tagged.  Its `location` is set to a number beyond the
+ * function's table of source locations, and that number leads to a copy of the instruction as it was selected, with its
+ * virtual registers.  Passes preserve `location`, so comparing a finished instruction with its copy shows which
+ * physical register holds which value. */
 #ifndef HILO_MACH_TRAIL_H
 #define HILO_MACH_TRAIL_H
 
@@ -15,7 +17,7 @@ typedef enum part_kind {
     PART_CONSTANT, /* `number` */
 } part_kind;
 
-/* A register's worth of the value of a binding. */
+/* One register-sized piece of the value that is bound to a variable. */
 typedef struct mach_part {
     uint8_t kind, size;
     uint32_t index;
@@ -29,7 +31,8 @@ typedef struct mach_arrival {
 } mach_arrival;
 
 typedef struct mach_trail {
-    /* Those of binding i go from first_parts[i] to first_parts[i + 1], in the order of memory.  None means unknown. */
+    /* The parts of binding i run from first_parts[i] to first_parts[i + 1], in memory order.  A binding without parts
+     * has an unknown value. */
     VECTOR(mach_part) parts;
     uint32_t *first_parts;
 

@@ -1,4 +1,6 @@
-/* The verifier of the machine form: the shape of blocks, operands against their rows, and the rules of SSA. */
+/* The verifier of the machine form.  It checks that blocks end as their exits require, that operands agree with the
+ * instruction table, and, before register allocation, that each virtual register has one definition which dominates its
+ * uses. */
 #include "mach/verify.h"
 
 #include "mach/effects.h"

@@ -1,3 +1,5 @@
+/* Decides whether a fixup can be resolved within the object or needs a relocation, and whether that relocation names
+ * the symbol or its section.  The rules are those of GNU as, so that both produce the same objects. */
 #include "mc/fixup.h"
 
 bool mc_keeps_relocation(const obj_file *object, reloc_type type)

@@ -1,4 +1,5 @@
-/* Fixups: references to symbols, which become bytes or relocations by the rules of GNU as. */
+/* Fixups: references to symbols from code or data.  Once a symbol's address and binding are final, each fixup either is
+ * patched into the section or becomes a relocation, by the rules of GNU as. */
 #ifndef HILO_MC_FIXUP_H
 #define HILO_MC_FIXUP_H
 

@@ -1,4 +1,7 @@
-/* The operations at a function's very start go in its CIE, and functions whose CIEs are alike share one. */
+/* Encodes call frame information as DWARF's common entries (CIEs) and function entries (FDEs).
+ *
+ * As in GNU as, the operations at the very start of a function go in its CIE, and functions with equal CIEs share
+ * one. */
 #include "mc/frames.h"
 
 #include "mc/fixup.h"

@@ -1,3 +1,4 @@
+/* Encodes a line table as a DWARF line-number program, in versions 2 to 5, choosing the same opcodes as GNU as. */
 #include "mc/lines.h"
 
 #include "mc/fixup.h"

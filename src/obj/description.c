@@ -1,3 +1,5 @@
+/* Writes and reads the parts of an ELF object that describe its target: the flags of the header, .MIPS.abiflags,
+ * .reginfo or .MIPS.options, and .gnu.attributes. */
 #include "obj/description.h"
 
 enum {

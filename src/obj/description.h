@@ -1,4 +1,5 @@
-/* What an object says about itself: e_flags, .MIPS.abiflags, .reginfo or .MIPS.options, and .gnu.attributes. */
+/* The description of an object's target, by which a linker checks that objects are compatible.  ELF spreads it over
+ * e_flags, .MIPS.abiflags, .reginfo or .MIPS.options, and .gnu.attributes. */
 #ifndef HILO_OBJ_DESCRIPTION_H
 #define HILO_OBJ_DESCRIPTION_H
 
@@ -44,8 +45,8 @@ obj_description obj_describe(const target *target);
 /* Sets the header's flags and adds the sections. */
 void obj_add_description(obj_file *object, const obj_description *description);
 
-/* The way back, as far as a disassembler needs it: the processor, extensions and encodings, from the header's flags
- * and the contents of .MIPS.abiflags, which may be empty. */
+/* Reads as much of a description as a disassembler needs: the processor, extensions and encodings.  They come from the
+ * header's flags and from the contents of .MIPS.abiflags, which may be empty. */
 obj_description obj_read_description(uint32_t header_flags, hilo_bytes abi_flags, bool big_endian);
 
 #endif

@@ -1,6 +1,7 @@
-/* The file is planned first, so that it is allocated once and each byte is copied once.
+/* Writes an object as a relocatable ELF file.
  *
- * Sections come in this order: groups, then each of the object's followed by its relocations, then the tables. */
+ * The layout is computed first, so that the file is allocated once and each byte is copied once.  Section groups come
+ * first, then each of the object's sections followed by its relocations, and then the symbol and string tables. */
 #include "obj/elf.h"
 
 #include "obj/pairing.h"

@@ -1,3 +1,5 @@
+/* Creates the sections, symbols and groups of an object.  A table gives special sections, such as .text and .bss, the
+ * type and flags that their names imply. */
 #include "obj/object.h"
 
 typedef enum name_match { EXACT, WITH_DOT_SUFFIX, WITH_ANY_SUFFIX } name_match;

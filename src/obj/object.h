@@ -1,8 +1,10 @@
-/* A relocatable object as plain data: sections, symbols and relocations, each named by its index.
+/* A relocatable object in memory: sections, symbols and relocations, each identified by its index.
  *
- * A producer appends to a section's `data`, fills in its symbols, passes its fixups through mc/fixup.h, calls
- * obj_add_description, and hands the object to the ELF writer or maps it.  Names are not copied.  Adding a section or
- * a symbol moves the others, so hold indices, not pointers. */
+ * The compiler and the assembler both build one.  They append to a section's `data`, fill in symbols, pass each
+ * reference to a symbol through mc/fixup.h, and call obj_add_description.  The result goes to the ELF writer, or the
+ * JIT maps it into memory.
+ *
+ * Names are not copied.  Adding a section or a symbol moves the others, so keep indices and not pointers. */
 #ifndef HILO_OBJ_OBJECT_H
 #define HILO_OBJ_OBJECT_H
 
@@ -85,7 +87,7 @@ typedef struct obj_relocation {
     int64_t addend;
     uint32_t symbol;         /* or NONE */
     uint8_t types[3];        /* applied in order, each to the result of the one before */
-    bool by_section : 1;     /* the file names the symbol's section in its stead */
+    bool by_section : 1;     /* the file refers to the symbol's section instead */
     bool follows_branch : 1; /* one that needed no relocation; that parts it from a high part before it */
 } obj_relocation;
 
@@ -98,7 +100,7 @@ typedef struct obj_section {
     uint32_t entry_size;
     uint32_t symbol;    /* stands for its start */
     uint32_t group;     /* or NONE */
-    uint32_t linked_to; /* the section whose fate it shares, or NONE */
+    uint32_t linked_to; /* the section with which the linker keeps or discards it, or NONE */
     buffer data;
     uint64_t zero_size; /* the size of a NOBITS section, which has no data */
     VECTOR(obj_relocation) relocations;
@@ -128,7 +130,7 @@ obj_file *obj_create(arena *arena, const target *target);
 
 /* A new, empty section with the type and flags that its name implies, aligned to 1.  Names may repeat. */
 uint32_t obj_add_section(obj_file *object, const char *name);
-/* The section that this function gives for the name, added on the first call. */
+/* Returns the section of this name, which the first call adds. */
 uint32_t obj_section_named(obj_file *object, const char *name);
 /* Raises a section's alignment and pads it to that with zeros, which are also nops.  Returns its size. */
 uint64_t obj_align(obj_section *section, uint64_t alignment);
@@ -137,7 +139,7 @@ void obj_pad_sections(obj_file *object);
 
 /* A new symbol, local and undefined, that obj_symbol_named does not find. */
 uint32_t obj_add_symbol(obj_file *object, const char *name, size_t length);
-/* The symbol that this function gives for the name, added on the first call. */
+/* Returns the symbol of this name, which the first call adds. */
 uint32_t obj_symbol_named(obj_file *object, const char *name, size_t length);
 
 uint32_t obj_add_group(obj_file *object, uint32_t signature, bool comdat);

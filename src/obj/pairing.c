@@ -1,8 +1,10 @@
-/* A high part holds only half of its addend, and the linker takes the rest from the next low part.  So each high part
- * that is not already followed by its own goes in front of a low part of the same symbol.
+/* Orders the %hi and %lo relocations of a section, for ABIs that keep addends in the instructions.
  *
- * The choice is GNU as's.  Working backwards, a high part takes the least addend that is not below its own, and among
- * those low parts the last that has no high part yet, or else the first. */
+ * A high part holds only the upper half of its addend, and the linker takes the lower half from the next low part.  So
+ * each high part that is not already followed by its own low part is moved in front of a low part of the same symbol.
+ *
+ * The choice of low part matches GNU as.  Working backwards, a high part takes the least addend that is not below its
+ * own.  Among the low parts with that addend, it takes the last that has no high part yet, or else the first. */
 #include "obj/pairing.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* The order of relocations whose addends lie in place. */
+/* Orders relocations so that each %hi is followed by a matching %lo, as a linker needs when addends are kept in the
+ * instructions. */
 #ifndef HILO_OBJ_PAIRING_H
 #define HILO_OBJ_PAIRING_H
 

@@ -1,3 +1,4 @@
+/* The table of relocation types, and the code that reads and patches the field which each type fills. */
 #include "obj/relocation.h"
 
 /* Short names for the table's column of traits. */

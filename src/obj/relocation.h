@@ -1,4 +1,5 @@
-/* Relocation types and the fields that they fill. */
+/* The MIPS relocation types.  For each one, a row of relocation.def says which bits of a value it takes and where in an
+ * instruction or datum they go. */
 #ifndef HILO_OBJ_RELOCATION_H
 #define HILO_OBJ_RELOCATION_H
 

@@ -1,14 +1,17 @@
-/* The order of allocation, and the choice of a register. */
+/* Decides the order in which live ranges are allocated, and which register each one gets.
+ *
+ * Ranges are taken by falling density of use.  Short ranges within one block come last, and rotate among the free
+ * registers so that the scheduler can reorder them. */
 #include "base/sort.h"
 #include "regalloc/allocator.h"
 
-/* Short ranges are not much denser than those of this many positions. */
+/* This is added to each range's length, so that very short ranges do not get an extreme density. */
 enum { SIZE_FLOOR = 24, RECENT_COUNT = 5 };
-/* A save and a restore, less what later ranges gain by finding the register saved. */
+/* The cost of saving and restoring a register, discounted because later ranges can then use it for nothing. */
 static const float saving_cost = 1.6F;
 
-/* $v0 to $a3, $t8 and $t9; $f0 to $f3 and the FP arguments.  Calls need these, so long ranges leave them for last.
- * Short ones and leaves take them first, which leaves callers the others. */
+/* The registers that calls use: $v0 to $a3, $t8, $t9, $f0 to $f3 and the FP arguments.  Long ranges take them last.
+ * Short ranges and leaf functions take them first, which leaves the other registers to their callers. */
 static const register_set transient = 0x030000fc | (register_set)0x0000f00f << REG_F0;
 
 static register_set free_for(const allocator *self, const range *range)
@@ -30,14 +33,14 @@ static unsigned highest(register_set registers)
 register_set last_register_of(const allocator *self, uint32_t index)
 {
     const range *leader = range_at(self, range_at(self, index)->leader);
-    if (leader->spill != NONE && self->spills.items[leader->spill].stays != NONE)
-        return BIT(self->stays.items[self->spills.items[leader->spill].stays].reg);
+    if (leader->spill != NONE && self->spills.items[leader->spill].intervals != NONE)
+        return BIT(self->intervals.items[self->spills.items[leader->spill].intervals].reg);
     return leader->reg != NO_REGISTER ? BIT(leader->reg) : leader->hint ? BIT(leader->hint) : 0;
 }
 
 register_set preferring_cheap(const allocator *self, const range *range, register_set free)
 {
-    free = preferring(free, ~self->costly);
+    free = preferring(free, ~self->unsaved);
     if (range->is_global)
         free = preferring(free, last_register_of(self, range->leader));
     if (range->hint)
@@ -56,29 +59,29 @@ unsigned choose_register(allocator *self, const range *range, register_set free)
     free = preferring(free, ~self->hinted);
     if (range->is_global && self->has_calls)
         return free & ~transient ? trailing_zeros(free & ~transient) : highest(free);
-    /* Reusing a register at once would tie the scheduler's hands. */
+    /* Reusing a register at once would create a false dependence that hinders the scheduler. */
     free = preferring(free, ~self->recent);
-    return free & transient      ? trailing_zeros(free & transient)
-           : free & self->costly ? trailing_zeros(free)
-                                 : highest(free);
+    return free & transient       ? trailing_zeros(free & transient)
+           : free & self->unsaved ? trailing_zeros(free)
+                                  : highest(free);
 }
 
 static void take(allocator *self, uint32_t index, unsigned reg)
 {
     range *own = range_at(self, index);
-    self->costly &= ~BIT(reg);
+    self->unsaved &= ~BIT(reg);
     self->function->written |= BIT(reg);
     own->reg = (uint8_t)reg;
     FOR_EACH_SEGMENT (segment, self, own) {
         if (index < self->virtual_end)
             mark_busy(self, segment->start, segment->end, BIT(reg));
         else
-            add_stay(self, own, (stay){.start = segment->start, .end = segment->end, .reg = (uint8_t)reg});
+            add_interval(self, own, (interval){.start = segment->start, .end = segment->end, .reg = (uint8_t)reg});
     }
 }
 
-/* Whether to split a range that could have a register, at the price of saving that. */
-static bool splits_to_save_none(allocator *self, uint32_t index)
+/* Splits a range whose only free registers would need a save, if splitting is cheaper.  Returns whether it did. */
+static bool splits_instead_of_saving(allocator *self, uint32_t index)
 {
     const range *own = range_at(self, index);
     float cost = saving_cost * (1 + self->size_weight);
@@ -90,19 +93,19 @@ static bool splits_to_save_none(allocator *self, uint32_t index)
 static void allocate(allocator *self, uint32_t index)
 {
     const range *own = range_at(self, index);
-    if (self->is_crowded)
-        release_set_aside(self, own);
+    if (self->has_pressure)
+        release_reserved(self, own);
     register_set free = free_for(self, own);
     if (!free)
         split_range(self, index, 0);
-    else if (free & ~self->costly || !splits_to_save_none(self, index))
+    else if (free & ~self->unsaved || !splits_instead_of_saving(self, index))
         take(self, index, choose_register(self, own, free));
 }
 
-/* A range within one block, with registers to spare and no call in its way, can wait until the others have chosen. */
-static bool is_easy(const allocator *self, const range *own)
+/* A range within one block, with low register pressure and no call to cross, can be allocated after all others. */
+static bool is_short(const allocator *self, const range *own)
 {
-    if (own->is_global || self->function->favoured || self->has_crowd[self->block_of[own->definition]])
+    if (own->is_global || self->function->favoured || self->block_has_pressure[self->block_of[own->definition]])
         return false;
     return own->first.next == NONE && (own->first.end - own->first.start <= 2 ||
                                        !(busy_within(self, own->first.start, own->first.end) & BIT(REG_RA)));
@@ -113,24 +116,24 @@ float density_of(const allocator *self, const range *own)
     uint32_t size = SIZE_FLOOR;
     FOR_EACH_SEGMENT (segment, self, own)
         size += segment->end - segment->start;
-    /* A constant costs only time to make again, but one next to its use has nothing to gain from that. */
+    /* A constant is cheap to rematerialise, but that gains nothing when it is already next to its use. */
     float weight =
         own->is_recomputable && !own->is_global ? MAX(own->weight, frequency_at(self, own->first.start)) : own->weight;
     return weight / (float)size;
 }
 
-static void allocate_easy(allocator *self, const uint32_t *easy, uint32_t count)
+static void allocate_short(allocator *self, const uint32_t *short_ranges, uint32_t count)
 {
     uint8_t recent[2][RECENT_COUNT] = {{0}};
     uint32_t turns[2] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (range_at(self, easy[i])->hint || range_at(self, easy[i])->partner)
-            allocate(self, easy[i]);
+        if (range_at(self, short_ranges[i])->hint || range_at(self, short_ranges[i])->partner)
+            allocate(self, short_ranges[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const range *own = range_at(self, easy[i]);
+        const range *own = range_at(self, short_ranges[i]);
         if (!own->hint && !own->partner)
-            allocate(self, easy[i]);
+            allocate(self, short_ranges[i]);
         if (own->reg == NO_REGISTER || (self->recent & BIT(own->reg)))
             continue;
         uint8_t *oldest = &recent[!is_general(own)][turns[!is_general(own)]++ % RECENT_COUNT];
@@ -157,27 +160,27 @@ static void allocate_queued(allocator *self, const uint64_t *queue, uint32_t cou
 
 void assign_registers(allocator *self)
 {
-    self->costly = (self->function->callee_saved | BIT(REG_RA)) & ~self->function->written;
-    /* In compressed code, what saves $ra saves $s0 and $s1 in no more room. */
+    self->unsaved = (self->function->callee_saved | BIT(REG_RA)) & ~self->function->written;
+    /* In compressed code, the instruction that saves $ra can save $s0 and $s1 at no cost in size. */
     if (self->has_calls)
-        self->costly &= ~self->function->favoured;
+        self->unsaved &= ~self->function->favoured;
     summarise_busy(self);
     uint64_t *queue = NEW_UNSET(self->arena, uint64_t, self->ranges.count);
-    uint32_t *easy = NEW_UNSET(self->arena, uint32_t, self->ranges.count);
+    uint32_t *short_ranges = NEW_UNSET(self->arena, uint32_t, self->ranges.count);
     uint32_t queued = 0;
-    uint32_t easy_count = 0;
+    uint32_t short_count = 0;
     for (uint32_t index = FIRST_VIRTUAL; index < self->ranges.count; index++) {
         const range *own = range_at(self, index);
         if ((index < self->virtual_end && own->leader != index) || own->is_cut || own->first.start == own->first.end)
             continue;
-        if (is_easy(self, own))
-            easy[easy_count++] = index;
+        if (is_short(self, own))
+            short_ranges[short_count++] = index;
         else
             queue[queued++] = descending_key(density_of(self, own), index);
     }
     sort_keys(self->arena, queue, queued);
     allocate_queued(self, queue, queued);
-    /* Few easy ranges overlap, so scanning each position by position stays linear. */
+    /* Few short ranges overlap, so scanning each position by position stays linear. */
     drop_busy_summaries(self);
-    allocate_easy(self, easy, easy_count);
+    allocate_short(self, short_ranges, short_count);
 }

@@ -1,4 +1,7 @@
-/* The registers that are busy at each position, and the summaries that let a long stretch be tested quickly. */
+/* The set of registers that are busy at each position.
+ *
+ * To test a long interval quickly, the sets are also summarised for each block and, in functions with long blocks, in a
+ * tree whose levels each cover 16 entries of the level below. */
 #include "regalloc/allocator.h"
 
 enum { GROUP = 1 << BUSY_FAN_OUT_BITS, LONGEST_PLAIN_SCAN = 8 * GROUP };

@@ -1,8 +1,8 @@
 /* The checker of register allocation, which shares no code or data with the allocator.
  *
- * Each operand makes a claim: "this place holds that value here".  The checker follows the claim backwards along every
- * path, through moves and phis, until it meets the instruction that made the value.  Anything else that writes the
- * place first is a fault. */
+ * Each operand of the allocated code makes a claim: "at this point, this register holds that original value".  The
+ * checker follows the claim backwards along every path, through moves, spills and phis, until it reaches the
+ * instruction that defined the value.  If anything else writes the register or slot first, the allocation is wrong. */
 #include "base/name_map.h"
 #include "regalloc/regalloc.h"
 

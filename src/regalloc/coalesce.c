@@ -1,8 +1,10 @@
-/* Joining the ranges that a move would otherwise connect, the most frequent moves first. */
+/* Coalescing: merges the live ranges that a phi or a tied operand connects, unless they overlap, so that no move is
+ * needed between them.  The most frequently executed moves are considered first. */
 #include "base/sort.h"
 #include "regalloc/allocator.h"
 
-/* Steps along lists of segments, for each instruction, after which long ranges are no longer searched. */
+/* The budget for overlap tests, in steps along lists of segments per instruction.  Once it is spent, long ranges are
+ * assumed to overlap. */
 enum { STEPS_PER_INDEX = 200, FREE_STEPS = 16 };
 
 typedef struct affinity {
@@ -141,7 +143,7 @@ static bool is_needed(const allocator *self, mach_register reg)
 static void leave_apart(allocator *self, affinity affinity, uint32_t to, uint32_t from)
 {
     range *source = range_at(self, from);
-    /* Such a constant is better made on its edge than moved there. */
+    /* It is cheaper to rematerialise such a constant on its edge than to copy it there. */
     if (affinity.is_edge && source->is_recomputable && source->operands % OPERANDS == DEF) {
         source->first.end = source->first.start;
         return;

@@ -1,5 +1,6 @@
-/* The choice of a register in compressed code, where short instructions name only eight, and many of them overwrite an
- * operand. */
+/* Chooses registers for microMIPS and MIPS16.  Their 16-bit instructions can name only eight registers, and many of
+ * them overwrite an operand, so a range prefers those eight, and among them the register of a value that it
+ * replaces. */
 #include "isa/isa.h"
 #include "regalloc/allocator.h"
 

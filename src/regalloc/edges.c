@@ -1,4 +1,7 @@
-/* Moves between places, and the ordering of those that an edge makes all at once. */
+/* Turns phis into moves on edges, and sequences the parallel moves of each edge.
+ *
+ * Stores go first, then copies between registers, then reloads and rematerialisations.  A cycle of copies is broken
+ * through $at or, for FP registers, through a free register or a stack slot. */
 #include "regalloc/allocator.h"
 #include "regalloc/stack.h"
 
@@ -15,8 +18,8 @@ void put_move(allocator *self, insn_vector *out, move move)
     mach_insn *insn = &out->items[out->count];
     if (!is_register(move.to)) {
         *insn = stack_store(class_in_slot(self, move.to, move.class), move.to, move.from);
-    } else if (move.from & RECOMPUTED) {
-        *insn = *self->insns[move.from & ~RECOMPUTED];
+    } else if (move.from & REMATERIALISED) {
+        *insn = *self->insns[move.from & ~REMATERIALISED];
         insn->def = move.to;
     } else if (!is_register(move.from)) {
         *insn = stack_load(class_in_slot(self, move.from, move.class), move.to, move.from);
@@ -71,12 +74,12 @@ static register_set bank_for(const allocator *self, uint32_t class)
     return self->function->allocatable & (mach_class_is_general(class) ? GENERAL_REGISTERS : FLOAT_REGISTERS);
 }
 
-/* Stores what is in no register.  If none is free to carry it, one is borrowed. */
+/* Stores a value that is not in a register.  If no register is free to carry it, one is spilled around the store. */
 static void store_through_register(shuffle *work, move step)
 {
     allocator *self = work->self;
     register_set free = work->free & bank_for(self, step.class);
-    place carrier = trailing_zeros(free ? free : bank_for(self, step.class) & ~self->costly);
+    place carrier = trailing_zeros(free ? free : bank_for(self, step.class) & ~self->unsaved);
     uint32_t widest = mach_class_is_general(step.class) ? target_word_size(self->function->target) : self->widest_float;
     place parked = free ? 0 : stack_add_slot(self->function, widest);
     self->function->written |= BIT(carrier);
@@ -99,7 +102,7 @@ static void copy_overwritten_slots(shuffle *work)
             slots[mach_reference_index(step->to)].offset = 1;
     }
     FOR_EACH_MOVE (step, work) {
-        if (is_register(step->from) || (step->from & RECOMPUTED) || !slots[mach_reference_index(step->from)].offset)
+        if (is_register(step->from) || (step->from & REMATERIALISED) || !slots[mach_reference_index(step->from)].offset)
             continue;
         place copy = stack_add_slot(self->function, slots[mach_reference_index(step->from)].size);
         store_through_register(work, (move){copy, step->from, step->class, NONE});
@@ -151,14 +154,14 @@ static void shuffle_registers(shuffle *work)
 
 static bool is_undefined(const allocator *self, place place)
 {
-    return (place & RECOMPUTED) && self->insns[place & ~RECOMPUTED]->op == MACH_UNDEFINED;
+    return (place & REMATERIALISED) && self->insns[place & ~REMATERIALISED]->op == MACH_UNDEFINED;
 }
 
 void put_edge_moves(allocator *self, insn_vector *out, uint32_t edge)
 {
     const cfg_edge *own = &self->graph->edges[edge];
     register_set busy = self->busy[0][block_end(self, own->from) - 1] | self->busy[0][block_start(self, own->to)];
-    shuffle work = {self, out, self->edge_moves[edge], ~(busy | self->costly)};
+    shuffle work = {self, out, self->edge_moves[edge], ~(busy | self->unsaved)};
     if (self->spills.count)
         copy_overwritten_slots(&work);
     FOR_EACH_MOVE (step, &work) {

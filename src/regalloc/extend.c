@@ -1,11 +1,11 @@
-/* The segments of the values that live in several blocks.
+/* Finds the live segments of the values that are live in more than one block.
  *
- * SSA form allows a walk back from the uses to the definition, which costs no more than the range is long (Brandner and
- * others, "Computing liveness sets for SSA-form programs").  Values that are made near each other mostly cross the same
- * blocks, so 64 of them walk together, each as one bit. */
+ * In SSA form it is enough to walk back from the uses to the definition, which takes time in proportion to the length
+ * of the range (Brandner and others, "Computing liveness sets for SSA-form programs").  Values that are defined near
+ * each other mostly cross the same blocks, so they are processed in groups of 64, with one bit for each. */
 #include "regalloc/extend.h"
 
-enum { PARTY_SIZE = 64 };
+enum { GROUP_SIZE = 64 };
 
 typedef struct block_life {
     uint64_t in, out, made;
@@ -17,16 +17,16 @@ typedef struct member {
     uint32_t end;     /* of the segment that is being made */
 } member;
 
-typedef struct party {
+typedef struct value_group {
     allocator *self;
     block_life *lives;           /* by block, and one more */
     uint64_t *pending, *touched; /* sets of blocks */
     uint32_t first, last;        /* the bounds of those that are touched */
-    member members[PARTY_SIZE];
+    member members[GROUP_SIZE];
     unsigned count;
-} party;
+} value_group;
 
-static void enter(party *walk, uint32_t block, uint64_t values)
+static void enter(value_group *walk, uint32_t block, uint64_t values)
 {
     block_life *life = &walk->lives[block];
     uint64_t added = values & ~(life->in | life->made);
@@ -35,13 +35,13 @@ static void enter(party *walk, uint32_t block, uint64_t values)
     walk->last = MAX(walk->last, block);
 }
 
-static void leave(party *walk, uint32_t block, uint64_t values)
+static void leave(value_group *walk, uint32_t block, uint64_t values)
 {
     walk->lives[block].out |= values;
     enter(walk, block, values);
 }
 
-static void add_member(party *walk, range *own, const phi_reads *reads, uint32_t read)
+static void add_member(value_group *walk, range *own, const phi_reads *reads, uint32_t read)
 {
     const allocator *self = walk->self;
     uint64_t value = BIT(walk->count);
@@ -57,8 +57,8 @@ static void add_member(party *walk, range *own, const phi_reads *reads, uint32_t
         leave(walk, reads->list.items[read].from, value);
 }
 
-/* Takes the last pending block each time, so only a loop makes it turn back. */
-static void walk_back(party *walk)
+/* Always takes the last pending block, so that only a loop makes it revisit a block. */
+static void walk_back(value_group *walk)
 {
     const cfg *graph = walk->self->graph;
     for (uint32_t word = walk->last / 64; walk->pending[word] || word > walk->first / 64;) {
@@ -80,12 +80,12 @@ static void walk_back(party *walk)
 /* The operands are listed from the last to the first.  A phi that nothing reads has none. */
 static uint32_t end_of_last_use(const allocator *self, member *own, uint32_t block)
 {
-    while (own->operand != NONE && own->operand / OPERANDS >= self->spare_index[block + 1])
+    while (own->operand != NONE && own->operand / OPERANDS >= self->first_index[block + 1])
         own->operand = self->next_operand[own->operand];
     return own->operand == NONE ? own->range->first.start + 1 : operand_end(self, own->operand);
 }
 
-static void add_segments(party *walk, uint32_t block)
+static void add_segments(value_group *walk, uint32_t block)
 {
     allocator *self = walk->self;
     const block_life *life = &walk->lives[block];
@@ -100,7 +100,7 @@ static void add_segments(party *walk, uint32_t block)
     }
 }
 
-static void finish_party(party *walk)
+static void finish_group(value_group *walk)
 {
     walk_back(walk);
     uint32_t previous = NONE;
@@ -123,7 +123,7 @@ static void finish_party(party *walk)
 void extend_global_ranges(allocator *self, const phi_reads *reads)
 {
     uint32_t blocks = self->graph->block_count;
-    party walk;
+    value_group walk;
     walk.self = self;
     walk.lives = NEW_ARRAY(self->arena, block_life, blocks + 1);
     walk.pending = NEW_ARRAY(self->arena, uint64_t, 2 * bitset_words(blocks));
@@ -133,9 +133,9 @@ void extend_global_ranges(allocator *self, const phi_reads *reads)
     for (mach_register reg = FIRST_VIRTUAL; reg < self->virtual_end; reg++) {
         if (range_at(self, reg)->is_global)
             add_member(&walk, range_at(self, reg), reads, reads->firsts[reg]);
-        if (walk.count == PARTY_SIZE)
-            finish_party(&walk);
+        if (walk.count == GROUP_SIZE)
+            finish_group(&walk);
     }
     if (walk.count)
-        finish_party(&walk);
+        finish_group(&walk);
 }

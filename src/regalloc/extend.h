@@ -1,4 +1,5 @@
-/* The second half of liveness. */
+/* The interface between the two halves of liveness analysis: liveness.c scans the instructions, and extend.c follows
+ * the values that cross blocks. */
 #ifndef HILO_REGALLOC_EXTEND_H
 #define HILO_REGALLOC_EXTEND_H
 

@@ -1,11 +1,14 @@
-/* Where each register lives.
+/* The first half of liveness analysis.  One scan over the instructions records each virtual register's operands, spill
+ * weight and hint, and marks the physical registers as busy.
  *
- * One scan finds the operands, and with them all of a value that stays in its block.  extend.c follows the others. */
+ * That is enough for a value that is live in only one block.  extend.c finds the segments of the others. */
 #include "regalloc/extend.h"
 
-/* A folded copy is no longer than the copy, but a load takes more time. */
+/* The cost of spilling at a copy, relative to any other operand.  The copy becomes a load or store, which is no larger
+ * but slower. */
 static const float folded_share = 0.25F;
-/* A constant for a phi waits on its edge, unless it can fill the delay slot of a branch that often goes there. */
+/* A constant that feeds a phi is rematerialised on its edge, unless the edge is at least this likely, in which case the
+ * constant can usefully fill the branch's delay slot. */
 static const float likely_enough = 0.2F;
 
 typedef struct scanner {
@@ -106,7 +109,7 @@ static void scan_block(scanner *scan, uint32_t number)
 {
     allocator *self = scan->self;
     const mach_block *block = &self->function->blocks.items[number];
-    uint32_t index = self->spare_index[number];
+    uint32_t index = self->first_index[number];
     scan->start = block_start(self, number);
     scan->cost = block->frequency + self->size_weight;
     self->block_of[index] = number;

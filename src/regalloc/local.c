@@ -1,11 +1,12 @@
-/* Allocation in one walk backwards, which needs no liveness analysis.
+/* The fast register allocator for -O0.  It makes one walk backwards over the code, and needs no liveness analysis.
  *
- * A value takes a register at its last use in a block and frees it at its definition.  If it loses the register on the
- * way, or still has it at the start of the block, it is reloaded there from a slot of its own.  Blocks are taken last
- * to first, so by the time that the definition is reached, it is known whether the value must be stored.
+ * A value takes a register at its last use in a block, and frees it at its definition.  If the value is evicted on the
+ * way, or still has the register at the start of the block, it is reloaded at that point from its own spill slot.
+ * Blocks are processed from last to first, so on reaching a definition the allocator knows whether the value must be
+ * stored.
  *
- * Each phi has a second slot, which its predecessors write and only its own block reads.  So no edge needs splitting,
- * and no moves need ordering. */
+ * Each phi has a second slot, which its predecessors write and only its own block reads.  As a result no edge needs
+ * splitting, and no parallel moves need ordering. */
 #include "regalloc/local.h"
 
 #include "regalloc/stack.h"
@@ -23,7 +24,7 @@ typedef struct walker {
     uint8_t *registers; /* by value: where it is, or 0 */
     mach_register holders[FIRST_VIRTUAL];
     register_set held;     /* by values */
-    register_set reserved; /* live in their own right, as arguments are */
+    register_set reserved; /* live as physical registers, such as the arguments of a call */
     register_set cheap;    /* need no saving */
     uint32_t location;
 
@@ -45,7 +46,7 @@ NEVER_INLINE static void make_room(walker *self, size_t extra)
     self->next = count ? memcpy(self->end - count, self->next, count * sizeof(mach_insn)) : self->end;
 }
 
-/* The place for an instruction before all that have been made. */
+/* Returns room for an instruction before all those that have been written so far. */
 static inline mach_insn *prepend(walker *self, const mach_insn *origin)
 {
     enum { LEAST_ROOM = 256 };
@@ -148,7 +149,7 @@ NEVER_INLINE static unsigned take_any_register(walker *self, mach_register value
     return take_register(self, value, REG_ZERO, 0);
 }
 
-/* Ends the value's stay in its register, which is returned, and stores it if anything reloads it. */
+/* Handles a definition: frees the value's register and returns it, and stores the value if anything reloads it. */
 ALWAYS_INLINE unsigned define(walker *self, mach_register value)
 {
     unsigned reg = RARELY(!self->registers[value]) ? take_any_register(self, value) : self->registers[value];

@@ -1,3 +1,5 @@
+/* The entry point of register allocation.  It chooses between the two allocators, and runs the steps of the priority
+ * allocator in order. */
 #include "regalloc/allocator.h"
 #include "regalloc/local.h"
 
@@ -7,12 +9,12 @@ static const float size_weight_for_size = 20;
 static void number_positions(allocator *self)
 {
     const mach_function *function = self->function;
-    self->spare_index = NEW_UNSET(self->arena, uint32_t, function->blocks.count + 1);
+    self->first_index = NEW_UNSET(self->arena, uint32_t, function->blocks.count + 1);
     for (uint32_t block = 0; block < function->blocks.count; block++) {
-        self->spare_index[block] = self->index_count;
+        self->first_index[block] = self->index_count;
         self->index_count += 1 + function->blocks.items[block].count;
     }
-    self->spare_index[function->blocks.count] = self->index_count++;
+    self->first_index[function->blocks.count] = self->index_count++;
     self->block_of = NEW_UNSET(self->arena, uint32_t, self->index_count);
     self->insns = NEW_ARRAY(self->arena, const mach_insn *, self->index_count);
     self->next_operand = NEW_UNSET(self->arena, uint32_t, OPERANDS *(size_t)self->index_count);

@@ -1,4 +1,5 @@
-/* Register allocation.  allocator.h and local.c explain the two ways in which it is done. */
+/* Register allocation, and a checker of its result.  There are two allocators: allocator.h describes the optimising
+ * one, and local.c the fast one for -O0. */
 #ifndef HILO_REGALLOC_REGALLOC_H
 #define HILO_REGALLOC_REGALLOC_H
 
@@ -11,8 +12,8 @@ typedef struct regalloc_trace {
     VECTOR(const mach_insn **) origins; /* by block and instruction; NULL for one that the allocator added */
 } regalloc_trace;
 
-/* Replaces virtual registers and phis.  Nothing in `scratch` is needed afterwards but by the trace, which may be NULL.
- */
+/* Replaces virtual registers with physical ones, and removes phis.  `trace` may be NULL.  Afterwards only the trace
+ * refers to memory in `scratch`. */
 void regalloc_run(mach_function *function, arena *scratch, regalloc_trace *trace);
 
 /* Proves that every instruction reads the values that it did before.  Returns the first fault, or NULL. */

@@ -1,12 +1,13 @@
-/* The blocks in which a split range keeps one register.
+/* Chooses the region of blocks in which a split range is kept in one register.
  *
- * The best region is a minimum cut.  This estimates it from two probabilities for each block: that the value arrives
- * in the register, and that it is needed before the next conflict. */
+ * The best region would be a minimum cut of the graph.  This file approximates it from two probabilities for each
+ * block: that the value is already in the register on entry, and that it will be used before the register is next
+ * needed for something else. */
 #include "regalloc/split.h"
 
 enum { SWEEPS = 2, USUAL_EDGES = 2 };
 
-/* A block's first edges in one direction, padded so that summing over them takes no branch. */
+/* A block's first two edges in one direction, padded with zero weights so that summing over them needs no branch. */
 typedef struct neighbours {
     uint32_t blocks[USUAL_EDGES];
     float shares[USUAL_EDGES];
@@ -15,7 +16,7 @@ typedef struct neighbours {
 } neighbours;
 
 struct region_map {
-    neighbours *exits, *entries; /* by block, as are the next three, which are as for no range between uses */
+    neighbours *exits, *entries; /* by block, as are the next three, which are reset after each range */
     float *needed;               /* at the entry */
     float *leaves_held;          /* 1 outside the range: what comes from another one is moved anyway */
     bool *enters_held;
@@ -197,7 +198,7 @@ static void take_span(const splitter *split, const region_map *map, span *span, 
     }
 }
 
-/* Neighbouring blocks that the range only passes through share one stay. */
+/* Consecutive blocks that the range only passes through share one interval. */
 static void take_region(const splitter *split, const region_map *map, unsigned reg)
 {
     const allocator *self = split->self;

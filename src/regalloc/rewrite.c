@@ -1,4 +1,5 @@
-/* The allocated code: the old instructions with their registers, and the moves between them. */
+/* The last step of the priority allocator.  It copies the instructions with physical registers in place of virtual
+ * ones, inserts the spill code and the moves, and splits the critical edges that have moves. */
 #include "regalloc/allocator.h"
 
 typedef struct rewriter {
@@ -40,7 +41,7 @@ NEVER_INLINE static void rewrite_split_insn(rewriter *work, uint32_t index)
     const mach_insn *origin = self->insns[index];
     place def = place_of(work, origin->def, 2 * index + 1);
     place first = place_of(work, origin->uses[0], 2 * index);
-    if (def & RECOMPUTED)
+    if (def & REMATERIALISED)
         return;
     if ((origin->flags & MACH_TIED) && first != def) {
         put_move(self, &work->out, (move){def, first, range_at(self, origin->def)->class, NONE});
@@ -111,7 +112,7 @@ static void rewrite_block(rewriter *work, uint32_t block)
     if (entry && has_moves(self, entry) && owns_entry(self, entry))
         put_edge_moves(self, &work->out, (uint32_t)(entry - graph->edges));
     const uint32_t *moves_at = self->moves_at;
-    for (size_t index = self->spare_index[block] + 1, end = self->spare_index[block + 1]; index < end; index++) {
+    for (size_t index = self->first_index[block] + 1, end = self->first_index[block + 1]; index < end; index++) {
         if (moves_at && (moves_at[2 * index] & moves_at[2 * index + 1]) != NONE)
             rewrite_between_moves(work, (uint32_t)index);
         else

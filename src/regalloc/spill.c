@@ -1,4 +1,7 @@
-/* The stores and reloads of split ranges. */
+/* Places the spill code of split ranges.
+ *
+ * A value is reloaded wherever it enters a register.  It is stored either right after each definition or wherever it
+ * leaves a register, whichever executes less often.  A value that can be rematerialised is never stored. */
 #include "base/sort.h"
 #include "regalloc/allocator.h"
 #include "regalloc/stack.h"
@@ -8,38 +11,38 @@ spill *spill_of(allocator *self, uint32_t leader)
     range *own = range_at(self, leader);
     if (own->spill == NONE) {
         own->spill = self->spills.count;
-        PUSH(self->arena, self->spills, (spill){.range = leader, .stays = NONE});
+        PUSH(self->arena, self->spills, (spill){.range = leader, .intervals = NONE});
     }
     return &self->spills.items[own->spill];
 }
 
-void add_stay(allocator *self, const range *range, stay stay)
+void add_interval(allocator *self, const range *range, interval interval)
 {
     spill *record = spill_of(self, range->leader);
-    stay.next = record->stays;
-    record->stays = self->stays.count;
+    interval.next = record->intervals;
+    record->intervals = self->intervals.count;
     record->count++;
-    PUSH(self->arena, self->stays, stay);
-    mark_busy(self, stay.start, stay.end, BIT(stay.reg));
-    self->costly &= ~BIT(stay.reg);
-    self->function->written |= BIT(stay.reg);
+    PUSH(self->arena, self->intervals, interval);
+    mark_busy(self, interval.start, interval.end, BIT(interval.reg));
+    self->unsaved &= ~BIT(interval.reg);
+    self->function->written |= BIT(interval.reg);
 }
 
 place home_of(allocator *self, spill *spill)
 {
     const range *own = range_at(self, spill->range);
     if (own->is_recomputable)
-        return RECOMPUTED | own->definition;
+        return REMATERIALISED | own->definition;
     if (!spill->slot)
         spill->slot = stack_add_slot(self->function, mach_class_size(own->class));
     return spill->slot;
 }
 
-static const stay *stay_at(const spill *spill, uint32_t position)
+static const interval *interval_at(const spill *spill, uint32_t position)
 {
     if (!spill->count)
         return NULL;
-    const stay *found = spill->sorted;
+    const interval *found = spill->sorted;
     for (uint32_t count = spill->count; count > 1; count -= count / 2)
         found += (size_t)(found[count / 2].start <= position) * (count / 2);
     return position - found->start < found->end - found->start ? found : NULL;
@@ -51,9 +54,9 @@ place place_at(allocator *self, mach_register reg, uint32_t position)
         return reg;
     const range *leader = range_at(self, range_at(self, reg)->leader);
     if (leader->spill == NONE)
-        return leader->reg != NO_REGISTER ? leader->reg : RECOMPUTED | leader->definition;
+        return leader->reg != NO_REGISTER ? leader->reg : REMATERIALISED | leader->definition;
     spill *record = &self->spills.items[leader->spill];
-    const stay *found = stay_at(record, position);
+    const interval *found = interval_at(record, position);
     return found ? found->reg : home_of(self, record);
 }
 
@@ -64,19 +67,20 @@ void add_move(allocator *self, uint32_t *list, move move)
     PUSH(self->arena, self->moves, move);
 }
 
-static void sort_stays(allocator *self, spill *spill)
+static void sort_intervals(allocator *self, spill *spill)
 {
     uint64_t *keys = NEW_UNSET(self->arena, uint64_t, spill->count);
-    stay *sorted = NEW_UNSET(self->arena, stay, spill->count);
-    for (uint32_t i = spill->stays, place = spill->count; i != NONE; i = self->stays.items[i].next)
-        keys[--place] = (uint64_t)self->stays.items[i].start << 32 | i;
+    interval *sorted = NEW_UNSET(self->arena, interval, spill->count);
+    for (uint32_t i = spill->intervals, place = spill->count; i != NONE; i = self->intervals.items[i].next)
+        keys[--place] = (uint64_t)self->intervals.items[i].start << 32 | i;
     sort_keys(self->arena, keys, spill->count);
     for (uint32_t i = 0; i < spill->count; i++)
-        sorted[i] = self->stays.items[(uint32_t)keys[i]];
+        sorted[i] = self->intervals.items[(uint32_t)keys[i]];
     spill->sorted = sorted;
 }
 
-/* Where one split range is at the borders of blocks.  An entry counts only for the range that it names. */
+/* The register that a split range is in at the entry or exit of a block.  The arrays are not cleared between ranges, so
+ * an element is valid only for the range that it names. */
 typedef struct border {
     uint32_t range;
     uint8_t reg;
@@ -85,11 +89,11 @@ typedef struct border {
 typedef struct spiller {
     allocator *self;
     spill *spill;
-    border *entries, *exits; /* by block */
-    uint32_t *arrives_for;   /* by block: the range that lives into it other than by a phi */
-    uint32_t *next_member;   /* by virtual register, from the leader on */
-    VECTOR(move) departures; /* from a register to the stack; `to` is the position, or RECOMPUTED plus the edge */
-    float departure_cost;
+    border *entries, *exits;  /* by block */
+    uint32_t *arrives_for;    /* by block: the range that lives into it other than by a phi */
+    uint32_t *next_member;    /* by virtual register, from the leader on */
+    VECTOR(move) late_stores; /* stores; `to` is the position, or REMATERIALISED plus the edge */
+    float late_store_cost;
 } spiller;
 
 static unsigned border_register(const spiller *work, const border *borders, uint32_t block)
@@ -113,28 +117,29 @@ static void mark_arrivals(spiller *work)
     }
 }
 
-/* Returns whether any stay reaches a border. */
+/* Returns whether any interval reaches the entry or exit of a block. */
 static bool mark_borders(spiller *work)
 {
     const allocator *self = work->self;
     uint32_t index = work->spill->range;
     bool has_border = false;
-    for (const stay *stay = work->spill->sorted; stay < work->spill->sorted + work->spill->count; stay++) {
-        for (uint32_t block = block_at(self, stay->start); block_start(self, block) < stay->end; block++) {
-            if (block_start(self, block) >= stay->start)
-                work->entries[block] = (border){index, stay->reg};
-            if (block_end(self, block) <= stay->end)
-                work->exits[block] = (border){index, stay->reg};
-            has_border |= block_start(self, block) >= stay->start || block_end(self, block) <= stay->end;
+    for (const interval *interval = work->spill->sorted; interval < work->spill->sorted + work->spill->count;
+         interval++) {
+        for (uint32_t block = block_at(self, interval->start); block_start(self, block) < interval->end; block++) {
+            if (block_start(self, block) >= interval->start)
+                work->entries[block] = (border){index, interval->reg};
+            if (block_end(self, block) <= interval->end)
+                work->exits[block] = (border){index, interval->reg};
+            has_border |= block_start(self, block) >= interval->start || block_end(self, block) <= interval->end;
         }
     }
     return has_border;
 }
 
-static void depart(spiller *work, uint32_t where, unsigned reg, float frequency)
+static void add_late_store(spiller *work, uint32_t where, unsigned reg, float frequency)
 {
-    PUSH(work->self->arena, work->departures, (move){.to = where, .from = reg});
-    work->departure_cost += frequency + work->self->size_weight;
+    PUSH(work->self->arena, work->late_stores, (move){.to = where, .from = reg});
+    work->late_store_cost += frequency + work->self->size_weight;
 }
 
 static void connect_entries(spiller *work, uint32_t block, unsigned reg)
@@ -160,35 +165,36 @@ static void connect_exits(spiller *work, uint32_t block, unsigned reg)
         float jumps = graph->blocks[block].exit_count > 1 && graph->blocks[edge->to].entry_count > 1 ? 2 : 1;
         if (work->arrives_for[edge->to] == work->spill->range &&
             border_register(work, work->entries, edge->to) == NO_REGISTER)
-            depart(work, RECOMPUTED | (uint32_t)(edge - graph->edges), reg, jumps * cfg_edge_frequency(graph, edge));
+            add_late_store(work, REMATERIALISED | (uint32_t)(edge - graph->edges), reg,
+                           jumps * cfg_edge_frequency(graph, edge));
     }
 }
 
-static void connect_stay(spiller *work, const stay *stay)
+static void connect_interval(spiller *work, const interval *interval)
 {
     allocator *self = work->self;
-    bool is_reloaded = stay->start % 2 == 0;
+    bool is_reloaded = interval->start % 2 == 0;
     if (is_reloaded)
-        add_move(self, &self->moves_at[stay->start],
-                 (move){stay->reg, home_of(self, work->spill), range_at(self, work->spill->range)->class, NONE});
-    else if (stay->ends_early)
-        depart(work, stay->end - 1, stay->reg, frequency_at(self, stay->end - 1));
-    for (uint32_t block = block_at(self, stay->start); block_start(self, block) < stay->end; block++) {
-        if (block_start(self, block) >= stay->start)
-            connect_entries(work, block, stay->reg);
-        if (block_end(self, block) <= stay->end && !is_reloaded)
-            connect_exits(work, block, stay->reg);
+        add_move(self, &self->moves_at[interval->start],
+                 (move){interval->reg, home_of(self, work->spill), range_at(self, work->spill->range)->class, NONE});
+    else if (interval->ends_early)
+        add_late_store(work, interval->end - 1, interval->reg, frequency_at(self, interval->end - 1));
+    for (uint32_t block = block_at(self, interval->start); block_start(self, block) < interval->end; block++) {
+        if (block_start(self, block) >= interval->start)
+            connect_entries(work, block, interval->reg);
+        if (block_end(self, block) <= interval->end && !is_reloaded)
+            connect_exits(work, block, interval->reg);
     }
 }
 
-/* What it costs to store each value as it is made.  A phi's sources within the range have been stored already. */
+/* The cost of storing the value right after each definition.  A phi's sources within the range are already stored. */
 static float early_cost(const spiller *work)
 {
     const allocator *self = work->self;
     float cost = 0;
     for (uint32_t member = work->spill->range; member; member = work->next_member[member]) {
         uint32_t index = range_at(self, member)->definition;
-        if (stay_at(work->spill, 2 * index + 1))
+        if (interval_at(work->spill, 2 * index + 1))
             cost += (frequency_at(self, 2 * index + 1) + self->size_weight) * (self->insns[index] ? 1 : 0.1F);
     }
     return cost;
@@ -200,14 +206,14 @@ static void store_early(spiller *work)
     uint32_t class = range_at(self, work->spill->range)->class;
     for (uint32_t member = work->spill->range; member; member = work->next_member[member]) {
         uint32_t position = 2 * range_at(self, member)->definition + 1;
-        const stay *held = self->insns[position / 2] ? stay_at(work->spill, position) : NULL;
+        const interval *held = self->insns[position / 2] ? interval_at(work->spill, position) : NULL;
         if (held)
             add_move(self, &self->moves_at[position], (move){home_of(self, work->spill), held->reg, class, NONE});
     }
 }
 
 /* A phi can also take a value of its own range from a register to the stack. */
-static float phi_departure_cost(const spiller *work)
+static float phi_store_cost(const spiller *work)
 {
     const allocator *self = work->self;
     float cost = 0;
@@ -231,16 +237,16 @@ static void place_stores(spiller *work)
     const range *own = range_at(self, work->spill->range);
     if (own->is_recomputable)
         return;
-    float late_cost = work->departure_cost + phi_departure_cost(work);
+    float late_cost = work->late_store_cost + phi_store_cost(work);
     work->spill->stores_early = late_cost > 0 && early_cost(work) <= late_cost;
     if (work->spill->stores_early) {
         store_early(work);
         return;
     }
-    FOR_EACH (const move, departure, work->departures) {
-        uint32_t *list = departure->to & RECOMPUTED ? &self->edge_moves[departure->to & ~RECOMPUTED]
-                                                    : &self->moves_at[departure->to];
-        add_move(self, list, (move){home_of(self, work->spill), departure->from, own->class, NONE});
+    FOR_EACH (const move, store, work->late_stores) {
+        uint32_t *list =
+            store->to & REMATERIALISED ? &self->edge_moves[store->to & ~REMATERIALISED] : &self->moves_at[store->to];
+        add_move(self, list, (move){home_of(self, work->spill), store->from, own->class, NONE});
     }
 }
 
@@ -264,13 +270,13 @@ void place_spill_code(allocator *self)
     }
     FOR_EACH (spill, spill, self->spills) {
         work.spill = spill;
-        work.departures.count = 0;
-        work.departure_cost = 0;
-        sort_stays(self, spill);
+        work.late_stores.count = 0;
+        work.late_store_cost = 0;
+        sort_intervals(self, spill);
         if (mark_borders(&work))
             mark_arrivals(&work);
         for (uint32_t i = 0; i < spill->count; i++)
-            connect_stay(&work, &spill->sorted[i]);
+            connect_interval(&work, &spill->sorted[i]);
         place_stores(&work);
     }
 }

@@ -1,7 +1,7 @@
-/* Splitting a range that no register can hold throughout.
+/* Splits a live range for which no register is free throughout.
  *
- * The register with the coldest conflicts gets the range in a region of blocks: see region.c.  Operands outside the
- * region share a reload with their neighbours in the block. */
+ * The register whose conflicts execute least often holds the range in a region of blocks, which region.c chooses.
+ * Outside that region the value is on the stack, and neighbouring operands within a block share one reload. */
 #include "regalloc/split.h"
 
 #include <float.h>
@@ -10,7 +10,8 @@
 
 enum {
     BANK_SIZE = 32,
-    /* Far above what real code takes.  Past it no more regions are sought, which would take quadratic time. */
+    /* The budget for finding regions, per instruction.  Real code stays far below it; without it, time could be
+     * quadratic. */
     SPANS_PER_INDEX = 200,
 };
 
@@ -132,7 +133,7 @@ static register_set region_candidates(const splitter *split)
     if (!split->range->is_global || !self->function->level || !could_gain(split))
         return 0;
     bool repays_save = split->range->weight >= WORTH_A_SAVE * (1 + self->size_weight);
-    return bank_of(self, split->range) & (repays_save ? UINT64_MAX : ~self->costly);
+    return bank_of(self, split->range) & (repays_save ? UINT64_MAX : ~self->unsaved);
 }
 
 /* Gives the next operands of a span one register, for as long as any is free.  Returns how many they were. */
@@ -148,7 +149,7 @@ static uint32_t hold_locally(const splitter *split, span *span, uint32_t first)
         uint32_t next = operand_of(split, span, first + count);
         uint32_t next_end = MAX(end, operand_end(self, next));
         register_set still_free = free & ~busy_within(self, end, next_end);
-        if (operand_start(next) != start && operand_start(next) >= end && !(still_free & ~self->costly))
+        if (operand_start(next) != start && operand_start(next) >= end && !(still_free & ~self->unsaved))
             break;
         free = still_free;
         end = next_end;
@@ -176,7 +177,7 @@ bool split_range(allocator *self, uint32_t index, float alternative)
     else
         find_spans_with_operands(&split);
     self->spans_seen += self->spans.count;
-    register_set cheap = bank_of(self, split.range) & ~self->costly;
+    register_set cheap = bank_of(self, split.range) & ~self->unsaved;
     /* Each conflict takes a store and a reload. */
     if (alternative > 0 && 2 * least_conflict(self, &cheap) > alternative)
         return false;

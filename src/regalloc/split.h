@@ -1,4 +1,4 @@
-/* What the two halves of splitting share. */
+/* The data that split.c and region.c share while they split one live range. */
 #ifndef HILO_REGALLOC_SPLIT_H
 #define HILO_REGALLOC_SPLIT_H
 
@@ -28,11 +28,11 @@ static inline uint32_t operand_of(const splitter *split, const span *span, uint3
 
 static inline void hold(const splitter *split, const span *span, uint32_t start, uint32_t end, unsigned reg)
 {
-    add_stay(split->self, split->range,
-             (stay){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
+    add_interval(split->self, split->range,
+                 (interval){.start = start, .end = end, .reg = (uint8_t)reg, .ends_early = end < span->end});
 }
 
-/* Holds the range in the register where that pays, and takes the operands there out of their spans. */
+/* Keeps the range in the register wherever that pays, and removes the operands that this serves from their spans. */
 void give_region(const splitter *split, unsigned reg);
 
 #endif

@@ -1,11 +1,11 @@
-/* Spill slots, and the instructions that reach them. */
+/* Spill slots, and the loads and stores that access them.  Both allocators use these. */
 #ifndef HILO_REGALLOC_STACK_H
 #define HILO_REGALLOC_STACK_H
 
 #include "isa/isa.h"
 #include "mach/function.h"
 
-/* Returns a reference. */
+/* Adds a spill slot, and returns a reference to it for a mach_insn. */
 static inline uint32_t stack_add_slot(mach_function *function, uint32_t size)
 {
     return mach_add_slot(function, (mach_slot){.kind = SLOT_SPILL, .size = size, .alignment = MIN(size, 8)});

@@ -1,7 +1,8 @@
-/* The control flow of allocated code: editing it, simplifying it, and the liveness of registers.
+/* The control flow of allocated code: editing blocks and edges, simplifying the graph, and computing the liveness of
+ * physical registers.
  *
- * Blocks keep their numbers, and one that can no longer be reached just has no entries.  From here on, several exits
- * of a block may lead to the same place, so that a jump table's exits keep their numbers too. */
+ * Blocks keep their numbers, and an unreachable block simply has an entry count of zero.  From here on several exits of
+ * a block may lead to the same successor, so that the exits of a jump table keep their numbers too. */
 #include "late/state.h"
 
 void late_lead_to(mach_function *function, mach_block *block, uint32_t to)
@@ -102,11 +103,12 @@ static bool is_passage(const mach_block *block)
     return !block->count && block->exit_count == 1 && !late_is_anchored(block);
 }
 
-/* The first block with something to do on the way from this one.  Shortens the way for the next to ask. */
+/* Follows a chain of empty blocks to its end, and compresses the path for later queries. */
 static uint32_t destination(mach_function *function, uint32_t start)
 {
     uint32_t end = start;
-    /* An empty loop, found by Brent's method, has no end; any of its blocks will do, and is left leading to itself. */
+    /* A cycle of empty blocks, which Brent's method detects, has no end.  One of its blocks is made to lead to
+     * itself. */
     for (uint32_t steps = 1, marked = start; is_passage(late_block(function, end)); steps++) {
         end = late_block(function, end)->exits[0].to;
         if (end == marked) {

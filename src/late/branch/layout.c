@@ -1,9 +1,9 @@
-/* The order of blocks.
+/* The `layout` pass, which orders the blocks.
  *
- * Edges link blocks into chains, the heaviest first, as Pettis and Hansen describe in "Profile guided code
- * positioning".  A jump costs a cycle and a taken branch next to nothing, so edges that would need a jump weigh most;
- * that also rotates a loop until its test is at the bottom.  A jump that remains may be replaced by a copy of the short
- * block that it leads to. */
+ * Edges link blocks into chains, the heaviest edge first, as Pettis and Hansen describe in "Profile guided code
+ * positioning".  A jump costs a cycle while a taken branch costs almost nothing, so edges that would need a jump weigh
+ * most.  That also rotates each loop until its test is at the bottom.  A jump that remains may be replaced by a copy of
+ * the short block that it leads to (tail duplication). */
 #include "base/sort.h"
 #include "late/schedule/motion.h"
 
@@ -13,7 +13,8 @@ static const float BRANCH_WEIGHT = 0.1F, BACK_BRANCH_WEIGHT = 0.001F, COLD_FREQU
 /* An edge as unlikely as this comes from __builtin_expect or the like, and its code goes out of line. */
 static const float UNEXPECTED = 0.002F;
 
-/* An arm of one instruction goes into the slot of its branch, if it does no harm to the other arm. */
+/* Moves a successor that consists of one instruction into the branch's delay slot, if it is harmless on the other
+ * path. */
 static bool absorb_arm(mach_function *function, mach_block *block, unsigned exit)
 {
     mach_block *arm = late_successor(function, block, exit);
@@ -123,7 +124,7 @@ static bool may_copy(const chains *self, const mach_block *tail)
     return true;
 }
 
-/* For a block that would end in a jump. */
+/* Tail duplication: if it pays, appends a copy of its successor to a block that would otherwise end in a jump. */
 static void copy_tail(chains *self, uint32_t number)
 {
     mach_function *function = self->function;

@@ -1,8 +1,9 @@
-/* Tail merging: blocks that have the same exits and end alike share that ending.
+/* Tail merging: blocks that have the same successors and end in the same instructions share one copy of those
+ * instructions.
  *
- * Endings may differ in the registers of values that both begin and end within them, since the allocator hands those
- * out in turn.  Blocks meet through a hash of their exits and last instruction.  A block that gives up its tail, or
- * shares it, is then hashed again, so endings merge as in a trie. */
+ * The tails may differ in the registers of values that are defined and die within them, since the allocator rotates
+ * among registers for such values.  Candidates are found by hashing each block's successors and last instruction.  A
+ * block that loses or shares its tail is hashed again, so longer common tails are merged step by step. */
 #include "late/state.h"
 
 enum { CANDIDATE_LIMIT = 12, ROUND_LIMIT = 3 };
@@ -98,7 +99,8 @@ static ending common_ending(const mach_function *function, const mach_block *blo
     return common;
 }
 
-/* The words that merging saves, less the price in words of the jump that the colder block then runs. */
+/* The instructions that merging saves, minus the cost, converted to instructions, of the jump that the colder block
+ * then executes. */
 static float profit(const mach_function *function, const mach_block *block, ending common)
 {
     const mach_block *other = late_block(function, common.partner);

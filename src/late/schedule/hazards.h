@@ -1,4 +1,4 @@
-/* The gaps that processors without full interlocks need between instructions. */
+/* The hazards of processors without full interlocks: pairs of instructions that need others between them. */
 #ifndef HILO_LATE_SCHEDULE_HAZARDS_H
 #define HILO_LATE_SCHEDULE_HAZARDS_H
 
@@ -13,7 +13,7 @@ enum {
 /* The isa_effects of the instructions that start a hazard on this processor. */
 uint32_t late_hazard_effects(const target *target);
 
-/* The instructions that must run between two others. */
+/* How many instructions must execute between these two. */
 unsigned late_gap(const mach_function *function, const mach_insn *first, const mach_insn *second);
 
 /* Whether this pair lets a shift start while the R4000 multiplies, or just as it divides. */

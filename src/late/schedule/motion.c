@@ -1,4 +1,5 @@
-/* See motion.h. */
+/* Decides whether an instruction may go in a delay slot or be executed speculatively, and finds an instruction that can
+ * be hoisted to the start of its block.  Both the scheduler and the delay-slot filler use these tests. */
 #include "late/schedule/motion.h"
 
 #include "late/memory.h"
@@ -44,7 +45,7 @@ static register_set temporaries(const mach_function *function)
     return function->allocatable | BIT(REG_AT);
 }
 
-/* Gives a result that is used up soon afterwards another register, outside `taken`.  Returns whether it could. */
+/* Renames a short-lived result to a register outside `taken`.  Returns whether that was possible. */
 static bool rename_result(mach_function *function, const mach_block *block, uint32_t index, register_set taken)
 {
     mach_insn *insns = block->insns;
@@ -72,7 +73,7 @@ static bool rename_result(mach_function *function, const mach_block *block, uint
     return true;
 }
 
-uint32_t late_find_riser(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted)
+uint32_t late_find_hoistable(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted)
 {
     mach_effects crossed = wanted.crossed;
     for (uint32_t i = start; i < MIN(block->count, start + REACH_FORWARD); i++) {
@@ -98,7 +99,7 @@ uint32_t late_find_riser(mach_function *function, const mach_block *block, uint3
     return NONE;
 }
 
-mach_insn late_take_riser(const mach_function *function, mach_block *block, uint32_t index)
+mach_insn late_take_hoistable(const mach_function *function, mach_block *block, uint32_t index)
 {
     mach_insn insn = block->insns[index];
     memmove(block->insns + 1, block->insns, index * sizeof insn);

@@ -9,7 +9,7 @@ static inline bool late_depends(mach_effects first, mach_effects second)
     return (first.writes & (second.reads | second.writes)) || (first.reads & second.writes);
 }
 
-/* Whether a block has just one way in, so that instructions can be taken from it. */
+/* Whether a block has only one incoming edge, so that instructions can be hoisted out of it. */
 static inline bool late_is_private(const mach_block *block)
 {
     return block->entry_count == 1 && !late_is_anchored(block);
@@ -18,21 +18,22 @@ static inline bool late_is_private(const mach_block *block)
 /* Whether an instruction is one word that a delay slot can hold on this processor. */
 bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_effects effects);
 
-/* Whether it does no harm to run an instruction on a path that was not meant to, on which `live` matters. */
+/* Whether an instruction can safely execute on a path that did not contain it, where the registers in `live` are
+ * live. */
 bool late_may_speculate(const mach_function *function, const mach_insn *insn, mach_effects effects, register_set live);
 
-/* What an instruction that is taken from later on must satisfy. */
+/* The conditions that a hoisted instruction must meet. */
 typedef struct late_demand {
     bool is_speculative;
-    register_set live;    /* if so, on the other path */
-    mach_effects crossed; /* of what it must also move up past; of the traits, those of an access */
+    register_set live;    /* for a speculative one, what is live on the other path */
+    mach_effects crossed; /* the combined effects of the other instructions that it must move past */
 } late_demand;
 
-/* The index of the first instruction from `start` on that suits and can move up to `start`, or NONE.  At the start
- * of a block, its result may be renamed to that end. */
-uint32_t late_find_riser(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted);
+/* Returns the index of the first instruction from `start` on that meets the conditions and can be hoisted to `start`,
+ * or NONE.  If `start` is 0, the instruction's result may be renamed to make that possible. */
+uint32_t late_find_hoistable(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted);
 
-/* Removes an instruction near the start of a private block, for its predecessor to run. */
-mach_insn late_take_riser(const mach_function *function, mach_block *block, uint32_t index);
+/* Removes an instruction near the start of a block with one predecessor, which is to execute it instead. */
+mach_insn late_take_hoistable(const mach_function *function, mach_block *block, uint32_t index);
 
 #endif

@@ -1,4 +1,5 @@
-/* The model of the processor: one instruction a cycle, in order, each waiting for its operands. */
+/* The scheduler's model of the processor.  It issues one instruction per cycle, in order, and an instruction stalls
+ * until its operands are ready. */
 #ifndef HILO_LATE_SCHEDULE_PIPELINE_H
 #define HILO_LATE_SCHEDULE_PIPELINE_H
 
@@ -19,7 +20,8 @@ static inline void pipeline_start(pipeline *self, const mach_function *function)
     self->ready[REG_ZERO] = 0;
 }
 
-/* The highest of a set, or $zero.  Most sets here have one register or none, which a loop could only guess at. */
+/* The highest register of a set, or $zero.  Most sets here have one member or none, so a loop over them would be
+ * mispredicted. */
 static inline unsigned pipeline_highest(register_set registers)
 {
     return 63 - leading_zeros(registers | BIT(REG_ZERO));

@@ -1,10 +1,10 @@
-/* Renaming, which frees the scheduler from false dependences.
+/* Register renaming, which removes false dependences before a region is scheduled.
  *
- * Each value that both begins and ends within a region moves to the free register that has rested longest. */
+ * Each value that is both defined and last used within the region moves to the least recently used free register. */
 #include "late/schedule/schedule.h"
 
 /* A register is better not taken if it is written again within this many instructions. */
-enum { RESTING_TIME = 8 };
+enum { REUSE_DISTANCE = 8 };
 
 typedef struct renamer {
     mach_insn *insns;
@@ -32,7 +32,7 @@ static uint32_t find_end(const renamer *self, unsigned index)
     return self->live_out & BIT(reg) ? NONE : end;
 }
 
-static mach_register longest_rested(const renamer *self, register_set choices)
+static mach_register least_recently_used(const renamer *self, register_set choices)
 {
     if (choices & ~self->used)
         return trailing_zeros(choices & ~self->used);
@@ -77,11 +77,11 @@ static void rename_value(renamer *self, unsigned index, register_set pool)
     register_set taken = self->effects[index].reads, wanted_soon = 0;
     for (unsigned i = index; i <= end; i++)
         taken |= self->busy[i];
-    for (unsigned i = end + 1; i < MIN(self->count, end + RESTING_TIME); i++)
+    for (unsigned i = end + 1; i < MIN(self->count, end + REUSE_DISTANCE); i++)
         wanted_soon |= self->effects[i].writes;
     register_set choices = pool & ~taken & late_bank(insn->def);
     choices = choices & ~wanted_soon ? choices & ~wanted_soon : choices;
-    mach_register best = longest_rested(self, choices | BIT(insn->def));
+    mach_register best = least_recently_used(self, choices | BIT(insn->def));
     if (best != insn->def)
         move_value(self, index, end, best);
 }

@@ -1,12 +1,13 @@
-/* List scheduling for an in-order pipeline.
+/* The `schedule` pass: list scheduling for an in-order pipeline.
  *
- * Blocks are cut into regions at instructions that nothing may cross, and at 64 instructions, so that a set of
- * dependences is one word.  A region that does not stall as it stands is left alone.  Otherwise each cycle goes to the
- * instruction that can start soonest, and of those to the one with the longest path to the end.
+ * Blocks are cut into regions at instructions that nothing may cross, and after 64 instructions, so that a set of
+ * dependences fits one word.  A region that does not stall in its present order is left alone.  Otherwise each cycle
+ * goes to the instruction that can start soonest, with ties going to the longest critical path.
  *
- * A load or store does not depend on increments of its base, but has its offset adjusted for those that it crosses.
- * The state of the pipeline carries on into the block that follows, and round a loop of one block.  A stall
- * that remains shortly before a branch is filled from the blocks that the branch leads to. */
+ * A load or store does not depend on increments of its base register.  Its offset is adjusted instead: `lw $2, 0($4)`
+ * may move below `addiu $4, $4, 4` as `lw $2, -4($4)`.  The state of the pipeline carries over into the next block, and
+ * around a loop of one block.  A stall that remains shortly before a branch is filled with an instruction from one of
+ * the branch's successors. */
 #include "late/schedule/schedule.h"
 
 #include "late/memory.h"
@@ -113,7 +114,7 @@ static void add_writes(region *self, unsigned index)
         history *past = history_of(self, (mach_register)reg);
         current->before |= past->readers | (past->writer == NO_NODE ? 0 : BIT(past->writer));
         if (reg == REG_HI_LO && insn->op == OP_MUL) {
-            /* It only spoils them, so two of its kind may pass each other. */
+            /* mul only clobbers HI and LO, so two of them may be reordered. */
             self->clobberers |= BIT(index);
         } else if (current->is_increment) {
             *past = (history){0, past->based, (uint8_t)index, past->origin, past->bias + insn->immediate};
@@ -214,7 +215,8 @@ static void reorder(region *self, pipeline *pipe)
     }
 }
 
-/* Runs the region as it stands.  Returns whether it stalls, or leaves a result for which what follows might wait. */
+/* Simulates the region in its present order.  Returns whether it stalls, or leaves a pending result that could stall
+ * the code after it. */
 static bool stalls(const region *self, pipeline *pipe, bool transfers)
 {
     uint32_t start = pipe->now;
@@ -297,7 +299,7 @@ static void schedule_block(region *self, const mach_block *block, pipeline *pipe
     }
 }
 
-/* Puts an instruction of a successor before the one at `index`.  Returns whether there was one. */
+/* Hoists an instruction from a successor to before the one at `index`.  Returns whether it found one. */
 static bool borrow(mach_function *function, mach_block *block, uint32_t index)
 {
     late_demand wanted = {.is_speculative = true};
@@ -313,9 +315,9 @@ static bool borrow(mach_function *function, mach_block *block, uint32_t index)
     for (unsigned turn = 0; turn < 2; turn++) {
         mach_block *from = late_successor(function, block, likelier ^ turn);
         wanted.live = late_successor(function, block, likelier ^ !turn)->live_in;
-        uint32_t riser = late_is_private(from) ? late_find_riser(function, from, 0, wanted) : NONE;
-        if (riser != NONE) {
-            mach_insn insn = late_take_riser(function, from, riser);
+        uint32_t hoistable = late_is_private(from) ? late_find_hoistable(function, from, 0, wanted) : NONE;
+        if (hoistable != NONE) {
+            mach_insn insn = late_take_hoistable(function, from, hoistable);
             late_insert(function, block, index, &insn, 1);
             return true;
         }

@@ -1,11 +1,13 @@
-/* Adding jumps and filling delay slots.
+/* The `slots` pass, which adds the jumps that the block order needs and fills delay slots.
  *
- * A slot can be filled from above, from the target or from the block that follows; a call's also from below.  Each
- * offer is worth the cycles and words that it saves over a nop, and the best one wins.  An instruction taken from a
- * target that others also enter is split off as a block of its own, which the branch then skips; that block disappears
- * if all of them come to skip it.
+ * A slot can be filled from before the branch, from its target or from the fall-through block, and a call's slot also
+ * from after the call.  Each candidate, or `offer`, is valued by the cycles and size that it saves over a nop, and the
+ * best one wins.
  *
- * An unfilled slot is left empty here, and gets its nop or a compact branch in late_finish. */
+ * If other edges also enter the target, the chosen instruction is split off into a block of its own, which this branch
+ * then skips.  That block disappears once all of its predecessors skip it.
+ *
+ * A slot that cannot be filled is left empty here.  late_finish gives it a nop, or makes the branch compact. */
 #include "late/memory.h"
 #include "late/schedule/hazards.h"
 #include "late/schedule/motion.h"
@@ -144,7 +146,8 @@ static offer offer_from_below(mach_function *function, const mach_block *block, 
     /* A callee keeps only the low half of a vector. */
     register_set preserved = function->callee_saved & (function->has_vectors ? GENERAL_REGISTERS : UINT64_MAX);
     late_demand wanted = {true, effects.reads | effects.writes | ~preserved, {.writes = effects.writes}};
-    uint32_t index = function->frame.calls_returns_twice ? NONE : late_find_riser(function, block, call + 1, wanted);
+    uint32_t index =
+        function->frame.calls_returns_twice ? NONE : late_find_hoistable(function, block, call + 1, wanted);
     if (index == NONE || (mach_row_has(&block->insns[index], ISA_LOADS) && !(block->insns[index].flags & MACH_STACK)))
         return (offer){0};
     return (offer){FROM_BELOW, index, 0, block->frequency + function->late->word_price};
@@ -164,7 +167,7 @@ static offer offer_from_exit(mach_function *function, const mach_block *block, s
     late_demand wanted = {.is_speculative = block->exit_count == 2 && source != FROM_TARGET_ANNULLED};
     if (wanted.is_speculative)
         wanted.live = late_successor(function, block, !exit)->live_in;
-    uint32_t index = late_find_riser(function, from, 0, wanted);
+    uint32_t index = late_find_hoistable(function, from, 0, wanted);
     if (index == NONE || (source == FROM_TARGET_ANNULLED && (from->insns[index].flags & MACH_FRAME)))
         return (offer){0};
     return (offer){source, index, 0, worth};
@@ -177,8 +180,8 @@ static void redirect(mach_function *function, mach_exit *exit, uint32_t to)
     exit->to = to;
 }
 
-/* Takes an instruction from where an exit leads, and sends the exit to what remains.  A block that leads to itself is
- * thereby split, and `number` then follows its end. */
+/* Takes an instruction from the successor at an exit, and redirects the exit to the rest of that successor.  If the
+ * block is its own successor, this splits it, and `number` is updated to its second half. */
 static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsigned exit_index, uint32_t index)
 {
     mach_exit *exit = &late_block(function, *number)->exits[exit_index];
@@ -186,7 +189,7 @@ static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsig
     mach_insn insn = from->insns[index];
     bool is_head = from->count == 1 && late_runs_on(from);
     if (late_is_private(from) && !(is_head && exit_index == 0))
-        return late_take_riser(function, from, index);
+        return late_take_hoistable(function, from, index);
 
     uint32_t head = exit->to, rest = is_head && exit_index == 0 ? from->exits[0].to : NONE;
     if (rest == NONE) {

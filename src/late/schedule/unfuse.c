@@ -1,7 +1,8 @@
-/* Splitting multiply-adds that wait for their addend.
+/* Splits a multiply-add whose addend is ready later than its factors.
  *
- * madd.fmt rounds twice, so a multiplication and an addition give the same result.  They take as long from the factors
- * as it does, but only half as long from the addend, which in a sum of products is the one that comes late. */
+ * madd.fmt rounds twice, so a separate multiplication and addition give the same result.  The pair has the same latency
+ * from the factors, but only half the latency from the addend.  In a sum of products the addend is on the critical
+ * path, so the pair is faster. */
 #include "late/schedule/schedule.h"
 
 typedef struct halves {

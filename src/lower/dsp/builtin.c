@@ -1,7 +1,8 @@
-/* The builtins of the DSP extension.
+/* Lowers the builtins of the DSP extension.
  *
- * Their arguments are the operands of their row in order, except that an accumulator comes first.  That is moved into
- * $ac0 before the instruction and out again after it; accumulators.c then removes the moves that it can. */
+ * A builtin's arguments are the operands of its instruction in order, except that an accumulator comes first.  The
+ * accumulator's value is moved into $ac0 before the instruction and out again after it.  select/accumulators.c later
+ * removes most of those moves. */
 #include "plan/builtin.h"
 
 #include "lower/dsp/dsp.h"

@@ -1,5 +1,5 @@
-/* The DSP extension's vectors.  Four bytes or two halfwords are held as the word that they are in memory, so lane 0 is
- * the most significant on a big-endian processor. */
+/* Vectors in the DSP extension.  A vector of four bytes or two halfwords is held in one general register, exactly as a
+ * word load would read it from memory.  So on a big-endian processor lane 0 is the most significant. */
 #ifndef HILO_LOWER_DSP_DSP_H
 #define HILO_LOWER_DSP_DSP_H
 

@@ -1,4 +1,5 @@
-/* Generic operations on the DSP extension's vectors.  Like GCC's, they may set the overflow flags. */
+/* Lowers generic vector operations to DSP instructions.  As with GCC, these may set the overflow flags of
+ * DSPControl. */
 #include "lower/dsp/dsp.h"
 #include "plan/builtin.h"
 

@@ -1,4 +1,5 @@
-/* The parts of the values that debug information binds to variables.  Nothing here makes or uses a node. */
+/* Records, for debug information, which register-sized parts hold the value of each source variable.  It adds no nodes
+ * and no uses, so it does not affect the generated code. */
 #include "lower/legalise/legaliser.h"
 #include "mach/trail.h"
 

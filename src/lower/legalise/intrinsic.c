@@ -1,4 +1,5 @@
-/* Calls of intrinsics: the hints here, and the way to each other family. */
+/* Dispatches a call of an LLVM intrinsic to the file that lowers its family.  Intrinsics that are only hints are
+ * handled here. */
 #include "lower/legalise/packed.h"
 
 enum { MOST_ARGUMENTS = 6 };

@@ -1,4 +1,5 @@
-/* The intrinsics that reach the processor's state: traps, the rounding mode and register variables. */
+/* Lowers the intrinsics that access the processor's state: traps, the FP rounding mode, and global register
+ * variables. */
 #include "isa/isa.h"
 #include "lower/legalise/legaliser.h"
 

@@ -1,10 +1,16 @@
-/* The legaliser: every value of the source becomes a run of parts, each of which fits a register.
+/* The legaliser, which rewrites a function so that every value fits one register and the calling convention is
+ * explicit.
  *
- * An integer of up to 32 bits is one i32, and a wider one is words, the lowest first.  The bits above its width are
- * unspecified until an operation needs them, which then extends it; the builder's known bits make most extensions
- * free.  A float that has no FP register is held as the integer of its bits.  A vector is its lanes' parts, unless
- * it is packed (packed.h), and an aggregate its members'.  The operations here work on such runs of any type, so
- * expansions are written once. */
+ * Each value of the source function becomes a `run`: a sequence of register-sized values, called parts.
+ * - An integer of up to 32 bits is one i32.  A wider one is a sequence of words, the least significant first, so an i64
+ *   on o32 is two i32 parts.
+ * - The bits above an integer's width are unspecified.  An operation that depends on them, such as a division of i8,
+ *   extends its operands first.  The builder's known bits make most of those extensions free.
+ * - A float for which there is no FP register is held as an integer with the same bits.
+ * - A vector is the parts of its lanes in order, unless MSA or DSP packs it into registers (see packed.h).  An
+ *   aggregate is the parts of its members.
+ *
+ * The operations declared here accept runs of any type, so each expansion is written once for all widths. */
 #ifndef HILO_LOWER_LEGALISE_LEGALISER_H
 #define HILO_LOWER_LEGALISE_LEGALISER_H
 
@@ -14,7 +20,8 @@
 #include "lower/lower.h"
 #include "plan/runtime.h"
 
-/* A value of a source type, as a run in the legaliser's parts.  A run never changes while it has a reader to come. */
+/* A value of a source type.  Its parts start at index `at` of the legaliser's `parts`, and do not change while any use
+ * of the value remains to be legalised. */
 typedef struct run {
     type_id type;
     uint32_t at;
@@ -66,7 +73,7 @@ enum { MOST_PARTS = 1 << 17 };
 
 #define REFUSE(self, ...) LOWER_REFUSE((self)->unit, __VA_ARGS__)
 
-/* Wide values let a short function become a vast one. */
+/* A short function on very wide values can legalise to a huge one, so its size is limited. */
 static inline void limit_growth(const legaliser *self)
 {
     enum { MOST_OPERATIONS = 1 << 22, WORDS_PER_OPERATION = 8 };
@@ -167,7 +174,8 @@ void legalise_parameters(legaliser *self);
 void legalise_return(legaliser *self, ir_value value);
 void legalise_va_start(legaliser *self, memory_place list);
 run legalise_va_arg(legaliser *self, const ir_node *node);
-/* A call whose block has exits of its own is made in two steps, and gives a placeholder from the first. */
+/* A call that ends a block with several exits, such as an invoke, is lowered in two steps.  The first returns a
+ * placeholder, and the second reads the results. */
 run legalise_call(legaliser *self, ir_value call, const flow_block *block);
 run legalise_call_results(legaliser *self, ir_value call);
 run call_runtime(legaliser *self, runtime_routine routine, type_id result, const run *arguments, uint32_t count);

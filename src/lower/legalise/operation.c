@@ -1,4 +1,5 @@
-/* The operations without effects.  Those on vectors work a lane at a time, unless MSA or DSP does better. */
+/* Legalises the operations that have no side effects: arithmetic, comparisons, casts, and operations on vectors and
+ * aggregates.  Vector operations are done one lane at a time, unless MSA or DSP has an instruction for them. */
 #include "lower/legalise/packed.h"
 
 static run as_integer(legaliser *self, run scalar)

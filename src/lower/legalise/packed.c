@@ -1,4 +1,5 @@
-/* What the packed vectors of MSA and DSP have in common, and the way to each. */
+/* The code that MSA and DSP vectors share.  It decides which extension, if any, holds a vector type, passes operations
+ * on to that extension, and checks the arguments of builtins. */
 #include "lower/dsp/dsp.h"
 #include "lower/msa/msa.h"
 #include "plan/builtin.h"

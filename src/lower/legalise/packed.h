@@ -1,8 +1,8 @@
 /* Packed vectors: those whose lanes share registers, under MSA or DSP.
  *
- * The parts of such a run are whole registers.  run_member and run_place still read and write its lanes, so whatever
- * an extension has no instruction for is done a lane at a time, like any other vector.  The functions here that give
- * a run give no_result() in that case. */
+ * The parts of a packed vector are whole registers.  run_member and run_place can still read and write single lanes, so
+ * an operation for which the extension has no instruction is done one lane at a time, as for any other vector.  The
+ * functions here that return a run return no_result() to ask for that. */
 #ifndef HILO_LOWER_LEGALISE_PACKED_H
 #define HILO_LOWER_LEGALISE_PACKED_H
 

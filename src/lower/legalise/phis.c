@@ -1,3 +1,5 @@
+/* Legalises phis.  The sources of a phi in a loop header do not exist yet when the header is built, so such a phi is
+ * left open and is completed after the last block. */
 #include "lower/legalise/phis.h"
 
 static void spread_incoming(legaliser *self, phi_maker *maker, ir_value source)

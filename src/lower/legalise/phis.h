@@ -1,4 +1,5 @@
-/* Phis: one for each part, with a source for each entry of the block in the graph. */
+/* The legalisation of phis.  A phi of the source becomes one phi for each of its parts, with a source for each incoming
+ * edge of the legalised graph. */
 #ifndef HILO_LOWER_LEGALISE_PHIS_H
 #define HILO_LOWER_LEGALISE_PHIS_H
 

@@ -1,4 +1,5 @@
-/* The intrinsics that work across the lanes of a vector: reductions, searches and masked accesses. */
+/* Lowers the intrinsics that work across the lanes of a vector: reductions, searches for an active lane, and masked
+ * loads and stores. */
 #include "lower/legalise/legaliser.h"
 
 static run combine(legaliser *self, ir_intrinsic intrinsic, run left, run right, unsigned flags)

@@ -1,4 +1,5 @@
-/* Real registers, sites and single instructions in the legal function. */
+/* Builds the nodes through which a legalised function reaches the machine directly: reads and writes of physical
+ * registers, sites (calls and other instructions with fixed registers), and specific machine instructions. */
 #include "isa/registers.h"
 #include "lower/legalise/legaliser.h"
 

@@ -1,4 +1,5 @@
-/* Runs of parts, and the constants of the source. */
+/* Creates runs, the sequences of register-sized parts that legaliser.h describes, and accesses their lanes and members.
+ * It also translates the source's constants into runs. */
 #include "lower/legalise/packed.h"
 
 enum { DEEPEST_EXPRESSION = 2000 };

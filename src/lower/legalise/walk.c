@@ -1,4 +1,5 @@
-/* The legaliser's walk over the blocks, and how they end. */
+/* The main loop of the `legalise` pass.  It visits the blocks in the graph's order, passes each node to the code that
+ * legalises it, and builds each block's terminator. */
 #include "lower/legalise/phis.h"
 
 static run landing_pad(legaliser *self, const ir_node *node)

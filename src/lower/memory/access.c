@@ -1,4 +1,5 @@
-/* Loads and stores of any type and alignment, and copies and fills of memory. */
+/* Lowers loads and stores of any type and alignment into accesses that the processor has.  Short copies and fills of
+ * memory are expanded inline, and longer ones call the C library. */
 #include "lower/legalise/packed.h"
 
 enum {

@@ -1,7 +1,7 @@
-/* Atomic accesses and fences.
+/* Lowers atomic accesses and fences.
  *
- * An ll/sc loop is a single site with real registers, so that nothing can be spilled inside it.  An operation on a byte
- * or a halfword works on the word around it, under a mask. */
+ * An ll/sc loop is kept as one pseudo-instruction with fixed registers, because a spill between the ll and the sc could
+ * make the sc fail for ever.  An operation on a byte or halfword works on the word that contains it, under a mask. */
 #include "isa/isa.h"
 #include "lower/legalise/legaliser.h"
 

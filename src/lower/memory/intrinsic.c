@@ -1,4 +1,4 @@
-/* The intrinsics that work on memory and addresses. */
+/* Lowers the intrinsics that work on memory and addresses, such as memcpy, prefetch and clear_cache. */
 #include "isa/isa.h"
 #include "lower/legalise/legaliser.h"
 

@@ -1,8 +1,9 @@
-/* Sharing of stack slots among the variables that lifetime markers keep apart.
+/* Lets local variables share a stack slot when their lifetime markers show that they are never live together.
  *
- * A variable may be alive wherever a start of it reaches without passing an end.  Two conflict if one may be alive
- * where the other starts.  Each, from the largest down, joins the first slot in which it meets no conflict.  Sets of
- * variables have a fixed size, so the work is linear; those beyond it keep slots of their own. */
+ * A variable may be live wherever one of its start markers reaches without passing an end marker.  Two variables
+ * conflict if one may be live where the other starts.  From the largest down, each variable joins the first slot in
+ * which it has no conflict.  Sets of variables have a fixed size, which keeps the time linear, and any further
+ * variables get slots of their own. */
 #include "base/sort.h"
 #include "lower/legalise/legaliser.h"
 

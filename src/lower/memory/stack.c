@@ -1,4 +1,5 @@
-/* Room on the stack. */
+/* Allocates stack memory: fixed slots for local variables and temporaries, and dynamic allocations for alloca and
+ * variable-length arrays. */
 #include "lower/legalise/legaliser.h"
 
 enum { LARGEST_SLOT = 1 << 30, HIGHEST_ALIGNMENT = 1 << 28 };

@@ -1,4 +1,5 @@
-/* The addresses of thread-local variables, in the four models. */
+/* Computes the address of a thread-local variable, in the cheapest of ELF's four TLS models that its linkage and the
+ * relocation model allow. */
 #include "isa/isa.h"
 #include "lower/legalise/legaliser.h"
 

@@ -1,4 +1,5 @@
-/* See modes.h. */
+/* Adapts the target and the allocatable registers to a microMIPS or MIPS16 function, refuses what its mode cannot do,
+ * and decides whether a call stays within one mode. */
 #include "lower/mips16/modes.h"
 
 #include "mach/compressed.h"

@@ -1,4 +1,5 @@
-/* See stubs.h. */
+/* Chooses the libgcc helpers and stubs through which MIPS16 code passes floating-point arguments and results.  stubs.h
+ * describes the convention. */
 #include "lower/mips16/stubs.h"
 
 #include "lower/mips16/modes.h"

@@ -1,5 +1,5 @@
-/* The builtins of MSA.  Most take the operands of their row in order; those that move scalars or reach memory share
- * the code of the generic operations. */
+/* Lowers the builtins of MSA.  Most take the operands of their instruction in order.  Those that move scalars or access
+ * memory share the code of the generic operations. */
 #include "lower/msa/msa.h"
 
 static type_id vector_of(msa_format format)

@@ -1,4 +1,4 @@
-/* Conversions of MSA vectors: of their lanes' values, and of their bits. */
+/* Lowers conversions of MSA vectors: extensions, truncations, conversions to and from floating point, and bitcasts. */
 #include "lower/msa/msa.h"
 
 /* Extends the low `width` bits of each cell over all of it. */

@@ -1,4 +1,4 @@
-/* LLVM's generic intrinsics on MSA vectors, reductions included. */
+/* Lowers LLVM's generic intrinsics, including reductions, on MSA vectors. */
 #include "lower/msa/msa.h"
 
 /* The row that combines two registers, for the intrinsic or for each step of the reduction. */

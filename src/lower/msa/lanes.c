@@ -1,7 +1,7 @@
-/* Moving lanes into and out of MSA's registers, and whole registers to and from memory.
+/* Inserts and extracts the lanes of MSA vectors, and loads and stores whole vectors.
  *
- * A read looks through the writes that made the register, and a write of a constant to a constant is a constant.  So
- * a vector that is made and used a lane at a time never reaches a register. */
+ * An extraction looks through the insertions that built the vector, and inserting a constant into a constant gives a
+ * constant.  So a vector that is built and used only lane by lane never occupies an MSA register. */
 #include "lower/msa/msa.h"
 
 unsigned msa_cell_width(type_id type)

@@ -1,4 +1,5 @@
-/* Masks as integers with a bit for each lane, which is how LLVM asks "which lanes", "any" and "all". */
+/* Converts between MSA masks and integers with one bit for each lane.  LLVM uses such integers to ask which lanes are
+ * set, or whether any or all of them are. */
 #include "lower/msa/msa.h"
 
 /* A full vector in whose cells the integer fits, or TYPE_VOID. */

@@ -1,11 +1,12 @@
-/* Vectors in MSA's registers.
+/* The layout of vectors in MSA registers, and the interface of the files that lower them.
  *
- * Each lane has a cell, and lane 0 lies at the low end of the first register in both byte orders.  There are three
- * kinds of vector:
- *  - A full one has a multiple of 128 bits, and cells as wide as its lanes.
- *  - A short one, of four or eight integers, has cells wide enough to fill one register.  Their high bits are
- *    unspecified, as those of a narrow scalar are.
- *  - A mask, of i1, has such cells too, or bytes if it has more than 16 lanes.  Each is all ones or all zeros. */
+ * Each lane occupies a cell: an element of a register, which may be wider than the lane.  Lane 0 lies at the low end of
+ * the first register in both byte orders.  There are three kinds of vector:
+ * - A full vector has a multiple of 128 bits, and cells exactly as wide as its lanes.
+ * - A short vector of four or eight integers has cells wide enough to fill one register.  For example, <4 x i8> has
+ *   32-bit cells.  Their high bits are unspecified, like those of a narrow scalar.
+ * - A mask, which is a vector of i1, has such cells too, or bytes if it has more than 16 lanes.  Each cell is all ones
+ *   or all zeros. */
 #ifndef HILO_LOWER_MSA_MSA_H
 #define HILO_LOWER_MSA_MSA_H
 

@@ -1,4 +1,4 @@
-/* Arithmetic, compares and selects on MSA vectors. */
+/* Lowers arithmetic, comparisons and selects on MSA vectors. */
 #include "lower/msa/msa.h"
 
 static run integer_arithmetic(legaliser *self, ir_op op, run left, run right)

@@ -1,4 +1,5 @@
-/* Operations on one MSA register, with the simplifications that they allow. */
+/* Builds operations on single MSA registers, and simplifies them, for example by using the immediate form of an
+ * instruction when an operand is constant. */
 #include "lower/msa/msa.h"
 
 ir_value msa_constant(legaliser *self, msa_bits bits)

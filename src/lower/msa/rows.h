@@ -1,4 +1,5 @@
-/* What the legaliser and the selector both know of MSA's rows and of its nodes. */
+/* Definitions for MSA that the legaliser and the selector share: element formats, the order of MSA's rows in the
+ * instruction table, and vector constants. */
 #ifndef HILO_LOWER_MSA_ROWS_H
 #define HILO_LOWER_MSA_ROWS_H
 

@@ -1,13 +1,13 @@
-/* Shuffles of MSA vectors.  Each register of the result takes one instruction if it draws on at most two others: one
- * with a fixed pattern if any fits, else vshf. */
+/* Lowers shuffles of MSA vectors.  Each register of the result takes one instruction if its lanes come from at most two
+ * registers.  An instruction with a fixed pattern is used if one fits, and otherwise vshf with a table of indices. */
 #include "lower/msa/msa.h"
 
 /* Where each cell of one register comes from.  The source of a cell that does not matter is NONE. */
-typedef struct wish {
+typedef struct lane_sources {
     msa_format format;
     ir_value sources[MSA_BYTES];
     uint8_t cells[MSA_BYTES];
-} wish;
+} lane_sources;
 
 /* Patterns number the cells of two registers through: wt's and then ws's, or for sldi ws's and then wd's. */
 typedef struct pattern {
@@ -15,7 +15,7 @@ typedef struct pattern {
 } pattern;
 
 /* Finds the two registers, in the pattern's order, from which it gives what is wished. */
-static bool fits(const wish *wanted, const pattern *shape, ir_value *pair)
+static bool fits(const lane_sources *wanted, const pattern *shape, ir_value *pair)
 {
     unsigned count = msa_cell_count(wanted->format);
     pair[0] = pair[1] = NONE;
@@ -45,7 +45,7 @@ static unsigned interleaved_cell(isa_op byte_row, unsigned index, unsigned count
     }
 }
 
-static ir_value by_interleaving(legaliser *self, const wish *wanted)
+static ir_value by_interleaving(legaliser *self, const lane_sources *wanted)
 {
     static const uint16_t rows[] = {OP_MSA_ILVR_B,  OP_MSA_ILVL_B,  OP_MSA_ILVEV_B,
                                     OP_MSA_ILVOD_B, OP_MSA_PCKEV_B, OP_MSA_PCKOD_B};
@@ -62,7 +62,7 @@ static ir_value by_interleaving(legaliser *self, const wish *wanted)
 }
 
 /* `first` is a cell that matters. */
-static ir_value by_sliding(legaliser *self, const wish *wanted, unsigned first)
+static ir_value by_sliding(legaliser *self, const lane_sources *wanted, unsigned first)
 {
     unsigned count = msa_cell_count(wanted->format);
     unsigned distance = (wanted->cells[first] + count - first) % count;
@@ -78,7 +78,7 @@ static ir_value by_sliding(legaliser *self, const wish *wanted, unsigned first)
                      (const ir_value[]){pair[1], pair[0]}, 2);
 }
 
-static ir_value by_splat(legaliser *self, const wish *wanted, unsigned first)
+static ir_value by_splat(legaliser *self, const lane_sources *wanted, unsigned first)
 {
     pattern shape;
     ir_value pair[2];
@@ -93,7 +93,7 @@ static ir_value by_splat(legaliser *self, const wish *wanted, unsigned first)
 }
 
 /* shf arranges each group of four cells in the same way. */
-static ir_value by_groups(legaliser *self, const wish *wanted)
+static ir_value by_groups(legaliser *self, const lane_sources *wanted)
 {
     unsigned count = msa_cell_count(wanted->format);
     unsigned order = 0;
@@ -109,11 +109,11 @@ static ir_value by_groups(legaliser *self, const wish *wanted)
 }
 
 /* The same wish for cells of twice the size, if they move in pairs. */
-static bool pair_up(const wish *narrow, wish *wide)
+static bool pair_up(const lane_sources *narrow, lane_sources *wide)
 {
     if (narrow->format == FORMAT_D)
         return false;
-    *wide = (wish){.format = narrow->format + 1};
+    *wide = (lane_sources){.format = narrow->format + 1};
     memset(wide->sources, 0xff, sizeof wide->sources);
     for (unsigned i = 0; i < msa_cell_count(narrow->format); i++) {
         if (narrow->sources[i] == NONE)
@@ -127,7 +127,7 @@ static bool pair_up(const wish *narrow, wish *wide)
     return true;
 }
 
-static ir_value by_fixed_pattern(legaliser *self, const wish *wanted)
+static ir_value by_fixed_pattern(legaliser *self, const lane_sources *wanted)
 {
     unsigned first = 0;
     while (first < msa_cell_count(wanted->format) && wanted->sources[first] == NONE)
@@ -139,13 +139,13 @@ static ir_value by_fixed_pattern(legaliser *self, const wish *wanted)
     result = result != NONE ? result : by_splat(self, wanted, first);
     result = result != NONE ? result : by_groups(self, wanted);
     result = result != NONE ? result : by_interleaving(self, wanted);
-    wish wide;
+    lane_sources wide;
     if (result == NONE && pair_up(wanted, &wide))
         result = by_fixed_pattern(self, &wide);
     return result != NONE ? result : by_sliding(self, wanted, first);
 }
 
-static ir_value by_table(legaliser *self, const wish *wanted)
+static ir_value by_table(legaliser *self, const lane_sources *wanted)
 {
     unsigned count = msa_cell_count(wanted->format);
     ir_value pair[2] = {NONE, NONE};
@@ -172,11 +172,12 @@ static uint64_t index_for(const legaliser *self, const ir_node *shuffle, unsigne
     return index->op == IR_CONSTANT ? (uint64_t)ir_constant_of(index) : index->op == IR_ZERO ? 0 : UINT64_MAX;
 }
 
-static wish wish_for(const legaliser *self, const ir_node *node, const run *sources, msa_format format, uint32_t index)
+static lane_sources sources_for(const legaliser *self, const ir_node *node, const run *sources, msa_format format,
+                                uint32_t index)
 {
     unsigned count = msa_cell_count(format);
     unsigned lanes = type_lanes(sources[0].type);
-    wish wanted = {.format = format};
+    lane_sources wanted = {.format = format};
     for (unsigned i = 0, lane = index * count; i < count; i++, lane++) {
         uint64_t from = lane < type_lanes(node->type) ? index_for(self, node, lane) : UINT64_MAX;
         ir_value source = from < 2 * (uint64_t)lanes ? part(self, sources[from / lanes], from % lanes / count) : NONE;
@@ -198,7 +199,7 @@ run msa_shuffle(legaliser *self, const ir_node *node, const run *operands)
     msa_format format = is_gathered ? msa_format_for(type_width(node->type)) : msa_format_of(node->type);
     run result = run_new(self, node->type);
     FOR_EACH_PART (i, self, result) {
-        wish wanted = wish_for(self, node, sources, format, i);
+        lane_sources wanted = sources_for(self, node, sources, format, i);
         ir_value value = by_fixed_pattern(self, &wanted);
         value = value != NONE ? value : by_table(self, &wanted);
         if (value == NONE)

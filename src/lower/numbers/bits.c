@@ -1,4 +1,4 @@
-/* The intrinsics that count and move bits. */
+/* Lowers the intrinsics that count and permute bits: ctpop, ctlz, cttz, bswap, bitreverse and the funnel shifts. */
 #include "lower/legalise/legaliser.h"
 
 /* 0x55..., 0x33..., 0x0f0f... and so on: the low half of every group of 2 * size bits. */

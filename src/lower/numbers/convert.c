@@ -1,4 +1,5 @@
-/* Conversions among floats, and between floats and integers. */
+/* Lowers conversions among floating-point types, and between those and integers.  Each uses the FPU if it can, and
+ * otherwise libgcc or an inline sequence. */
 #include "lower/legalise/legaliser.h"
 
 static run hard_conversion(legaliser *self, ir_op op, ir_value value, type_id type)

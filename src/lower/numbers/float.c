@@ -1,4 +1,5 @@
-/* Floating-point arithmetic and compares: in the FPU, through libgcc, or for 16-bit types through float. */
+/* Lowers floating-point arithmetic and comparisons.  They use the FPU if it has the type, and otherwise call libgcc.
+ * The 16-bit types are computed as float. */
 #include "lower/legalise/legaliser.h"
 
 float_format float_format_of(type_id type)

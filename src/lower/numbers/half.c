@@ -1,4 +1,5 @@
-/* Conversions of `half` and `bfloat`, in integer arithmetic, since MIPS libgcc has none. */
+/* Converts to and from `half` and `bfloat` with inline integer arithmetic, since libgcc for MIPS has no routines for
+ * them. */
 #include "lower/legalise/legaliser.h"
 
 static int64_t bias_of(float_format format)

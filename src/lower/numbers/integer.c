@@ -1,4 +1,5 @@
-/* Integers of any width: extension, and the operations on those that fit one register. */
+/* Lowers integer operations of any width.  Extension, and operations on integers that fit one register, are done here.
+ * Wider integers go to wide.c. */
 #include "lower/legalise/legaliser.h"
 
 static ir_value extend_bits(legaliser *self, ir_value value, unsigned bits, bool is_signed)

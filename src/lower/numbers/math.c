@@ -1,4 +1,5 @@
-/* The floating-point intrinsics. */
+/* Lowers the floating-point intrinsics, such as sqrt, fma and copysign, to instructions or to calls of the C
+ * library. */
 #include "lower/legalise/legaliser.h"
 
 typedef struct library_function {

@@ -1,4 +1,5 @@
-/* The intrinsics that mind the range of an integer: minimum and maximum, overflow, saturation and fixed point. */
+/* Lowers the intrinsics that concern the range of an integer: minimum, maximum and absolute value, overflow checks,
+ * saturating arithmetic and fixed point. */
 #include "lower/legalise/legaliser.h"
 
 static type_id doubled(legaliser *self, type_id type)

@@ -1,4 +1,5 @@
-/* Constrained FP operations, which raise their exceptions where they stand, whether or not the result is used. */
+/* Supports constrained floating-point operations, which must raise their exceptions in program order even if their
+ * results are unused. */
 #include "isa/isa.h"
 #include "lower/legalise/legaliser.h"
 

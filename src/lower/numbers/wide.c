@@ -1,4 +1,4 @@
-/* Integers of several words. */
+/* Lowers arithmetic, shifts and comparisons on integers that take several registers, such as i64 on o32. */
 #include "lower/legalise/legaliser.h"
 
 /* The code for a product grows with the square of the width. */
