@@ -16,6 +16,9 @@ typedef enum hilo_output { HILO_OBJECT, HILO_ASSEMBLY } hilo_output;
 /* Makes the default settings: -O2, with the target that the module names. */
 HILO_API hilo_options *hilo_options_create(hilo_context *context);
 
+/* Frees options before their context does.  Modules that were made with them have a copy.  Accepts NULL. */
+HILO_API void hilo_options_destroy(hilo_options *options);
+
 /* Applies one flag of `hilo llc`, such as "-O0", "-mcpu=mips64r2" or "-relocation-model=pic".  An unknown flag is an
  * error. */
 HILO_API bool hilo_options_set(hilo_options *options, const char *flag);
@@ -24,11 +27,13 @@ HILO_API bool hilo_options_set(hilo_options *options, const char *flag);
  * the two are to be joined by "=". */
 HILO_API bool hilo_flag_lacks_value(const char *flag);
 
-/* Compiles bitcode or text, which `name` stands for in messages.  On failure the result is empty. */
+/* Compiles bitcode or text, which `name` stands for in messages.  The result belongs to the context until
+ * hilo_result_free is called, and is empty on failure. */
 HILO_API hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,
                                  hilo_output output);
 
-/* The last compilation's warnings, and the text that flags such as -print-after and -time-passes asked of it. */
+/* The last compilation's warnings, and the text that flags such as -print-after and -time-passes asked of it.  Like
+ * the result, this text belongs to the context until hilo_result_free is called. */
 HILO_API hilo_bytes hilo_report(const hilo_context *context);
 
 #ifdef __cplusplus

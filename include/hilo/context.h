@@ -2,7 +2,8 @@
  * the memory of those objects and of their results, and records errors.
  *
  * The first error is kept, and later calls on that context do nothing and return an empty result.  A client can
- * therefore make a series of calls and check hilo_error once, at the end.
+ * therefore make a series of calls and check hilo_error once, at the end.  hilo_clear_error makes the context usable
+ * again.  Calls that free something or patch compiled code work even while there is an error.
  *
  * Only one thread may use a context at a time.  Separate contexts share nothing, so different threads can use them
  * freely. */
@@ -29,7 +30,7 @@ typedef struct hilo_allocator {
     void *user;
 } hilo_allocator;
 
-/* A pointer and a size.  Bytes that hilo returns belong to the context, and are valid until it is destroyed. */
+/* A pointer and a size.  Each function that returns bytes says who owns them. */
 typedef struct hilo_bytes {
     const void *data;
     size_t size;
@@ -46,6 +47,14 @@ HILO_API void hilo_context_destroy(hilo_context *context);
 
 /* The first error's message, without a final newline, or NULL if there has been none. */
 HILO_API const char *hilo_error(const hilo_context *context);
+
+/* Forgets the error, so that the context can be used again.  JITs, compiled code and earlier results are unaffected.  A
+ * module on which a call failed, or was skipped because of the error, is incomplete and can only be destroyed. */
+HILO_API void hilo_clear_error(hilo_context *context);
+
+/* Frees a result of hilo_compile, hilo_report, hilo_module_compile or hilo_assemble before its owner does.  Accepts the
+ * empty result of a call that failed. */
+HILO_API void hilo_result_free(hilo_bytes result);
 
 /* Writes bytes to a file, or to standard output if the path is "-".  An existing regular file is replaced in one step,
  * and only once the new contents are completely written.  Returns false on an error. */

@@ -34,6 +34,9 @@ typedef struct hilo_elf_header {
 HILO_API hilo_disassembler *hilo_disassembler_for_elf(hilo_context *context, const hilo_elf_header *header,
                                                       const char *cpu);
 
+/* Frees a disassembler before its context does.  Accepts NULL. */
+HILO_API void hilo_disassembler_destroy(hilo_disassembler *disassembler);
+
 /* Applies options with commas between them, as objdump's -M does: "no-aliases,gpr-names=numeric".
  * docs/disassembler.md lists them. */
 HILO_API bool hilo_disassembler_configure(hilo_disassembler *disassembler, const char *options);

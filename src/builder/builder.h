@@ -46,13 +46,13 @@ typedef struct builder_type {
 } builder_type;
 
 struct hilo_module {
-    context_resource resource;
     hilo_context *context;
     arena arena;
     hilo_options options;
     target target;
     ir_module ir;
     bool is_closed;
+    bool is_incomplete; /* a call on it has failed or was skipped */
 
     VECTOR(builder_type) types; /* by hilo_type */
     name_map known_types;
@@ -92,8 +92,14 @@ struct hilo_function {
 /* Block 0 holds the parameters and locals, and is ended last.  The client starts in this one. */
 enum { FIRST_BLOCK = 1 };
 
-#define ENTER_MODULE(module, ...) CONTEXT_ENTER((module) ? (module)->context : NULL, __VA_ARGS__)
-#define ENTER(function, ...) CONTEXT_ENTER((function) ? (function)->module->context : NULL, __VA_ARGS__)
+/* The boundary of a public function, which returns the last argument if it fails.  A module that has missed a call must
+ * never be compiled, even once the error has been cleared. */
+#define ENTER_MODULE(module, ...)                                                                                      \
+    hilo_module *const entered_module = (module);                                                                      \
+    CONTEXT_ENTER_OR(entered_module ? entered_module->context : NULL, builder_abandon(entered_module);                 \
+                     return __VA_ARGS__);                                                                              \
+    builder_require_complete(entered_module)
+#define ENTER(function, ...) ENTER_MODULE((function) ? (function)->module : NULL, __VA_ARGS__)
 #define NO_VALUE ((hilo_value){0})
 
 /* module.c */
@@ -101,6 +107,15 @@ enum { FIRST_BLOCK = 1 };
 _Noreturn void builder_fail(const hilo_module *module, const hilo_function *function, const char *format, ...)
     PRINTF_LIKE(3);
 #define REFUSE(function, ...) builder_fail((function)->module, (function), __VA_ARGS__)
+/* Marks a module, which may be NULL, as incomplete. */
+void builder_abandon(hilo_module *module);
+
+static inline void builder_require_complete(const hilo_module *module)
+{
+    if (module->is_incomplete)
+        builder_fail(module, NULL, "the module is incomplete, since an earlier call on it failed");
+}
+
 void builder_require_open(const hilo_module *module);
 uint32_t builder_symbol(hilo_module *module, const char *name);
 /* One that the builder makes up, under a name that clients cannot use. */

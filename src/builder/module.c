@@ -27,11 +27,16 @@ void builder_require_open(const hilo_module *module)
         builder_fail(module, NULL, "nothing can be added to a module once it is compiled");
 }
 
-static void release_module(context_resource *resource)
+void builder_abandon(hilo_module *module)
 {
-    /* The module lies in its own arena. */
-    arena memory = ((hilo_module *)resource)->arena;
-    arena_free(&memory);
+    if (module)
+        module->is_incomplete = true;
+}
+
+static void finish_module(void *object)
+{
+    hilo_module *module = object;
+    arena_free(&module->arena);
 }
 
 static hilo_module *create_module(hilo_context *context, const hilo_options *options)
@@ -42,11 +47,9 @@ static hilo_module *create_module(hilo_context *context, const hilo_options *opt
         target_refuse(blame, "a module needs -mtriple on a machine that is not MIPS");
     target target = target_resolve(&(target_request){0}, &chosen.target, blame);
 
-    arena memory = arena_make(&context->allocator, &context->guard);
-    hilo_module *module = NEW(&memory, hilo_module);
+    hilo_module *module = context_new(context, NULL, sizeof *module, finish_module);
     module->context = context;
-    module->arena = memory;
-    context_adopt(&context->resources, &module->resource, release_module);
+    module->arena = arena_make(&context->allocator, &context->guard);
     module->options = chosen;
     module->options.plan.dialect = DIALECT_GCC;
     module->target = target;
@@ -61,20 +64,21 @@ static hilo_module *create_module(hilo_context *context, const hilo_options *opt
                              .word_size = target_word_size(&target),
                              .big_endian = target.big_endian,
                              .types.integer_alignments = {1, 2, 4, 8, 16}};
-    builder_add_basic_types(module);
     return module;
 }
 
 hilo_module *hilo_module_create(hilo_context *context, const hilo_options *options)
 {
-    CONTEXT_ENTER(context, NULL);
-    return create_module(context, options);
+    hilo_module *volatile module = NULL;
+    CONTEXT_ENTER_OR(context, context_delete(module); return NULL);
+    module = create_module(context, options);
+    builder_add_basic_types(module);
+    return module;
 }
 
 void hilo_module_destroy(hilo_module *module)
 {
-    if (module)
-        context_release(&module->resource);
+    context_delete(module);
 }
 
 uint32_t builder_own_symbol(hilo_module *module, const char *name)
@@ -154,6 +158,7 @@ void hilo_data_pointer(hilo_module *module, const char *name, size_t offset, con
 
 void builder_close(hilo_module *module, arena *scratch)
 {
+    builder_require_complete(module);
     scratch->guard->file = module->ir.file_name;
     for (uint32_t i = 0; !module->is_closed && i < module->functions.count; i++)
         builder_finish(module->functions.items[i], scratch);
@@ -181,12 +186,14 @@ static void compile(compile_job *job, void *data)
     if (module->hooks.exits.count || module->hooks.checks.count || module->hooks.counters.count)
         builder_fail(module, NULL, "direct exits, event checks and counters are for the JIT alone");
     builder_close(module, &job->arena);
-    self->result = job_compile(job, &module->ir, self->output, &module->arena);
+    self->result = context_keep_result(job->context, module, job_compile(job, &module->ir, self->output));
 }
 
 hilo_bytes hilo_module_compile(hilo_module *module, hilo_output output)
 {
     compilation self = {module, output, {0}};
-    bool succeeded = module && job_run(module->context, &module->options, builder_work(module), compile, &self);
-    return succeeded ? self.result : (hilo_bytes){0};
+    if (module && job_run(module->context, &module->options, builder_work(module), compile, &self))
+        return self.result;
+    builder_abandon(module);
+    return (hilo_bytes){0};
 }

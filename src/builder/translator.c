@@ -124,7 +124,10 @@ static hilo_code *compile(hilo_jit *jit, hilo_module *module, const uint64_t *ad
         guard_fail(&entered_context->guard, "error: the %s is NULL", module ? "JIT" : "module");
     }
     jit_source source = {&module->options, builder_work(module), &module->hooks, close_module, module};
-    return driver_jit_compile(jit, &source, address);
+    hilo_code *code = driver_jit_compile(jit, &source, address);
+    if (!code)
+        builder_abandon(module);
+    return code;
 }
 
 hilo_code *hilo_jit_compile(hilo_jit *jit, hilo_module *module)

@@ -29,17 +29,16 @@ ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)
 static void compile(compile_job *job, void *data)
 {
     request *self = data;
-    self->result = job_compile(job, job_read(job, self->name, self->input), self->output, &job->context->arena);
+    hilo_bytes result = job_compile(job, job_read(job, self->name, self->input), self->output);
+    self->result = context_keep_result(job->context, NULL, result);
 }
 
 hilo_bytes hilo_compile(hilo_context *context, const hilo_options *options, const char *name, hilo_bytes input,
                         hilo_output output)
 {
     request self = {.name = name, .input = input, .output = output};
-    return job_run(context, options, input.size, compile, &self) ? self.result : (hilo_bytes){0};
-}
-
-hilo_bytes hilo_report(const hilo_context *context)
-{
-    return context ? context->report : (hilo_bytes){0};
+    if (job_run(context, options, input.size, compile, &self))
+        return self.result;
+    hilo_result_free(self.result);
+    return (hilo_bytes){0};
 }

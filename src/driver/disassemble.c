@@ -8,16 +8,27 @@ _Static_assert((int)HILO_CODE_MICROMIPS == ENCODING_MICROMIPS && (int)HILO_CODE_
 
 struct hilo_disassembler {
     hilo_context *context;
+    arena arena;
     disasm_machine machine;
     buffer text, target;
 };
 
 #define ENTER_DISASSEMBLER(disassembler) CONTEXT_ENTER((disassembler) ? (disassembler)->context : NULL, false)
 
+static void finish_disassembler(void *object)
+{
+    hilo_disassembler *self = object;
+    arena_free(&self->arena);
+}
+
+/* The machine was made with the context's arena, but has allocated nothing yet. */
 static hilo_disassembler *create(hilo_context *context, disasm_machine machine)
 {
-    hilo_disassembler *self = NEW(&context->arena, hilo_disassembler);
-    *self = (hilo_disassembler){context, machine, {.arena = &context->arena}, {.arena = &context->arena}};
+    hilo_disassembler *self = context_new(context, NULL, sizeof *self, finish_disassembler);
+    self->context = context;
+    self->arena = arena_make(&context->allocator, &context->guard);
+    self->machine = machine;
+    self->machine.arena = self->text.arena = self->target.arena = &self->arena;
     return self;
 }
 
@@ -34,6 +45,11 @@ hilo_disassembler *hilo_disassembler_for_elf(hilo_context *context, const hilo_e
     context_require(context, header, "the ELF header");
     context_check_bytes(context, header->abi_flags);
     return create(context, disasm_machine_of_elf(&context->arena, header, cpu));
+}
+
+void hilo_disassembler_destroy(hilo_disassembler *disassembler)
+{
+    context_delete(disassembler);
 }
 
 bool hilo_disassembler_configure(hilo_disassembler *disassembler, const char *options)

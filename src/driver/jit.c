@@ -9,14 +9,12 @@
 #include "jit/tools.h"
 
 struct hilo_jit {
-    context_resource resource;
     hilo_context *context;
     hilo_resolver *resolver;
     void *user;
     unsigned flags;
     arena arena;
     jit_pool pool;
-    context_resource codes; /* the head of a ring */
 };
 
 typedef struct code_symbol {
@@ -27,7 +25,6 @@ typedef struct code_symbol {
 
 /* A translator keeps very many of these, so each is one allocation of just its size, with its arrays after it. */
 struct hilo_code {
-    context_resource resource;
     hilo_jit *jit;
     size_t size;
     target target;
@@ -41,24 +38,20 @@ struct hilo_code {
     jit_site *sites;
 };
 
-static void release_code(context_resource *resource)
+static void release_code(void *resource)
 {
     hilo_code *code = (hilo_code *)resource;
-    const hilo_allocator *allocator = &code->jit->context->allocator;
     if (code->gdb.file)
         jit_gdb_unregister(&code->gdb);
     if (code->block.size)
         jit_pool_give_back(&code->jit->pool, code->block);
-    allocator->release(allocator->user, code, code->size);
 }
 
-static void release_jit(context_resource *resource)
+static void release_jit(void *resource)
 {
     hilo_jit *jit = (hilo_jit *)resource;
-    context_release_all(&jit->codes);
     jit_pool_free(&jit->pool);
-    arena memory = jit->arena;
-    arena_free(&memory);
+    arena_free(&jit->arena);
 }
 
 hilo_jit *hilo_jit_create(hilo_context *context, hilo_resolver *resolver, void *user, unsigned flags)
@@ -66,17 +59,14 @@ hilo_jit *hilo_jit_create(hilo_context *context, hilo_resolver *resolver, void *
     CONTEXT_ENTER(context, NULL);
     if (flags & ~(unsigned)(HILO_JIT_GDB | HILO_JIT_PERF))
         guard_fail(&context->guard, "error: a JIT cannot have the flags %#x", flags);
-    arena memory = arena_make(&context->allocator, &context->guard);
-    hilo_jit *jit = NEW(&memory, hilo_jit);
+    hilo_jit *jit = context_new(context, NULL, sizeof *jit, release_jit);
     jit->context = context;
     jit->resolver = resolver;
     jit->user = user;
     jit->flags = flags;
-    jit->arena = memory;
+    jit->arena = arena_make(&context->allocator, &context->guard);
     jit->pool.arena = &jit->arena;
     jit->pool.file = -1;
-    jit->codes = (context_resource){&jit->codes, &jit->codes, NULL};
-    context_adopt(&context->resources, &jit->resource, release_jit);
     return jit;
 }
 
@@ -87,14 +77,12 @@ hilo_context *driver_jit_context(const hilo_jit *jit)
 
 void hilo_jit_destroy(hilo_jit *jit)
 {
-    if (jit)
-        context_release(&jit->resource);
+    context_delete(jit);
 }
 
 void hilo_code_free(hilo_code *code)
 {
-    if (code)
-        context_release(&code->resource);
+    context_delete(code);
 }
 
 typedef struct loading {
@@ -161,12 +149,10 @@ static code_extras allocate_code(loading *self, const jit_image *image, code_siz
                         .exit_count = image->hooks->exits.count,
                         .counter_count = image->hooks->counters.count};
     divide(&header, NULL, image, &sizes);
-    const hilo_allocator *allocator = &self->jit->context->allocator;
-    self->code = sizes.memory > INT32_MAX ? NULL : allocator->allocate(allocator->user, header.size);
-    if (!self->code)
+    if (sizes.memory > INT32_MAX)
         arena_fail(image->object->arena);
+    self->code = context_new(self->jit->context, self->jit, header.size, release_code);
     *self->code = header;
-    context_adopt(&self->jit->codes, &self->code->resource, release_code);
     return divide(self->code, (uint8_t *)self->code, image, &sizes);
 }
 

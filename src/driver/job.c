@@ -117,18 +117,16 @@ obj_file *job_compile_object(compile_job *job, ir_module *module)
     return emit_object(&job->arena, job->plan, job->codes, settings_of(job));
 }
 
-hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output, arena *results)
+hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output)
 {
     hilo_bytes result;
     if (output == HILO_ASSEMBLY) {
         compile_functions(job, module, output);
-        buffer text = {.arena = results};
+        buffer text = {.arena = &job->arena};
         emit_text(&text, &job->arena, job->plan, job->codes, settings_of(job));
         result = (hilo_bytes){text.data, text.size};
     } else {
-        obj_file *object = job_compile_object(job, module);
-        object->arena = results;
-        result = obj_write_elf(object);
+        result = obj_write_elf(job_compile_object(job, module));
     }
     job_end_stage(job, STAGE_JOIN);
     return result;
@@ -162,15 +160,15 @@ static void report_times(const compile_job *job, buffer *out)
     report_time(out, "total", total, total);
 }
 
-static void make_report(const compile_job *job)
+static void make_report(compile_job *job)
 {
-    buffer out = {.arena = &job->context->arena};
+    buffer out = {.arena = &job->arena};
     for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++)
         buffer_append(&out, job->reports[symbol].data, job->reports[symbol].size);
     buffer_append(&out, job->assembler_report.messages.data, job->assembler_report.messages.size);
     if (job->nanoseconds)
         report_times(job, &out);
-    job->context->report = (hilo_bytes){out.data, out.size};
+    context_set_report(job->context, (hilo_bytes){out.data, out.size});
 }
 
 typedef struct launch {
@@ -205,7 +203,7 @@ bool job_run(hilo_context *context, const hilo_options *options, size_t work, vo
                      work,
                      body,
                      data};
-    context->report = (hilo_bytes){0};
+    context_set_report(context, (hilo_bytes){0});
     bool succeeded = context_run(context, run_body, &launch);
     crew_destroy(launch.job.crew);
     arena_free(&launch.job.arena);

@@ -38,8 +38,8 @@ void job_end_stage(compile_job *job, uint32_t stage);
 /* Reads bitcode or text into the job's memory. */
 ir_module *job_read(compile_job *job, const char *name, hilo_bytes input);
 
-/* These compile a module, which they change.  The object belongs to the job, and the bytes lie in `results`. */
+/* These compile a module, which they change.  The result belongs to the job. */
 obj_file *job_compile_object(compile_job *job, ir_module *module);
-hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output, arena *results);
+hilo_bytes job_compile(compile_job *job, ir_module *module, hilo_output output);
 
 #endif
