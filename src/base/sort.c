@@ -1,4 +1,5 @@
-/* Sorting of 64-bit keys: by counting ranks for a few keys, and otherwise by a radix sort on the bits that vary. */
+/* Sorting of 64-bit keys: by counting ranks for a few keys, and otherwise by a radix sort on the bits that vary.
+ * Neither method branches on a comparison, since a processor cannot predict such branches. */
 #include "base/sort.h"
 
 enum { MOST_RANKED = 24, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
