@@ -8,6 +8,7 @@
 
 #include "driver/context.h"
 #include "driver/options.h"
+#include "ir/edit/ssa.h"
 #include "ir/intrinsic.h"
 #include "jit/link.h"
 
@@ -61,13 +62,6 @@ struct hilo_module {
     jit_hooks hooks;
 };
 
-/* A variable is read or set. */
-typedef struct variable_event {
-    uint32_t variable, block;
-    ir_value value; /* for a read, a COPY that still lacks its operand */
-    bool is_set;
-} variable_event;
-
 typedef struct builder_variable {
     hilo_type type;
     uint32_t reg; /* if it is pinned; else NONE */
@@ -86,7 +80,7 @@ struct hilo_function {
     hilo_value *parameters;
     ir_value result_address; /* or NONE */
     VECTOR(builder_variable) variables;
-    VECTOR(variable_event) events;
+    ssa_events events;
 };
 
 /* Block 0 holds the parameters and locals, and is ended last.  The client starts in this one. */

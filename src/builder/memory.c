@@ -28,18 +28,15 @@ ir_value builder_offset(hilo_function *function, ir_value address, int32_t bytes
 
 ir_value builder_load(hilo_function *function, type_id type, ir_value address, int32_t offset, uint32_t alignment)
 {
-    return builder_add(
-        function,
-        (ir_node){
-            .op = IR_LOAD, .alignment = alignment_log(alignment), .type = type, .a = address, .c = (uint32_t)offset});
+    address = builder_offset(function, address, offset);
+    return builder_add(function,
+                       (ir_node){.op = IR_LOAD, .alignment = alignment_log(alignment), .type = type, .a = address});
 }
 
 void builder_store(hilo_function *function, ir_value value, ir_value address, int32_t offset, uint32_t alignment)
 {
-    builder_add(
-        function,
-        (ir_node){
-            .op = IR_STORE, .alignment = alignment_log(alignment), .a = address, .b = value, .c = (uint32_t)offset});
+    address = builder_offset(function, address, offset);
+    builder_add(function, (ir_node){.op = IR_STORE, .alignment = alignment_log(alignment), .a = address, .b = value});
 }
 
 void builder_copy(hilo_function *function, ir_value to, ir_value from, uint32_t size, uint32_t alignment)

@@ -1,6 +1,8 @@
-/* Variables.  A read within the block of the last access is resolved at once; ssa.c resolves the rest.  A pinned
- * variable is its register, which is read and written each time. */
+/* Variables.  A read within the block of the last access is resolved at once; SSA construction resolves the rest.  A
+ * pinned variable is its register, which is read and written each time. */
 #include "builder/builder.h"
+
+#include "ir/graph.h"
 
 uint32_t builder_variable_index(const hilo_function *function, hilo_variable variable)
 {
@@ -17,7 +19,7 @@ static void note(hilo_function *function, uint32_t index, ir_value value, bool i
 {
     function->variables.items[index].known_block = function->block;
     function->variables.items[index].known_value = value;
-    PUSH(function->ir.arena, function->events, (variable_event){index, function->block, value, is_set});
+    PUSH(function->ir.arena, function->events, (ssa_event){index, function->block, value, is_set});
 }
 
 static type_id register_type(const hilo_function *function)
@@ -62,6 +64,15 @@ void builder_set(hilo_function *function, uint32_t index, ir_value value)
         register_name(function, variable->reg),
         builder_resize(function, value, register_type(function), type->is_signed || type->size == sizeof(uint32_t))};
     builder_intrinsic(function, "llvm.write_register", TYPE_VOID, arguments, COUNT_OF(arguments));
+}
+
+void builder_make_ssa(hilo_function *function, arena *scratch)
+{
+    index_vector initial = {0};
+    FOR_EACH (const builder_variable, variable, function->variables)
+        PUSH(scratch, initial, builder_zero(function, builder_type_at(function->module, variable->type)->ir));
+    cfg graph = ir_graph(scratch, &function->ir);
+    ir_make_ssa(scratch, &function->ir, &graph, &initial, &function->events);
 }
 
 hilo_variable hilo_variable_create(hilo_function *function, hilo_type type)

@@ -220,12 +220,30 @@ void cfg_analyse_briefly(arena *arena, cfg *graph)
         graph->blocks[block].frequency = 1;
 }
 
-void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline)
+void cfg_find_loops(arena *arena, cfg *graph)
 {
     uint32_t *scratch = NEW_UNSET(arena, uint32_t, graph->block_count);
     find_dominators(graph, scratch);
     find_loops(arena, graph, scratch);
+}
+
+void cfg_find_frequencies(arena *arena, cfg *graph, const bool *is_guessed)
+{
     for (uint32_t block = 0; block < graph->block_count; block++)
-        weigh_exits(graph, block, outline->is_guessed && outline->is_guessed[graph->blocks[block].original]);
+        weigh_exits(graph, block, is_guessed && is_guessed[graph->blocks[block].original]);
     find_frequencies(arena, graph);
+}
+
+void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline)
+{
+    cfg_find_loops(arena, graph);
+    cfg_find_frequencies(arena, graph, outline->is_guessed);
+}
+
+uint32_t *cfg_preorder(arena *arena, const cfg *graph)
+{
+    uint32_t *order = NEW_UNSET(arena, uint32_t, graph->block_count);
+    for (uint32_t block = 0; block < graph->block_count; block++)
+        order[graph->blocks[block].tree_start] = block;
+    return order;
 }

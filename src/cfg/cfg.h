@@ -62,6 +62,13 @@ cfg cfg_order(arena *arena, const cfg_outline *outline);
 void cfg_analyse_briefly(arena *arena, cfg *graph);
 /* Finds dominators, loops, probabilities and frequencies. */
 void cfg_analyse(arena *arena, cfg *graph, const cfg_outline *outline);
+/* The two halves of cfg_analyse.  The second takes each edge's probability as its weight, and `is_guessed` as in the
+ * outline. */
+void cfg_find_loops(arena *arena, cfg *graph);
+void cfg_find_frequencies(arena *arena, cfg *graph, const bool *is_guessed);
+
+/* The blocks in the preorder of the dominator tree.  Each comes after the sources of its edges from earlier blocks. */
+uint32_t *cfg_preorder(arena *arena, const cfg *graph);
 
 static inline cfg_edge *cfg_exit_edge(const cfg *graph, uint32_t block, uint32_t index)
 {

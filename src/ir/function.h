@@ -13,13 +13,18 @@ typedef enum passing_flag {
     PASS_RESULT_ADDRESS = 1 << 4, /* sret */
     PASS_STATIC_CHAIN = 1 << 5,   /* nest */
     PASS_DEFINED = 1 << 6,        /* noundef beside inreg, by which clang tells a complex number from a structure */
-    PASS_ALIGNMENT_SHIFT = 8,     /* the logarithm of the alignment of bytes passed by value stands above the flags */
+    /* Promises about an address, which do not change how it is passed. */
+    PASS_NO_ALIAS = 1 << 7, /* restrict; for a result, fresh memory as from malloc */
+    PASS_NOT_NULL = 1 << 8,
+    PASS_NO_CAPTURE = 1 << 9, /* no copy of it outlives the call */
+    PASS_PROMISES = PASS_NO_ALIAS | PASS_NOT_NULL | PASS_NO_CAPTURE,
+    PASS_ALIGNMENT_SHIFT = 10, /* the logarithm of the alignment of bytes passed by value stands above the flags */
 } passing_flag;
 
 /* How one argument or result is passed. */
 typedef struct ir_passing {
     uint32_t flags;
-    uint32_t size; /* also of what an indirect operand of inline assembly points to */
+    uint32_t size; /* also of what is known to lie at an address, or at an indirect operand of inline assembly */
 } ir_passing;
 
 /* What is known of a function or of one call. */
@@ -44,6 +49,17 @@ typedef enum ir_attribute {
     IR_STACK_PROTECT_STRONG = 1 << 15,
     IR_STACK_PROTECT_ALL = 1 << 16,
     IR_STRICT_FLOAT = 1 << 17,
+    IR_MUST_PROGRESS = 1 << 18, /* its loops end or have effects */
+    IR_NULL_IS_VALID = 1 << 19,
+    /* Both again, and only for the optimiser. */
+    IR_NO_READS = 1 << 20,
+    IR_ARGUMENT_MEMORY = 1 << 21, /* of the program's memory it touches only the objects that its arguments point to */
+    IR_WILL_RETURN = 1 << 22,     /* or unwind */
+    IR_ALWAYS_INLINE = 1 << 23,
+    IR_INLINE_HINT = 1 << 24,
+    IR_NO_INLINE = 1 << 25,
+    IR_NO_MERGE = 1 << 26,
+    IR_NO_TAIL_CALL = 1 << 27,
 } ir_attribute;
 
 /* A call's list has its arguments, then this. */
@@ -59,6 +75,7 @@ typedef struct ir_block {
     uint32_t successors;  /* a list of blocks; one may come several times */
     uint32_t successor_count;
     uint32_t weights; /* a list of one branch weight for each successor, or NONE */
+    uint32_t label;   /* within the optimiser, the number by which block addresses name it; else 0 */
 } ir_block;
 
 typedef enum assembly_flag { ASSEMBLY_VOLATILE = 1 << 0, ASSEMBLY_MAY_UNWIND = 1 << 1 } assembly_flag;
@@ -104,6 +121,35 @@ static inline uint32_t *ir_list_of(const ir_function *function, const ir_node *n
     return function->lists.items + node->b;
 }
 
+static inline type_id ir_type_of(const ir_function *function, ir_value value)
+{
+    return function->nodes.items[value].type;
+}
+
+static inline uint32_t ir_operand_count(const ir_node *node)
+{
+    return ir_ops[node->op].values + (ir_has_trait(node, TRAIT_LIST) ? node->c : 0);
+}
+
+/* The node's own operands come first, then the values of its list. */
+static inline ir_value *ir_operand(const ir_function *function, ir_value value, uint32_t index)
+{
+    ir_node *node = ir_node_at(function, value);
+    unsigned own = ir_ops[node->op].values;
+    return index < own ? &node->operands[index] : &ir_list_of(function, node)[index - own];
+}
+
+/* Visits a pointer to each operand.  The body may add nodes and lists, after its last use of the pointer. */
+#define FOR_EACH_OPERAND(operand, function, value)                                                                     \
+    for (ir_value operand##_index = 0, operand##_count = ir_operand_count(ir_node_at((function), (value))), *operand;  \
+         operand##_index < operand##_count && ((operand) = ir_operand((function), (value), operand##_index), true);    \
+         operand##_index++)
+
+/* Visits the phis that open a block which has its terminator. */
+#define FOR_EACH_PHI(value, function, block)                                                                           \
+    for (ir_value value = (function)->blocks.items[block].first; (function)->nodes.items[value].op == IR_PHI;          \
+         (value) = (function)->nodes.items[value].next)
+
 static inline ir_call *ir_call_of(const ir_function *function, const ir_node *call)
 {
     return (ir_call *)(ir_list_of(function, call) + call->c);
@@ -135,7 +181,7 @@ static inline uint32_t ir_add_list(ir_function *function, uint32_t length)
 
 static inline uint32_t ir_add_block(ir_function *function)
 {
-    PUSH(function->arena, function->blocks, (ir_block){NONE, NONE, 0, 0, NONE});
+    PUSH(function->arena, function->blocks, (ir_block){.first = NONE, .last = NONE, .weights = NONE});
     return function->blocks.count - 1;
 }
 

@@ -14,6 +14,23 @@ uint32_t ir_declare(ir_module *module, const char *name, ir_symbol_kind kind)
     return entry->value;
 }
 
+uint32_t ir_alias_tag_of(ir_module *module, uint32_t parent, const char *name, size_t length, uint64_t offset)
+{
+    if (!module->alias_tags.count)
+        PUSH(module->arena, module->alias_tags, (ir_alias_tag){.name = ""});
+    const uint64_t place[] = {parent, offset};
+    char *key = arena_zeroed(module->arena, sizeof place + length + 1, 1);
+    memcpy(key, place, sizeof place);
+    memcpy(key + sizeof place, name, length);
+    name_entry *entry = name_map_entry(&module->alias_tag_numbers, module->arena, key, sizeof place + length);
+    if (entry->value == NONE) {
+        ir_alias_tag tag = {key + sizeof place, offset, parent, module->alias_tags.items[parent].depth + 1};
+        entry->value = module->alias_tags.count;
+        PUSH(module->arena, module->alias_tags, tag);
+    }
+    return entry->value;
+}
+
 const char *ir_property_of(const ir_symbol *symbol, const char *key)
 {
     if (!symbol->properties)

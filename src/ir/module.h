@@ -67,6 +67,9 @@ typedef struct ir_symbol {
     uint8_t visibility;
     uint8_t tls_model;
     bool is_defined;
+    bool is_available;   /* not defined, but its `function` or `data` is a copy of the definition, for the optimiser */
+    bool is_odr;         /* if weak, any definition that replaces it means the same */
+    bool is_discardable; /* if weak, it need not be emitted unless the module uses it */
     bool is_dso_local;
     bool is_constant;
     bool is_unnamed_address;
@@ -101,6 +104,15 @@ typedef struct ir_initialiser {
     uint32_t key; /* the symbol whose comdat it shares, or NONE */
 } ir_initialiser;
 
+/* A node in the tree of type-based alias information.  Two accesses may touch the same memory only if the tag of one
+ * lies above that of the other, or if they have no tag above them in common but tag 0, which promises nothing. */
+typedef struct ir_alias_tag {
+    const char *name; /* with the offset, it tells the children of one parent apart, also across modules */
+    uint64_t offset;
+    uint32_t parent; /* has a lower number */
+    uint32_t depth;
+} ir_alias_tag;
+
 typedef struct ir_module {
     arena *arena;
     const char *file_name;                                     /* the input, for messages */
@@ -110,12 +122,16 @@ typedef struct ir_module {
     uint32_t pic_level, pie_level;
     uint32_t pointer_size, word_size;
     bool big_endian;
+    bool is_for_optimiser; /* readers then also keep alias tags and available definitions */
+    bool is_interposable;  /* the loader may replace a definition that is not dso_local by a different one */
 
     type_table types;
     VECTOR(ir_symbol) symbols; /* without LLVM's own variables, such as llvm.used */
     name_map names;
     VECTOR(ir_comdat) comdats;
     VECTOR(ir_initialiser) constructors, destructors;
+    VECTOR(ir_alias_tag) alias_tags; /* empty, or starting with tag 0 */
+    name_map alias_tag_numbers;
     ir_debug_info debug;
 } ir_module;
 
@@ -129,6 +145,12 @@ static inline bool ir_is_local(const ir_symbol *symbol)
     return symbol->linkage == LINKAGE_INTERNAL || symbol->linkage == LINKAGE_PRIVATE;
 }
 
+/* Whether the symbol has a `function` or `data`. */
+static inline bool ir_has_contents(const ir_symbol *symbol)
+{
+    return (symbol->is_defined || symbol->is_available) && (symbol->kind == IR_FUNCTION || symbol->kind == IR_VARIABLE);
+}
+
 /* Whether a running program may have to unwind through the function. */
 static inline bool ir_needs_unwinding(const ir_symbol *function)
 {
@@ -138,6 +160,9 @@ static inline bool ir_needs_unwinding(const ir_symbol *function)
 
 /* The symbol of this name, which must outlive the module.  A new one is an external declaration of that kind. */
 uint32_t ir_declare(ir_module *module, const char *name, ir_symbol_kind kind);
+
+/* Finds or adds a child of an alias tag.  This is for one thread. */
+uint32_t ir_alias_tag_of(ir_module *module, uint32_t parent, const char *name, size_t length, uint64_t offset);
 
 /* The value of a function's string attribute, or NULL. */
 const char *ir_property_of(const ir_symbol *symbol, const char *key);

@@ -78,12 +78,13 @@ static void print_attributes(buffer *out, uint32_t attributes)
 {
     print_flags(out, attributes,
                 " variadic noreturn nounwind returns_twice cold nobuiltin nowrites tail musttail optsize minsize"
-                " optnone naked uwtable ssp sspstrong sspreq strictfp");
+                " optnone naked uwtable ssp sspstrong sspreq strictfp mustprogress null_is_valid noreads argmemonly"
+                " willreturn alwaysinline inlinehint noinline nomerge notail");
 }
 
 static void print_passing(buffer *out, ir_passing passing)
 {
-    print_flags(out, passing.flags, " signext zeroext inreg byval sret nest noundef");
+    print_flags(out, passing.flags, " signext zeroext inreg byval sret nest noundef noalias nonnull nocapture");
     if (passing.flags & PASS_BY_VALUE)
         buffer_printf(out, "(%u align %" PRIu64 ")", passing.size, BIT(passing.flags >> PASS_ALIGNMENT_SHIFT));
     else if (passing.flags >> PASS_ALIGNMENT_SHIFT)
@@ -196,7 +197,11 @@ static void print_operation(const printer *self, const ir_node *node, unsigned d
         buffer_text(out, i ? ", " : " ");
         print_value(self, node->operands[i], depth);
     }
-    if (!ir_has_trait(node, TRAIT_LIST)) {
+    if (node->op == IR_BINDING) {
+        buffer_printf(out, " #%u ", node->b);
+        if (node->a != NONE)
+            print_value(self, node->a, depth);
+    } else if (!ir_has_trait(node, TRAIT_LIST)) {
         for (unsigned i = info->values; i < COUNT_OF(node->operands); i++) {
             if (node->operands[i])
                 buffer_printf(out, " #%d", (int32_t)node->operands[i]);
@@ -303,9 +308,9 @@ void ir_print_module(buffer *out, const ir_module *module)
 {
     FOR_EACH (const ir_symbol, symbol, module->symbols) {
         print_symbol(out, module, symbol);
-        if (symbol->is_defined && symbol->kind == IR_VARIABLE)
+        if (ir_has_contents(symbol) && symbol->kind == IR_VARIABLE)
             print_data(out, module, symbol->data);
-        if (symbol->is_defined && symbol->kind == IR_FUNCTION)
+        if (ir_has_contents(symbol) && symbol->kind == IR_FUNCTION)
             ir_print(out, module, symbol->function);
     }
 }

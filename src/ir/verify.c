@@ -1,4 +1,7 @@
+/* Checks the types of operands, the links of nodes and blocks, and that definitions dominate their uses. */
 #include "ir/verify.h"
+
+#include "ir/graph.h"
 
 static bool is_scalar_integer(type_id type)
 {
@@ -95,7 +98,8 @@ static bool is_well_typed(const ir_module *module, const ir_function *function, 
     case IR_BLOCK_ADDRESS: return type == address && node->a < module->symbols.count;
     case IR_BUILD: return is_valid_build(module, function, node);
     case IR_PHI: return list_has_type(function, node, type);
-    case IR_COPY: return a == type;
+    case IR_COPY:
+    case IR_FREEZE: return a == type;
     case IR_ADD:
     case IR_SUB:
     case IR_MUL:
@@ -224,6 +228,69 @@ static const char *check_node(const ir_module *module, const ir_function *functi
     return ir_check_types(module, function, node);
 }
 
+typedef struct dominance_check {
+    const ir_function *function;
+    const cfg *graph;
+    uint64_t *is_defined; /* the values of the blocks checked so far, and of this one up to here */
+    uint32_t *feeds;      /* by block: the last phi that has a value for it */
+    ir_value *fed_values;
+} dominance_check;
+
+static bool reaches_end_of(const dominance_check *self, ir_value value, uint32_t graph_block)
+{
+    uint32_t home = ir_node_at(self->function, value)->block;
+    return home == NONE || (self->graph->renumbered[home] != NONE &&
+                            cfg_dominates(self->graph, self->graph->renumbered[home], graph_block));
+}
+
+static const char not_dominated[] = "a value is used where its definition may not have run";
+
+static const char *check_phi(const dominance_check *self, ir_value value, uint32_t graph_block)
+{
+    const ir_node *phi = ir_node_at(self->function, value);
+    const uint32_t *list = ir_list_of(self->function, phi);
+    for (uint32_t i = 0; i < phi->c; i++) {
+        self->feeds[list[phi->c + i]] = value;
+        self->fed_values[list[phi->c + i]] = list[i];
+    }
+    for (uint32_t i = 0; i < self->graph->blocks[graph_block].entry_count; i++) {
+        uint32_t from = cfg_entry_edge(self->graph, graph_block, i)->from;
+        uint32_t original = self->graph->blocks[from].original;
+        if (self->feeds[original] != value)
+            return "a phi has no value for one of the predecessors of its block";
+        if (!reaches_end_of(self, self->fed_values[original], from))
+            return not_dominated;
+    }
+    return NULL;
+}
+
+static const char *check_uses(const dominance_check *self, ir_value value, uint32_t graph_block)
+{
+    FOR_EACH_OPERAND (operand, self->function, value) {
+        if (ir_node_at(self->function, *operand)->block != NONE &&
+            (!bitset_has(self->is_defined, *operand) || !reaches_end_of(self, *operand, graph_block)))
+            return not_dominated;
+    }
+    return NULL;
+}
+
+const char *ir_check_dominance(arena *scratch, const ir_function *function, const cfg *graph)
+{
+    dominance_check self = {function, graph, NEW_ARRAY(scratch, uint64_t, bitset_words(function->nodes.count)),
+                            arena_indices(scratch, function->blocks.count),
+                            NEW_UNSET(scratch, ir_value, function->blocks.count)};
+    for (uint32_t block = 0; block < graph->block_count; block++) {
+        FOR_EACH_NODE (value, function, graph->blocks[block].original) {
+            bool is_phi = ir_node_at(function, value)->op == IR_PHI;
+            const char *fault = is_phi ? check_phi(&self, value, block) : check_uses(&self, value, block);
+            if (fault)
+                return fault;
+            bitset_add(self.is_defined, value);
+        }
+    }
+    return NULL;
+}
+
 void ir_verify(arena *scratch, const ir_module *module, const ir_function *function)
 {
     uint64_t *seen = NEW_ARRAY(scratch, uint64_t, bitset_words(function->nodes.count));
@@ -239,6 +306,10 @@ void ir_verify(arena *scratch, const ir_module *module, const ir_function *funct
         }
     }
     const char *fault = function->blocks.count ? ir_check_edges(module, function) : "there is no block";
+    if (!fault) {
+        cfg graph = ir_graph(scratch, function);
+        fault = ir_check_dominance(scratch, function, &graph);
+    }
     if (fault)
         ir_refuse(scratch->guard, module, function->symbol, "%s", fault);
 }

@@ -2,6 +2,8 @@
  * and extensions, and recognises the patterns of `ext`, `ins`, `seb`, `seh` and `nor`. */
 #include "legal/builder.h"
 
+#include "ir/evaluate.h"
+
 static unsigned width_of(const legal_builder *builder, ir_value value)
 {
     return type_width(legal_type(builder, value));
@@ -15,24 +17,6 @@ static bool has_bit_fields(const legal_builder *builder)
 static ir_value plain_with(legal_builder *builder, ir_op op, ir_value left, int64_t right)
 {
     return legal_plain(builder, op, left, legal_constant(builder, legal_type(builder, left), right));
-}
-
-/* Division is folded by legal_divide_by. */
-static uint64_t fold(ir_op op, uint64_t left, uint64_t right, unsigned width)
-{
-    unsigned count = right & (width - 1);
-    uint64_t bits = left & low_mask(width);
-    switch (op) {
-    case IR_ADD: return left + right;
-    case IR_MUL: return left * right;
-    case IR_AND: return left & right;
-    case IR_OR: return left | right;
-    case IR_XOR: return left ^ right;
-    case IR_SHL: return left << count;
-    case IR_LSHR: return bits >> count;
-    case IR_ASHR: return (uint64_t)((int64_t)left >> count);
-    default: return bits >> count | bits << (-count & (width - 1));
-    }
 }
 
 ir_value legal_only_bits(legal_builder *builder, ir_value value, uint64_t needed)
@@ -191,7 +175,7 @@ ir_value legal_with_constant(legal_builder *builder, ir_op op, ir_value left, in
     }
     int64_t constant;
     if (legal_is_constant(builder, left, &constant))
-        return legal_constant(builder, type, (int64_t)fold(op, (uint64_t)constant, (uint64_t)right, width));
+        return legal_constant(builder, type, ir_evaluate(op, width, constant, right));
     switch (op) {
     case IR_ADD: return right ? add_constant(builder, left, right) : left;
     case IR_AND: return and_constant(builder, left, right);

@@ -3,13 +3,7 @@
  * The machine only has "less than", so a compare here is EQ, NE, LT, GE, ULT or UGE, with any constant on the right. */
 #include "legal/builder.h"
 
-static bool holds(ir_condition condition, int64_t left, int64_t right)
-{
-    bool result = left == right;
-    if (condition >= IR_LT)
-        result = ir_is_signed(condition) ? left < right : (uint64_t)left < (uint64_t)right;
-    return result != (condition & 1);
-}
+#include "ir/evaluate.h"
 
 static bool is_greater(ir_condition condition)
 {
@@ -51,7 +45,7 @@ static ir_value compare_with_constant(legal_builder *builder, ir_condition condi
     }
     int64_t known;
     if (legal_is_constant(builder, value, &known))
-        return truth(builder, holds(condition, known, constant));
+        return truth(builder, ir_holds(condition, known, constant));
 
     uint64_t possible = legal_possible_bits(builder, value);
     if (condition <= IR_NE) {
@@ -62,8 +56,8 @@ static ir_value compare_with_constant(legal_builder *builder, ir_condition condi
                 return compare_with_zero(builder, constant ? ir_invert(condition) : condition, value);
     } else if (!ir_is_signed(condition) || (int64_t)possible >= 0) {
         /* The value lies between 0 and `possible`. */
-        if (holds(condition, 0, constant) == holds(condition, (int64_t)possible, constant))
-            return truth(builder, holds(condition, 0, constant));
+        if (ir_holds(condition, 0, constant) == ir_holds(condition, (int64_t)possible, constant))
+            return truth(builder, ir_holds(condition, 0, constant));
         if (constant == 1)
             return compare_with_zero(builder, condition & 1 ? IR_NE : IR_EQ, value);
     }
@@ -80,7 +74,7 @@ ir_value legal_compare(legal_builder *builder, ir_condition condition, ir_value 
     if (is_greater(condition))
         return legal_compare(builder, ir_mirror(condition), right, left);
     if (left == right)
-        return truth(builder, holds(condition, 0, 0));
+        return truth(builder, ir_holds(condition, 0, 0));
     return plain_compare(builder, condition, left, right);
 }
 

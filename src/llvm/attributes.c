@@ -2,11 +2,11 @@
 
 #include "base/buffer.h"
 
-enum { REFUSED = 0xff };
+enum { REFUSED = 0xffff };
 
 static const struct {
-    char name[16];
-    uint8_t passing;
+    char name[24];
+    uint16_t passing;
     uint32_t flags;
 } attributes[] = {
 #define ATTRIBUTE(id, code, name, passing, flags) [code] = {name, passing, flags},
@@ -14,10 +14,19 @@ static const struct {
 #undef ATTRIBUTE
 };
 
+/* A memory attribute has two bits for each kind of memory: read, then write.  The first two kinds are what the
+ * arguments point to, and state that the program cannot reach.  The top byte is the version of the encoding. */
+static uint32_t memory_flags(uint64_t value)
+{
+    enum { ENCODED_BITS = 56, FIRST_KINDS_BITS = 4 };
+    const uint64_t reads = 0x5555555555555555;
+    value &= low_mask(ENCODED_BITS);
+    return (value & reads ? 0 : IR_NO_READS) | (value & ~reads ? 0 : IR_NO_WRITES) |
+           (value >> FIRST_KINDS_BITS ? 0 : IR_ARGUMENT_MEMORY);
+}
+
 void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t code, uint64_t value)
 {
-    /* A memory attribute has two bits for each kind of memory: read, then write. */
-    const uint64_t writes = 0xaaaaaaaaaaaaaaaa;
     if (code >= COUNT_OF(attributes))
         return;
     if (attributes[code].passing == REFUSED)
@@ -28,8 +37,12 @@ void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t
         set->alignment = value;
     else if (code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE)
         set->pointee = (type_id)value;
-    else if (code == ATTRIBUTE_MEMORY && !(value & writes))
-        set->flags |= IR_NO_WRITES;
+    else if (code == ATTRIBUTE_MEMORY)
+        set->flags |= memory_flags(value);
+    else if (code == ATTRIBUTE_DEREFERENCEABLE)
+        set->dereferenceable = value;
+    else if (code == ATTRIBUTE_CAPTURES && !value)
+        set->passing |= PASS_NO_CAPTURE;
 }
 
 ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
@@ -37,7 +50,8 @@ ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
     const type_table *types = &site->module->types;
     if (!(set->passing & PASS_BY_VALUE)) {
         uint32_t stated = set->alignment ? llvm_alignment(site, set->alignment) : 0U;
-        uint64_t element_size = type_kind_of(set->pointee) == KIND_VOID ? 0 : type_size(types, set->pointee);
+        uint64_t element_size =
+            type_kind_of(set->pointee) == KIND_VOID ? set->dereferenceable : type_size(types, set->pointee);
         return (ir_passing){set->passing | stated << PASS_ALIGNMENT_SHIFT, (uint32_t)MIN(element_size, INT32_MAX)};
     }
     uint64_t size = type_size(types, llvm_value_type(site, set->pointee));

@@ -11,12 +11,12 @@ typedef enum llvm_attribute {
 #undef ATTRIBUTE
 } llvm_attribute;
 
-enum { LLVM_RESULT_PASSING = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER };
+enum { LLVM_RESULT_PASSING = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER | PASS_NO_ALIAS | PASS_NOT_NULL };
 
 /* The attributes of one place: a function, its result or a parameter. */
 typedef struct llvm_attribute_set {
     uint32_t passing, flags;
-    uint64_t alignment;
+    uint64_t alignment, dereferenceable;
     type_id pointee;
     ir_properties properties;
 } llvm_attribute_set;

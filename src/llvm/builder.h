@@ -185,6 +185,11 @@ void llvm_return(llvm_builder *builder, ir_value value);
 /* Applies !prof to the block that a terminator ends. */
 void llvm_attach_profile(llvm_builder *builder, ir_value value, const ir_metadata *profile);
 
+/* Applies !tbaa to a load or store.  The node holds the number of the metadata until llvm_convert_alias_tags. */
+void llvm_attach_alias_tag(llvm_builder *builder, ir_value value, uint32_t id);
+/* Applies !range to a load, if it tells that the value is 0 or 1. */
+void llvm_attach_range(llvm_builder *builder, ir_value value, const ir_metadata *range);
+
 /* address.c */
 
 /* A getelementptr.  The operands from `base` up are the pointer and the indices. */
@@ -196,7 +201,7 @@ typedef struct llvm_call {
     const llvm_signature *signature;
     const llvm_attributes *attributes;
     ir_value callee;
-    uint32_t tail; /* IR_MAY_TAIL_CALL and IR_MUST_TAIL_CALL */
+    uint32_t tail; /* IR_MAY_TAIL_CALL, IR_MUST_TAIL_CALL and IR_NO_TAIL_CALL */
     uint8_t flags;
     llvm_string bundle; /* the name of the first operand bundle, if any */
 } llvm_call;

@@ -1,5 +1,6 @@
 /* Initialisers: from constant nodes to bytes and references. */
 #include "base/buffer.h"
+#include "ir/evaluate.h"
 #include "llvm/builder.h"
 
 enum {
@@ -69,21 +70,13 @@ static ir_reference number(uint64_t value)
 }
 
 /* Operations that only plain numbers allow.  `a` has `width` bits. */
-static uint64_t compute(const flattener *self, const ir_node *node, uint64_t a, uint64_t b, unsigned width)
+static int64_t compute(const flattener *self, const ir_node *node, int64_t a, int64_t b, unsigned width)
 {
-    switch (node->op) {
-    case IR_MUL: return a * b;
-    case IR_AND: return a & b;
-    case IR_OR: return a | b;
-    case IR_XOR: return a ^ b;
-    case IR_SHL: return a << b % 64;
-    case IR_LSHR: return (a & low_mask(width)) >> b % 64;
-    case IR_ASHR: return (uint64_t)((int64_t)a >> b % 64);
-    case IR_ZERO_EXTEND: return a & low_mask(width);
-    case IR_SIGN_EXTEND:
-    case IR_BITCAST: return a;
-    default: refuse(self);
-    }
+    if (node->op == IR_ZERO_EXTEND || node->op == IR_SIGN_EXTEND || node->op == IR_BITCAST)
+        return ir_evaluate_cast(node->op, width, type_width(node->type), a);
+    if (!ir_has_trait(node, TRAIT_INTEGER) || ir_has_trait(node, TRAIT_DIVISION))
+        refuse(self);
+    return ir_evaluate(node->op, width, a, b);
 }
 
 static ir_reference evaluate(flattener *self, ir_value value);
@@ -112,7 +105,7 @@ static ir_reference evaluate_operation(flattener *self, const ir_node *node)
         if (!is_number(&a) || !is_number(&b))
             refuse(self);
         unsigned width = type_width(llvm_type_of(self->builder, node->a));
-        return number(compute(self, node, (uint64_t)a.addend, (uint64_t)b.addend, width));
+        return number((uint64_t)compute(self, node, a.addend, b.addend, width));
     }
 }
 

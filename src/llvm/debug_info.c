@@ -67,7 +67,8 @@ void llvm_bind(llvm_builder *builder, ir_binding binding, uint32_t location)
 
 void llvm_describe_global(llvm_reader *reader, const llvm_global *global, uint32_t description)
 {
-    if (global->facts.kind == IR_VARIABLE && global->facts.is_defined && global->symbol != NONE)
+    if (global->facts.kind == IR_VARIABLE && global->facts.is_defined && !global->is_available_externally &&
+        global->symbol != NONE)
         PUSH(reader->arena, reader->module->debug.variables, (ir_described_symbol){global->symbol, description});
 }
 

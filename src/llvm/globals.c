@@ -46,7 +46,7 @@ static void describe_function(llvm_reader *reader, llvm_global *global, ir_symbo
     symbol->attributes = global->attributes->flags | (global->signature->is_variadic ? IR_VARIADIC : 0);
     llvm_check_convention(&reader->site, global->convention);
     symbol->intrinsic = (uint16_t)ir_intrinsic_find(symbol->name);
-    if (symbol->intrinsic && symbol->is_defined)
+    if (symbol->intrinsic && ir_has_contents(symbol))
         llvm_fail(&reader->site, "an intrinsic cannot be defined");
     global->is_mistyped = symbol->intrinsic && !llvm_fits_intrinsic(reader, global->signature, symbol->intrinsic);
 }
@@ -72,7 +72,7 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
 {
     const type_table *types = &reader->module->types;
     bool is_variable = symbol->kind == IR_VARIABLE;
-    if (is_variable && symbol->is_defined)
+    if (is_variable && ir_has_contents(symbol))
         llvm_value_type(&reader->site, global->type);
     bool is_sized = type_kind_of(global->type) != KIND_VOID;
     symbol->size = is_sized ? type_size(types, global->type) : 0;
@@ -86,11 +86,13 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
 
 static ir_symbol describe(llvm_reader *reader, llvm_global *global, const char *name)
 {
-    if (global->facts.kind < IR_ALIAS && global->is_available_externally) {
-        global->facts.is_defined = false;
-        global->facts.linkage = LINKAGE_EXTERNAL;
-    }
     ir_symbol symbol = global->facts;
+    if (symbol.kind < IR_ALIAS && global->is_available_externally) {
+        global->facts.is_defined &= reader->module->is_for_optimiser;
+        symbol.is_available = symbol.is_odr = global->facts.is_defined;
+        symbol.is_defined = false;
+        symbol.linkage = LINKAGE_EXTERNAL;
+    }
     if (global->is_appending)
         llvm_fail(&reader->site, "appending linkage is for LLVM's own variables");
     if (!symbol.is_defined && symbol.linkage != LINKAGE_EXTERNAL && symbol.linkage != LINKAGE_WEAK)
@@ -131,9 +133,13 @@ void llvm_declare(llvm_reader *reader, llvm_global *global)
         llvm_fail(&reader->site, "it is defined twice");
     if (global->symbol == reader->declarations.count)
         PUSH(reader->arena, reader->declarations, global);
-    if (!symbol->is_defined) {
+    if (symbol->is_available && described.is_defined)
+        reader->declarations.items[global->symbol]->facts.is_defined = false;
+    if (!ir_has_contents(symbol) ? !symbol->is_defined : described.is_defined) {
         *symbol = described;
         reader->declarations.items[global->symbol] = global;
+    } else {
+        global->facts.is_defined = false;
     }
     reader->site.name = NULL;
 }
@@ -160,7 +166,7 @@ static void check_place(const llvm_reader *reader, uint32_t user, ir_place place
     if (place.symbol == NONE || place.block == NONE)
         return;
     const ir_symbol *symbol = ir_symbol_at(reader->module, place.symbol);
-    if (symbol->kind != IR_FUNCTION || !symbol->is_defined || !place.block ||
+    if (symbol->kind != IR_FUNCTION || !ir_has_contents(symbol) || !place.block ||
         place.block >= symbol->function->blocks.count)
         ir_refuse(reader->site.guard, reader->module, user, "'%.200s' has no such block to take the address of",
                   symbol->name);
@@ -189,7 +195,7 @@ void llvm_finish_module(llvm_reader *reader)
         const ir_symbol *symbol = ir_symbol_at(reader->module, i);
         if (symbol->kind >= IR_ALIAS)
             resolve_alias(reader, i);
-        else if (symbol->is_defined && reader->has_block_addresses)
+        else if (ir_has_contents(symbol) && reader->has_block_addresses)
             check_block_addresses(reader, i);
     }
 }

@@ -320,3 +320,20 @@ void llvm_attach_profile(llvm_builder *builder, ir_value value, const ir_metadat
             weight->kind == METADATA_INTEGER ? (uint32_t)weight->number : 1;
     }
 }
+
+void llvm_attach_alias_tag(llvm_builder *builder, ir_value value, uint32_t id)
+{
+    ir_node *node = ir_node_at(&builder->function, value);
+    if (builder->site.module->is_for_optimiser && (node->op == IR_LOAD || node->op == IR_STORE))
+        node->c = id + 1;
+}
+
+void llvm_attach_range(llvm_builder *builder, ir_value value, const ir_metadata *range)
+{
+    ir_node *node = ir_node_at(&builder->function, value);
+    const ir_metadata *low = llvm_metadata_item(builder->metadata, range, 0);
+    const ir_metadata *end = llvm_metadata_item(builder->metadata, range, 1);
+    if (builder->site.module->is_for_optimiser && node->op == IR_LOAD && range->count == 2 &&
+        low->kind == METADATA_INTEGER && end->kind == METADATA_INTEGER)
+        node->variant = low->number == 0 && end->number == 2;
+}

@@ -5,8 +5,8 @@
 #include "base/crew.h"
 #include "ir/module.h"
 
-/* Sets the module's sizes and `big_endian`, or fails.  It is called once, before any type is laid out, when
- * the module has its triple, data layout and `target_abi`, each of which may be absent, and no symbol yet. */
+/* Sets the module's sizes, `big_endian` and `is_for_optimiser`, or fails.  It is called once, before any type is laid
+ * out, when the module has its triple, data layout and `target_abi`, each of which may be absent, and no symbol yet. */
 typedef void llvm_target_chooser(ir_module *module, void *data);
 
 /* Reads and checks a whole module, or fails the arena's guard.  Bodies live in the crew's kept arenas.  The module

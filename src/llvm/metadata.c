@@ -25,6 +25,8 @@ static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, con
         module->pic_level = number;
     else if (llvm_string_is(key, "PIE Level"))
         module->pie_level = number;
+    else if (llvm_string_is(key, "SemanticInterposition"))
+        module->is_interposable = number;
     else if (llvm_string_is(key, "Dwarf Version"))
         module->debug.dwarf_version = number;
 }

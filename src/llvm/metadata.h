@@ -21,6 +21,9 @@ static inline llvm_string llvm_metadata_string(const ir_metadata *node)
     return node->kind == METADATA_STRING ? (llvm_string){node->text, node->count} : (llvm_string){"", 0};
 }
 
+/* Turns the metadata that llvm_attach_alias_tag has noted into the module's tags.  This is for one thread. */
+void llvm_convert_alias_tags(llvm_reader *reader, const ir_function *function, const llvm_metadata_table *table);
+
 /* Takes note of a named list, such as llvm.module.flags.  It may come again once more of its values are known. */
 void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, llvm_string name,
                          const ir_metadata *tuple);

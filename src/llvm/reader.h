@@ -117,11 +117,12 @@ typedef struct llvm_reader {
     void *choose_data;
 
     type_id pointer;
-    type_id swap_results[5];                  /* {i8, i1} to {i128, i1}: threads cannot add types */
-    VECTOR(const llvm_global *) declarations; /* by symbol */
+    type_id swap_results[5];            /* {i8, i1} to {i128, i1}: threads cannot add types */
+    VECTOR(llvm_global *) declarations; /* by symbol */
     name_map known_properties;
     VECTOR(const ir_properties *) properties;
     VECTOR(llvm_annotation) annotations;
+    index_vector known_alias_tags; /* by the number of the metadata, or NONE */
     uint32_t unnamed_count;
     uint64_t data_size, data_steps; /* of the initialisers so far */
     atomic_bool has_block_addresses;

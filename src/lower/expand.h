@@ -6,9 +6,6 @@
 #include "ir/function.h"
 #include "target/target.h"
 
-/* A copy that nodes and blocks can be added to. */
-ir_function *expand_copy(arena *arena, const ir_function *function);
-
 /* The function itself, or a copy with those operations written out.  An ATOMIC_UPDATE that is left without IR_ATOMIC in
  * its flags is pure: it gives the updated value of the old value a. */
 const ir_function *expand_function(arena *arena, const target *target, const ir_function *function);

@@ -1,10 +1,10 @@
 #include "lower/flow.h"
 
+#include "ir/edit/emit.h"
+#include "ir/graph.h"
 #include "ir/intrinsic.h"
 
 /* Guesses at branches, after Ball and Larus. */
-static const float cold_weight = 1.0F / 2000;
-static const float unlikely = 0.35F;
 static const float call_weight = 0.7F;
 enum { DEEPEST_CONDITION = 4 };
 
@@ -43,11 +43,7 @@ static uint32_t add_passage(flow *flow, uint32_t source, uint32_t to)
 /* The call that the source block's terminator directly follows, or NONE. */
 static ir_value last_call(const ir_function *source, uint32_t block)
 {
-    ir_value before = NONE;
-    FOR_EACH_NODE (value, source, block) {
-        if (value != source->blocks.items[block].last)
-            before = value;
-    }
+    ir_value before = ir_before_terminator(source, block);
     return before != NONE && ir_node_at(source, before)->op == IR_CALL ? before : NONE;
 }
 
@@ -55,20 +51,6 @@ static bool is_constant(const ir_function *source, ir_value value, int64_t const
 {
     const ir_node *node = ir_node_at(source, value);
     return node->op == IR_CONSTANT && ir_constant_of(node) == constant;
-}
-
-static float guess_probability(const ir_function *source, ir_value condition)
-{
-    const ir_node *node = ir_node_at(source, condition);
-    if (node->op == IR_FCOMPARE && (node->variant == IR_UNORDERED || node->variant == (IR_ANY_OUTCOME ^ IR_UNORDERED)))
-        return node->variant == IR_UNORDERED ? cold_weight : 1 - cold_weight;
-    if (node->op != IR_COMPARE)
-        return 0.5F;
-    bool tests_sign =
-        is_constant(source, node->b, 0) || is_constant(source, node->b, -1) || is_constant(source, node->b, 1);
-    if (node->variant == IR_EQ || (tests_sign && node->variant == IR_LT))
-        return unlikely;
-    return node->variant == IR_NE || (tests_sign && node->variant == IR_GT) ? 1 - unlikely : 0.5F;
 }
 
 /* `a && b` or `a || b`, in any of LLVM's spellings. */
@@ -121,7 +103,7 @@ static void lower_condition(flow *flow, uint32_t block, ir_value condition, cons
     }
     cfg_exit weighed[2] = {exits[0], exits[1]};
     if (own.is_guessed) {
-        float probability = guess_probability(source, condition);
+        float probability = ir_guess_probability(source, condition);
         weighed[0].weight *= probability;
         weighed[1].weight *= 1 - probability;
     }
@@ -207,7 +189,7 @@ static void lower_call_with_exits(flow *flow, const ir_module *module, uint32_t 
     }
     cfg_exit *exits = NEW_UNSET(flow->arena, cfg_exit, count);
     for (uint32_t i = 0; i < count; i++) {
-        exits[i] = (cfg_exit){flow_body(successors[i]), i ? unlikely : 1};
+        exits[i] = (cfg_exit){flow_body(successors[i]), i ? IR_UNLIKELY : 1};
         if (i && is_invoke)
             continue;
         exits[i].to = add_passage(flow, source_block, exits[i].to);
@@ -356,7 +338,7 @@ static void weigh_cold_exits(flow *flow)
             if (!flow->blocks.items[exit->to].is_cold)
                 all_cold = false;
             else if (block->is_guessed)
-                cfg_exit_edge(&flow->graph, index, i)->probability = exit->weight *= cold_weight;
+                cfg_exit_edge(&flow->graph, index, i)->probability = exit->weight *= IR_COLD_WEIGHT;
         }
         block->is_cold |= all_cold;
     }

@@ -2,7 +2,7 @@
  * entry, and checks it before each return. */
 #include "lower/protect.h"
 
-#include "lower/expand.h"
+#include "ir/edit/emit.h"
 #include "plan/runtime.h"
 
 typedef struct protector {
@@ -45,9 +45,7 @@ static bool is_at_risk(const ir_function *function, bool is_strong)
 
 static ir_value append(protector *self, uint32_t block, ir_node node)
 {
-    ir_value value = ir_add_node(self->function, node);
-    ir_append(self->function, block, value);
-    return value;
+    return ir_emit(&(ir_cursor){self->function, block, 0}, node);
 }
 
 static ir_value add_access(protector *self, uint32_t block, ir_op op, ir_value address, ir_value stored)
@@ -58,43 +56,23 @@ static ir_value add_access(protector *self, uint32_t block, ir_op op, ir_value a
     return append(self, block, node);
 }
 
-/* Ends the block after `kept`, which may be NONE.  Returns the first node that has left it. */
-static ir_value cut_after(protector *self, uint32_t block, ir_value kept)
-{
-    ir_block *home = &self->function->blocks.items[block];
-    ir_value *link = kept == NONE ? &home->first : &ir_node_at(self->function, kept)->next;
-    ir_value rest = *link;
-    *link = NONE;
-    home->last = kept;
-    return rest;
-}
-
-static void append_chain(protector *self, uint32_t block, ir_value first)
-{
-    for (ir_value value = first, next; value != NONE; value = next) {
-        next = ir_node_at(self->function, value)->next;
-        ir_append(self->function, block, value);
-    }
-}
-
 static void add_guard(protector *self)
 {
     uint32_t size = type_width(self->address) / 8;
-    ir_value body = cut_after(self, 0, self->function->parameter_count - 1);
+    ir_value body = ir_cut_after(self->function, 0, self->function->parameter_count - 1);
     ir_node slot = {.op = IR_ALLOCA, .variant = HOLDS_GUARD, .type = self->address, .c = size};
     slot.alignment = (uint8_t)trailing_zeros(size);
     slot.a = ir_add_node(self->function, ir_constant_node(TYPE_I32, 1));
     self->slot = append(self, 0, slot);
     add_access(self, 0, IR_STORE, self->slot, add_access(self, 0, IR_LOAD, self->secret, 0));
-    append_chain(self, 0, body);
+    ir_append_chain(self->function, 0, body);
 }
 
 static void add_failure(protector *self, uint32_t routine)
 {
     ir_function *function = self->function;
-    ir_node call = {.op = IR_CALL, .b = ir_add_list(function, ir_call_list_length(0))};
-    call.a = ir_add_node(function, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = routine});
-    *ir_call_of(function, &call) = (ir_call){.attributes = IR_NO_RETURN | IR_NO_UNWIND | IR_COLD};
+    ir_value callee = ir_add_node(function, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = routine});
+    ir_node call = ir_call_node(function, TYPE_VOID, callee, NULL, 0, IR_NO_RETURN | IR_NO_UNWIND | IR_COLD);
     self->failure = ir_add_block(function);
     append(self, self->failure, call);
     append(self, self->failure, (ir_node){.op = IR_UNREACHABLE});
@@ -112,16 +90,12 @@ static void add_check(protector *self, uint32_t block)
         kept = value;
     }
     uint32_t exit = ir_add_block(function);
-    append_chain(self, exit, cut_after(self, block, kept));
+    ir_append_chain(self->function, exit, ir_cut_after(self->function, block, kept));
     ir_node test = {.op = IR_COMPARE, .variant = IR_EQ, .type = TYPE_I1};
     test.a = add_access(self, block, IR_LOAD, self->slot, 0);
     test.b = add_access(self, block, IR_LOAD, self->secret, 0);
     append(self, block, (ir_node){.op = IR_BRANCH, .a = append(self, block, test)});
-    uint32_t list = ir_add_list(function, 2);
-    function->lists.items[list] = exit;
-    function->lists.items[list + 1] = self->failure;
-    function->blocks.items[block].successors = list;
-    function->blocks.items[block].successor_count = 2;
+    ir_set_successors(function, block, (const uint32_t[]){exit, self->failure}, 2);
 }
 
 const ir_function *protect_function(arena *arena, const module_plan *plan, const ir_function *function)
@@ -131,7 +105,7 @@ const ir_function *protect_function(arena *arena, const module_plan *plan, const
         (attributes & IR_NAKED) ||
         !((attributes & IR_STACK_PROTECT_ALL) || is_at_risk(function, attributes & IR_STACK_PROTECT_STRONG)))
         return function;
-    protector self = {.function = expand_copy(arena, function),
+    protector self = {.function = ir_copy_function(arena, function),
                       .address = type_integer(8 * plan->module->pointer_size)};
     self.secret = ir_add_node(
         self.function, (ir_node){.op = IR_ADDRESS, .type = self.address, .a = plan->runtime[RUNTIME_STACK_GUARD]});

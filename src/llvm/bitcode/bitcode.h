@@ -74,7 +74,7 @@ typedef struct bitcode_module {
     llvm_metadata_table metadata;
     VECTOR(bitcode_named_metadata) named_metadata;
     ir_metadata_list global_attachments;
-    uint64_t debug_kind, profile_kind, invariant_kind;
+    uint64_t debug_kind, profile_kind, invariant_kind, alias_kind, range_kind;
     bool needs_attachments; /* whatever metadata a function has of its own */
 } bitcode_module;
 

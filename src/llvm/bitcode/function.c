@@ -320,13 +320,14 @@ static ir_value read_callee_and_arguments(bitcode_body *body, llvm_call *call)
 
 static ir_value read_call(bitcode_body *body)
 {
-    enum { TAIL = 1 << 0, CONVENTION = 0x3ff, MUST_TAIL = 1 << 14, HAS_FLAGS = 1 << 17 };
+    enum { TAIL = 1 << 0, CONVENTION = 0x3ff, MUST_TAIL = 1 << 14, NO_TAIL = 1 << 16, HAS_FLAGS = 1 << 17 };
     bitstream *stream = &body->stream;
     llvm_call call = {.attributes = bitcode_attributes_at(body->module, stream, next_field(stream))};
     uint64_t field = next_field(stream);
     llvm_check_convention(stream->site, (stream->code == CODE_INVOKE ? field : field >> 1) & CONVENTION);
     if (stream->code == CODE_CALL) {
         call.tail = (field & (TAIL | MUST_TAIL) ? IR_MAY_TAIL_CALL : 0) | (field & MUST_TAIL ? IR_MUST_TAIL_CALL : 0);
+        call.tail |= field & NO_TAIL ? IR_NO_TAIL_CALL : 0;
         call.flags = field & HAS_FLAGS ? bitcode_float_flags(next_field(stream)) : 0;
         return read_callee_and_arguments(body, &call);
     }
@@ -372,7 +373,7 @@ static ir_value read_instruction(bitcode_body *body)
     case CODE_COMPARE: return read_binary(body);
     case CODE_CAST: return read_cast(body);
     case CODE_NEGATE: return read_negate(body);
-    case CODE_FREEZE: return llvm_unary(builder, IR_COPY, next_typed_value(body), 0);
+    case CODE_FREEZE: return llvm_unary(builder, IR_FREEZE, next_typed_value(body), 0);
     case CODE_ADDRESS: return read_address(body);
     case CODE_SELECT: return read_select(body);
     case CODE_EXTRACT_LANE: return read_lane_operation(body, IR_EXTRACT_LANE);
@@ -488,7 +489,7 @@ void bitcode_read_body(const bitcode_module *module, bitcode_values *values, wor
     bitcode_begin(&body, module, values, &worker->scratch, &function->global);
     llvm_begin_body(&body.builder, &function->global, expected_nodes);
     bool has_debug_info = llvm_has_debug_info(&body.builder);
-    body.metadata_arena = has_debug_info ? &worker->kept : &worker->scratch;
+    body.metadata_arena = has_debug_info || module->reader->module->is_for_optimiser ? &worker->kept : &worker->scratch;
     RESERVE(&worker->scratch, body.instructions, expected_nodes);
     body.stream = bitstream_enter(&module->file, &body.builder.site, &worker->scratch, function->body);
     for (uint32_t i = 0; i < body.builder.function.parameter_count; i++)

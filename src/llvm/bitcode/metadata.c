@@ -27,6 +27,10 @@ void bitcode_read_metadata_kinds(bitcode_module *module, bitstream *stream)
             module->profile_kind = kind;
         else if (llvm_string_is(name, "invariant.load"))
             module->invariant_kind = kind;
+        else if (llvm_string_is(name, "tbaa"))
+            module->alias_kind = kind;
+        else if (llvm_string_is(name, "range"))
+            module->range_kind = kind;
     }
 }
 
@@ -198,7 +202,8 @@ void bitcode_resolve_module_metadata(bitcode_module *module)
 {
     find_integers(&(bitcode_body){.module = module}, &module->metadata);
     apply_named_metadata(module);
-    module->needs_attachments = module->reader->module->debug.units.count || has_useful_nodes(&module->metadata);
+    const ir_module *ir = module->reader->module;
+    module->needs_attachments = ir->is_for_optimiser || ir->debug.units.count || has_useful_nodes(&module->metadata);
     FOR_EACH (const ir_metadata, attachment, module->global_attachments)
         attach_to_global(module, attachment);
 }
@@ -218,8 +223,11 @@ void bitcode_need_metadata(bitcode_body *body)
 static void attach(bitcode_body *body, ir_value value, uint64_t kind, uint64_t id)
 {
     llvm_builder *builder = &body->builder;
-    if (kind == body->module->profile_kind) {
-        bitcode_need_metadata(body);
+    if (kind == body->module->alias_kind) {
+        llvm_attach_alias_tag(builder, value, (uint32_t)id);
+    } else if (kind == body->module->range_kind) {
+        llvm_attach_range(builder, value, llvm_metadata_at(builder->metadata, id));
+    } else if (kind == body->module->profile_kind) {
         llvm_attach_profile(builder, value, llvm_metadata_at(builder->metadata, id));
     } else if (kind == body->module->invariant_kind && ir_node_at(&builder->function, value)->op == IR_LOAD) {
         ir_node_at(&builder->function, value)->flags |= IR_INVARIANT;
@@ -239,11 +247,9 @@ static void attach_to_function(bitcode_body *body, bitstream *stream)
 void bitcode_read_attachments(bitcode_body *body, bitstream_block block)
 {
     /* Most attachments are for alias analysis, and they are a fifth of a body. */
-    if (!body->module->needs_attachments) {
-        bitcode_need_metadata(body);
-        if (!has_useful_nodes(&body->metadata))
-            return;
-    }
+    bitcode_need_metadata(body);
+    if (!body->module->needs_attachments && !has_useful_nodes(&body->metadata))
+        return;
     bitstream stream = bitstream_enter(&body->module->file, &body->builder.site, body->builder.scratch, block);
     while (bitstream_next_record(&stream)) {
         /* Without an instruction's number, the pairs are the function's own. */

@@ -156,6 +156,8 @@ static llvm_string next_name(const module_walk *walk, bitstream *record)
 static void read_linkage(bitstream *record, llvm_global *global)
 {
     enum { APPENDING = 2, AVAILABLE_EXTERNALLY = 12 };
+    /* Each kind has an old number and a new one. */
+    const uint64_t linkonce = BIT(4) | BIT(18), linkonce_odr = BIT(11) | BIT(19), weak_odr = BIT(10) | BIT(17);
     static const uint8_t linkages[] = {[1] = LINKAGE_WEAK,     [3] = LINKAGE_INTERNAL, [4] = LINKAGE_WEAK,
                                        [7] = LINKAGE_WEAK,     [8] = LINKAGE_COMMON,   [9] = LINKAGE_PRIVATE,
                                        [10] = LINKAGE_WEAK,    [11] = LINKAGE_WEAK,    [13] = LINKAGE_PRIVATE,
@@ -165,6 +167,8 @@ static void read_linkage(bitstream *record, llvm_global *global)
     if (code >= COUNT_OF(linkages))
         bitstream_fail(record, "a global has an unknown linkage");
     global->facts.linkage = linkages[code];
+    global->facts.is_odr = (linkonce_odr | weak_odr) & BIT(code);
+    global->facts.is_discardable = (linkonce | linkonce_odr) & BIT(code);
     global->is_appending = code == APPENDING;
     global->is_available_externally = code == AVAILABLE_EXTERNALLY;
 }
@@ -399,6 +403,7 @@ void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input)
     bitcode_module *module = &walk.module;
     *module = (bitcode_module){.reader = reader, .file.input = input, .producer = "an unknown producer"};
     module->debug_kind = module->profile_kind = module->invariant_kind = NONE;
+    module->alias_kind = module->range_kind = NONE;
     PUSH(reader->arena, module->attributes, (llvm_attributes){0});
 
     survey_file(&walk);
@@ -416,6 +421,11 @@ void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input)
     walk.values = NEW_ARRAY(reader->arena, bitcode_values, crew_size(reader->crew));
     crew_run(reader->crew, 1, read_initialisers, &walk);
     read_bodies(&walk);
+    FOR_EACH (const bitcode_global, entry, module->globals) {
+        if (reader->module->is_for_optimiser && has_body(entry))
+            llvm_convert_alias_tags(reader, ir_symbol_at(reader->module, entry->global.symbol)->function,
+                                    &entry->metadata);
+    }
     if (reader->module->debug.units.count)
         gather_metadata(module);
 }

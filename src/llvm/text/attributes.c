@@ -1,18 +1,37 @@
 /* Attributes and calling conventions. */
 #include "llvm/text/text.h"
 
-/* Gives memory(...) as a value with just the bit for writing. */
+/* Gives memory(...) as bitcode does, though with all kinds of memory after the first two as one. */
 static uint64_t read_memory_effects(text_lexer *lexer)
 {
-    enum { WRITES = 2 };
+    enum { READS = 1, WRITES = 2, ARGUMENTS = 1, INACCESSIBLE = 1 << 2, OTHER = 1 << 4 };
     uint64_t effects = 0;
     text_expect(lexer, '(');
     FOR_EACH_ITEM (lexer, ')') {
-        text_accept(lexer, TOKEN_LABEL);
-        effects |= text_at_word(lexer, "none") || text_at_word(lexer, "read") ? 0 : WRITES;
+        llvm_string kind = lexer->token.text;
+        uint64_t kinds = !text_accept(lexer, TOKEN_LABEL)          ? ARGUMENTS | INACCESSIBLE | OTHER
+                         : llvm_string_is(kind, "argmem")          ? ARGUMENTS
+                         : llvm_string_is(kind, "inaccessiblemem") ? INACCESSIBLE
+                                                                   : OTHER;
+        if (!text_at_word(lexer, "none"))
+            effects |=
+                kinds * ((text_at_word(lexer, "write") ? 0 : READS) | (text_at_word(lexer, "read") ? 0 : WRITES));
         text_expect(lexer, TOKEN_WORD);
     }
     return effects;
+}
+
+/* Gives 0 for captures(none), as bitcode does. */
+static uint64_t read_captures(text_lexer *lexer)
+{
+    bool may_capture = false;
+    text_expect(lexer, '(');
+    FOR_EACH_ITEM (lexer, ')') {
+        text_accept(lexer, TOKEN_LABEL);
+        may_capture |= !text_at_word(lexer, "none");
+        text_expect(lexer, TOKEN_WORD);
+    }
+    return may_capture;
 }
 
 static uint64_t read_argument(text_reader *text, uint32_t code)
@@ -20,9 +39,12 @@ static uint64_t read_argument(text_reader *text, uint32_t code)
     text_lexer *lexer = &text->lexer;
     if (code == ATTRIBUTE_MEMORY)
         return read_memory_effects(lexer);
-    if (code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE) {
+    if (code == ATTRIBUTE_CAPTURES)
+        return read_captures(lexer);
+    bool takes_number = code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_DEREFERENCEABLE;
+    if (takes_number || code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE) {
         bool is_bracketed = !text_accept(lexer, '=') && text_accept(lexer, '(');
-        uint64_t value = code == ATTRIBUTE_ALIGN ? text_expect_unsigned(lexer) : text_type(text);
+        uint64_t value = takes_number ? text_expect_unsigned(lexer) : text_type(text);
         if (is_bracketed)
             text_expect(lexer, ')');
         return value;

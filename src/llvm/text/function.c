@@ -45,6 +45,10 @@ static void read_attachment(text_reader *text)
     ir_node *last = &LAST(builder->function.nodes);
     if (llvm_string_is(kind, "prof"))
         llvm_attach_profile(builder, builder->function.nodes.count - 1, llvm_metadata_at(&text->metadata, id));
+    else if (llvm_string_is(kind, "tbaa"))
+        llvm_attach_alias_tag(builder, builder->function.nodes.count - 1, id);
+    else if (llvm_string_is(kind, "range"))
+        llvm_attach_range(builder, builder->function.nodes.count - 1, llvm_metadata_at(&text->metadata, id));
     else if (llvm_string_is(kind, "invariant.load") && last->op == IR_LOAD)
         last->flags |= IR_INVARIANT;
 }
@@ -135,6 +139,8 @@ void text_read_body(text_reader *text, text_global *function)
     while (lexer->token.kind != '}' && !text_at_word(lexer, "uselistorder"));
     resolve_locals(text);
     lexer->site->at = function->start;
+    if (text->reader->module->is_for_optimiser)
+        llvm_convert_alias_tags(text->reader, &text->builder.function, &text->metadata);
     llvm_finish_body(&text->builder, text->arena);
     text->locals = NULL;
 }

@@ -19,6 +19,8 @@ static bool read_linkage(text_reader *text, llvm_global *global)
     text_lexer *lexer = &text->lexer;
     bool is_external = text_at_word(lexer, "external") || text_at_word(lexer, "extern_weak");
     global->is_available_externally = text_at_word(lexer, "available_externally");
+    global->facts.is_odr = text_at_word(lexer, "linkonce_odr") || text_at_word(lexer, "weak_odr");
+    global->facts.is_discardable = text_at_word(lexer, "linkonce_odr") || text_at_word(lexer, "linkonce");
     global->is_appending = text_at_word(lexer, "appending");
     uint32_t value;
     if (text_accept_keyword(text, KEYWORD_LINKAGE, &value))

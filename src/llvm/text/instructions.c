@@ -189,7 +189,7 @@ ir_value text_instruction(text_reader *text)
         return text_call(text, IR_CALL, keyword.value);
     }
     switch (keyword.value) {
-    case IR_COPY: return llvm_unary(&text->builder, IR_COPY, text_typed_value(text), 0);
+    case IR_FREEZE: return llvm_unary(&text->builder, IR_FREEZE, text_typed_value(text), 0);
     case IR_PHI: return read_phi(text);
     case IR_ALLOCA: return read_alloca(text);
     case IR_LOAD:

@@ -255,7 +255,7 @@ static void read_globals(text_reader *text)
             read_contents(text, entry);
     }
     FOR_EACH (const ir_symbol, symbol, text->reader->module->symbols) {
-        if (symbol->is_defined && text->block_requests.count)
+        if (ir_has_contents(symbol) && text->block_requests.count)
             resolve_block_addresses(text, symbol);
     }
 }

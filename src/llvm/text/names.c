@@ -21,16 +21,16 @@ static const struct {
 
 /* These share the first entry above.  Naming them all keeps a misspelt `signext` from passing for one of them. */
 static const char ignored_attributes[] =
-    "alignstack allocalign allockind allocptr allocsize alwaysinline argmemonly builtin byref captures convergent "
-    "coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind dereferenceable "
+    "alignstack allocalign allockind allocptr allocsize builtin byref convergent "
+    "coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind "
     "dereferenceable_or_null disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable immarg "
-    "inaccessiblemem_or_argmemonly inaccessiblememonly initializes inlinehint jumptable mustprogress noalias "
-    "nocallback nocapture nocf_check nocreateundeforpoison nodivergencesource noduplicate noext nofpclass nofree "
-    "noimplicitfloat noinline nomerge nonlazybind nonnull noprofile norecurse noredzone nosanitize_bounds "
-    "nosanitize_coverage nosync null_pointer_is_valid optdebug optforfuzzing presplitcoroutine range returned "
+    "inaccessiblemem_or_argmemonly inaccessiblememonly initializes jumptable "
+    "nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noext nofpclass nofree "
+    "noimplicitfloat nonlazybind noprofile norecurse noredzone nosanitize_bounds "
+    "nosanitize_coverage nosync optdebug optforfuzzing presplitcoroutine range returned "
     "sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag "
     "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type "
-    "skipprofile speculatable speculative_load_hardening vscale_range willreturn writable writeonly ";
+    "skipprofile speculatable speculative_load_hardening vscale_range writable writeonly ";
 
 void text_load_keywords(text_reader *text)
 {

@@ -211,7 +211,8 @@ run legalise_operation(legaliser *self, const ir_node *node)
         return packed;
     switch (node->op) {
     case IR_BUILD: return build(self, node);
-    case IR_COPY: return freeze(self, operands[0]);
+    case IR_COPY:
+    case IR_FREEZE: return freeze(self, operands[0]);
     case IR_BITCAST: return run_bitcast(self, operands[0], node->type);
     case IR_EXTRACT_MEMBER: return run_member(self, operands[0], node->c);
     case IR_INSERT_MEMBER:

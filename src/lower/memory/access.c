@@ -187,19 +187,18 @@ void memory_store(legaliser *self, memory_place place, run value)
 static inline bool is_plain(const legaliser *self, const ir_node *access, type_id type)
 {
     unsigned width = type_width(type);
-    return is_single_word(self, type) && width >= 8 && is_power_of_two(width) && BIT(access->alignment) >= width / 8 &&
-           fits_signed((int32_t)access->c, 31);
+    return is_single_word(self, type) && width >= 8 && is_power_of_two(width) && BIT(access->alignment) >= width / 8;
 }
 
 static inline ir_node plain_access(const ir_node *access, type_id type, ir_value base)
 {
     uint8_t logarithm = (uint8_t)trailing_zeros(type_width(type) / 8);
-    return (ir_node){.flags = access->flags, .variant = logarithm, .alignment = logarithm, .a = base, .c = access->c};
+    return (ir_node){.flags = access->flags, .variant = logarithm, .alignment = logarithm, .a = base};
 }
 
 static memory_place place_of(const ir_node *access, ir_value base)
 {
-    return (memory_place){base, (int32_t)access->c, access->alignment, access->flags};
+    return (memory_place){base, 0, access->alignment, access->flags};
 }
 
 run legalise_load(legaliser *self, const ir_node *load)

@@ -162,8 +162,6 @@ run legalise_atomic(legaliser *self, const ir_node *node)
     for (unsigned i = 1; i < ir_ops[node->op].values; i++)
         values[i - 1] = run_bitcast(self, translated(self, node->operands[i]), bits);
     bool is_plain = node->op == IR_LOAD || node->op == IR_STORE;
-    if (is_plain)
-        address = integer_with(self, IR_ADD, address, (int32_t)node->c);
     run result = is_single_word(self, bits) && (is_plain || target_has(self->target, HAS_LINKED_LOAD))
                      ? in_line(self, node, bits, part(self, address, 0), values)
                      : through_library(self, node, bits, address, values);
