@@ -1,5 +1,6 @@
 /* hilo as: the assembler, with the command line of GNU as. */
 #include <hilo/assemble.h>
+#include <hilo/flags.h>
 
 #include <getopt.h>
 #include <stdio.h>
@@ -53,20 +54,18 @@ static int print_help(void)
          "  -EB, -EL                  big-endian (default) or little-endian\n"
          "  -mabi=32|n32|64           the ABI (default: 32)\n"
          "  -march=CPU, -mips32r2...  the processor or architecture (default: the least for the ABI)\n"
-         "  -mmsa, -mdsp, -mmt...     extensions; -mno-NAME switches one off\n"
-         "  -mips16, -mmicromips      compressed code\n"
-         "  -mfp32, -mfpxx, -mfp64    the width of FP registers; -msoft-float allows none\n"
          "  -KPIC, -call_nonpic       position-independent code, or code that may call it\n"
          "  -G SIZE                   reach data of up to SIZE bytes from $gp (default: 8)\n"
          "  -O0, -O1, -O2             pad every hazard; only real ones; also fill delay slots (default)\n"
          "  --relax-branch            turn branches that are out of range into jumps\n"
-         "  -mfix-NAME                work around a processor's errata\n"
          "  --gdwarf-2 ... --gdwarf-5 describe the source's lines\n"
          "  -I FOLDER                 search there for .include and .incbin\n"
          "  --defsym NAME=VALUE       define a symbol\n"
          "  --MD FILE                 write a make rule for the object's sources\n"
          "  -W, --fatal-warnings      hide warnings, or fail on them\n"
-         "  @FILE                     read options from a file");
+         "  @FILE                     read options from a file\n\n"
+         "machine flags, each beside its opposite:");
+    tool_print_flags(HILO_ASSEMBLER);
     return EXIT_SUCCESS;
 }
 

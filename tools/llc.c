@@ -1,5 +1,6 @@
 /* hilo llc: compiles LLVM IR, with the command line of llc. */
 #include <hilo/compile.h>
+#include <hilo/flags.h>
 
 #include <limits.h>
 #include <stdio.h>
@@ -8,44 +9,23 @@
 
 #include "tool.h"
 
-static const char help[] =
-    "usage: hilo llc [FLAG...] [INPUT] [-o OUTPUT]\n"
-    "\n"
-    "Compiles LLVM bitcode or text for MIPS.  The target comes from the module unless a flag\n"
-    "overrides it.  '-' is standard input or output.  A flag takes one dash or two, and its\n"
-    "value after '=' or as the next argument.\n"
-    "\n"
-    "output:\n"
-    "  -o FILE                   by default INPUT with the suffix .s or .o\n"
-    "  -filetype=asm|obj         assembly text (default) or an ELF object\n"
-    "  -O0, -O1, -O2, -O3        the level of optimisation (default -O2)\n"
-    "  -function-sections        a section for each function\n"
-    "  -data-sections            a section for each variable\n"
-    "  -j N                      the number of threads (default: one per processor for large input)\n"
-    "\n"
-    "target:\n"
-    "  -mtriple=TRIPLE           such as mipsel-linux-gnu or mips64-linux-gnuabi64\n"
-    "  -mcpu=CPU, -mtune=CPU     such as mips32r2, mips64r6, 24kc or octeon\n"
-    "  -mattr=+A,-B              LLVM's features, such as +msa or +soft-float\n"
-    "  -target-abi=o32|n32|n64\n"
-    "  -relocation-model=static|pic   (default static)\n"
-    "  -abi-dialect=auto|gcc|llvm     whose calling convention to follow where the two differ\n"
-    "\n"
-    "as in GCC, most with an opposite:\n"
-    "  -msoft-float -msingle-float -mfp32 -mfpxx -mfp64 -mno-odd-spreg -mnan=2008 -mabs=2008\n"
-    "  -mno-madd4 -mno-lxc1-sxc1 -mdsp -mdspr2 -mmsa -mips16 -mmicromips\n"
-    "  -mno-abicalls -mno-shared -mplt -mxgot -msym32 -mlong-calls -G N -mno-gpopt -ffixed-REG\n"
-    "  -mno-llsc -mno-branch-likely -mno-check-zero-division -mdivide-breaks -msynci\n"
-    "  -mstrict-align -mcompact-branches=never -minterlink-compressed -mno-local-sdata -mno-extern-sdata\n"
-    "  -mfix4300 -mfix-r4000 -mfix-r4400 -mfix-r5900 -mfix-r10000 -mfix-loongson3-llsc\n"
-    "\n"
-    "looking inside, on standard error:\n"
-    "  -print-after=PASS,...     print each function after these passes\n"
-    "  -print-after-all\n"
-    "  -dot-cfg                  draw each function's blocks for Graphviz\n"
-    "  -filter-print-funcs=NAME  print and draw this function alone\n"
-    "  -time-passes              the processor time of each pass\n"
-    "  -verify-machineinstrs     run every verifier and checker\n";
+static const char help[] = "usage: hilo llc [FLAG...] [INPUT] [-o OUTPUT]\n"
+                           "\n"
+                           "Compiles LLVM bitcode or text for MIPS.  The target comes from the module unless a flag\n"
+                           "overrides it.  '-' is standard input or output.  A flag takes one dash or two, and its\n"
+                           "value after '=' or as the next argument.\n"
+                           "\n"
+                           "  -o FILE                   the output; by default INPUT with the suffix .s or .o\n"
+                           "  -filetype=asm|obj         write assembly text (the default) or an ELF object\n";
+
+static int print_help(void)
+{
+    fputs(help, stdout);
+    tool_print_flags(0);
+    puts("\nas in GCC, each beside its opposite:");
+    tool_print_flags(HILO_BACK_END);
+    return EXIT_SUCCESS;
+}
 
 typedef struct command_line {
     hilo_context *context;
@@ -97,7 +77,7 @@ static int read_flag(command_line *line, const char *flag)
 {
     const char *name = flag + 1 + (flag[1] == '-');
     if (strcmp(name, "help") == 0 || strcmp(name, "h") == 0)
-        return fputs(help, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+        return print_help();
     if (strcmp(name, "version") == 0)
         return tool_version();
     return is_flag(name, "o") || is_flag(name, "filetype") ? set_own_flag(line, name) : set_library_flag(line, flag);

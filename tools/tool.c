@@ -1,4 +1,7 @@
+/* The messages, help and file handling that the subcommands share. */
 #include "tool.h"
+
+#include <hilo/flags.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_READ_SIZE = 1 << 16 };
+enum { FIRST_READ_SIZE = 1 << 16, HELP_COLUMN = 28 };
 
 int tool_error(const char *format, ...)
 {
@@ -33,6 +36,19 @@ int tool_version(void)
 {
     printf("hilo %s\n", hilo_version());
     return EXIT_SUCCESS;
+}
+
+void tool_print_flags(unsigned stage)
+{
+    const hilo_flag *flag;
+    for (size_t i = 0; (flag = hilo_flag_at(i)); i++) {
+        if (stage ? !(flag->stages & stage) : flag->stages != 0)
+            continue;
+        int width = printf("  -%s%s", flag->name, flag->value ? flag->value : "");
+        width += flag->opposite ? printf(", -%s", flag->opposite) : 0;
+        bool fits = width < HELP_COLUMN;
+        printf("%s%*s%s\n", fits ? "" : "\n", HELP_COLUMN - (fits ? width : 0), "", flag->help);
+    }
 }
 
 bool tool_read_descriptor(int file, hilo_bytes *contents)

@@ -20,6 +20,10 @@ int tool_library_error(const hilo_context *context);
 /* Prints the version line and returns the exit status 0. */
 int tool_version(void);
 
+/* Prints a line of help for each of the library's flags that goes to a hilo_stage.  With 0 for the stage, it prints
+ * those that go to none, which are llc's own. */
+void tool_print_flags(unsigned stage);
+
 /* Reads a file, or standard input for "-", for the rest of the process's life.  Reports its own failure. */
 bool tool_read(const char *path, hilo_bytes *contents);
 

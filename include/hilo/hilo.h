@@ -8,6 +8,7 @@
 #include <hilo/context.h>
 #include <hilo/cpu.h>
 #include <hilo/disassemble.h>
+#include <hilo/flags.h>
 #include <hilo/jit.h>
 
 #endif

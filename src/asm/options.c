@@ -4,6 +4,7 @@
 
 #include "asm/instructions/instruction.h"
 #include "obj/description.h"
+#include "target/features.h"
 
 typedef struct flag flag;
 
@@ -44,14 +45,18 @@ static void store(const setting *setting)
         memcpy(field, &flag->number, sizeof flag->number); /* an enumeration */
 }
 
-static void set_mode(const setting *setting)
+static void apply_module_word(asm_mode *mode, const char *word)
 {
-    asm_mode *mode = &setting->options->mode;
     const cpu_info *before = mode->cpu;
-    asm_set_mode_option(mode, (asm_name){setting->flag->word, strlen(setting->flag->word)});
+    asm_set_mode_option(mode, (asm_name){word, strlen(word)});
     /* A flag for an architecture leaves a processor that has it. */
     if (before && before->architecture == mode->cpu->architecture && mode->cpu == cpu_generic(before->architecture))
         mode->cpu = before;
+}
+
+static void set_mode(const setting *setting)
+{
+    apply_module_word(&setting->options->mode, setting->flag->word);
 }
 
 static void set_abi(const setting *setting)
@@ -75,18 +80,6 @@ static void set_nan(const setting *setting)
     if (strcmp(setting->value, "2008") != 0 && strcmp(setting->value, "legacy") != 0)
         reject(setting, "2008 or legacy");
     setting->options->nan2008 = *setting->value == '2' ? CHOICE_YES : CHOICE_NO;
-}
-
-static void add_workarounds(const setting *setting)
-{
-    setting->options->workarounds |= setting->flag->number;
-    setting->options->chosen_workarounds |= setting->flag->number;
-}
-
-static void remove_workarounds(const setting *setting)
-{
-    setting->options->workarounds &= ~setting->flag->number;
-    setting->options->chosen_workarounds |= setting->flag->number;
 }
 
 static void make_pic(const setting *setting)
@@ -172,21 +165,70 @@ static const flag flags[] = {
 #define ROW(name, value, function, word, number) {{name, HILO_##value##_VALUE}, function, word, number, 0, 0},
 #define CALL(name, value, function) ROW(name, value, function, NULL, 0)
 #define MODE(name, word) ROW(name, NO, set_mode, word, 0)
-#define PAIR(word) MODE("m" word, word) MODE("mno-" word, "no" word)
-#define FIX(name, bits)                                                                                                \
-    ROW("mfix-" name, NO, add_workarounds, NULL, bits) ROW("mno-fix-" name, NO, remove_workarounds, NULL, bits)
 #define SET(name, field, number)                                                                                       \
     {{name, HILO_NO_VALUE}, store, NULL, number, offsetof(asm_options, field), sizeof(((asm_options *)NULL)->field)},
 #include "asm/options.def"
 };
 
+static void set_feature(asm_options *options, target_feature feature, bool on)
+{
+    static const uint32_t workarounds[FEATURE_COUNT] = {
+        [FEATURE_FIX_24K] = WORKAROUND_24K,
+        [FEATURE_FIX_CN63XXP1] = WORKAROUND_CN63XXP1,
+        [FEATURE_FIX_LOONGSON2F_JUMP] = WORKAROUND_LOONGSON2F_JUMP,
+        [FEATURE_FIX_LOONGSON2F_NOP] = WORKAROUND_LOONGSON2F_NOP,
+        [FEATURE_FIX_LOONGSON3] = WORKAROUND_LOONGSON3_LLSC,
+        [FEATURE_FIX_R5900] = WORKAROUND_R5900,
+        [FEATURE_FIX_RM7000] = WORKAROUND_RM7000_MULTIPLY,
+        [FEATURE_FIX_RM7000_HI_LO] = WORKAROUND_RM7000_HI_LO,
+        [FEATURE_FIX_VR4120] = WORKAROUND_VR4120,
+        [FEATURE_FIX_VR4130] = WORKAROUND_VR4130,
+    };
+    const feature_info *info = feature_describe(feature);
+    if (info->module_on)
+        apply_module_word(&options->mode, on ? info->module_on : info->module_off);
+    else if (feature == FEATURE_XGOT)
+        options->xgot = on;
+    else if (feature == FEATURE_NO_SHARED)
+        options->no_shared = on;
+    options->workarounds = (options->workarounds & ~workarounds[feature]) | (on ? workarounds[feature] : 0);
+    options->chosen_workarounds |= workarounds[feature];
+}
+
+/* To the assembler, a flag such as -mnan=2008 is a name and a value, with a row of its own. */
+static bool takes_feature(target_feature feature)
+{
+    const hilo_flag *flag = &feature_describe(feature)->flag;
+    return flag->stages & HILO_ASSEMBLER && !strchr(flag->name, '=');
+}
+
 const hilo_assembler_flag *asm_flag_at(size_t index)
 {
-    return index < COUNT_OF(flags) ? &flags[index].syntax : NULL;
+    static const hilo_assembler_flag feature_flags[] = {
+#define FEATURE(id, on, off, ...) {on, HILO_NO_VALUE}, {off, HILO_NO_VALUE},
+#include "target/features.def"
+#undef FEATURE
+    };
+    if (index < COUNT_OF(flags))
+        return &flags[index].syntax;
+    index -= COUNT_OF(flags);
+    for (size_t i = 0; i < COUNT_OF(feature_flags); i++) {
+        if (feature_flags[i].name && takes_feature((target_feature)(i / 2)) && index-- == 0)
+            return &feature_flags[i];
+    }
+    return NULL;
 }
 
 void asm_set_option(asm_options *options, arena *arena, const char *name, const char *value)
 {
+    bool on;
+    target_feature feature = feature_of_flag(name, &on);
+    if (feature != FEATURE_COUNT && takes_feature(feature)) {
+        if (value)
+            guard_fail(arena->guard, "error: -%s takes no value", name);
+        set_feature(options, feature, on);
+        return;
+    }
     for (const flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         if (strcmp(name, flag->syntax.name) != 0)
             continue;

@@ -2,9 +2,9 @@
 #include <hilo/assemble.h>
 
 #include "asm/asm.h"
-#include "base/text.h"
 #include "driver/context.h"
 #include "obj/elf.h"
+#include "target/request.h"
 
 struct hilo_assembler {
     hilo_context *context;
@@ -20,20 +20,13 @@ const hilo_assembler_flag *hilo_assembler_flag_at(size_t index)
     return asm_flag_at(index);
 }
 
-static void apply_triple(asm_options *options, guard *guard, const char *triple)
+/* Unlike the compilers, GNU as assumes n32 for a 64-bit triple that names no ABI. */
+static void apply_triple(asm_options *options, guard *guard, const char *text)
 {
-    if (!starts_with(triple, "mips"))
-        guard_fail(guard, "error: '%s' is not a triple for MIPS", triple);
-    size_t length = strcspn(triple, "-");
-    bool wide = starts_with(triple, "mips64") || starts_with(triple, "mipsisa64");
-    options->big_endian = strncmp(triple + length - 2, "el", 2) != 0;
-    options->abi = abi_find(!wide ? "o32" : strstr(triple, "abi64") ? "n64" : "n32");
-    const char *release = strstr(triple, "r6");
-    if (release && release < triple + length)
-        options->default_cpu = cpu_generic(wide ? ARCH_MIPS64R6 : ARCH_MIPS32R6);
-    else if (starts_with(triple, "mipsisa"))
-        options->default_cpu = cpu_generic(strstr(triple, "r2") ? (wide ? ARCH_MIPS64R2 : ARCH_MIPS32R2)
-                                                                : (wide ? ARCH_MIPS64 : ARCH_MIPS32));
+    target_triple triple = target_parse_triple(text, (target_blame){guard, NULL});
+    options->big_endian = triple.big_endian;
+    options->abi = abi_has_wide_pointers(triple.abi) && !triple.names_abi ? abi_find("n32") : triple.abi;
+    options->default_cpu = triple.names_cpu ? triple.cpu : NULL;
 }
 
 hilo_assembler *hilo_assembler_create(hilo_context *context, const char *triple)

@@ -1,7 +1,8 @@
-/* The public view of the table of processors. */
+/* The public view of the table of processors and of the parser of triples. */
 #include <hilo/cpu.h>
 
-#include "target/cpu.h"
+#include "driver/context.h"
+#include "target/request.h"
 
 static unsigned level_of(architecture architecture)
 {
@@ -15,7 +16,7 @@ bool hilo_cpu_find(const char *name, hilo_cpu *cpu)
     const cpu_info *info = name ? cpu_find(name) : NULL;
     if (!info || !cpu)
         return false;
-    *cpu = (hilo_cpu){.name = info->name,
+    *cpu = (hilo_cpu){.name = cpu_spelling(info, name),
                       .architecture = cpu_generic(info->architecture)->name,
                       .level = level_of(info->architecture),
                       .release = architecture_release(info->architecture),
@@ -23,5 +24,25 @@ bool hilo_cpu_find(const char *name, hilo_cpu *cpu)
                       .has_msa = info->traits & CPU_USES_MSA,
                       .is_single_float = info->traits & CPU_SINGLE_FLOAT,
                       .has_2008_nans = (info->traits & CPU_NAN2008) || architecture_release(info->architecture) == 6};
+    return true;
+}
+
+static void describe_triple(guard *guard, const char *text, hilo_triple *triple)
+{
+    target_triple parsed = target_parse_triple(text, (target_blame){guard, NULL});
+    *triple = (hilo_triple){.cpu = parsed.names_cpu ? parsed.cpu->name : NULL,
+                            .abi = parsed.abi->gnu_name,
+                            .libc = parsed.libc,
+                            .is_big_endian = parsed.big_endian,
+                            .is_hosted = parsed.is_hosted,
+                            .is_soft_float = parsed.soft_float};
+}
+
+bool hilo_triple_parse(hilo_context *context, const char *text, hilo_triple *triple)
+{
+    CONTEXT_ENTER(context, false);
+    context_require(context, text, "the triple");
+    context_require(context, triple, "the place for the triple");
+    describe_triple(&context->guard, text, triple);
     return true;
 }

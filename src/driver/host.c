@@ -39,11 +39,14 @@ bool driver_request_host(target_request *request, target_blame blame)
 {
     target_request host = {0};
     target_request_features(&host, features, blame);
-    if (request->on & BIT(FEATURE_MSA))
+    if (request->features[FEATURE_MSA] == FEATURE_IS_ON)
         target_request_feature(&host, FEATURE_FP64, true);
     request->triple = target_parse_triple(TRIPLE, blame);
     request->cpu = request->cpu ? request->cpu : target_parse_cpu(_MIPS_ARCH, blame);
-    request->on |= host.on & ~request->off;
+    for (target_feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        if (host.features[feature] == FEATURE_IS_ON && !request->features[feature])
+            request->features[feature] = FEATURE_IS_ON;
+    }
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* The flags of `hilo llc`: llc's own, and GCC's for what leaves no trace in the IR. */
+/* Applies the flags of `hilo llc` to a set of options.  They are llc's own, and GCC's for what leaves no trace in the
+ * IR. options.def and target/features.def list them. */
 #include "driver/options.h"
 
 #include "driver/context.h"
@@ -195,35 +196,21 @@ typedef enum value_form {
 } value_form;
 
 typedef struct flag_info {
-    const char *name;
+    hilo_flag flag;
     value_form form;
     void (*apply)(const setting *setting);
 } flag_info;
 
+enum { LLC = 0, CLANG = HILO_FRONT_END, CODE = HILO_BACK_END, LINK = HILO_LINKER };
+
 static const flag_info flags[] = {
-    {"O", VALUE_JOINED, set_level},
-    {"mtriple", VALUE_REQUIRED, set_triple},
-    {"mcpu", VALUE_REQUIRED, set_cpu},
-    {"march", VALUE_REQUIRED, set_architecture},
-    {"mtune", VALUE_REQUIRED, set_tuning},
-    {"mattr", VALUE_REQUIRED, set_features},
-    {"target-abi", VALUE_REQUIRED, set_abi},
-    {"mabi", VALUE_REQUIRED, set_abi},
-    {"float-abi", VALUE_REQUIRED, set_float_abi},
-    {"relocation-model", VALUE_REQUIRED, set_relocation_model},
-    {"abi-dialect", VALUE_REQUIRED, set_dialect},
-    {"G", VALUE_JOINED, set_small_data},
-    {"mips-ssection-threshold", VALUE_REQUIRED, set_small_data},
-    {"ffixed-", VALUE_JOINED, set_fixed},
-    {"function-sections", VALUE_OPTIONAL, set_function_sections},
-    {"data-sections", VALUE_OPTIONAL, set_data_sections},
-    {"j", VALUE_JOINED, set_threads},
-    {"print-after", VALUE_REQUIRED, set_print_after},
-    {"print-after-all", VALUE_OPTIONAL, set_print_after_all},
-    {"filter-print-funcs", VALUE_REQUIRED, set_filter},
-    {"dot-cfg", VALUE_OPTIONAL, set_drawing},
-    {"time-passes", VALUE_OPTIONAL, set_timing},
-    {"verify-machineinstrs", VALUE_OPTIONAL, set_verifying},
+#define OPTION(name, form, value, stages, apply, help)                                                                 \
+    {{name, NULL, value, help, NULL, stages, 0}, VALUE_##form, apply},
+#define SWITCH(name, opposite, stages, apply, help)                                                                    \
+    {{name, opposite, NULL, help, NULL, stages, 0}, VALUE_OPTIONAL, apply},
+#include "driver/options.def"
+#undef OPTION
+#undef SWITCH
 };
 
 static const char *without_dashes(const char *flag)
@@ -231,11 +218,16 @@ static const char *without_dashes(const char *flag)
     return flag[0] != '-' ? "" : flag + 1 + (flag[1] == '-');
 }
 
+/* The opposite of a switch is the switch with the value "false". */
 static const flag_info *find_flag(const char *name, const char **value)
 {
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        size_t length = strlen(flags[i].name);
-        if (strncmp(name, flags[i].name, length) != 0)
+        size_t length = strlen(flags[i].flag.name);
+        if (flags[i].flag.opposite && strcmp(name, flags[i].flag.opposite) == 0) {
+            *value = "false";
+            return &flags[i];
+        }
+        if (strncmp(name, flags[i].flag.name, length) != 0)
             continue;
         const char *rest = name + length;
         if (*rest && *rest != '=' && flags[i].form != VALUE_JOINED)
@@ -250,8 +242,14 @@ static void apply_setting(void *data)
 {
     setting *self = data;
     const char *name = without_dashes(self->text);
-    if (target_request_switch(&self->options->target, name))
+    bool on;
+    target_feature feature = feature_of_flag(name, &on);
+    if (feature != FEATURE_COUNT) {
+        if (on && !(feature_describe(feature)->flag.stages & HILO_BACK_END))
+            target_refuse(self->blame, "the flag '%s' is supported only by the assembler", self->text);
+        target_request_feature(&self->options->target, feature, on);
         return;
+    }
     const flag_info *flag = find_flag(name, &self->value);
     if (!flag)
         target_refuse(self->blame, "unknown flag '%.*s'", LONGEST_SHOWN, self->text);
@@ -273,6 +271,27 @@ bool hilo_flag_lacks_value(const char *flag)
     const char *value = NULL;
     const flag_info *info = flag ? find_flag(without_dashes(flag), &value) : NULL;
     return info && !value && info->form != VALUE_OPTIONAL;
+}
+
+const hilo_flag *hilo_flag_at(size_t index)
+{
+    if (index < COUNT_OF(flags))
+        return &flags[index].flag;
+    index -= COUNT_OF(flags);
+    return index < FEATURE_COUNT ? &feature_describe((target_feature)index)->flag : NULL;
+}
+
+const hilo_flag *hilo_flag_find(const char *word, bool *is_opposite)
+{
+    const char *name = without_dashes(word ? word : "");
+    const char *value;
+    bool on;
+    target_feature feature = feature_of_flag(name, &on);
+    const flag_info *info = find_flag(name, &value);
+    const hilo_flag *flag = feature != FEATURE_COUNT ? &feature_describe(feature)->flag : info ? &info->flag : NULL;
+    if (is_opposite)
+        *is_opposite = flag && flag->opposite && strcmp(name, flag->opposite) == 0;
+    return flag;
 }
 
 hilo_options *hilo_options_create(hilo_context *context)

@@ -1,5 +1,7 @@
 #include "emit/syntax.h"
 
+#include "target/features.h"
+
 #include <inttypes.h>
 
 void emit_put_string(buffer *out, const uint8_t *bytes, size_t size)
@@ -90,14 +92,6 @@ static void put_floating_point(buffer *out, const char *directive, const target 
 
 void emit_put_processor(buffer *out, const char *directive, const target *from, const target *to)
 {
-    static const struct {
-        uint32_t extension;
-        const char *name;
-    } extensions[] = {
-#define FEATURE(id, name, on, off, extension, excludes) {extension, name},
-#include "target/features.def"
-#undef FEATURE
-    };
     /* Naming a processor resets the widths of the registers. */
     bool anew = !from || from->cpu != to->cpu;
     if (anew)
@@ -106,9 +100,10 @@ void emit_put_processor(buffer *out, const char *directive, const target *from, 
         put_option(out, directive, "", "gp=32");
     put_floating_point(out, directive, from, to, anew);
     uint32_t changed = to->extensions ^ (from ? from->extensions : 0);
-    for (size_t i = 0; changed && i < COUNT_OF(extensions); i++) {
-        if (changed & extensions[i].extension)
-            put_option(out, directive, to->extensions & extensions[i].extension ? "" : "no", extensions[i].name);
+    for (target_feature feature = 0; changed && feature < FEATURE_COUNT; feature++) {
+        const feature_info *info = feature_describe(feature);
+        if (changed & info->extension)
+            put_option(out, directive, "", to->extensions & info->extension ? info->module_on : info->module_off);
     }
     if (!from && to->sym32)
         put_option(out, directive, "", "sym32");

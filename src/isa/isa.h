@@ -8,6 +8,7 @@
 
 #include "isa/features.h"
 #include "isa/operand.h"
+#include "target/timing.h"
 
 #define ISA_PASTE(a, b) a##b
 #define ISA_UNNAMED(counter) ISA_PASTE(OP_UNNAMED_, counter)
@@ -61,31 +62,6 @@ typedef enum isa_effect {
 
     ISA_TRANSFERS = ISA_BRANCHES | ISA_JUMPS,
 } isa_effect;
-
-/* Instructions that take about the same time.  A scheduler maps these to cycles for its processor. */
-typedef enum isa_timing {
-    TIMING_ALU,
-    TIMING_LOAD,
-    TIMING_STORE,
-    TIMING_BRANCH,
-    TIMING_MULTIPLY,
-    TIMING_MULTIPLY_64,
-    TIMING_DIVIDE,
-    TIMING_DIVIDE_64,
-    TIMING_HI_LO,    /* a move to or from an accumulator */
-    TIMING_TRANSFER, /* a move between a general register and a coprocessor */
-    TIMING_FP_LOAD,
-    TIMING_FP_MOVE, /* also abs, neg and selections */
-    TIMING_FP_ADD,
-    TIMING_FP_COMPARE,
-    TIMING_FP_CONVERT,
-    TIMING_FP_MULTIPLY,
-    TIMING_FP_MULTIPLY_ADD,
-    TIMING_FP_DIVIDE_SINGLE, /* also square roots and reciprocals */
-    TIMING_FP_DIVIDE_DOUBLE,
-    TIMING_VECTOR, /* simple operations of MSA and the other SIMD extensions */
-    TIMING_COUNT
-} isa_timing;
 
 typedef enum isa_form {
     ISA_ALIAS = 1 << 0,    /* another name for a case of a canonical row, which listings prefer: move, beqz */

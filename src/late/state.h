@@ -8,7 +8,7 @@
 typedef struct late_state {
     index_vector order; /* the blocks that can be reached, in reverse postorder, as of the last survey */
     insn_vector scratch;
-    const uint8_t *latencies; /* by isa_timing */
+    const uint8_t *latencies; /* by timing_class */
     /* The cycles, for each run of the function, that a change must save to pay for one more instruction. */
     float word_price;
     register_set changeable;         /* the registers whose writers may be removed, renamed or run early */
@@ -223,8 +223,5 @@ uint32_t late_new_label(mach_function *function);
 void late_put_label(late_writer *writer, uint32_t block);
 void late_put_nop(late_writer *writer);
 void late_put_branch(late_writer *writer, unsigned op, mach_register first, mach_register second, uint32_t block);
-
-/* latency.c */
-const uint8_t *late_latencies(const cpu_info *cpu);
 
 #endif

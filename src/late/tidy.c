@@ -215,7 +215,7 @@ void late_tidy(mach_function *function)
         return;
 
     late_address_relatively(function);
-    state->latencies = late_latencies(function->target->tune);
+    state->latencies = function->target->tune->latencies;
     state->changeable = function->allocatable | BIT(REG_AT) | UNNAMED_STATE;
     state->word_price = find_word_price(function);
     register_set *written = NEW_UNSET(function->arena, register_set, state->order.count);

@@ -24,7 +24,7 @@ typedef enum mach_trait {
 typedef struct mach_effects {
     register_set reads, writes;
     uint32_t traits;
-    uint32_t timing; /* an isa_timing */
+    uint32_t timing; /* a timing_class */
 } mach_effects;
 
 mach_effects mach_unusual_effects(const mach_function *function, const mach_insn *insn);

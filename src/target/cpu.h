@@ -3,6 +3,7 @@
 #define HILO_TARGET_CPU_H
 
 #include "base/bits.h"
+#include "target/timing.h"
 
 typedef enum architecture {
     ARCH_MIPS1,
@@ -91,16 +92,22 @@ typedef enum cpu_trait {
     CPU_ERRATUM_R10000 = 1 << 9,
 } cpu_trait;
 
+enum { MOST_CPU_ALIASES = 4 };
+
 typedef struct cpu_info {
     const char *name;
     architecture architecture;
     cpu_family family;
-    uint32_t extensions; /* those that it always has */
+    const uint8_t *latencies; /* by timing_class */
+    uint32_t extensions;      /* those that it always has */
     uint32_t traits;
+    const char *aliases[MOST_CPU_ALIASES + 1]; /* NULL follows the last */
 } cpu_info;
 
 /* The processor or architecture of this name, in any spelling of GCC, GNU as or LLVM; NULL if there is none. */
 const cpu_info *cpu_find(const char *name);
+/* The processor's name or alias that `given` is a spelling of, such as "vr4300" for "4300"; NULL if there is none. */
+const char *cpu_spelling(const cpu_info *cpu, const char *given);
 /* The processor that has an architecture and nothing more. */
 const cpu_info *cpu_generic(architecture architecture);
 /* The first processor of a family other than the generic one. */

@@ -3,27 +3,16 @@
 #define HILO_TARGET_REQUEST_H
 
 #include "base/guard.h"
-#include "target/target.h"
+#include "target/features.h"
+#include "target/triple.h"
 
-typedef enum target_feature {
-#define FEATURE(id, name, on, off, extension, excludes) FEATURE_##id,
-#include "target/features.def"
-#undef FEATURE
-    FEATURE_COUNT
-} target_feature;
-
-typedef struct target_triple {
-    const cpu_info *cpu; /* the default one; NULL stands for no triple */
-    const abi_info *abi;
-    bool big_endian;
-    bool is_hosted; /* it names an operating system */
-} target_triple;
+typedef enum feature_state { FEATURE_IS_UNSTATED, FEATURE_IS_ON, FEATURE_IS_OFF } feature_state;
 
 /* A zeroed request says nothing. */
 typedef struct target_request {
     target_triple triple;
     const cpu_info *cpu, *tune;
-    uint64_t on, off; /* sets of features */
+    uint8_t features[FEATURE_COUNT]; /* a feature_state for each */
     const abi_info *abi;
     bool pic;
     uint32_t small_data_limit;
@@ -44,8 +33,6 @@ void target_request_abi(target_request *request, const char *name, target_blame 
 void target_request_feature(target_request *request, target_feature feature, bool on);
 /* Applies a list such as "+msa,-fpxx,+mips32r5". */
 void target_request_features(target_request *request, const char *list, target_blame blame);
-/* Applies one of GCC's switches, given without its dash.  Returns false if there is no such switch. */
-bool target_request_switch(target_request *request, const char *flag);
 
 static inline const abi_info *target_requested_abi(const target_request *module, const target_request *flags)
 {

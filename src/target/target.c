@@ -4,19 +4,28 @@
 typedef struct resolver {
     target target;
     target_triple triple;
-    uint64_t on, off;
-    uint64_t flagged; /* the features that flags turned on; those of a module yield to a flag that they conflict with */
+    const target_request *module, *flags;
     target_blame blame;
 } resolver;
 
-static bool is_on(const resolver *self, target_feature feature)
-{
-    return self->on & BIT(feature);
-}
-
+/* A flag overrides what the module says. */
 static bool choice(const resolver *self, target_feature feature, bool by_default)
 {
-    return is_on(self, feature) || (by_default && !(self->off & BIT(feature)));
+    feature_state state = self->flags->features[feature];
+    state = state ? state : self->module->features[feature];
+    return state ? state == FEATURE_IS_ON : by_default;
+}
+
+static bool is_on(const resolver *self, target_feature feature)
+{
+    return choice(self, feature, false);
+}
+
+/* A feature that only the module turns on yields to a flag that it conflicts with.  One that a flag turns on does not.
+ */
+static bool is_flagged(const resolver *self, target_feature feature)
+{
+    return self->flags->features[feature] == FEATURE_IS_ON;
 }
 
 static void require(const resolver *self, bool holds, const char *what)
@@ -37,20 +46,17 @@ static bool has_trait(const resolver *self, cpu_trait trait)
 
 static void resolve_extensions(resolver *self)
 {
-    static const uint32_t extensions[FEATURE_COUNT] = {
-#define FEATURE(id, name, on, off, extension, excludes) extension,
-#include "target/features.def"
-#undef FEATURE
-    };
     target *target = &self->target;
     /* GCC uses these only when asked, as they depend on the FP mode. */
     target->extensions = target->cpu->extensions & ~(uint32_t)(ASE_MSA | ASE_MDMX | ASE_MIPS3D);
-    FOR_EACH_BIT (feature, self->on)
-        target->extensions |= extensions[feature];
+    uint32_t refused = 0;
+    for (target_feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        target->extensions |= is_on(self, feature) ? feature_describe(feature)->extension : 0;
+        refused |= choice(self, feature, true) ? 0 : feature_describe(feature)->extension;
+    }
     target->extensions |= target->extensions & ASE_DSPR3 ? ASE_DSPR2 : 0;
     target->extensions |= target->extensions & ASE_DSPR2 ? ASE_DSP : 0;
-    FOR_EACH_BIT (feature, self->off)
-        target->extensions &= ~extensions[feature];
+    target->extensions &= ~refused;
     target->extensions &= target->extensions & ASE_DSP ? ~0U : ~(uint32_t)(ASE_DSPR2 | ASE_DSPR3);
     if (target->extensions & (ASE_DSP | ASE_MSA))
         require(self, release_of(target) >= 2, "DSP and MSA need a processor of release 2 or later");
@@ -67,14 +73,14 @@ static fpr_mode choose_fpr_mode(const resolver *self)
 {
     const target *target = &self->target;
     if (!target->abi->has_fpr_modes) {
-        if (self->flagged & (BIT(FEATURE_FP32) | BIT(FEATURE_FPXX)))
+        if (is_flagged(self, FEATURE_FP32) || is_flagged(self, FEATURE_FPXX))
             target_refuse(self->blame, "FP32 and FPXX are modes of the o32 ABI alone");
         return FPR_64;
     }
     if (target->float_abi != FLOAT_HARD)
         return FPR_32;
     if (target->extensions & ASE_MSA) {
-        if (self->flagged & (BIT(FEATURE_FP32) | BIT(FEATURE_FPXX)))
+        if (is_flagged(self, FEATURE_FP32) || is_flagged(self, FEATURE_FPXX))
             target_refuse(self->blame, "MSA needs 64-bit FP registers (-mfp64)");
         return FPR_64;
     }
@@ -82,7 +88,7 @@ static fpr_mode choose_fpr_mode(const resolver *self)
         require(self, release_of(target) >= 2, "FP64 on o32 needs a processor of release 2 or later");
         return FPR_64;
     }
-    if (self->flagged & BIT(FEATURE_FPXX))
+    if (is_flagged(self, FEATURE_FPXX))
         require(self, target->cpu->architecture != ARCH_MIPS1, "FPXX needs a processor of MIPS II or later");
     if (is_on(self, FEATURE_FPXX) && target->cpu->architecture != ARCH_MIPS1)
         return FPR_XX;
@@ -96,7 +102,9 @@ static void resolve_floats(resolver *self)
     target *target = &self->target;
     bool is_release6 = release_of(target) == 6;
     bool single = choice(self, FEATURE_SINGLE_FLOAT, has_trait(self, CPU_SINGLE_FLOAT));
-    target->float_abi = is_on(self, FEATURE_SOFT_FLOAT) ? FLOAT_SOFT : single ? FLOAT_SINGLE : FLOAT_HARD;
+    target->float_abi = choice(self, FEATURE_SOFT_FLOAT, self->triple.soft_float) ? FLOAT_SOFT
+                        : single                                                  ? FLOAT_SINGLE
+                                                                                  : FLOAT_HARD;
     if (target->extensions & ASE_MSA && target->float_abi != FLOAT_HARD)
         target_refuse(self->blame, "MSA needs hard double-precision floating point");
     target->fpr_mode = choose_fpr_mode(self);
@@ -215,11 +223,8 @@ static const cpu_info *choose_cpu(const target_request *module, const target_req
 
 target target_resolve(const target_request *module, const target_request *flags, target_blame blame)
 {
-    resolver self = {.triple = flags->triple.cpu ? flags->triple : module->triple,
-                     .on = flags->on | (module->on & ~flags->off),
-                     .off = flags->off | (module->off & ~flags->on),
-                     .flagged = flags->on,
-                     .blame = blame};
+    resolver self = {
+        .triple = flags->triple.cpu ? flags->triple : module->triple, .module = module, .flags = flags, .blame = blame};
     target *target = &self.target;
     target->abi = target_requested_abi(module, flags);
     target->big_endian = self.triple.big_endian;

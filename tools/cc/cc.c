@@ -23,12 +23,14 @@ static const char usage[] =
     "  -o FILE           name the output\n"
     "  -march=CPU ...    GCC's MIPS options, and its options for the preprocessor, language and linker\n"
     "  -v, -###          show the commands; show them without running them\n"
-    "  @FILE             read more arguments from a file\n";
+    "  @FILE             read more arguments from a file\n"
+    "\n"
+    "flags that the code generator obeys, each beside its opposite:\n";
 
 /* The version and the compiler's own headers are clang's; the libraries and binutils are GCC's. */
-static bool answer_probe(const command *command, const argument *probe)
+static bool answer_probe(const command *command)
 {
-    const char *text = probe->text + (probe->text[1] == '-');
+    const char *text = command->probe + (command->probe[1] == '-');
     if (strcmp(text, "-dumpmachine") == 0)
         return puts(command->machine.triple) >= 0;
     words line = {0};
@@ -59,11 +61,11 @@ static void print_version(const command *command, FILE *stream)
 /* Returns how many inputs there are, for the linker or not. */
 static size_t check_inputs(const command *command, bool links)
 {
-    const char *output = command_value(command, "-o");
-    size_t count = 0;
+    const char *output = command->output;
+    size_t count = links && command->link.names_inputs;
     FOR_EACH_ARGUMENT (input, command) {
-        count += !*input->name || (links && cc_matches(input->name, "-l -Wl,* -Xlinker"));
-        if (*input->name || strcmp(input->text, "-") == 0)
+        count += input->is_input;
+        if (!input->is_input || strcmp(input->text, "-") == 0)
             continue;
         if (access(input->text, R_OK) != 0)
             cc_fail("cannot read %s: %s", input->text, strerror(errno));
@@ -77,8 +79,8 @@ static size_t check_inputs(const command *command, bool links)
 
 static const char *name_object(const command *command, const argument *input, bool links)
 {
-    const char *name = path_with_suffix(path_name(input->text), command_last(command, "-S") ? ".s" : ".o");
-    const char *output = command_value(command, "-o");
+    const char *name = path_with_suffix(path_name(input->text), command->goal == ASSEMBLY_TEXT ? ".s" : ".o");
+    const char *output = command->output;
     if (input->language->kind == HEADER && !links)
         name = cc_format("%s.gch", input->text);
     return links ? process_temporary(name) : output ? output : name;
@@ -107,10 +109,11 @@ static bool compile_all(const command *command, bool links)
                 input->stages = 0;
         }
     }
-    if (!links && count > 1 && command_last(command, "-o"))
+    if (!links && count > 1 && command->output)
         cc_fail("-o cannot name one file for several inputs with -c, -S or -E");
     /* Text on standard output, and a dependency file that all inputs share, must come in order. */
-    bool is_ordered = command_last(command, "-E -M -MM -v -[#][#][#] -MF") || (links && command_last(command, "-M*D"));
+    bool is_ordered = command->goal >= PREPROCESSED_TEXT || command->is_verbose || command->is_dry ||
+                      command->dependencies.names_file || (links && command->dependencies.are_written);
     long processors = sysconf(_SC_NPROCESSORS_ONLN);
     return process_each(count, is_ordered || processors < 1 ? 1 : (size_t)processors, compile_one, &batch);
 }
@@ -122,7 +125,7 @@ static bool has_only_headers(const command *command)
     FOR_EACH_ARGUMENT (input, command) {
         if (input->language && input->language->kind == HEADER)
             has_header = true;
-        else if (!*input->name)
+        else if (input->is_input)
             return false;
     }
     return has_header;
@@ -130,14 +133,13 @@ static bool has_only_headers(const command *command)
 
 static bool build(const command *command)
 {
-    bool is_dry = command_last(command, "-[#][#][#]");
-    bool is_verbose = is_dry || command_last(command, "-v");
+    bool is_verbose = command->is_dry || command->is_verbose;
     if (is_verbose) {
         print_version(command, stderr);
         fprintf(stderr, "Target: %s\nThread model: posix\n", command->machine.triple);
     }
-    process_configure(is_verbose, !is_dry);
-    bool links = !stops_in_front_end(command) && !command_last(command, "-c -S") && !has_only_headers(command);
+    process_configure(is_verbose, !command->is_dry);
+    bool links = command->goal == PROGRAM && !command->emits_llvm && !has_only_headers(command);
     if (!check_inputs(command, links)) {
         if (!is_verbose)
             cc_fail("no input files");
@@ -151,17 +153,17 @@ static int run_driver(invocation invocation, bool is_cxx)
     if (!tool_expand_response_files(&invocation))
         return EXIT_FAILURE;
     command command = command_parse(&invocation, is_cxx);
-    if (command_last(&command, "--help")) {
+    if (command.wants_help) {
         fputs(usage, stdout);
+        tool_print_flags(BACK_END);
         return EXIT_SUCCESS;
     }
-    if (command_last(&command, "--version")) {
+    if (command.wants_version) {
         print_version(&command, stdout);
         return EXIT_SUCCESS;
     }
-    command.machine = machine_resolve(&command, invocation.triple);
-    const argument *probe = command_last(&command, "-dumpmachine -dump*version -dumpspecs -print-* --print-*");
-    return (probe ? answer_probe(&command, probe) : build(&command)) ? EXIT_SUCCESS : EXIT_FAILURE;
+    machine_resolve(&command, invocation.triple);
+    return (command.probe ? answer_probe(&command) : build(&command)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int run_cc(const invocation *invocation)

@@ -1,5 +1,6 @@
-/* Reads the command line into a list of flags and inputs, and answers questions about it. */
+/* Parses the command line into a `command`, and finds the language of each input. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cc.h"
@@ -71,56 +72,84 @@ static void settle_standard_input(const command *command)
     FOR_EACH_ARGUMENT (input, command) {
         if (strcmp(input->text, "-") != 0 || input->language)
             continue;
-        if (!command_last(command, "-E -M -MM"))
+        if (command->goal < PREPROCESSED_TEXT)
             cc_fail("standard input needs -x or -E");
         input->language = language_named(command->is_cxx ? "c++" : "c");
     }
 }
 
+static argument *add_argument(command *self, const char *text)
+{
+    if (self->count == self->capacity) {
+        self->capacity = 2 * self->capacity + 16;
+        self->arguments = realloc(self->arguments, self->capacity * sizeof(argument));
+        if (!self->arguments)
+            cc_fail("out of memory");
+    }
+    self->arguments[self->count] = (argument){.text = text};
+    return &self->arguments[self->count++];
+}
+
+/* The switch in force that is `flag` or one of its group, or NULL. */
+static argument *find_switch(const command *self, const hilo_flag *flag)
+{
+    FOR_EACH_ARGUMENT (each, self) {
+        if (each->stages && each->flag && each->flag == flag)
+            return each;
+    }
+    FOR_EACH_ARGUMENT (each, self) {
+        if (each->stages && each->flag && flag->group && each->flag->group == flag->group && !each->is_opposite)
+            return each;
+    }
+    return NULL;
+}
+
+/* Only the last of a switch and its opposite is passed on, so that every stage reads the same. */
+static void drop_overridden_switches(const command *self, const argument *last)
+{
+    for (argument *each = self->arguments; each < last; each++) {
+        bool is_rival = each->flag && last->flag->group && each->flag->group == last->flag->group && !last->is_opposite;
+        if (each->flag == last->flag || is_rival)
+            each->stages = 0;
+    }
+}
+
 command command_parse(const invocation *invocation, bool is_cxx)
 {
-    command self = {.arguments = cc_allocate((size_t)invocation->argc, sizeof(argument)), .is_cxx = is_cxx};
-    const language *forced = NULL;
+    command self = {.is_cxx = is_cxx};
     for (int i = 1; i < invocation->argc; i++) {
-        argument *each = &self.arguments[self.count++];
-        *each = (argument){.text = invocation->argv[i], .name = "", .stages = LINKER};
+        argument *each = add_argument(&self, invocation->argv[i]);
         if (each->text[0] != '-' || !each->text[1]) {
-            each->language = forced ? forced : language_of(each->text, is_cxx);
-        } else if (rules_classify(each)) {
-            if (++i == invocation->argc)
-                cc_fail("the option '%s' needs a value", each->text);
-            each->value = each->next = invocation->argv[i];
+            each->is_input = true;
+            each->stages = LINKER | BARE_LINKER;
+            each->language = self.forced_language ? self.forced_language : language_of(each->text, is_cxx);
+            continue;
         }
-        if (strcmp(each->name, "-x") == 0)
-            forced = language_named(each->value);
+        rules_apply(&self, each, i + 1 < invocation->argc ? invocation->argv[i + 1] : NULL);
+        i += each->next != NULL;
+        if (each->flag && !each->flag->value)
+            drop_overridden_switches(&self, each);
     }
     settle_standard_input(&self);
     return self;
 }
 
-const argument *command_last(const command *command, const char *patterns)
+choice command_switch(const command *command, const char *word)
 {
-    for (size_t i = command->count; i--;) {
-        if (*command->arguments[i].name && cc_matches(command->arguments[i].name, patterns))
-            return &command->arguments[i];
-    }
-    return NULL;
+    bool is_opposite;
+    const hilo_flag *flag = hilo_flag_find(word, &is_opposite);
+    const argument *given = find_switch(command, flag);
+    return !given ? UNSAID : (given->flag != flag || given->is_opposite) == is_opposite ? YES : NO;
 }
 
-const char *command_value(const command *command, const char *patterns)
+void command_default(command *command, const char *word)
 {
-    const argument *flag = command_last(command, patterns);
-    if (!flag)
-        return NULL;
-    const char *equals = strchr(flag->text, '=');
-    return flag->value ? flag->value : equals ? equals + 1 : NULL;
-}
-
-bool command_chooses(const command *command, const char *these, const char *those, bool otherwise)
-{
-    const argument *yes = command_last(command, these);
-    const argument *no = command_last(command, those);
-    return yes ? !no || yes > no : !no && otherwise;
+    if (command_switch(command, word) != UNSAID)
+        return;
+    argument *added = add_argument(command, word);
+    added->flag = hilo_flag_find(word, &added->is_opposite);
+    /* The GCC that links has its own defaults, which its libraries suit. */
+    added->stages = added->flag->stages & ~(unsigned)LINKER;
 }
 
 void command_forward(const command *command, stage stage, words *line)

@@ -16,17 +16,6 @@ int run_as(const invocation *invocation);
 static const char old_c_warnings[] = "implicit-function-declaration implicit-int int-conversion return-mismatch "
                                      "incompatible-pointer-types incompatible-function-pointer-types";
 
-bool stops_in_front_end(const command *command)
-{
-    return command_last(command, "-E -M -MM -fsyntax-only -emit-llvm");
-}
-
-/* GCC lets a flag for one language pass when compiling another. */
-static bool suits_language(const argument *flag, const language *language)
-{
-    return !cc_matches(flag->name, "-std=*") || cc_matches(flag->name, "*++*") == language->is_cxx;
-}
-
 words front_end_line(const command *command, const language *language)
 {
     words line = {0};
@@ -36,33 +25,32 @@ words front_end_line(const command *command, const language *language)
     words_add(&line, isatty(STDERR_FILENO) && !getenv("NO_COLOR") ? "-fcolor-diagnostics" : NULL);
     machine_describe(command, FRONT_END, &line);
     macros_define(command, language, &line);
-    words warnings = words_split(command_last(command, "-Werror -pedantic-errors") ? "" : old_c_warnings, " ");
+    words warnings = words_split(command->fails_on_warnings ? "" : old_c_warnings, " ");
     for (size_t i = 0; i < warnings.count && !language->is_cxx; i++)
         words_add(&line, cc_format("-Wno-error=%s", warnings.items[i]));
-    FOR_EACH_ARGUMENT (flag, command) {
-        if (flag->stages & FRONT_END && suits_language(flag, language))
-            WORDS_ADD(&line, flag->text, flag->next);
-    }
-    words_add(&line, command_chooses(command, "-ftrapv", "-fno-trapv -fwrapv", false) ? "-ftrapv" : NULL);
+    /* GCC lets the standard of one language pass when compiling another. */
+    words_add(&line, language->is_cxx ? command->cxx_standard : command->c_standard);
+    command_forward(command, FRONT_END, &line);
+    words_add(&line, command->traps_overflow ? "-ftrapv" : NULL);
     toolchain_add_headers(command, language, &line);
-    WORDS_ADD(&line, command_last(command, "-v") ? "-v" : NULL, "-x", language->name);
+    WORDS_ADD(&line, command->is_verbose ? "-v" : NULL, "-x", language->name);
     return line;
 }
 
 /* clang would name the dependency file and its target after its own output, which is a pipe. */
 static void name_dependencies(const command *command, const argument *input, words *line)
 {
-    const argument *through_preprocessor = command_last(command, "-Wp,-MD,* -Wp,-MMD,*");
-    if (!through_preprocessor && !command_last(command, "-MD -MMD"))
+    const dependency_flags *flags = &command->dependencies;
+    if (!flags->through_preprocessor && !flags->are_written)
         return;
-    const char *output = command_value(command, "-o");
+    const char *output = command->output;
     const char *object = path_with_suffix(path_name(input->text), ".o");
-    if (through_preprocessor)
-        words_add(line, through_preprocessor->text);
-    else if (!command_last(command, "-MF"))
+    if (flags->through_preprocessor)
+        words_add(line, flags->through_preprocessor);
+    else if (!flags->names_file)
         WORDS_ADD(line, "-MF", path_with_suffix(output ? output : object, ".d"));
-    if (!command_last(command, "-MT -MQ"))
-        WORDS_ADD(line, "-MQ", output && !command_last(command, "-E") ? output : object);
+    if (!flags->names_target)
+        WORDS_ADD(line, "-MQ", output && command->goal != PREPROCESSED_TEXT ? output : object);
 }
 
 static bool run_front_end_alone(const command *command, const argument *input, const char *mode, const char *output)
@@ -70,8 +58,8 @@ static bool run_front_end_alone(const command *command, const argument *input, c
     words line = front_end_line(command, input->language);
     name_dependencies(command, input, &line);
     WORDS_ADD(&line, mode, input->source, output ? "-o" : NULL, output);
-    if (command_last(command, "-emit-llvm") && input->language->kind == SOURCE)
-        WORDS_ADD(&line, "-emit-llvm", command_last(command, "-S") ? "-S" : "-c");
+    if (command->emits_llvm && input->language->kind == SOURCE)
+        WORDS_ADD(&line, "-emit-llvm", command->goal == ASSEMBLY_TEXT ? "-S" : "-c");
     return process_run(line);
 }
 
@@ -91,7 +79,7 @@ static bool read_module(const command *command, const argument *input, hilo_byte
     words line = front_end_line(command, input->language);
     name_dependencies(command, input, &line);
     WORDS_ADD(&line, "-emit-llvm", input->source);
-    if (can_be_read_twice(input->source) && !command_last(command, "-[#][#][#]")) {
+    if (can_be_read_twice(input->source) && !command->is_dry) {
         const char *bitcode = process_temporary("module.bc");
         words first = {0};
         words_extend(&first, line);
@@ -110,18 +98,10 @@ static bool read_module(const command *command, const argument *input, hilo_byte
 static words back_end_flags(const command *command)
 {
     words flags = {0};
-    const argument *level = command_last(command, "-O*");
-    words_add(&flags, !level || strcmp(level->text, "-O0") == 0 ? "-O0" : "-O2");
+    words_add(&flags, command_optimises(command) ? "-O2" : "-O0");
     machine_describe(command, BACK_END, &flags);
     command_forward(command, BACK_END, &flags);
-    if (command_chooses(command, "-ffunction-sections", "-fno-function-sections", false))
-        words_add(&flags, "-function-sections");
-    if (command_chooses(command, "-fdata-sections", "-fno-data-sections", false))
-        words_add(&flags, "-data-sections");
-    FOR_EACH_ARGUMENT (flag, command) {
-        if (strcmp(flag->name, "-Xllc") == 0)
-            words_add(&flags, flag->value);
-    }
+    words_extend(&flags, command->back_end_flags);
     return flags;
 }
 
@@ -152,29 +132,17 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
     return !hilo_error(context) && tool_write(output, code);
 }
 
-static words user_assembler_flags(const command *command)
-{
-    words flags = {0};
-    FOR_EACH_ARGUMENT (flag, command) {
-        if (cc_matches(flag->name, "-Wa,*"))
-            words_extend(&flags, words_split(flag->text + strlen("-Wa,"), ","));
-        else if (strcmp(flag->name, "-Xassembler") == 0)
-            words_add(&flags, flag->value);
-    }
-    return flags;
-}
-
 static bool assemble(const command *command, const argument *input, const char *source)
 {
     words line = {0};
-    WORDS_ADD(&line, "hilo", "as", command_chooses(command, "-O*", "-O0", false) ? "-O2" : "-O1");
+    WORDS_ADD(&line, "hilo", "as", command_optimises(command) ? "-O2" : "-O1");
     machine_describe(command, ASSEMBLER, &line);
     command_forward(command, ASSEMBLER, &line);
     bool is_handwritten = input->language->kind == PLAIN_ASSEMBLY || input->language->kind == MACRO_ASSEMBLY;
-    if (is_handwritten && command_chooses(command, "-g -g[1-3] -ggdb* -gdwarf*", "-g0", false))
-        words_add(&line, command_last(command, "-gdwarf-[234]") ? "--gdwarf-4" : "--gdwarf-5");
-    words_add(&line, command_last(command, "-w") ? "-W" : NULL);
-    words_extend(&line, user_assembler_flags(command));
+    if (is_handwritten && command->has_debug_info)
+        words_add(&line, command->has_old_dwarf ? "--gdwarf-4" : "--gdwarf-5");
+    words_add(&line, command->hides_warnings ? "-W" : NULL);
+    words_extend(&line, command->assembler_flags);
     WORDS_ADD(&line, "-o", input->object, source);
     return !process_announce(line) || run_as(&(invocation){(int)line.count - 1, (char **)line.items + 1, NULL}) == 0;
 }
@@ -208,30 +176,30 @@ static bool keep_attributes(const command *command, argument *input)
 /* NULL leaves the choice to clang, which would name IR after a temporary source. */
 static const char *front_end_output(const command *command, const argument *input)
 {
-    const char *named = command_value(command, "-o");
-    if (named || input->source == input->text || !command_last(command, "-emit-llvm"))
+    const char *named = command->output;
+    if (named || input->source == input->text || !command->emits_llvm)
         return named;
-    return path_with_suffix(path_name(input->text), command_last(command, "-S") ? ".ll" : ".bc");
+    return path_with_suffix(path_name(input->text), command->goal == ASSEMBLY_TEXT ? ".ll" : ".bc");
 }
 
 static bool run_stages(const command *command, const argument *input)
 {
     language_kind kind = input->language->kind;
-    bool wants_assembly = command_last(command, "-S");
-    if (stops_in_front_end(command) && (kind == PLAIN_ASSEMBLY || kind == MODULE))
+    bool wants_assembly = command->goal == ASSEMBLY_TEXT;
+    if (command_stops_in_front_end(command) && (kind == PLAIN_ASSEMBLY || kind == MODULE))
         return true;
-    if (kind == HEADER && !stops_in_front_end(command))
+    if (kind == HEADER && !command_stops_in_front_end(command))
         return run_front_end_alone(command, input, NULL, input->object);
-    if (kind == MACRO_ASSEMBLY && command_last(command, "-fsyntax-only") && !command_last(command, "-E -M -MM"))
+    if (kind == MACRO_ASSEMBLY && command->goal == SYNTAX_CHECK)
         return run_front_end_alone(command, input, "-E", "/dev/null");
-    if (stops_in_front_end(command) || (kind == MACRO_ASSEMBLY && wants_assembly)) {
-        bool preprocesses = command_last(command, "-E") || kind == MACRO_ASSEMBLY;
+    if (command_stops_in_front_end(command) || (kind == MACRO_ASSEMBLY && wants_assembly)) {
+        bool preprocesses = command->goal == PREPROCESSED_TEXT || kind == MACRO_ASSEMBLY;
         return run_front_end_alone(command, input, preprocesses ? "-E" : NULL, front_end_output(command, input));
     }
     if (kind == PLAIN_ASSEMBLY)
         return wants_assembly || assemble(command, input, input->text);
     /* The assembler's flags apply to inline assembly, so with any of them the code goes through text. */
-    if (kind != MACRO_ASSEMBLY && (wants_assembly || !user_assembler_flags(command).count))
+    if (kind != MACRO_ASSEMBLY && (wants_assembly || !command->assembler_flags.count))
         return generate_code(command, input, wants_assembly ? HILO_ASSEMBLY : HILO_OBJECT, input->object);
 
     const char *text = process_temporary(path_with_suffix(path_name(input->text), ".s"));
@@ -246,6 +214,6 @@ bool compile_input(const command *command, const argument *input)
     argument own = *input;
     own.source = input->text;
     bool may_have_handlers = input->language->kind == SOURCE && !command->machine.pic &&
-                             command->machine.cpu.release >= 2 && !command_last(command, "-E -M -MM -[#][#][#]");
+                             command->machine.cpu.release >= 2 && command->goal < PREPROCESSED_TEXT && !command->is_dry;
     return (!may_have_handlers || keep_attributes(command, &own)) && run_stages(command, &own);
 }

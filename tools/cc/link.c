@@ -13,16 +13,11 @@ static const char linking_variable[] = "HILO_IS_LINKING";
 static void add_inputs_and_flags(const command *command, words *line)
 {
     machine_describe(command, LINKER, line);
-    /* These choose among a toolchain's libraries. */
-    FOR_EACH_ARGUMENT (flag, command) {
-        if (cc_matches(flag->name, "-mfp32 -mfpxx -mfp64 -v"))
-            words_add(line, flag->text);
-    }
     /* The linker decides which common variables are small. */
-    if (command_last(command, "-G") && !command->machine.abicalls)
-        words_add(line, cc_format("-Wl,-G,%s", command_value(command, "-G")));
+    if (command->machine_flags.small_data_limit && !command->machine.abicalls)
+        words_add(line, cc_format("-Wl,-G,%s", command->machine_flags.small_data_limit));
     /* Where executables are position-independent by default, code for a fixed address would not link. */
-    if (command->machine.is_hosted && !command->machine.pic && !command_last(command, "-shared -pie -static-pie -r"))
+    if (command->machine.is_hosted && !command->machine.pic && !command->link.sets_kind)
         words_add(line, "-no-pie");
     command_forward(command, LINKER, line);
 }
@@ -30,8 +25,8 @@ static void add_inputs_and_flags(const command *command, words *line)
 static words line_for_gcc(const command *command, const char *gcc)
 {
     words line = {0};
-    const argument *cpu = command_last(command, "-march=* -mips[1-5] -mips32* -mips64*");
-    WORDS_ADD(&line, gcc, cpu ? cpu->text : NULL);
+    const machine_flags *flags = &command->machine_flags;
+    WORDS_ADD(&line, gcc, flags->cpu ? cc_format("-march=%s", flags->cpu) : flags->level);
     add_inputs_and_flags(command, &line);
     return line;
 }
@@ -44,7 +39,7 @@ static words line_for_hosted_lld(const command *command)
               "-Wno-option-ignored", cc_format("--ld-path=%s", toolchain_lld(command)));
     machine_describe(command, FRONT_END, &line);
     /* Debian's start files ask for an executable stack, which GNU ld grants unasked and lld refuses. */
-    if (command->machine.is_debian && !command_last(command, "-nostdlib -nostartfiles -r"))
+    if (command->machine.is_debian && !command->link.omits_start_files)
         words_add(&line, "-Wl,-z,execstack");
     add_inputs_and_flags(command, &line);
     return line;
@@ -56,21 +51,21 @@ static words line_for_bare_lld(const command *command)
     words line = {0};
     words_add(&line, toolchain_lld(command));
     FOR_EACH_ARGUMENT (each, command) {
-        if (!*each->name && each->stages & LINKER)
-            words_add(&line, each->object ? each->object : each->text);
-        else if (cc_matches(each->name, "-Wl,*"))
+        if (!(each->stages & BARE_LINKER))
+            continue;
+        if (cc_matches(each->text, "-Wl,*"))
             words_extend(&line, words_split(each->text + strlen("-Wl,"), ","));
-        else if (strcmp(each->name, "-Xlinker") == 0)
+        else if (cc_matches(each->text, "-Xlinker*"))
             words_add(&line, each->value);
-        else if (cc_matches(each->name, "-[lLTuzers] -shared -static -pie --sysroot"))
-            WORDS_ADD(&line, each->text, each->next);
+        else
+            WORDS_ADD(&line, each->object ? each->object : each->text, each->next);
     }
     return line;
 }
 
 static words choose_linker(const command *command)
 {
-    bool wants_lld = command_chooses(command, "-fuse-ld=lld", "-fuse-ld=bfd -fuse-ld=gold", false);
+    bool wants_lld = command->link.uses_lld;
     const char *gcc = wants_lld ? NULL : toolchain_find_gcc(command);
     if (gcc)
         return line_for_gcc(command, gcc);
@@ -100,8 +95,7 @@ bool link_program(const command *command)
     /* Its messages are read here, so they must not be translated. */
     setenv("LC_ALL", "C", true);
 
-    const char *output = command_value(command, "-o");
-    output = output ? output : "a.out";
+    const char *output = command->output ? command->output : "a.out";
     words line = choose_linker(command);
     WORDS_ADD(&line, "-o", output);
     hilo_bytes messages;

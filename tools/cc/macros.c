@@ -4,24 +4,19 @@
 
 #include "cc.h"
 
+/* The macros of Loongson's extensions, which some processors imply and some of which have values. */
 static const struct {
-    const char *on, *off;
-    const char *processors; /* those that imply it */
+    const char *flag;
+    const char *processors;
     const char *macro, *value;
-} switches[] = {
-    {"-msmartmips", "-mno-smartmips", "", "__mips_smartmips", "1"},
-    {"-meva", "-mno-eva", "", "__mips_eva", "1"},
-    {"-mmcu", "-mno-mcu", "", "__mips_mcu", "1"},
-    {"-mips3d", "-mno-mips3d", "", "__mips3d", "1"},
-    {"-msynci", "-mno-synci", "", "__mips_synci", "1"},
-    {"-mno-lxc1-sxc1", "-mlxc1-sxc1", "", "__mips_no_lxc1_sxc1", "1"},
-    {"-mloongson-mmi", "-mno-loongson-mmi", "loongson* gs464*", "__mips_loongson_mmi", "1"},
-    {"-mloongson-mmi", "-mno-loongson-mmi", "loongson* gs464*", "__mips_loongson_vector_rev", "1"},
-    {"-mloongson-ext", "-mno-loongson-ext", "loongson3a gs*", "__mips_loongson_ext", "1"},
-    {"-mloongson-ext2", "-mno-loongson-ext2", "gs?64e", "__mips_loongson_ext2", "1"},
-    {"-mloongson-ext", "-mno-loongson-ext", "loongson3a gs*", "__mips_loongson_ext_rev", "1"},
-    {"-mloongson-ext2", "-mno-loongson-ext2", "gs?64e", "__mips_loongson_ext_rev", "2"},
-    {"-mmsa", "-mno-msa", "gs264e", "__mips_msa_width", "128"},
+} extensions[] = {
+    {"-mloongson-mmi", "loongson* gs464*", "__mips_loongson_mmi", "1"},
+    {"-mloongson-mmi", "loongson* gs464*", "__mips_loongson_vector_rev", "1"},
+    {"-mloongson-ext", "loongson3a gs*", "__mips_loongson_ext", "1"},
+    {"-mloongson-ext2", "gs?64e", "__mips_loongson_ext2", "1"},
+    {"-mloongson-ext", "loongson3a gs*", "__mips_loongson_ext_rev", "1"},
+    {"-mloongson-ext2", "gs?64e", "__mips_loongson_ext_rev", "2"},
+    {"-mmsa", "", "__mips_msa_width", "128"},
 };
 
 static void redefine(words *line, const char *name, const char *value)
@@ -30,10 +25,10 @@ static void redefine(words *line, const char *name, const char *value)
 }
 
 /* NAME is reserved, so only GNU's dialects define it beside __NAME and __NAME__. */
-static void define_traditional(const command *command, const char *name, words *line)
+static void define_traditional(const char *standard, const char *name, words *line)
 {
     WORDS_ADD(line, cc_format("-D_%s", name), cc_format("-D__%s", name), cc_format("-D__%s__", name));
-    if (!command_chooses(command, "-ansi -std=c* -std=iso*", "-std=gnu*", false))
+    if (!standard || cc_matches(standard, "-std=gnu*"))
         words_add(line, cc_format("-D%s", name));
 }
 
@@ -84,21 +79,26 @@ static void define_builtins(const machine *machine, words *line)
 void macros_define(const command *command, const language *language, words *line)
 {
     const machine *machine = &command->machine;
-    if (command_last(command, "-undef"))
+    if (command->omits_macros)
         return;
+    const char *standard = language->is_cxx ? command->cxx_standard : command->c_standard;
     define_architecture(machine, line);
     if (language->kind != MACRO_ASSEMBLY)
         define_builtins(machine, line);
     define_processor("_MIPS_ARCH", machine->cpu.name, line);
     define_processor("_MIPS_TUNE", machine->tune.name, line);
-    define_traditional(command, machine->abi == O32 ? "R3000" : "R4000", line);
+    define_traditional(standard, machine->abi == O32 ? "R3000" : "R4000", line);
     if (language->is_cxx)
         WORDS_ADD(line, "-D_LANGUAGE_C_PLUS_PLUS", "-D__LANGUAGE_C_PLUS_PLUS", "-D__LANGUAGE_C_PLUS_PLUS__");
     else
-        define_traditional(command, language->kind == MACRO_ASSEMBLY ? "LANGUAGE_ASSEMBLY" : "LANGUAGE_C", line);
-    for (size_t i = 0; i < sizeof switches / sizeof *switches; i++) {
-        bool is_implied = cc_matches(machine->cpu.name, switches[i].processors);
-        if (command_chooses(command, switches[i].on, switches[i].off, is_implied))
-            redefine(line, switches[i].macro, switches[i].value);
+        define_traditional(standard, language->kind == MACRO_ASSEMBLY ? "LANGUAGE_ASSEMBLY" : "LANGUAGE_C", line);
+    FOR_EACH_ARGUMENT (each, command) {
+        if (each->stages && each->flag && each->flag->macro && !each->is_opposite)
+            redefine(line, each->flag->macro, "1");
+    }
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (chooses(command_switch(command, extensions[i].flag),
+                    cc_matches(machine->cpu.name, extensions[i].processors)))
+            redefine(line, extensions[i].macro, extensions[i].value);
     }
 }

@@ -1,114 +1,105 @@
-/* Where each of GCC's flags goes.  The first rule that fits decides.
- *
- * A flag that no rule names is the front end's, and clang refuses it if it is unknown there too. */
+/* Applies one flag of the command line: by the library's table of flags if it is there, and otherwise by rules.def. */
 #include <string.h>
 
 #include "cc.h"
 
-enum {
-    /* The flag is read by the driver itself, or changes nothing that a program can see. */
-    NO_STAGE = 0,
-    COMPILER = FRONT_END | BACK_END,
-    /* The rule has plain names, each followed by a value in the same word or the next. */
-    VALUE = 1 << 8,
-    /* The rule's names lack their "-f" or "-fno-". */
-    F_SWITCH = 1 << 9,
-    /* The flag changes what a program means, or promises a file, and hilo cannot honour it. */
-    REFUSED = 1 << 10,
-};
+/* The forms of a rule, above the bits of its stages. */
+enum { PLAIN = 0, VALUE = 1 << 8, F_SWITCH = 1 << 9, STAGES = VALUE - 1 };
 
-static const struct {
+typedef struct rule rule;
+
+/* A flag being applied. */
+typedef struct setting {
+    command *command;
+    argument *flag;
+    const rule *rule;
+    void *field; /* the one that the rule names */
+} setting;
+
+struct rule {
     unsigned treatment;
     const char *patterns;
-} rules[] = {
-    /* The driver's own. */
-    {NO_STAGE,
-     "-c -S -E -v -[#][#][#] -pipe -pass-exit-codes -emit-llvm --help --version -dumpmachine -dumpversion "
-     "-dumpfullversion -dumpspecs -print-* --print-* --target=* --clang=* --gcc=* -Wa,* -Wp,-MD,* -Wp,-MMD,*"},
-    {FRONT_END, "-undef"},
-    {NO_STAGE | VALUE, "-o -x -target -Xassembler --param -dumpbase-ext -dumpbase -dumpdir -Xllc"},
-
-    /* The preprocessor's and the linker's. */
-    {FRONT_END | ASSEMBLER | VALUE, "-I"},
-    {FRONT_END | VALUE, "-D -U -MF -MT -MQ -MJ -include-pch -include -imacros -isystem -iquote -idirafter -iprefix "
-                        "-iwithprefixbefore -iwithprefix -isysroot -Xpreprocessor -Xclang -mllvm"},
-    {FRONT_END | LINKER | VALUE, "--sysroot"},
-    {FRONT_END | LINKER, "-pthread -pg -fopenmp"},
-    {LINKER, "-Wl,* -n -N -t -shared -shared-libgcc -static -static-* -pie -no-pie -r -s -rdynamic -symbolic -nostdlib "
-             "-nostdlib++ -nostartfiles -nodefaultlibs -nolibc -fuse-ld=* -specs=* --specs=* -mglibc -mmusl -muclibc"},
-    {LINKER | VALUE, "-l -L -B -T -u -z -e -Xlinker --for-linker -specs"},
-
-    /* The machine's.  Those of the first rule are read by machine.c. */
-    {NO_STAGE, "-march=* -mtune=* -mabi=* -mips[1-5] -mips32* -mips64* -EB -EL -meb -mel -mabicalls -mno-abicalls "
-               "-mgp32 -mgp64 -mlong32 -mlong64 -mfp32 -mfpxx -mfp64 -mdmx -mno-mdmx"},
-    {NO_STAGE | VALUE, "-G"},
-    {COMPILER | ASSEMBLER | LINKER, "-msoft-float -mhard-float -msingle-float -mdouble-float -mnan=* -mips16 "
-                                    "-mno-mips16 -mmicromips -mno-micromips"},
-    {COMPILER | ASSEMBLER, "-modd-spreg -mno-odd-spreg -mdsp -mno-dsp -mdspr2 -mno-dspr2 -mmsa -mno-msa"},
-    {COMPILER, "-mabs=* -mmadd4 -mno-madd4"},
-    {BACK_END | ASSEMBLER, "-mshared -mno-shared -msym32 -mno-sym32 -mmt -mno-mt -meva -mno-eva -mmcu -mno-mcu "
-                           "-msmartmips -mno-smartmips -mvirt -mno-virt -mxpa -mno-xpa -mcrc -mno-crc "
-                           "-mginv -mno-ginv -mfix-r5900 -mno-fix-r5900 -mfix-loongson3-llsc -mno-fix-loongson3-llsc"},
-    {BACK_END, "-mplt -mno-plt -mxgot -mno-xgot -mlong-calls -mno-long-calls -mgpopt -mno-gpopt -mllsc -mno-llsc "
-               "-mbranch-likely -mno-branch-likely -mcheck-zero-division -mno-check-zero-division -mdivide-traps "
-               "-mdivide-breaks -mlxc1-sxc1 -mno-lxc1-sxc1 -mfix4300 -mfix-r4000 -mno-fix-r4000 -mfix-r10000 "
-               "-mno-fix-r10000 -mstrict-align -mno-strict-align -mips3d -mno-mips3d -ffixed-* "
-               "-mfix-r4400 -mno-fix-r4400 -mlocal-sdata -mno-local-sdata -mextern-sdata -mno-extern-sdata "
-               "-minterlink-compressed -mno-interlink-compressed -msynci -mno-synci -mcompact-branches=never "
-               "-mcompact-branches=optimal"},
-    {BACK_END | ASSEMBLER, "-mloongson-mmi -mno-loongson-mmi -mloongson-ext* -mno-loongson-ext*"},
-    {ASSEMBLER, "-mloongson-* -mno-loongson-*"},
-    {NO_STAGE, "-mexplicit-relocs -mno-explicit-relocs -msplit-addresses -mno-split-addresses -mrelax-pic-calls "
-               "-mno-relax-pic-calls -mmemcpy -mno-memcpy -mbranch-cost=* -mimadd -mno-imadd -mmad -mno-mad -mlra "
-               "-mno-lra -mfused-madd -mfp-exceptions -mno-fp-exceptions -mframe-header-opt -mno-frame-header-opt "
-               "-mload-store-pairs -mno-load-store-pairs -mvr4130-align -mno-vr4130-align -mcompact-branches=always "
-               "-mcode-readable=pcrel -mno-embedded-data -mno-paired-single "
-               "-mno-uninit-const-in-rodata -mcode-readable=yes -mno-flip-mips16 -mno-fix* "
-               "-mr10k-cache-barrier=none -mno-mcount-ra-address"},
-    {REFUSED, "-m*"},
-
-    /* Flags for the back end that leave no trace in the IR. */
-    {NO_STAGE | F_SWITCH, "function-sections data-sections"},
-    /* clang lacks the opposite of this one, so compile.c weighs the two. */
-    {NO_STAGE | F_SWITCH, "trapv"},
-    {REFUSED,
-     "-fcall-saved-* -fcall-used-* -fnon-call-exceptions -fno-toplevel-reorder -fsingle-precision-constant "
-     "-fsignaling-nans -fstack-check -fstack-check=[gs]* -fstack-clash-protection -fstack-limit* -fsplit-stack "
-     "-fstack-usage -fstack-size-section -femulated-tls -fleading-underscore -freg-struct-return "
-     "-fno-zero-initialized-in-bss -fpatchable-function-entry=* -fno-use-init-array -fharden-* -fsanitize=* "
-     "-fprofile-arcs -fprofile-generate* -ftest-coverage --coverage -coverage -p -gsplit-dwarf -save-temps* "
-     "-fplugin* -wrapper -funsigned-bitfields -fno-signed-bitfields"},
-
-    /* What only tunes GCC's optimiser or its messages, or restates what hilo does anyway.  With no link-time
-     * optimisation, objects hold machine code. */
-    {NO_STAGE, "-ftoplevel-reorder -fzero-initialized-in-bss -fpcc-struct-return -fno-reg-struct-return "
-               "-fstack-check=no -fno-stack-check -fno-stack-clash-protection -fno-non-call-exceptions -gz -gz=* "
-               "-fno-harden-* -ffp-int-builtin-inexact -fno-strict-volatile-bitfields -fno-stack-limit "
-               "-fno-leading-underscore -fno-live-patching -fno-keep-static-functions "
-               "-ftree-vectorizer-verbose=* -femit-struct-debug-* -fmem-report"},
-    {NO_STAGE | F_SWITCH,
-     "lto lto=* lto-* fat-lto-objects use-linker-plugin linker-output=* whole-program aggressive-loop-optimizations "
-     "align-jumps* align-labels* align-loops* allocation-dce allow-store-data-races auto-inc-dec auto-profile* "
-     "bit-tests branch-count-reg branch-probabilities branch-target-load-optimize* caller-saves code-hoisting "
-     "combine-stack-adjustments compare-elim conserve-stack cprop-registers crossjumping cse-* dce defer-pop "
-     "delayed-branch delete-dead-exceptions devirtualize* dse dump-* early-inlining expensive-optimizations "
-     "float-store fold-simple-inlines forward-propagate function-cse gcse* graphite* guess-branch-probability "
-     "hoist-adjacent-loads if-conversion* indirect-inlining inline-atomics inline-functions-called-once "
-     "inline-limit* inline-small-functions ipa-* ira-* isolate-erroneous-paths-* ivopts lifetime-dse* "
-     "limit-function-alignment live-range-shrinkage loop-* lra-remat modulo-sched* move-loop-* nothrow-opt opt-info* "
-     "optimize-strlen partial-inlining peel-loops peephole* predictive-commoning prefetch-loop-arrays "
-     "printf-return-value profile-correction profile-partial-training profile-reorder-functions profile-use* "
-     "profile-values ree rename-registers reorder-* rerun-* reschedule-* sched* section-anchors sel-sched-* "
-     "selective-scheduling* shrink-wrap* simd-cost-model=* split-ivs-in-unroller split-loops split-paths "
-     "split-wide-types* ssa-* stack-reuse=* stdarg-opt store-merging strength-reduce thread-jumps tracer "
-     "tree-[!sv]* tree-s[!l]* tree-slsr tree-vrp unconstrained-commons unit-at-a-time unroll-all-loops "
-     "unsafe-loop-optimizations unswitch-loops var-tracking* variable-expansion-in-unroller vect-cost-model* "
-     "version-loops-for-strides vpt web verbose-asm analyzer* diagnostics-show-caret diagnostics-urls* "
-     "diagnostics-plain-output track-macro-expansion* canonical-system-headers honour-copts merge-constants "
-     "merge-debug-strings gnu-unique pretty-templates dwarf2-cfi-asm unroll-completely-grow-size"},
-    {NO_STAGE, "-gstatement-frontiers -gno-statement-frontiers -gvariable-location-views* "
-               "-gno-variable-location-views -ginline-points -gno-inline-points -gas-loc*-support"},
+    void (*apply)(const setting *self); /* or NULL */
+    size_t offset;                      /* of the field in a `command` */
+    unsigned size, number;
 };
+
+static void store_number(const setting *self)
+{
+    if (self->rule->size == sizeof(bool))
+        *(bool *)self->field = self->rule->number;
+    else
+        memcpy(self->field, &self->rule->number, sizeof self->rule->number); /* an enumeration */
+}
+
+static void store_value(const setting *self)
+{
+    *(const char **)self->field = self->flag->value;
+}
+
+static void store_text(const setting *self)
+{
+    *(const char **)self->field = self->flag->text;
+}
+
+static void collect_value(const setting *self)
+{
+    words_add(self->field, self->flag->value);
+}
+
+static void refuse(const setting *self)
+{
+    cc_fail("the option '%s' is not supported", self->flag->text);
+}
+
+static void set_goal(const setting *self)
+{
+    if (self->command->goal < self->rule->number)
+        self->command->goal = (goal)self->rule->number;
+}
+
+static void force_language(const setting *self)
+{
+    self->command->forced_language = language_named(self->flag->value);
+}
+
+static void add_assembler_flags(const setting *self)
+{
+    words_extend(&self->command->assembler_flags, words_split(self->flag->text + strlen("-Wa,"), ","));
+}
+
+static void choose_ansi(const setting *self)
+{
+    self->command->c_standard = "-std=c89";
+    self->command->cxx_standard = "-std=c++98";
+}
+
+static void choose_dwarf(const setting *self)
+{
+    self->command->has_debug_info = true;
+    self->command->has_old_dwarf = strcmp(self->flag->text, "-gdwarf-5") != 0;
+}
+
+static void link_partially(const setting *self)
+{
+    self->command->link.sets_kind = self->command->link.omits_start_files = true;
+}
+
+static const rule rules[] = {
+#define STORE(treatment, patterns, function, field, size, number)                                                      \
+    {treatment, patterns, function, offsetof(command, field), size, number},
+#define SET(treatment, patterns, field, number)                                                                        \
+    STORE(treatment, patterns, store_number, field, sizeof((command *)NULL)->field, number)
+#define KEEP(treatment, patterns, field) STORE(treatment, patterns, store_value, field, 0, 0)
+#define KEEP_TEXT(treatment, patterns, field) STORE(treatment, patterns, store_text, field, 0, 0)
+#define COLLECT(treatment, patterns, field) STORE(treatment, patterns, collect_value, field, 0, 0)
+#define GOAL(treatment, patterns, number) STORE(treatment, patterns, set_goal, goal, 0, number)
+#define CALL(treatment, patterns, function) {treatment, patterns, function, 0, 0, 0},
+#define PASS(treatment, patterns) CALL(treatment, patterns, NULL)
+#define IGNORE PASS
+#define REFUSE(treatment, patterns) CALL(treatment, patterns, refuse)
+#include "rules.def"
+    PASS(FRONT_END, "*")};
 
 /* Other names for flags: GCC's long ones, which clang would take as its own, and old ones. */
 static const struct {
@@ -120,6 +111,7 @@ static const struct {
     {"--dependencies", "-M"},
     {"--entry", "-e"},
     {"--for-assembler", "-Xassembler"},
+    {"--for-linker", "-Xlinker"},
     {"--force-link", "-u"},
     {"--include-directory", "-I"},
     {"--language", "-x"},
@@ -156,13 +148,13 @@ static const char *usual_spelling(const char *text)
     return text;
 }
 
+/* Sets the flag's value if one is joined to its name. */
 static bool fits_value_rule(argument *flag, const char *patterns)
 {
     while (*patterns) {
         size_t length = strcspn(patterns, " ");
         if (strncmp(flag->text, patterns, length) == 0) {
             const char *value = flag->text + length;
-            flag->name = cc_format("%.*s", (int)length, patterns);
             flag->value = *value ? value + (patterns[1] == '-' && *value == '=') : NULL;
             return true;
         }
@@ -171,27 +163,48 @@ static bool fits_value_rule(argument *flag, const char *patterns)
     return false;
 }
 
-static bool fits_switch_rule(const char *text, const char *patterns)
+static bool fits_rule(argument *flag, const rule *rule)
 {
-    return strncmp(text, "-f", 2) == 0 &&
-           cc_matches(text + strlen(cc_matches(text, "-fno-*") ? "-fno-" : "-f"), patterns);
+    const char *text = flag->text;
+    if (rule->treatment & VALUE)
+        return fits_value_rule(flag, rule->patterns);
+    if (rule->treatment & F_SWITCH)
+        return cc_matches(text, "-f*") &&
+               cc_matches(text + strlen(cc_matches(text, "-fno-*") ? "-fno-" : "-f"), rule->patterns);
+    return cc_matches(text, rule->patterns);
 }
 
-bool rules_classify(argument *flag)
+/* Returns false if the flag is not the library's.  One that only the assembler obeys would leave compiled code without
+ * its effect, so only its opposite is taken. */
+static bool apply_library_flag(argument *flag)
 {
-    flag->name = flag->text = usual_spelling(flag->text);
-    flag->stages = FRONT_END;
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
-        unsigned treatment = rules[i].treatment;
-        bool fits = treatment & VALUE      ? fits_value_rule(flag, rules[i].patterns)
-                    : treatment & F_SWITCH ? fits_switch_rule(flag->text, rules[i].patterns)
-                                           : cc_matches(flag->text, rules[i].patterns);
-        if (!fits)
-            continue;
-        if (treatment & REFUSED)
-            cc_fail("the option '%s' is not supported", flag->text);
-        flag->stages = treatment & (VALUE - 1);
-        return treatment & VALUE && !flag->value;
+    const hilo_flag *row = hilo_flag_find(flag->text, &flag->is_opposite);
+    if (!row || !row->stages)
+        return false;
+    if (!(row->stages & BACK_END) && !flag->is_opposite)
+        refuse(&(setting){.flag = flag});
+    flag->flag = row;
+    flag->stages = row->stages;
+    return true;
+}
+
+void rules_apply(command *command, argument *flag, const char *following)
+{
+    flag->text = usual_spelling(flag->text);
+    if (apply_library_flag(flag))
+        return;
+    const rule *rule = rules;
+    while (!fits_rule(flag, rule))
+        rule++;
+    if (!(rule->treatment & VALUE)) {
+        const char *equals = strchr(flag->text, '=');
+        flag->value = equals ? equals + 1 : NULL;
+    } else if (!flag->value) {
+        if (!following)
+            cc_fail("the option '%s' needs a value", flag->text);
+        flag->value = flag->next = following;
     }
-    return false;
+    flag->stages = rule->treatment & STAGES;
+    if (rule->apply)
+        rule->apply(&(setting){command, flag, rule, (char *)command + rule->offset});
 }

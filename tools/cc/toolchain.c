@@ -13,10 +13,7 @@ enum { OLDEST_LLVM = 14, NEWEST_LLVM = 22 };
 static const char *find_program(const command *command, const char *name)
 {
     words places = {0};
-    FOR_EACH_ARGUMENT (flag, command) {
-        if (strcmp(flag->name, "-B") == 0)
-            words_add(&places, flag->value);
-    }
+    words_extend(&places, command->prefixes);
     const char *path = getenv("PATH");
     words_extend(&places, words_split(path ? path : "/usr/bin", ":"));
     for (size_t i = 0; i < places.count; i++) {
@@ -39,9 +36,8 @@ static const char *find_llvm_program(const command *command, const char *name, c
 }
 
 /* The program that a flag or else a variable names, or NULL. */
-static const char *named_program(const command *command, const char *flag, const char *variable)
+static const char *named_program(const char *name, const char *variable)
 {
-    const char *name = command_value(command, flag);
     name = name ? name : getenv(variable);
     return name && *name ? name : NULL;
 }
@@ -55,7 +51,7 @@ static const char *check_named(const command *command, const char *name, const c
 
 const char *toolchain_clang(const command *command)
 {
-    const char *name = named_program(command, "--clang=*", "HILO_CLANG");
+    const char *name = named_program(command->clang, "HILO_CLANG");
     return name ? check_named(command, name, "clang") : find_llvm_program(command, "clang", "clang");
 }
 
@@ -70,7 +66,7 @@ static const char *debian_triple(const machine *machine)
     if (!machine->is_debian)
         return machine->triple;
     const char *processor = words_split(machine->triple, "-").items[0];
-    return cc_format("%s-linux-gnu%s", processor, cc_matches(processor, "mips64* mipsisa64*") ? "abi64" : "");
+    return cc_format("%s-linux-gnu%s", processor, strcmp(machine->defaults.abi, "32") != 0 ? "abi64" : "");
 }
 
 static const char *gcc_name(const command *command)
@@ -85,7 +81,7 @@ static const char *gcc_package(const command *command)
 
 static const char *named_gcc(const command *command)
 {
-    return named_program(command, "--gcc=*", command->is_cxx ? "HILO_GXX" : "HILO_GCC");
+    return named_program(command->gcc, command->is_cxx ? "HILO_GXX" : "HILO_GCC");
 }
 
 const char *toolchain_find_gcc(const command *command)
@@ -128,10 +124,7 @@ static void add_headers_of_gcc(const command *command, const language *language,
     if (!question.count)
         return;
     machine_describe(command, LINKER, &question);
-    FOR_EACH_ARGUMENT (flag, command) {
-        if (cc_matches(flag->name, "--sysroot -B -specs* --specs=* -nostdinc++"))
-            WORDS_ADD(&question, flag->text, flag->next);
-    }
+    command_forward(command, HEADER_SEARCH, &question);
     WORDS_ADD(&question, "-E", "-Wp,-v", "-x", language->is_cxx ? "c++" : "c", "/dev/null", "-o", "/dev/null");
     hilo_bytes answer;
     if (!process_capture(question, STDERR_FILENO, &answer))
@@ -147,10 +140,10 @@ static void add_headers_of_gcc(const command *command, const language *language,
 
 void toolchain_add_headers(const command *command, const language *language, words *line)
 {
-    if (language->is_preprocessed || command_last(command, "-nostdinc"))
+    if (language->is_preprocessed || command->omits_system_headers)
         return;
     if (!command->machine.is_debian || named_gcc(command))
         add_headers_of_gcc(command, language, line);
-    else if (!language->is_cxx && !command_last(command, "--sysroot -isysroot"))
+    else if (!language->is_cxx && !command->sysroot)
         add_debian_headers(&command->machine, line);
 }

@@ -41,13 +41,21 @@ char *cc_format(const char *format, ...)
     return text;
 }
 
+static bool fits(const char *text, const char *start, size_t length)
+{
+    /* Most patterns fail in the plain text that they begin with, which is much quicker to compare. */
+    if (strncmp(text, start, strcspn(start, " *?[")) != 0)
+        return false;
+    char pattern[LONGEST_PATTERN + 1] = {0};
+    memcpy(pattern, start, length < LONGEST_PATTERN ? length : LONGEST_PATTERN);
+    return fnmatch(pattern, text, 0) == 0;
+}
+
 bool cc_matches(const char *text, const char *patterns)
 {
     while (*patterns) {
-        char pattern[LONGEST_PATTERN + 1] = {0};
         size_t length = strcspn(patterns, " ");
-        memcpy(pattern, patterns, length < LONGEST_PATTERN ? length : LONGEST_PATTERN);
-        if (fnmatch(pattern, text, 0) == 0)
+        if (fits(text, patterns, length))
             return true;
         patterns += length + (patterns[length] == ' ');
     }

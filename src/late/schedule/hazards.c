@@ -61,7 +61,7 @@ bool late_exposes_multiplier(const mach_insn *insn, const mach_insn *next)
 {
     if (!mach_row_has(insn, ISA_DEF_LO) || insn->def != REG_ZERO || mach_row_has(next, ISA_USE_HI | ISA_USE_LO))
         return false;
-    isa_timing timing = isa_rows[insn->op].timing;
+    timing_class timing = isa_rows[insn->op].timing;
     /* The check of a divisor is no shift. */
     if (timing == TIMING_DIVIDE || timing == TIMING_DIVIDE_64)
         return next->op != OP_TEQ && !mach_is_branch(next);

@@ -33,3 +33,11 @@ int step(int a, int b)
 // RUN:   -ftree-vectorizer-verbose=1 -femit-struct-debug-baseonly -fno-stack-limit \
 // RUN:   --param max-inline-insns-auto=5 -mexplicit-relocs -mbranch-cost=2 -Wno-maybe-uninitialized -c %s -o %t.tuned
 // RUN: cmp %t.plain %t.tuned
+
+// Of two opposite flags the later decides, in every stage.
+// RUN: %cc -O2 -msoft-float -mfix4300 -mips16 -mhard-float -mno-fix4300 -mno-mips16 -c %s -o %t.undone
+// RUN: cmp %t.plain %t.undone
+// RUN: echo nop | %cc -mips16 -mno-mips16 -mxgot -mno-xgot -x assembler -c - -o - | llvm-readelf -h - | not grep mips16
+
+// An alias is the same processor.
+// RUN: %cc -O2 -mtune=r4600 -c %s -o %t.r4600 && %cc -O2 -mtune=orion -c %s -o - | cmp - %t.r4600
