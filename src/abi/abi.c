@@ -164,5 +164,6 @@ uint64_t abi_callee_saved(const target *target)
     /* $16 to $23, and $fp. */
     const uint64_t general = 0x40ff0000;
     uint64_t floats = target->abi->saved_floats;
-    return general | (floats << 32 & float_registers(target));
+    uint64_t saved = (general | floats << 32 | target->call_saved_registers) & ~target->call_used_registers;
+    return saved & (low_mask(32) | float_registers(target));
 }

@@ -145,7 +145,7 @@ static const char *confine_block(confiner *self, mach_block *block)
     mach_function *function = self->writer.function;
     if (late_ends_in_branch(block))
         fuse_comparison(function, block);
-    const register_set *live = compress_find_live(function, block);
+    const register_set *live = late_live_within(function, block);
     self->writer = late_begin(function);
     for (uint32_t i = 0; i < block->count; i++) {
         mach_insn insn = block->insns[i];

@@ -29,7 +29,7 @@ static bool is_reload(const mach_insn *insn)
 /* The value passes through $at, which costs nothing once it is confined. */
 static void redirect_accesses(mach_function *function, mach_block *block, mach_insn load)
 {
-    const register_set *live = compress_find_live(function, block);
+    const register_set *live = late_live_within(function, block);
     late_writer writer = late_begin(function);
     bool is_intact = block->framing == FRAME_OPENS_HERE, is_loaded = false;
     FOR_EACH_INSN (insn, block) {

@@ -51,7 +51,9 @@ void compress_translate_transfers(mach_function *function)
     insn_vector out = {0};
     late_writer writer = {function, &out, 0};
     RESERVE(function->arena, out, code->insns.count);
-    if (code->near_entry)
+    for (uint32_t i = 0; i < function->instruments.entry_nops; i++)
+        late_put(&writer, OP_M16_NOP, REG_ZERO, REG_ZERO, REG_ZERO, 0);
+    if (code->near_entry / 4 > function->instruments.entry_nops)
         put_gp_entry(&writer);
     for (uint32_t i = code->near_entry / 4; i < code->insns.count; i++) {
         const mach_insn *standard = &code->insns.items[i];

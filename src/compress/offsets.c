@@ -21,7 +21,7 @@ static bool needs_narrowing(const mach_block *block)
 /* A register for the address, given those that must keep their values. */
 static mach_register choose_base(mach_function *function, register_set kept)
 {
-    register_set spare = function->allocatable & GENERAL_REGISTERS & ~function->callee_saved & ~BIT(REG_RA);
+    register_set spare = late_volatile_registers(function);
     spare = (BIT(REG_AT) | (function->frame.interrupt.is_handler ? 0 : spare)) & ~kept;
     if (!spare)
         guard_refuse(function->arena->guard, "no register is left for an address in microMIPS code");
@@ -31,7 +31,7 @@ static mach_register choose_base(mach_function *function, register_set kept)
 
 static void narrow_block(mach_function *function, mach_block *block)
 {
-    const register_set *live = compress_find_live(function, block);
+    const register_set *live = late_live_within(function, block);
     late_writer writer = late_begin(function);
     FOR_EACH_INSN (insn, block) {
         if (is_out_of_reach(insn)) {

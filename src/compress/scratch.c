@@ -60,7 +60,7 @@ static mach_register borrow(confiner *self)
 {
     const mach_function *function = self->writer.function;
     register_set fixed = function->target->fixed_registers;
-    register_set free = keepers & ~(self->before | self->after | self->taken | fixed);
+    register_set free = keepers & ~(self->before | self->after | self->taken | fixed | function->callee_saved);
     register_set lendable = COMPACT_REGISTERS & ~self->taken & ~fixed;
     if (!free || !lendable || self->loan_count == MOST_LOANS)
         guard_refuse(function->arena->guard, "too few registers are left for MIPS16 code");

@@ -40,16 +40,6 @@ static inline bool compress_try(mach_insn *insn, unsigned op)
     return true;
 }
 
-/* For each instruction and for the end, the registers that are live before it. */
-static inline const register_set *compress_find_live(const mach_function *function, const mach_block *block)
-{
-    register_set *live = NEW_UNSET(function->arena, register_set, block->count + 1);
-    live[block->count] = late_live_out(function, block);
-    for (uint32_t i = block->count; i--;)
-        live[i] = late_live_before(live[i + 1], mach_effects_of(function, &block->insns[i]));
-    return live;
-}
-
 /* gp.c: removes the reloads of $gp, and the moves to it, $t9 and $at, whose readers have all found another copy. */
 void compress_drop_idle_writes(const mach_function *function, mach_block *block);
 

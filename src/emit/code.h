@@ -60,6 +60,8 @@ struct emit_code {
     size_t length;
     register_set used;
     bool is_described;
+    bool is_patchable;    /* it has nops before or after its symbol */
+    uint32_t prefix_nops; /* those before it, which the join writes */
     uint8_t float_parameters;
     const debug_function *debug; /* or NULL */
 

@@ -182,6 +182,8 @@ const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_
     code->size = function->code.size;
     code->float_parameters = function->code.float_parameters;
     code->near_entry = function->code.near_entry;
+    code->prefix_nops = function->instruments.prefix_nops;
+    code->is_patchable = code->prefix_nops || function->instruments.entry_nops;
     code->is_described = function->frame.is_described;
     code->literals.items = loaded_literals(function);
     code->literals.count = function->literals.count;

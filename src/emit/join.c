@@ -40,6 +40,7 @@ static void put_functions(emit_join *join)
         stream_enter(stream, function->section);
         stream->methods->describe(stream, function->code->symbol);
         stream_align(stream, function->alignment);
+        emit_prefix(join, function->code);
         stream->methods->function(stream, function->code, function->destinations);
         pad_to_word(join, function);
         emit_veneers(join, function);
@@ -151,6 +152,7 @@ static void put_module(emit_join *join, const emit_code *const *codes)
     emit_place_functions(join);
     put_functions(join);
     put_function_data(join);
+    emit_patchable_entries(join);
     emit_variables(join);
     emit_initialisers(join);
     emit_shared_data(join);

@@ -72,6 +72,11 @@ void emit_choose_sections(emit_join *join);
 void emit_place_functions(emit_join *join);
 void emit_veneers(emit_join *join, const placed_function *before);
 
+/* patchable.c */
+uint32_t emit_prefix_size(const emit_join *join, const emit_code *code);
+void emit_prefix(emit_join *join, const emit_code *code);
+void emit_patchable_entries(emit_join *join);
+
 /* entry_stubs.c */
 void emit_entry_stub(emit_join *join, const placed_function *function);
 

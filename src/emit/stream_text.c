@@ -53,9 +53,14 @@ static void enter(stream *stream)
         if (section->flags & letters[i].flag)
             buffer_byte(out, (uint8_t)letters[i].letter);
     }
+    buffer_text(out, section->linked_to == NONE ? "" : "o");
     buffer_printf(out, "%s\",@%s", section->group == NONE ? "" : "G", section_type_name(section->type));
     if (section->flags & SECTION_MERGE)
         buffer_printf(out, ",%u", section->entry_size);
+    if (section->linked_to != NONE) {
+        buffer_byte(out, ',');
+        ir_put_name(out, "", obj_section_at(stream->object, section->linked_to)->name);
+    }
     if (section->group != NONE) {
         const obj_group *group = &stream->object->groups.items[section->group];
         buffer_byte(out, ',');

@@ -56,7 +56,7 @@ static void lay_out(placer *self)
     memset(self->ends, 0, join->stream.object->sections.count * sizeof *self->ends);
     FOR_EACH (placed_function, function, join->functions) {
         uint64_t *end = &self->ends[function->section];
-        function->offset = align_up(*end, function->alignment);
+        function->offset = align_up(*end, function->alignment) + emit_prefix_size(join, function->code);
         *end = function->offset + align_up(function->code->size, INSTRUCTION_SIZE);
         for (uint32_t i = function->veneers; i != NONE; i = join->veneers.items[i].next) {
             join->veneers.items[i].offset = *end;
@@ -259,7 +259,7 @@ static void put_relative_jump(emit_join *join, const veneer *veneer, uint32_t en
     put_symbolic(stream, OP_LUI, REG_T9, 0, 0, (stream_value){entry, veneer->label, -LINK_OFFSET, RELOC_HI16});
     put_symbolic(stream, OP_ADDIU, REG_T9, REG_T9, 0, (stream_value){entry, veneer->label, -LINK_OFFSET, RELOC_LO16});
     put(stream, is_wide ? OP_DADDU : OP_ADDU, REG_T9, REG_T9, REG_RA);
-    put(stream, OP_JR, REG_T9, 0, 0);
+    put(stream, join->target->hazard_jumps ? OP_JR_HB : OP_JR, REG_T9, 0, 0);
     put(stream, OP_MOVE, REG_RA, REG_AT, 0);
 }
 
@@ -276,7 +276,7 @@ static void put_veneer(emit_join *join, const veneer *veneer)
     default:
         if (veneer->kind == VENEER_GOT)
             put_load_from_got(join, entry);
-        put(stream, OP_JR, REG_T9, 0, 0);
+        put(stream, join->target->hazard_jumps ? OP_JR_HB : OP_JR, REG_T9, 0, 0);
     }
     put(stream, OP_NOP, 0, 0, 0);
 }

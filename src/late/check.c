@@ -123,6 +123,9 @@ static const char *check_errata(const checker *self, uint32_t index)
         return "has no sync before it, or none on a way out of its loop";
     if ((errata & FIX_R4000) && late_exposes_multiplier(insn, next ? next : &(const mach_insn){.op = MACH_ASSEMBLY}))
         return "is not followed by the move of its result";
+    if ((errata & FIX_24K) && previous && mach_row_has(insn, ISA_STORES) &&
+        (mach_row_has(previous, ISA_DELAY_SLOT) || (next && late_is_triple_store(previous, insn, next))))
+        return "is a store that may be one of three in a row";
     if ((errata & FIX_R10000) && is_conditional_store(insn) && !(next && next->op == OP_BEQL))
         return "is not retried by beql";
     return NULL;

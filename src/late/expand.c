@@ -4,7 +4,7 @@
  * Pseudo-instructions that contain a branch, or that name one half of a register pair, are left for sequences.c. */
 #include "late/state.h"
 
-static void put_address(late_writer *writer, const mach_insn *insn)
+void late_put_address(late_writer *writer, const mach_insn *insn)
 {
     const mach_function *function = writer->function;
     unsigned load = late_pointer_op(function, OP_LW, OP_LD), add = late_pointer_op(function, OP_ADDIU, OP_DADDIU);
@@ -38,7 +38,7 @@ static void put_address(late_writer *writer, const mach_insn *insn)
 static void put_literal_load(late_writer *writer, const mach_insn *insn, unsigned load)
 {
     mach_modifier route = mach_local_modifier(writer->function->target);
-    put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
+    late_put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
     /* The load takes over the last addition. */
     mach_insn *last = &LAST(*writer->out);
     last->op = (uint16_t)load;
@@ -110,7 +110,7 @@ static void put_vector_constant(late_writer *writer, const mach_insn *insn, cons
         return;
     }
     mach_modifier route = mach_local_modifier(writer->function->target);
-    put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
+    late_put_address(writer, &(mach_insn){.def = REG_AT, .modifier = (uint8_t)route, .reference = insn->reference});
     late_put(writer, OP_MSA_LD_D, insn->def, REG_AT, REG_ZERO, 0)->flags = MACH_INVARIANT;
 }
 
@@ -168,7 +168,7 @@ static void expand(late_writer *writer, const mach_insn *insn)
                               : insn->immediate);
         break;
     case MACH_FLOAT_CONSTANT: put_float_constant(writer, insn); break;
-    case MACH_ADDRESS: put_address(writer, insn); break;
+    case MACH_ADDRESS: late_put_address(writer, insn); break;
     case MACH_JOIN_DOUBLE: put_join(writer, insn->def, insn->uses[0], insn->uses[1]); break;
     case MACH_DOUBLE_HALF: put_half(writer, insn); break;
     case MACH_ALLOCATE: put_allocation(writer, insn); break;

@@ -85,6 +85,8 @@ static void concatenate_blocks(mach_function *function)
         estimate += block->entry_count ? block->count + block->count / 4 + 2 : 0;
     RESERVE(function->arena, code->insns, estimate);
     late_writer writer = {function, &code->insns, 0};
+    for (uint32_t i = 0; i < function->instruments.entry_nops; i++)
+        late_put_nop(&writer);
     late_put_gp_entry(&writer);
     code->near_entry = 4 * code->insns.count;
 
@@ -117,6 +119,7 @@ static void drop_condition_codes(mach_function *function)
 
 void late_finish(mach_function *function)
 {
+    late_scrub_registers(function);
     concatenate_blocks(function);
     if (function->target->encoding == ENCODING_MIPS16)
         return;

@@ -23,9 +23,12 @@ static void put_branch(late_writer *writer, unsigned op, mach_register first, ma
                  NULL);
 }
 
-static void put_register_jump(late_writer *writer, mach_register to, uint32_t reference, const mach_insn *slot)
+static void put_register_jump(late_writer *writer, mach_register to, uint32_t reference, bool returns,
+                              const mach_insn *slot)
 {
-    uint16_t op = target_has(writer->function->target, HAS_RELEASE6) ? OP_JR_R6 : OP_JR;
+    static const uint16_t jumps[2][2] = {{OP_JR, OP_JR_HB}, {OP_JR_R6, OP_JR_HB_R6}};
+    const target *target = writer->function->target;
+    uint16_t op = jumps[target_has(target, HAS_RELEASE6)][target->hazard_jumps && !returns];
     put_transfer(writer, (mach_insn){.op = op, .uses = {to}, .reference = reference, .location = writer->location},
                  slot);
 }
@@ -40,10 +43,10 @@ static void put_call(late_writer *writer, const mach_insn *insn, const mach_insn
     case CALL_NEAR: call.op = links ? OP_BAL : OP_B; break;
     default:
         if (!links) {
-            put_register_jump(writer, through, insn->reference, slot);
+            put_register_jump(writer, through, insn->reference, false, slot);
             return;
         }
-        call.op = OP_JALR;
+        call.op = writer->function->target->hazard_jumps ? OP_JALR_HB : OP_JALR;
         call.def = REG_RA;
         call.uses[0] = through;
         break;
@@ -57,7 +60,7 @@ static void put_return(late_writer *writer, const mach_insn *slot)
     if (frame->interrupt.is_handler)
         late_put(writer, frame->interrupt.returns_from_debug ? OP_DERET : OP_ERET, REG_ZERO, REG_ZERO, REG_ZERO, 0);
     else
-        put_register_jump(writer, REG_RA, 0, slot);
+        put_register_jump(writer, REG_RA, 0, true, slot);
 }
 
 static void put_move(late_writer *writer, mach_register def, mach_register source, mach_class class)
@@ -177,9 +180,10 @@ void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn 
     case MACH_CHECK_DIVISOR: put_divisor_check(writer, insn->uses[0]); break;
     case MACH_CALL:
     case MACH_TAIL_CALL: put_call(writer, insn, slot); break;
+    case MACH_PROFILE: late_put_profiler_call(writer, insn); break;
     case MACH_RETURN: put_return(writer, slot); break;
     case MACH_ATOMIC: put_atomic(writer, &mach_site_of(writer->function, insn)->atomic); break;
-    case MACH_JUMP_REGISTER: put_register_jump(writer, insn->uses[0], 0, slot); break;
+    case MACH_JUMP_REGISTER: put_register_jump(writer, insn->uses[0], 0, false, slot); break;
     case MACH_SAVE:
     case MACH_RESTORE:
     case MACH_ASSEMBLY: late_put_insn(writer, insn); break;

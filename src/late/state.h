@@ -77,6 +77,22 @@ static inline register_set late_live_before(register_set after, mach_effects eff
     return (after & ~effects.writes) | effects.reads;
 }
 
+/* For each instruction of a block, and for its end, the registers that are live before it. */
+static inline const register_set *late_live_within(const mach_function *function, const mach_block *block)
+{
+    register_set *live = NEW_UNSET(function->arena, register_set, block->count + 1);
+    live[block->count] = late_live_out(function, block);
+    for (uint32_t i = block->count; i--;)
+        live[i] = late_live_before(live[i + 1], mach_effects_of(function, &block->insns[i]));
+    return live;
+}
+
+/* The general registers that an ordinary function may change without saving them. */
+static inline register_set late_volatile_registers(const mach_function *function)
+{
+    return function->allocatable & GENERAL_REGISTERS & ~function->callee_saved & ~BIT(REG_RA);
+}
+
 /* Once there is a frame: the registers that may take new values wherever they are dead. */
 static inline register_set late_spare_registers(const mach_function *function)
 {
@@ -179,6 +195,10 @@ static inline bool late_returns_gp(const mach_function *function)
 
 /* Expands the pseudo-instructions that become straight code, and sets `read` and `written`. */
 void late_expand(mach_function *function);
+/* Writes the expansion of ADDRESS. */
+void late_put_address(late_writer *writer, const mach_insn *insn);
+/* probes.c: before that, lets each dynamic allocation touch its pages. */
+void late_probe_allocations(mach_function *function);
 /* relative.c: after that, turns loads from the GOT into PC-relative ADDRESS pseudo-instructions; and writes one. */
 void late_address_relatively(mach_function *function);
 void late_put_relative_address(late_writer *writer, const mach_insn *insn);
@@ -186,8 +206,10 @@ void late_put_relative_address(late_writer *writer, const mach_insn *insn);
 void late_tidy_block(mach_function *function, mach_block *block);
 
 /* The steps of late_frame. */
+void late_add_profiler(mach_function *function);
 void late_provide_gp(mach_function *function);
 void late_shrink_wrap(mach_function *function);
+void late_avoid_daddi(mach_function *function);
 /* Writes the set-up of $gp that opens an o32 function, and the expansion of DERIVE_GP. */
 void late_put_gp_entry(late_writer *writer);
 void late_put_gp_derivation(late_writer *writer, const mach_insn *insn);
@@ -209,6 +231,8 @@ bool late_make_compact(mach_insn *insn);
 void late_fuse_comparison(const mach_function *function, mach_block *block);
 
 /* The steps of late_finish. */
+void late_scrub_registers(mach_function *function);
+void late_put_profiler_call(late_writer *writer, const mach_insn *insn);
 void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn *slot);
 void late_pad_hazards(mach_function *function);
 /* Sets the offsets of the blocks and the size of the code. */

@@ -202,6 +202,8 @@ static float find_word_price(const mach_function *function)
 void late_tidy(mach_function *function)
 {
     late_state *state = function->late = NEW(function->arena, late_state);
+    if (function->instruments.probes_stack && function->frame.moves_stack)
+        late_probe_allocations(function);
     FOR_EACH (mach_block, block, function->blocks) {
         block->phi_count = 0;
         block->framing = FRAME_IS_OPEN;

@@ -43,6 +43,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->frame.interrupt = lower_interrupt(unit);
     machine->frame.is_naked = symbol->attributes & IR_NAKED;
     machine->frame.is_described = ir_needs_unwinding(symbol) || unit->source->locations.count;
+    lower_instruments(unit, machine);
     return machine;
 }
 

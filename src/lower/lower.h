@@ -36,6 +36,7 @@ typedef struct lowering {
  * `summaries` and `symbol`, and zeroed the rest. */
 void lower_start(lowering *unit);
 mach_interrupt lower_interrupt(const lowering *unit);
+void lower_instruments(const lowering *unit, mach_function *machine);
 /* Makes the legal function, in which every value fits one register and the ABI is spelled out. */
 void lower_legalise(lowering *unit);
 

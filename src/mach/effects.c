@@ -39,7 +39,7 @@ static void add_site_effects(mach_effects *effects, const mach_function *functio
     const mach_site *site = mach_site_of(function, insn);
     effects->reads |= site->reads & ~BIT(REG_ZERO);
     effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT;
-    if (insn->op != MACH_ASSEMBLY && insn->op != MACH_ATOMIC) {
+    if (insn->op == MACH_CALL || insn->op == MACH_TAIL_CALL || insn->op == MACH_RETURN) {
         effects->traits |= TRAIT_TRANSFERS;
         effects->timing = TIMING_BRANCH;
     }
@@ -68,6 +68,7 @@ static void add_pseudo_effects(mach_effects *effects, const mach_function *funct
     case MACH_CALL:
     case MACH_TAIL_CALL:
     case MACH_RETURN:
+    case MACH_PROFILE:
     case MACH_ASSEMBLY:
     case MACH_ATOMIC: add_site_effects(effects, function, insn); break;
     case MACH_JUMP_REGISTER:

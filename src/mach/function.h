@@ -163,6 +163,15 @@ typedef struct mach_frame {
     mach_interrupt interrupt;
 } mach_frame;
 
+/* What flags for profiling, patching and hardening add to a function.  A zeroed one adds nothing. */
+typedef struct mach_instruments {
+    uint32_t profiler;                /* a reference to the site of the call of _mcount, or 0 */
+    uint32_t prefix_nops, entry_nops; /* before and after the function's symbol */
+    bool probes_stack;
+    register_set scrubbed; /* zeroed on return, except for results; REG_HI_LO stands for HI and LO */
+    bool scrubs_only_used; /* and except for those that the function does not use */
+} mach_instruments;
+
 /* A finished function, as the late passes leave it.  Of its blocks only `offset`, `label` and `landing_pad` still
  * count.
  *
@@ -205,6 +214,7 @@ typedef struct mach_function {
     VECTOR(mach_table) tables;
     VECTOR(mach_site) sites;
     mach_frame frame;
+    mach_instruments instruments;
 
     register_set parameters; /* live on entry */
     register_set allocatable;

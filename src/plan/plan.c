@@ -62,18 +62,27 @@ static void note_assembly(module_plan *plan, arena *arena, const char *text)
     asm_note_macros(&plan->assembly_macros, arena, text);
 }
 
+static bool is_patchable(const ir_symbol *function)
+{
+    const char *nops = ir_property_of(function, "patchable-function-entry");
+    return nops && strcmp(nops, "0") != 0;
+}
+
 static void survey_function(module_plan *plan, arena *arena, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
-    plan->has_assembly |= plan_profiler_of(symbol) != NULL;
+    bool is_profiled = plan_profiler_of(symbol) != NULL;
     FOR_EACH (const ir_assembly, assembly, symbol->function->assemblies)
         note_assembly(plan, arena, assembly->text);
     FOR_EACH_CALLEE (callee, &plan->calls, index) {
-        plan->has_assembly |= callee == plan->runtime[RUNTIME_MCOUNT];
+        is_profiled |= callee == plan->runtime[RUNTIME_MCOUNT];
         if (ir_symbol_at(plan->module, callee)->intrinsic == INTRINSIC_CLEAR_CACHE)
             plan->has_assembly |= target_has(plan->symbols[index].target, HAS_SYNCI);
         note_modes(plan, index, callee);
     }
+    /* A tracer that takes over a function's entry knows only the standard convention. */
+    plan->symbols[index].is_profiled = is_profiled;
+    plan->symbols[index].is_bound &= !is_profiled && !is_patchable(symbol);
     /* A forced tail call leaves no room for keeping $gp. */
     plan->symbols[index].is_bound &= !plan->calls.forces_tail_call[index];
 }
@@ -108,8 +117,8 @@ static bool has_plain_parameters(const ir_symbol *symbol)
 /* On o32 the private convention also takes $t0 to $t3, and $f16 to $f19. */
 static bool may_widen_arguments(const target *target)
 {
-    return !target->abi->has_argument_homes ||
-           !(target->fixed_registers & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
+    register_set kept = target->fixed_registers | target->call_saved_registers;
+    return !target->abi->has_argument_homes || !(kept & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
 }
 
 static void decide_conventions(const module_plan *plan, uint32_t index)

@@ -23,6 +23,7 @@ typedef struct symbol_plan {
     bool is_called_near;  /* it keeps the rules for $gp that hold within the module */
     bool is_private;      /* all its callers are known */
     bool has_private_arguments;
+    bool is_profiled;     /* it calls _mcount on entry */
     uint16_t row;         /* of a builtin of MSA or DSP: see builtin.h */
     bool takes_labels;    /* the address of one of its blocks is taken */
     uint32_t first_label; /* then, its first among the call graph's labels */
@@ -52,7 +53,7 @@ static inline bool plan_uses_got(const target *target)
     return target->abicalls && (target->pic || !target->plt);
 }
 
-/* The routine that -pg has the function call on entry, or NULL.  That call is a piece of assembly. */
+/* The routine that -pg has the function call on entry, or NULL. */
 static inline const char *plan_profiler_of(const ir_symbol *function)
 {
     return function->attributes & IR_NAKED ? NULL : ir_property_of(function, "instrument-function-entry-inlined");

@@ -41,6 +41,10 @@ uint32_t *runtime_declare(ir_module *module, const target *target)
             symbols[routine] = ir_declare(module, is_renamed ? name->as_float128 : name->text,
                                           routine == RUNTIME_STACK_GUARD ? IR_VARIABLE : IR_FUNCTION);
     }
+    /* Without a function of its own, GCC leaves the job to libgcc. */
+    if (target->flush_function)
+        symbols[RUNTIME_FLUSH_CACHE] =
+            ir_declare(module, *target->flush_function ? target->flush_function : "__clear_cache", IR_FUNCTION);
     return symbols;
 }
 

@@ -41,6 +41,8 @@ typedef enum erratum {
     FIX_LOONGSON3_LLSC = 1 << 2,
     FIX_R4000 = 1 << 3, /* which covers the R4400's too */
     FIX_R10000 = 1 << 4,
+    FIX_24K = 1 << 5,
+    FIX_DADDI = 1 << 6,
 } erratum;
 
 typedef enum division_check { DIVISION_TRAPS, DIVISION_BREAKS, DIVISION_UNCHECKED } division_check;
@@ -74,6 +76,11 @@ typedef struct target {
 
     division_check division_check;
     uint64_t fixed_registers; /* those that code must leave alone: general ones, then FP ones */
+    uint64_t call_saved_registers,
+        call_used_registers;    /* those that a callee does or does not preserve, despite the ABI */
+    bool hazard_jumps;          /* indirect jumps and calls are jr.hb and jalr.hb */
+    bool passes_ra_address;     /* _mcount is told where $ra is saved */
+    const char *flush_function; /* which synchronises the caches: NULL for the usual one, "" for none */
 } target;
 
 static inline bool target_has(const target *target, capability capability)
@@ -90,6 +97,14 @@ static inline unsigned target_word_size(const target *target)
 static inline unsigned target_pointer_size(const target *target)
 {
     return target->abi->pointer_size;
+}
+
+/* The general registers, then the FP ones, that may carry an argument. */
+static inline uint64_t target_argument_registers(const target *target)
+{
+    enum { FIRST_GENERAL = 4, FIRST_FLOAT = 32 + 12 };
+    uint64_t run = low_mask(target->abi->argument_registers);
+    return run << FIRST_GENERAL | run << FIRST_FLOAT;
 }
 
 static inline unsigned target_stack_alignment(const target *target)

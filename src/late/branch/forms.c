@@ -158,7 +158,7 @@ static void put_relative_jump(late_writer *writer, uint32_t to)
     late_put_label(writer, anchor);
     late_put(writer, late_pointer_op(function, OP_ADDU, OP_DADDU), REG_AT, REG_AT, REG_RA, 0);
     late_put_load(writer, REG_RA, REG_SP, 0);
-    late_put(writer, OP_JR, REG_ZERO, REG_AT, REG_ZERO, 0);
+    late_put(writer, function->target->hazard_jumps ? OP_JR_HB : OP_JR, REG_ZERO, REG_AT, REG_ZERO, 0);
     late_put_sum(writer, REG_SP, REG_SP, ROOM);
 }
 

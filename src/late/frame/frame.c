@@ -318,6 +318,7 @@ static void add_frame_code(mach_function *function, const frame_layout *layout, 
 
 void late_frame(mach_function *function)
 {
+    late_add_profiler(function);
     late_provide_gp(function);
     late_shrink_wrap(function);
 
@@ -344,4 +345,8 @@ void late_frame(mach_function *function)
         code->general_save_offset = layout.general_top - (int32_t)target_word_size(function->target);
     if (layout.saved & FLOAT_REGISTERS)
         code->float_save_offset = layout.float_top - 8;
+    if (function->instruments.probes_stack)
+        late_probe_frame(function, &layout);
+    if (function->target->errata & FIX_DADDI)
+        late_avoid_daddi(function);
 }

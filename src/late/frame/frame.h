@@ -41,6 +41,9 @@ void late_put_interrupt_entry(late_writer *writer, const frame_layout *layout);
 void late_put_interrupt_masking(late_writer *writer, const frame_layout *layout);
 void late_put_interrupt_exit(late_writer *writer, const frame_layout *layout);
 
+/* Once the prologues are written: touches the pages that the frame is about to take. */
+void late_probe_frame(mach_function *function, const frame_layout *layout);
+
 /* Moves $sp by a step of the frame. */
 void late_put_frame_step(late_writer *writer, int64_t step);
 

@@ -4,11 +4,11 @@
  * function, and is left to late_finish.  On n32 and n64 it is callee-saved, and its set-up is ordinary code. */
 #include "late/state.h"
 
-static void put_pair(late_writer *writer, mach_register def, mach_modifier high, mach_modifier low)
+static void put_pair(late_writer *writer, mach_register def, mach_modifier high, mach_modifier low, int32_t addend)
 {
-    late_modify(late_put(writer, OP_LUI, def, REG_ZERO, REG_ZERO, 0), high, 0);
-    late_modify(late_put(writer, late_pointer_op(writer->function, OP_ADDIU, OP_DADDIU), def, def, REG_ZERO, 0), low,
-                0);
+    late_modify(late_put(writer, OP_LUI, def, REG_ZERO, REG_ZERO, addend), high, 0);
+    late_modify(late_put(writer, late_pointer_op(writer->function, OP_ADDIU, OP_DADDIU), def, def, REG_ZERO, addend),
+                low, 0);
 }
 
 void late_put_gp_entry(late_writer *writer)
@@ -17,10 +17,13 @@ void late_put_gp_entry(late_writer *writer)
     if (function->target->abi->preserves_gp || !function->code.needs_gp || function->gp_source == GP_INHERITED)
         return;
     if (function->target->pic) {
-        put_pair(writer, REG_GP, MOD_GP_DISP_HI, MOD_GP_DISP_LO);
+        /* _gp_disp counts from the lui, and $t9 from the start of any nops before that. */
+        int32_t skipped =
+            (int32_t)function->instruments.entry_nops * (function->target->encoding == ENCODING_STANDARD ? 4 : 2);
+        put_pair(writer, REG_GP, MOD_GP_DISP_HI, MOD_GP_DISP_LO, skipped);
         late_put(writer, OP_ADDU, REG_GP, REG_GP, REG_T9, 0);
     } else {
-        put_pair(writer, REG_GP, MOD_LOCAL_GP_HI, MOD_LOCAL_GP_LO);
+        put_pair(writer, REG_GP, MOD_LOCAL_GP_HI, MOD_LOCAL_GP_LO, 0);
     }
 }
 
@@ -28,10 +31,10 @@ void late_put_gp_derivation(late_writer *writer, const mach_insn *insn)
 {
     const mach_function *function = writer->function;
     if (!function->target->pic) {
-        put_pair(writer, insn->def, MOD_LOCAL_GP_HI, MOD_LOCAL_GP_LO);
+        put_pair(writer, insn->def, MOD_LOCAL_GP_HI, MOD_LOCAL_GP_LO, 0);
         return;
     }
-    put_pair(writer, REG_AT, MOD_GP_OFFSET_HI, MOD_GP_OFFSET_LO);
+    put_pair(writer, REG_AT, MOD_GP_OFFSET_HI, MOD_GP_OFFSET_LO, 0);
     late_put(writer, late_pointer_op(function, OP_ADDU, OP_DADDU), insn->def, REG_AT, insn->uses[0], 0);
 }
 
@@ -39,8 +42,7 @@ void late_put_gp_derivation(late_writer *writer, const mach_insn *insn)
 static mach_register choose_gp(const mach_function *function)
 {
     const late_state *state = function->late;
-    register_set unused = function->allocatable & GENERAL_REGISTERS & ~function->callee_saved & ~BIT(REG_RA) &
-                          ~state->read & ~state->written;
+    register_set unused = late_volatile_registers(function) & ~state->read & ~state->written;
     if (!function->level || state->passes_gp || (state->written & BIT(REG_GP)) || !unused)
         return REG_GP;
     return unused & BIT(REG_T9) ? REG_T9 : trailing_zeros(unused);
@@ -63,7 +65,7 @@ static void derive_gp(mach_function *function)
 
 static bool loses_gp(const mach_function *function, const mach_insn *insn)
 {
-    return insn->op == MACH_CALL && !mach_site_of(function, insn)->keeps_gp;
+    return (insn->op == MACH_CALL || insn->op == MACH_PROFILE) && !mach_site_of(function, insn)->keeps_gp;
 }
 
 static mach_insn gp_reload(mach_function *function, uint32_t location)

@@ -13,7 +13,8 @@ register_set late_group_saves(const mach_function *function, register_set saved)
     register_set group = general | (low_mask(last + 1) & ~low_mask(is_mips16 ? REG_S2 : REG_S0));
     bool is_wasteful = count_ones(general) < 2 || count_ones(group) > 2 * count_ones(general);
     if (function->frame.interrupt.is_handler || function->frame.returns_to_handler ||
-        (group & function->target->fixed_registers) || (is_wasteful && !is_mips16))
+        (group & function->target->fixed_registers) || (general & function->target->call_saved_registers) ||
+        (is_wasteful && !is_mips16))
         return 0;
     return group;
 }

@@ -353,7 +353,8 @@ static bool may_wrap(const mach_function *function)
 {
     const mach_frame *frame = &function->frame;
     return function->level && !function->optimises_size && !frame->is_naked && !frame->interrupt.is_handler &&
-           !frame->saves_all && !frame->calls_returns_twice && frame->return_address_slot == NONE;
+           !frame->saves_all && !frame->calls_returns_twice && frame->return_address_slot == NONE &&
+           !function->instruments.profiler;
 }
 
 void late_shrink_wrap(mach_function *function)

@@ -4,6 +4,8 @@
  * gap.  So every hazard ends within straight code, and one walk along the layout finds them all. */
 #include "late/schedule/hazards.h"
 
+#include "late/memory.h"
+
 uint32_t late_hazard_effects(const target *target)
 {
     enum { MOVES = ISA_FROM_COPROCESSOR | ISA_TO_COPROCESSOR | ISA_DEF_CC, HI_LO = ISA_USE_HI | ISA_USE_LO };
@@ -68,6 +70,22 @@ bool late_exposes_multiplier(const mach_insn *insn, const mach_insn *next)
     return timing == TIMING_MULTIPLY || timing == TIMING_MULTIPLY_64;
 }
 
+bool late_is_triple_store(const mach_insn *first, const mach_insn *second, const mach_insn *third)
+{
+    enum { DOUBLEWORD = 8, LINE = 32 };
+    const mach_insn *stores[] = {first, second, third};
+    if (!mach_row_has(first, ISA_STORES) || !mach_row_has(second, ISA_STORES) || !mach_row_has(third, ISA_STORES))
+        return false;
+    int32_t lowest = INT32_MAX, highest = INT32_MIN;
+    for (unsigned i = 0; i < COUNT_OF(stores); i++) {
+        if (!late_access_size(stores[i]) || stores[i]->modifier || stores[i]->uses[1] != first->uses[1])
+            return true;
+        lowest = MIN(lowest, stores[i]->immediate);
+        highest = MAX(highest, stores[i]->immediate);
+    }
+    return highest - lowest > DOUBLEWORD && highest - lowest < LINE;
+}
+
 typedef struct padder {
     late_writer writer;
     mach_insn recent[LONGEST_GAP]; /* the last instruction first */
@@ -105,6 +123,12 @@ static bool needs_nop_after(const target *target, const mach_insn *previous, con
 {
     if (mach_row_has(previous, ISA_FORBIDDEN_SLOT))
         return mach_is_pseudo(insn) || isa_has(insn->op, ISA_TRANSFERS | ISA_NOT_IN_SLOT);
+    /* The 24K may go wrong if a branch or another return directly follows the return from an exception. */
+    if ((target->errata & FIX_24K) && (previous->op == OP_ERET || previous->op == OP_DERET))
+        return insn->op != OP_NOP;
+    /* Assembly may begin with two stores.  The assembler pads any at its end. */
+    if ((target->errata & FIX_24K) && mach_is_pseudo(insn) && mach_row_has(previous, ISA_STORES))
+        return true;
     return (target->errata & FIX_VR4300) && late_is_float_multiply(previous) && insn->op != OP_NOP;
 }
 
@@ -140,6 +164,8 @@ void late_pad_hazards(mach_function *function)
             put(&self, &(mach_insn){.op = OP_MFLO, .location = self.recent[0].location});
         bool has_slot = mach_row_has(insn, ISA_DELAY_SLOT);
         unsigned padding = MAX(padding_before(&self, insn, 0), needs_nop_after(target, &self.recent[0], insn));
+        if ((target->errata & FIX_24K) && late_is_triple_store(&self.recent[1], &self.recent[0], insn))
+            padding = MAX(padding, 1);
         if (has_slot)
             padding = MAX(padding, padding_before(&self, insn + 1, 1));
         put_nops(&self, padding, self.recent[0].location);

@@ -19,6 +19,10 @@ unsigned late_gap(const mach_function *function, const mach_insn *first, const m
 /* Whether this pair lets a shift start while the R4000 multiplies, or just as it divides. */
 bool late_exposes_multiplier(const mach_insn *insn, const mach_insn *next);
 
+/* Whether these three may store to three different doublewords of one cache line.  The 24K can lose data if they do so
+ * in a row while that line is being filled. */
+bool late_is_triple_store(const mach_insn *first, const mach_insn *second, const mach_insn *third);
+
 static inline bool late_is_float_multiply(const mach_insn *insn)
 {
     return insn->op == OP_MUL_S || insn->op == OP_MUL_D;

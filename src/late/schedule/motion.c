@@ -19,6 +19,7 @@ bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_e
         ((insn->op == OP_LDC1 || insn->op == OP_SDC1) && !target_has(target, HAS_DOUBLE_ACCESS)))
         return false;
     return !((target->errata & FIX_VR4300) && late_is_float_multiply(insn)) &&
+           !((target->errata & FIX_24K) && (effects.traits & TRAIT_STORES)) &&
            !((target->errata & FIX_R4000) && ((effects.reads | effects.writes) & BIT(REG_HI_LO)));
 }
 

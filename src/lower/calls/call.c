@@ -250,11 +250,10 @@ run legalise_call(legaliser *self, ir_value value, const flow_block *block)
         return legalise_assembly(self, node, flow_ends_in_call(block) && block->value == value);
     if (call.symbol != NONE && ir_symbol_at(self->unit->module, call.symbol)->intrinsic)
         return legalise_intrinsic(self, node, call.symbol);
+    /* Before LLVM 19, -pg left a plain call of _mcount.  The prologue makes the real one. */
     if (call.symbol == self->unit->plan->runtime[RUNTIME_MCOUNT] && node->type == TYPE_VOID && !call.count &&
-        block->value != value) {
-        call_profiler(self);
+        block->value != value)
         return no_result();
-    }
     if ((call.how->attributes & IR_MUST_TAIL_CALL) && call.result != self->source->result_type)
         REFUSE(self, "a musttail call must have the result type of its caller");
     run *arguments = NEW_UNSET(self->unit->brief, run, call.count);

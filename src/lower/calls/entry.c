@@ -93,11 +93,6 @@ void legalise_parameters(legaliser *self)
     self->machine->parameters = state.registers;
     for (uint32_t index = 0; index < source->parameter_count; index++)
         realign_parameter(self, index);
-    const char *profiler = plan_profiler_of(ir_symbol_at(self->unit->module, self->unit->symbol));
-    if (profiler && !strstr(profiler, "mcount"))
-        REFUSE(self, "a call of '%.100s' on entry is not supported", profiler);
-    if (profiler)
-        call_profiler(self);
 }
 
 void legalise_return(legaliser *self, ir_value value)

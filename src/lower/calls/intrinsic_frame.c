@@ -1,4 +1,4 @@
-/* What looks into the frame: variable arguments, return addresses, unwinding and profiling. */
+/* What looks into the frame: variable arguments, return addresses and unwinding. */
 #include "ir/landing.h"
 #include "lower/calls/passing.h"
 
@@ -82,23 +82,4 @@ run exception_type_id(legaliser *self, const ir_node *call)
     /* A type that no landing pad catches gets a later number, which no catch gives as its selector. */
     const ir_node *type = ir_node_at(self->source, ir_list_of(self->source, call)[0]);
     return run_integer(self, call->type, ir_type_number(&self->caught_types, self->arena, type));
-}
-
-/* _mcount takes its caller's return address in $at, and on o32 it pops two words and loses $gp. */
-void call_profiler(legaliser *self)
-{
-    static const char popping_text[] = ".set\tnoat\n\tmove\t$16, $gp\n\tmove\t$1, $2\n\taddiu\t$sp, $sp, -8\n\t"
-                                       "jalr\t$25\n\tmove\t$gp, $16";
-    static const char text[] = ".set\tnoat\n\tmove\t$1, $2\n\tjalr\t$25";
-    if (self->target->encoding == ENCODING_MIPS16)
-        REFUSE(self, "MIPS16 code is not supported for -pg");
-    bool pops = !self->target->abi->preserves_gp;
-    ir_node profiler = {.op = IR_ADDRESS, .type = self->address, .a = self->unit->plan->runtime[RUNTIME_MCOUNT]};
-    profiler.variant = plan_is_global_in_got(self->unit->plan, self->target, profiler.a);
-    set_register(self, REG_V0, part(self, return_address(self), 0));
-    set_register(self, REG_T9, legal_floating(self->builder, profiler));
-    mach_site site = {.reads = BIT(REG_V0) | BIT(REG_T9), .text = pops ? popping_text : text};
-    site.most_bytes = asm_size_bound(&self->unit->plan->assembly_macros, site.text);
-    site.writes = (abi_allocatable(self->target) & ~self->machine->callee_saved) | (pops ? BIT(REG_S0) : 0);
-    reach_site(self, MACH_ASSEMBLY, add_site(self, site));
 }

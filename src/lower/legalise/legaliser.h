@@ -187,7 +187,6 @@ run frame_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call
 run machine_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
 run register_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call);
 run exception_type_id(legaliser *self, const ir_node *call);
-void call_profiler(legaliser *self);
 run vector_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
 run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits);
 /* The results of an `asm goto`: taken in the block of each exit, and fetched again where no one of those dominates. */

@@ -30,12 +30,22 @@ static void prefetch(legaliser *self, const run *arguments)
     "1:\tsynci\t0($4)\n\t" d "addu\t$4, $4, $2\n\tsltu\t$3, $4, $5\n\tbnez\t$3, 1b\n\tnop\n\tsync\n"                   \
     "2:\tbal\t3f\n\tnop\n3:\t" d "addiu\t$31, $31, 12\n\tjr.hb\t$31\n\tnop"
 
+/* libgcc's __clear_cache, which -mno-flush-func selects, takes the two ends of the range. */
+static void call_flush_function(legaliser *self, run start, run end)
+{
+    if (self->target->flush_function && !*self->target->flush_function) {
+        call_runtime(self, RUNTIME_FLUSH_CACHE, TYPE_VOID, (const run[]){start, end}, 2);
+        return;
+    }
+    run size = integer_binary(self, IR_SUB, end, start);
+    const run arguments[] = {start, size, run_integer(self, TYPE_I32, FLUSH_BOTH_CACHES)};
+    call_runtime(self, RUNTIME_FLUSH_CACHE, TYPE_VOID, arguments, COUNT_OF(arguments));
+}
+
 static void clear_cache(legaliser *self, run start, run end)
 {
     if (!target_has(self->target, HAS_SYNCI) || self->target->encoding != ENCODING_STANDARD) {
-        run size = integer_binary(self, IR_SUB, end, start);
-        const run flush[] = {start, size, run_integer(self, TYPE_I32, FLUSH_BOTH_CACHES)};
-        call_runtime(self, RUNTIME_FLUSH_CACHE, TYPE_VOID, flush, COUNT_OF(flush));
+        call_flush_function(self, start, end);
         return;
     }
     set_register(self, REG_A0, part(self, start, 0));

@@ -1,0 +1,97 @@
+/* Reads a function's requests for profiling, patchable entries and hardening into its machine form.
+ *
+ * The code for all of these depends on the final frame or on the final choice of registers, so the late passes write
+ * it: see late/frame/profile.c, probes.c and scrub.c. */
+#include <stdlib.h>
+
+#include "abi/abi.h"
+#include "lower/lower.h"
+#include "mach/effects.h"
+#include "plan/runtime.h"
+
+/* The same limit as GCC's. */
+enum { MOST_NOPS = 65535 };
+
+static const ir_symbol *own_symbol(const lowering *unit)
+{
+    return ir_symbol_at(unit->module, unit->symbol);
+}
+
+static uint32_t count_nops(const lowering *unit, const char *key)
+{
+    const char *text = ir_property_of(own_symbol(unit), key);
+    if (!text)
+        return 0;
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+    if (*end || count > MOST_NOPS)
+        LOWER_REFUSE(unit, "'%s' must be a number up to %d", key, MOST_NOPS);
+    return (uint32_t)count;
+}
+
+/* Returns the site of the call of _mcount.  That routine preserves the arguments, and returns with $ra as it was. */
+static uint32_t add_profiler_site(const lowering *unit, mach_function *machine)
+{
+    const target *target = unit->target;
+    const char *name = plan_profiler_of(own_symbol(unit));
+    if (name && !strstr(name, "mcount"))
+        LOWER_REFUSE(unit, "a call of '%.100s' on entry is not supported", name);
+    if (target->encoding == ENCODING_MIPS16)
+        LOWER_REFUSE(unit, "MIPS16 code is not supported for -pg");
+    mach_site site = {.symbol = unit->plan->runtime[RUNTIME_MCOUNT], .landing_block = NONE};
+    site.needs_gp = plan_is_global_in_got(unit->plan, target, site.symbol);
+    site.route = site.needs_gp || target->long_calls ? CALL_THROUGH_T9 : CALL_ABSOLUTE;
+    site.reads = BIT(REG_RA) | BIT(REG_SP) | (site.needs_gp ? BIT(REG_GP) : 0);
+    site.writes = abi_allocatable(target) & GENERAL_REGISTERS & ~machine->callee_saved & ~BIT(REG_RA);
+    site.writes |= target->abicalls && !target->abi->preserves_gp ? BIT(REG_GP) : 0;
+    PUSH(unit->arena, machine->sites, site);
+    return mach_reference(REFERS_TO_SITE, machine->sites.count - 1);
+}
+
+static bool take_word(const char **text, const char *word)
+{
+    bool is_there = strncmp(*text, word, strlen(word)) == 0;
+    *text += is_there ? strlen(word) : 0;
+    return is_there;
+}
+
+/* The choices are "skip", and "used" or "all" followed by an optional "-gpr" and an optional "-arg". */
+static void choose_scrubbed(const lowering *unit, mach_function *machine)
+{
+    const char *choice = ir_property_of(own_symbol(unit), "zero-call-used-regs"), *rest = choice;
+    if (!choice || strcmp(choice, "skip") == 0)
+        return;
+    machine->instruments.scrubs_only_used = take_word(&rest, "used");
+    bool has_scope = machine->instruments.scrubs_only_used || take_word(&rest, "all");
+    register_set scrubbed = abi_allocatable(unit->target) & ~machine->callee_saved & ~BIT(REG_RA);
+    scrubbed |= BIT(REG_AT) | (target_has(unit->target, HAS_RELEASE6) ? 0 : BIT(REG_HI_LO));
+    if (take_word(&rest, "-gpr"))
+        scrubbed &= GENERAL_REGISTERS & ~BIT(REG_HI_LO);
+    if (take_word(&rest, "-arg"))
+        scrubbed &= target_argument_registers(unit->target);
+    if (!has_scope || *rest)
+        LOWER_REFUSE(unit, "the choice '%.100s' of registers to zero is unknown", choice);
+    /* A handler restores all that it changes.  GCC leaves main alone too. */
+    if (!machine->frame.interrupt.is_handler && strcmp(own_symbol(unit)->name, "main") != 0)
+        machine->instruments.scrubbed = scrubbed;
+}
+
+static bool wants_probes(const lowering *unit)
+{
+    const char *method = ir_property_of(own_symbol(unit), "probe-stack");
+    if (method && strcmp(method, "inline-asm") != 0)
+        LOWER_REFUSE(unit, "probing the stack by a call of '%.100s' is not supported", method);
+    return method != NULL;
+}
+
+void lower_instruments(const lowering *unit, mach_function *machine)
+{
+    mach_instruments *instruments = &machine->instruments;
+    instruments->prefix_nops = count_nops(unit, "patchable-function-prefix");
+    instruments->entry_nops = count_nops(unit, "patchable-function-entry");
+    if (machine->frame.is_naked)
+        return;
+    instruments->profiler = unit->plan->symbols[unit->symbol].is_profiled ? add_profiler_site(unit, machine) : 0;
+    instruments->probes_stack = wants_probes(unit);
+    choose_scrubbed(unit, machine);
+}
