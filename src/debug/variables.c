@@ -110,6 +110,46 @@ static bool is_same_fragment(debug_fragment one, debug_fragment other)
     return one.offset == other.offset && one.size == other.size;
 }
 
+static bool contains(debug_fragment outer, debug_fragment inner)
+{
+    return inner.offset >= outer.offset && inner.offset - outer.offset + inner.size <= outer.size;
+}
+
+static bool is_address(const placer *self, uint32_t binding)
+{
+    return self->source->bindings.items[binding].kind == BINDING_ADDRESS;
+}
+
+/* An address holds for all of a variable's life, and memory is ahead of any value that was bound, since stores through
+ * pointers have no bindings.  This drops what else is said of the bytes that have an address. */
+static void prefer_addresses(const placer *self, instance *instance)
+{
+    debug_fragment homes[MOST_TRACKS];
+    uint32_t count = 0;
+    FOR_EACH (const uint32_t, binding, instance->bindings) {
+        if (!is_address(self, *binding))
+            continue;
+        debug_fragment own = fragment_of(self, *binding);
+        uint32_t place = 0;
+        while (place < count && !contains(homes[place], own) && !contains(own, homes[place]))
+            place++;
+        if (place == count && count < MOST_TRACKS)
+            homes[count++] = own;
+        else if (place < count && contains(own, homes[place]))
+            homes[place] = own;
+    }
+    uint32_t kept = 0;
+    FOR_EACH (const uint32_t, binding, instance->bindings) {
+        debug_fragment own = fragment_of(self, *binding);
+        bool is_hidden = false;
+        for (uint32_t i = 0; i < count; i++)
+            is_hidden |= contains(homes[i], own) && !(is_address(self, *binding) && is_same_fragment(homes[i], own));
+        if (!is_hidden)
+            instance->bindings.items[kept++] = *binding;
+    }
+    instance->bindings.count = kept;
+}
+
 /* Keeps the tracks in order of offset. */
 static void add_track(placer *self, debug_fragment fragment)
 {
@@ -292,6 +332,7 @@ static void place(placer *self, instance *instance)
     bool is_derived = type && type->tag != DW_TAG_array_type && type->tag != DW_TAG_structure_type;
     self->size = !type ? 0 : !type->size && is_derived ? 8 * target_pointer_size(survey->machine->target) : type->size;
     variable->first_span = survey->result.spans.count;
+    prefer_addresses(self, instance);
     if (!instance->bindings.count || (self->budget < 0 && instance->bindings.count > 1))
         return;
     lay_tracks(self, instance);

@@ -62,6 +62,7 @@ struct emit_code {
     bool is_described;
     bool is_patchable;    /* it has nops before or after its symbol */
     uint32_t prefix_nops; /* those before it, which the join writes */
+    bool needs_gp;        /* it uses $gp, or passes it on */
     uint8_t float_parameters;
     const debug_function *debug; /* or NULL */
 

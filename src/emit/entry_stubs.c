@@ -1,10 +1,10 @@
 /* The standard code through which other modes enter a MIPS16 function that has FP parameters.
  *
  * The linker knows a stub by the name of its section, and its function by the relocation that changes nothing.  It
- * sends everything there but a jal from MIPS16 code, and drops the stub if that leaves no caller. */
+ * sends everything there but a jal from MIPS16 code, and drops the stub if that leaves no caller.  Nothing else refers
+ * to the stub, so the function is tied to it in turn, or --gc-sections would discard it. */
 #include "emit/join.h"
 #include "mach/compressed.h"
-#include "mc/fixup.h"
 
 static void put(stream *stream, isa_op op, int64_t a, int64_t b, int64_t c)
 {
@@ -14,19 +14,6 @@ static void put(stream *stream, isa_op op, int64_t a, int64_t b, int64_t c)
 static void put_symbolic(stream *stream, isa_op op, const int64_t values[3], uint32_t label, reloc_type type)
 {
     stream->methods->instruction(stream, op, values, &(stream_value){label, NONE, 0, type});
-}
-
-static void name_function(emit_join *join, uint32_t symbol)
-{
-    stream *stream = &join->stream;
-    if (!stream->text) {
-        mc_fixup fixup = {obj_section_at(stream->object, stream->section)->data.size, 0, symbol, {RELOC_NONE}};
-        mc_request_relocation(stream->object, stream->section, &fixup);
-        return;
-    }
-    buffer_text(stream->text, "\t.reloc\t., R_MIPS_NONE, ");
-    ir_put_symbol(stream->text, ir_symbol_at(join->module, symbol));
-    buffer_byte(stream->text, '\n');
 }
 
 static void put_destination(emit_join *join, uint32_t start)
@@ -70,11 +57,15 @@ void emit_entry_stub(emit_join *join, const placed_function *function)
     stream_align(stream, 4);
     if (stream->text)
         buffer_text(stream->text, "\t.set\tpush\n\t.set\tnomips16\n\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
-    name_function(join, function->code->symbol);
+    uint32_t stub = emit_owned_label(join, OWNED_STUB, function->code->symbol, 0);
+    stream_define(stream, stub);
+    emit_tie(join, stub, function->code->symbol);
     put_destination(join, function->start);
     put_moves(stream, function->code->float_parameters);
     put(stream, OP_JR, REG_T9, 0, 0);
     put(stream, OP_NOP, 0, 0, 0);
     if (stream->text)
         buffer_text(stream->text, "\t.set\tpop\n\n");
+    stream_enter(stream, function->section);
+    emit_tie(join, function->start, stub);
 }

@@ -181,6 +181,7 @@ const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_
     code->symbol = function->symbol;
     code->size = function->code.size;
     code->float_parameters = function->code.float_parameters;
+    code->needs_gp = function->code.needs_gp;
     code->near_entry = function->code.near_entry;
     code->prefix_nops = function->instruments.prefix_nops;
     code->is_patchable = code->prefix_nops || function->instruments.entry_nops;

@@ -153,6 +153,7 @@ static void put_module(emit_join *join, const emit_code *const *codes)
     put_functions(join);
     put_function_data(join);
     emit_patchable_entries(join);
+    emit_forbid_folding(join);
     emit_variables(join);
     emit_initialisers(join);
     emit_shared_data(join);

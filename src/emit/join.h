@@ -77,6 +77,12 @@ uint32_t emit_prefix_size(const emit_join *join, const emit_code *code);
 void emit_prefix(emit_join *join, const emit_code *code);
 void emit_patchable_entries(emit_join *join);
 
+/* ties.c */
+/* Adds a relocation that changes nothing, from one label of the current section to another label. */
+void emit_tie(emit_join *join, uint32_t from, uint32_t to);
+/* Keeps a linker from folding the sections whose code counts on getting this object's $gp. */
+void emit_forbid_folding(emit_join *join);
+
 /* entry_stubs.c */
 void emit_entry_stub(emit_join *join, const placed_function *function);
 

@@ -48,8 +48,11 @@ void emit_put_mark(buffer *out, uint32_t function, uint32_t number)
 
 void emit_put_owned(buffer *out, emit_owned kind, uint32_t function, uint32_t number)
 {
-    static const char *const prefixes[] = {
-        [OWNED_TABLE] = ".LJT", [OWNED_LSDA] = ".LSDA", [OWNED_VENEER] = ".LVN", [OWNED_ANCHOR] = ".LFA"};
+    static const char *const prefixes[] = {[OWNED_TABLE] = ".LJT",
+                                           [OWNED_LSDA] = ".LSDA",
+                                           [OWNED_VENEER] = ".LVN",
+                                           [OWNED_ANCHOR] = ".LFA",
+                                           [OWNED_STUB] = ".LFS"};
     put_numbered(out, prefixes[kind], function);
     put_numbered(out, "_", number);
 }

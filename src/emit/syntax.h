@@ -6,7 +6,7 @@
 #include "ir/names.h"
 
 /* What a function may own one of, or a numbered few. */
-typedef enum emit_owned { OWNED_TABLE, OWNED_LSDA, OWNED_VENEER, OWNED_ANCHOR } emit_owned;
+typedef enum emit_owned { OWNED_TABLE, OWNED_LSDA, OWNED_VENEER, OWNED_ANCHOR, OWNED_STUB } emit_owned;
 
 void emit_put_string(buffer *out, const uint8_t *bytes, size_t size);
 void emit_put_addend(buffer *out, int64_t addend);

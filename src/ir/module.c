@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 uint32_t ir_declare(ir_module *module, const char *name, ir_symbol_kind kind)
 {
@@ -40,6 +41,12 @@ const char *ir_property_of(const ir_symbol *symbol, const char *key)
             return property->value;
     }
     return NULL;
+}
+
+uint64_t ir_number_property(const ir_symbol *symbol, const char *key, uint64_t otherwise)
+{
+    const char *value = ir_property_of(symbol, key);
+    return value ? strtoull(value, NULL, 10) : otherwise;
 }
 
 void ir_refuse(guard *guard, const ir_module *module, uint32_t symbol, const char *format, ...)

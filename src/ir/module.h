@@ -167,6 +167,16 @@ uint32_t ir_alias_tag_of(ir_module *module, uint32_t parent, const char *name, s
 /* The value of a function's string attribute, or NULL. */
 const char *ir_property_of(const ir_symbol *symbol, const char *key);
 
+/* The value of a function's string attribute as a decimal number, or `otherwise` if it has no such attribute. */
+uint64_t ir_number_property(const ir_symbol *symbol, const char *key, uint64_t otherwise);
+
+/* Whether a function has the string attribute, with the value "true". */
+static inline bool ir_has_true_property(const ir_symbol *symbol, const char *key)
+{
+    const char *value = ir_property_of(symbol, key);
+    return value && strcmp(value, "true") == 0;
+}
+
 /* Fails with "FILE: error: in function 'NAME': ...". */
 _Noreturn void ir_refuse(guard *guard, const ir_module *module, uint32_t symbol, const char *format, ...)
     PRINTF_LIKE(4);

@@ -110,7 +110,7 @@ enum { /* memory; a compare-and-swap has the union of its two orderings */
 /* The variant of a legalised load or store: the logarithm of its size, and how a load extends. */
 typedef enum ir_access { ACCESS_SIZE_MASK = 7, ACCESS_SIGNED = 8 } ir_access;
 
-/* The variant of an ALLOCA, for stack protectors.  A buffer has at least 8 characters, or a size that varies. */
+/* The variant of an ALLOCA, for stack protectors.  A buffer is a long array of characters, or varies in size. */
 typedef enum ir_contents { HOLDS_SCALARS, HOLDS_ARRAY, HOLDS_BUFFER, HOLDS_GUARD } ir_contents;
 
 /* In the legalised form, the type of a whole MSA register.  A CONSTANT of it has the same bits in both halves. */

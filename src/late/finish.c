@@ -1,6 +1,6 @@
 /* The `finish` pass.  It concatenates the blocks in layout order into one list of instructions, with labels and unwind
  * markers, and then pads hazards and lengthens branches until neither changes anything. */
-#include "late/frame/unwind.h"
+#include "late/unwind.h"
 
 static uint32_t *exit_blocks(const mach_function *function, const mach_block *block, const uint32_t *exits,
                              uint32_t count)

@@ -132,6 +132,64 @@ static ir_value select_by_sign(legal_builder *builder, ir_value test, ir_value i
     return legal_binary(builder, IR_AND, if_negative, legal_resize(builder, sign, type, true));
 }
 
+/* What `other` does to `base`, if it is `base op change` for an operation that a zero leaves without effect. */
+static ir_value change_from(const legal_builder *builder, ir_value base, ir_value other)
+{
+    const ir_node *node = legal_node(builder, other);
+    if (node->op != IR_ADD && node->op != IR_SUB && node->op != IR_OR && node->op != IR_XOR)
+        return NONE;
+    return node->a == base ? node->b : node->b == base && node->op != IR_SUB ? node->a : NONE;
+}
+
+/* Whether apply_mask takes fewer instructions with these two in this order than it does in general. */
+static bool suits_a_mask(const legal_builder *builder, ir_value base, ir_value other)
+{
+    int64_t from;
+    int64_t to;
+    if (legal_is_constant(builder, base, &from) && legal_is_constant(builder, other, &to))
+        return !from || (to && fits_unsigned((uint64_t)to - (uint64_t)from, 16));
+    return legal_equals(builder, base, 0) || legal_equals(builder, other, -1) ||
+           change_from(builder, base, other) != NONE;
+}
+
+/* Gives `other` if the mask is all ones, and `base` if it is zero. */
+static ir_value apply_mask(legal_builder *builder, ir_value mask, ir_value base, ir_value other)
+{
+    if (legal_equals(builder, other, -1))
+        return legal_binary(builder, IR_OR, base, mask);
+    ir_value change = change_from(builder, base, other);
+    ir_op op = legal_node(builder, other)->op;
+    if (change == NONE) {
+        op = op == IR_CONSTANT && legal_node(builder, base)->op == IR_CONSTANT ? IR_ADD : IR_XOR;
+        change = legal_binary(builder, op == IR_ADD ? IR_SUB : IR_XOR, other, base);
+    }
+    return legal_binary(builder, op, base, legal_binary(builder, IR_AND, change, mask));
+}
+
+/* Chooses without a conditional move, and without a branch.  The source may have used a mask so that its timing does
+ * not depend on a secret, and an optimiser that turns the mask into a select leaves no trace of that. */
+static ir_value select_by_mask(legal_builder *builder, ir_value test, ir_value if_true, ir_value if_false)
+{
+    type_id type = legal_type(builder, if_true);
+    ir_node node = *legal_node(builder, test);
+    if (node.op == IR_COMPARE && node.variant == IR_LT && legal_equals(builder, node.b, 0)) {
+        ir_value sign = legal_with_constant(builder, IR_ASHR, node.a, type_width(legal_type(builder, node.a)) - 1);
+        return apply_mask(builder, legal_resize(builder, sign, type, true), if_false, if_true);
+    }
+    if (!legal_fits_unsigned(builder, test, 1)) {
+        ir_value is_zero = plain_compare(builder, IR_EQ, test, legal_constant(builder, node.type, 0));
+        ir_value if_zero = if_false;
+        if_false = if_true;
+        if_true = if_zero;
+        test = is_zero;
+    }
+    test = legal_resize(builder, test, type, true);
+    if (suits_a_mask(builder, if_false, if_true))
+        return apply_mask(builder, legal_binary(builder, IR_SUB, legal_constant(builder, type, 0), test), if_false,
+                          if_true);
+    return apply_mask(builder, legal_with_constant(builder, IR_ADD, test, -1), if_true, if_false);
+}
+
 ir_value legal_select(legal_builder *builder, ir_value test, ir_value if_true, ir_value if_false)
 {
     int64_t constant;
@@ -147,12 +205,14 @@ ir_value legal_select(legal_builder *builder, ir_value test, ir_value if_true, i
     if (computed != NONE)
         return computed;
     bool is_inverted;
-    test = cheaper_test(builder, test, &is_inverted);
-    return legal_pure(builder, (ir_node){.op = IR_SELECT,
-                                         .type = legal_type(builder, if_true),
-                                         .a = test,
-                                         .b = is_inverted ? if_false : if_true,
-                                         .c = is_inverted ? if_true : if_false});
+    ir_node node = {
+        .op = IR_SELECT, .type = legal_type(builder, if_true), .a = cheaper_test(builder, test, &is_inverted)};
+    node.b = is_inverted ? if_false : if_true;
+    node.c = is_inverted ? if_true : if_false;
+    if (type_is_integer(node.type) && !target_has(builder->target, HAS_INTEGER_MOVE | HAS_RELEASE6) &&
+        legal_node(builder, node.a)->op != IR_FCOMPARE)
+        return select_by_mask(builder, node.a, node.b, node.c);
+    return legal_pure(builder, node);
 }
 
 static void branch_on_zero(legal_builder *builder, ir_condition condition, ir_value value)

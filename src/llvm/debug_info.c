@@ -1,3 +1,4 @@
+/* What both readers do with debug information: locations, the bindings of variables, and the fields of descriptions. */
 #include "llvm/debug_info.h"
 
 #include "ir/intrinsic.h"
@@ -63,6 +64,19 @@ void llvm_bind(llvm_builder *builder, ir_binding binding, uint32_t location)
     binding.after = builder->instruction.after;
     binding.inlined_at = place->kind == METADATA_LOCATION ? place->description->inlined_at : NONE;
     PUSH(builder->scratch, builder->function.bindings, binding);
+}
+
+bool llvm_prefer_home(const llvm_builder *builder, ir_binding *binding, ir_binding home)
+{
+    enum { FRAGMENT_LENGTH = 3 };
+    if (home.kind != BINDING_ADDRESS)
+        return true;
+    const ir_metadata *on_value = llvm_metadata_at(builder->metadata, binding->expression);
+    const ir_metadata *on_address = llvm_metadata_at(builder->metadata, home.expression);
+    binding->kind = BINDING_ADDRESS;
+    binding->value = home.value;
+    return on_value->kind == METADATA_EXPRESSION && on_address->kind == METADATA_EXPRESSION && !on_address->count &&
+           (!on_value->count || (on_value->count == FRAGMENT_LENGTH && on_value->operations[0] == DW_OP_LLVM_fragment));
 }
 
 void llvm_describe_global(llvm_reader *reader, const llvm_global *global, uint32_t description)

@@ -51,6 +51,11 @@ void llvm_locate_at(llvm_builder *builder, uint32_t location);
 /* Adds a binding just before the last instruction begun.  Without a location, it takes that of the instruction. */
 void llvm_bind(llvm_builder *builder, ir_binding binding, uint32_t location);
 
+/* #dbg_assign gives both the value that a variable gets and, unless optimisation has removed it, the variable's `home`
+ * in memory.  Only the home shows what is stored later through a pointer, so this turns the binding of the value into
+ * that of the address.  Returns false if the record has nothing to add to the others of its variable. */
+bool llvm_prefer_home(const llvm_builder *builder, ir_binding *binding, ir_binding home);
+
 void llvm_describe_global(llvm_reader *reader, const llvm_global *global, uint32_t description);
 
 /* What a call that llvm_is_ignored binds, or BINDING_UNKNOWN if it is no binding. */

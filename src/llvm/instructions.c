@@ -161,18 +161,17 @@ uint8_t llvm_ordering_flags(const llvm_site *site, uint64_t ordering, bool is_si
     return IR_ATOMIC | flags[ordering] | (is_single_thread ? IR_SINGLE_THREAD : 0);
 }
 
-/* A type too intricate to search counts as a buffer. */
-static ir_contents contents_of(const type_table *types, type_id type, unsigned *budget)
+/* A buffer is an array of at least `shortest` characters.  A type too intricate to search counts as one. */
+static ir_contents contents_of(const type_table *types, type_id type, uint64_t shortest, unsigned *budget)
 {
-    enum { SHORTEST_BUFFER = 8 };
     if (!type_is_aggregate(type))
         return HOLDS_SCALARS;
     const aggregate_type *aggregate = type_aggregate(types, type);
-    if (aggregate->is_array && aggregate->members[0] == TYPE_I8 && aggregate->count >= SHORTEST_BUFFER)
+    if (aggregate->is_array && aggregate->members[0] == TYPE_I8 && aggregate->count >= shortest)
         return HOLDS_BUFFER;
     ir_contents found = aggregate->is_array ? HOLDS_ARRAY : HOLDS_SCALARS;
     for (uint64_t i = 0; i < (aggregate->is_array ? 1 : aggregate->count) && found != HOLDS_BUFFER; i++) {
-        ir_contents member = --*budget ? contents_of(types, aggregate->members[i], budget) : HOLDS_BUFFER;
+        ir_contents member = --*budget ? contents_of(types, aggregate->members[i], shortest, budget) : HOLDS_BUFFER;
         found = MAX(found, member);
     }
     return found;
@@ -182,12 +181,13 @@ static ir_contents variable_contents(const llvm_builder *builder, type_id type, 
 {
     const ir_module *module = builder->site.module;
     const ir_node *number = ir_node_at(&builder->function, count);
-    unsigned budget = 200;
-    if (!(ir_symbol_at(module, builder->function.symbol)->attributes &
-          (IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL)))
+    const ir_symbol *function = ir_symbol_at(module, builder->function.symbol);
+    if (!(function->attributes & (IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL)))
         return HOLDS_SCALARS;
-    return number->op == IR_CONSTANT && ir_constant_of(number) == 1 ? contents_of(&module->types, type, &budget)
-                                                                    : HOLDS_BUFFER;
+    if (number->op != IR_CONSTANT || ir_constant_of(number) != 1)
+        return HOLDS_BUFFER;
+    unsigned budget = 200;
+    return contents_of(&module->types, type, ir_number_property(function, "stack-protector-buffer-size", 8), &budget);
 }
 
 ir_value llvm_alloca(llvm_builder *builder, type_id type, ir_value count, uint64_t alignment)

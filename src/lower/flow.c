@@ -3,6 +3,7 @@
 #include "ir/edit/emit.h"
 #include "ir/graph.h"
 #include "ir/intrinsic.h"
+#include "plan/tail_calls.h"
 
 /* Guesses at branches, after Ball and Larus. */
 static const float call_weight = 0.7F;
@@ -131,42 +132,26 @@ static void lower_branch(flow *flow, uint32_t source_block)
     lower_condition(flow, flow_body(source_block), condition, exits, splits ? DEEPEST_CONDITION : 0);
 }
 
-/* A call that leads straight to a block that only returns its result is in tail position too. */
-static bool returns_call(const flow *flow, uint32_t source_block, ir_value *result)
+/* A call that leads straight to a block that only returns its result gets a return of its own, so that it can be a tail
+ * call.  That repeats the epilogue, which is short only in a small function.  A large one pays for it only where the
+ * stack might otherwise grow without end. */
+static void return_after_tail_calls(flow *flow, const module_plan *plan)
 {
+    enum { LARGEST_SMALL_FUNCTION = 100 };
     const ir_function *source = flow->source;
-    uint32_t successor = ir_successors(source, source_block)[0];
-    const ir_node *exit = ir_terminator(source, successor);
-    const ir_node *first = ir_node_at(source, source->blocks.items[successor].first);
-    if (exit->op != IR_RETURN || !flow->blocks.items[flow_body(source_block)].has_call)
-        return false;
-    ir_value call = last_call(source, source_block);
-    if (call == NONE || !(ir_call_of(source, ir_node_at(source, call))->attributes & IR_MAY_TAIL_CALL))
-        return false;
-    *result = exit->c ? call : NONE;
-    if (!exit->c)
-        return first == exit;
-    if (first->op != IR_PHI || ir_node_at(source, first->next) != exit ||
-        ir_node_at(source, ir_list_of(source, exit)[0]) != first)
-        return false;
-    const uint32_t *sources = ir_list_of(source, first);
-    for (uint32_t i = 0; i < first->c; i++) {
-        if (sources[first->c + i] == source_block)
-            return sources[i] == call;
+    bool is_small = source->nodes.count <= LARGEST_SMALL_FUNCTION;
+    if (!is_small && plan->symbols[source->symbol].ends_chains)
+        return;
+    index_vector calls = {0};
+    plan_list_tail_calls(flow->arena, plan->module, source, &calls);
+    FOR_EACH (const ir_value, call, calls) {
+        uint32_t block = ir_node_at(source, *call)->block, callee = plan_callee_of(source, *call);
+        bool may_go_on = callee == NONE || !plan->symbols[callee].is_bound || !plan->symbols[callee].ends_chains;
+        if (ir_terminator(source, block)->op != IR_JUMP || !(is_small || may_go_on))
+            continue;
+        flow->blocks.items[flow_body(block)].value = source->result_type == TYPE_VOID ? NONE : *call;
+        flow_end(flow, flow_body(block), END_RETURN, NULL, 0);
     }
-    return false;
-}
-
-static void lower_jump(flow *flow, uint32_t source_block)
-{
-    /* A tail call repeats the epilogue, which is short only in a small function. */
-    enum { LARGEST_WITH_TAIL_CALLS = 100 };
-    uint32_t block = flow_body(source_block);
-    if (flow->machine->level && flow->source->nodes.count <= LARGEST_WITH_TAIL_CALLS &&
-        returns_call(flow, source_block, &flow->blocks.items[block].value))
-        flow_end(flow, block, END_RETURN, NULL, 0);
-    else
-        end_with_jump(flow, block, flow_body(ir_successors(flow->source, source_block)[0]));
 }
 
 bool flow_is_real_call(const ir_module *module, const ir_function *source, const ir_node *call)
@@ -287,7 +272,7 @@ static void add_endings(flow *flow, const module_plan *plan)
     bool jumps_indirectly = false;
     for (uint32_t block = 0; block < source->blocks.count; block++) {
         switch (ir_terminator(source, block)->op) {
-        case IR_JUMP: lower_jump(flow, block); break;
+        case IR_JUMP: end_with_jump(flow, flow_body(block), flow_body(ir_successors(source, block)[0])); break;
         case IR_BRANCH: lower_branch(flow, block); break;
         case IR_SWITCH: flow_lower_switch(flow, flow_body(block)); break;
         case IR_INVOKED:
@@ -296,6 +281,8 @@ static void add_endings(flow *flow, const module_plan *plan)
         default: break;
         }
     }
+    if (flow->machine->level)
+        return_after_tail_calls(flow, plan);
     if (jumps_indirectly)
         lower_indirect_jumps(flow);
 }
@@ -378,6 +365,7 @@ void flow_build(flow *flow, const module_plan *plan)
     uint32_t count = flow->source->blocks.count;
     RESERVE(flow->arena, flow->blocks, count + count / 2 + 2);
     RESERVE(flow->arena, flow->exits, 3 * count);
+    flow->forbids_tables = ir_has_true_property(ir_symbol_at(plan->module, flow->source->symbol), "no-jump-tables");
     flow_add_block(flow, 0);
     for (uint32_t block = 0; block < count; block++)
         add_body(flow, plan->module, block);

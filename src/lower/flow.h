@@ -51,6 +51,7 @@ typedef struct flow {
     VECTOR(flow_block) blocks; /* numbered as in the outline of the graph */
     VECTOR(cfg_exit) exits;
     uint32_t *table_exits; /* scratch for switches, by source block */
+    bool forbids_tables;
     cfg graph;
     uint32_t *preheaders; /* as the optimising builder wants them */
 } flow;

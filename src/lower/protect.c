@@ -1,9 +1,8 @@
-/* Implements -fstack-protector.  It decides by GCC's rules whether a function needs a guard word, stores the guard on
- * entry, and checks it before each return. */
+/* Implements -fstack-protector.  A function that needs a guard word stores it on entry, and checks it before each
+ * return. */
 #include "lower/protect.h"
 
 #include "ir/edit/emit.h"
-#include "plan/runtime.h"
 
 typedef struct protector {
     ir_function *function;
@@ -11,37 +10,6 @@ typedef struct protector {
     ir_value secret, slot; /* the addresses of the two words that must stay equal */
     uint32_t failure;      /* the block that reports an overrun */
 } protector;
-
-static bool is_variable(const ir_function *function, ir_value value)
-{
-    return ir_node_at(function, value)->op == IR_ALLOCA;
-}
-
-/* Whether the node does more with a variable's address than load or store through it. */
-static bool takes_address(const ir_function *function, const ir_node *node)
-{
-    for (unsigned i = node->op == IR_LOAD || node->op == IR_STORE; i < ir_ops[node->op].values; i++) {
-        if (is_variable(function, node->operands[i]))
-            return true;
-    }
-    for (uint32_t i = 0; ir_has_trait(node, TRAIT_LIST) && i < node->c; i++) {
-        if (is_variable(function, ir_list_of(function, node)[i]))
-            return true;
-    }
-    return false;
-}
-
-/* GCC's rules for -fstack-protector and its -strong form. */
-static bool is_at_risk(const ir_function *function, bool is_strong)
-{
-    FOR_EACH (const ir_node, node, function->nodes) {
-        if (node->op == IR_ALLOCA && node->variant >= (is_strong ? HOLDS_ARRAY : HOLDS_BUFFER))
-            return true;
-        if (is_strong && node->block != NONE && takes_address(function, node))
-            return true;
-    }
-    return false;
-}
 
 static ir_value append(protector *self, uint32_t block, ir_node node)
 {
@@ -68,11 +36,17 @@ static void add_guard(protector *self)
     ir_append_chain(self->function, 0, body);
 }
 
-static void add_failure(protector *self, uint32_t routine)
+static ir_value address_of(protector *self, uint32_t symbol)
+{
+    return ir_add_node(self->function, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = symbol});
+}
+
+static void add_failure(protector *self, const stack_protector *symbols)
 {
     ir_function *function = self->function;
-    ir_value callee = ir_add_node(function, (ir_node){.op = IR_ADDRESS, .type = self->address, .a = routine});
-    ir_node call = ir_call_node(function, TYPE_VOID, callee, NULL, 0, IR_NO_RETURN | IR_NO_UNWIND | IR_COLD);
+    ir_value name = symbols->names ? address_of(self, symbols->names[function->symbol]) : NONE;
+    ir_node call = ir_call_node(function, TYPE_VOID, address_of(self, symbols->handler), &name, name != NONE,
+                                IR_NO_RETURN | IR_NO_UNWIND | IR_COLD);
     self->failure = ir_add_block(function);
     append(self, self->failure, call);
     append(self, self->failure, (ir_node){.op = IR_UNREACHABLE});
@@ -100,17 +74,13 @@ static void add_check(protector *self, uint32_t block)
 
 const ir_function *protect_function(arena *arena, const module_plan *plan, const ir_function *function)
 {
-    uint32_t attributes = ir_symbol_at(plan->module, function->symbol)->attributes;
-    if (!(attributes & (IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL)) ||
-        (attributes & IR_NAKED) ||
-        !((attributes & IR_STACK_PROTECT_ALL) || is_at_risk(function, attributes & IR_STACK_PROTECT_STRONG)))
+    if (!protector_guards(ir_symbol_at(plan->module, function->symbol)))
         return function;
     protector self = {.function = ir_copy_function(arena, function),
                       .address = type_integer(8 * plan->module->pointer_size)};
-    self.secret = ir_add_node(
-        self.function, (ir_node){.op = IR_ADDRESS, .type = self.address, .a = plan->runtime[RUNTIME_STACK_GUARD]});
+    self.secret = address_of(&self, plan->protector.secret);
     add_guard(&self);
-    add_failure(&self, plan->runtime[RUNTIME_STACK_FAILURE]);
+    add_failure(&self, &plan->protector);
     for (uint32_t block = 0; block < function->blocks.count; block++) {
         if (ir_terminator(self.function, block)->op == IR_RETURN)
             add_check(&self, block);

@@ -190,6 +190,8 @@ static uint32_t count_bit_ranges(const switcher *self, const case_range *ranges,
 
 static uint32_t count_table_ranges(const switcher *self, const case_range *ranges, uint32_t count)
 {
+    if (self->flow->forbids_tables)
+        return 0;
     uint64_t sparsest = self->flow->machine->optimises_size ? SPARSEST_SMALL_TABLE : SPARSEST_TABLE;
     uint32_t taken = extent_of(ranges, count) < sparsest * count ? count : 1;
     while (taken < count && extent_of(ranges, taken + 1) < sparsest * (taken + 1))

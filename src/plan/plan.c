@@ -4,6 +4,7 @@
 #include "ir/intrinsic.h"
 #include "plan/builtin.h"
 #include "plan/mips16_helpers.h"
+#include "plan/tail_calls.h"
 
 bool plan_binds_locally(const module_plan *plan, uint32_t symbol)
 {
@@ -95,6 +96,8 @@ static void survey_module(module_plan *plan, arena *arena)
         if (plan->runtime[routine] != NONE)
             plan->symbols[plan->runtime[routine]].is_bound = false;
     }
+    if (plan->protector.handler != NONE)
+        plan->symbols[plan->protector.handler].is_bound = false;
     note_assembly(plan, arena, plan->module->assembly);
     for (uint32_t i = plan->calls.labels.count; i-- > 0;) {
         symbol_plan *owner = &plan->symbols[plan->calls.labels.items[i].symbol];
@@ -103,6 +106,13 @@ static void survey_module(module_plan *plan, arena *arena)
     }
     FOR_EACH (const uint32_t, callee, plan->calls.callees)
         plan->symbols[*callee].is_called_near = plan->symbols[*callee].is_bound;
+    FOR_EACH (const uint32_t, function, plan->functions) {
+        symbol_plan *own = &plan->symbols[*function];
+        own->is_private = own->is_bound && ir_is_local(ir_symbol_at(plan->module, *function)) &&
+                          !plan->calls.escapes[*function] && plan->settings.level;
+    }
+    if (plan->settings.level)
+        plan_follow_tail_calls(arena, plan);
 }
 
 static bool has_plain_parameters(const ir_symbol *symbol)
@@ -128,9 +138,9 @@ static void decide_conventions(const module_plan *plan, uint32_t index)
     own->is_near = own->is_bound && own->target->pic && !symbol->section && symbol->comdat == NONE &&
                    !plan->settings.function_sections && !own->target->long_calls &&
                    own->target->encoding == ENCODING_STANDARD;
-    own->is_private = own->is_bound && ir_is_local(symbol) && !plan->calls.escapes[index] && plan->settings.level;
+    own->is_private &= !own->is_relay;
     own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target);
-    own->is_called_near &= own->is_near || (own->is_private && own->target->pic);
+    own->is_called_near &= (own->is_near && !own->is_relay) || (own->is_private && own->target->pic);
 }
 
 static abi_dialect dialect_of(const ir_module *module)
@@ -156,6 +166,17 @@ static void add_label_holder(ir_module *module, ir_place label)
     holder->data = data;
 }
 
+/* Whether no other definition can take the function's place.  Without optimisation an exported one stays open to
+ * `objcopy --weaken-symbol`, by which tests put their own functions in place of a program's. */
+static bool is_final(const module_plan *plan, uint32_t index)
+{
+    const ir_symbol *symbol = ir_symbol_at(plan->module, index);
+    if (ir_is_local(symbol))
+        return true;
+    return plan_binds_locally(plan, index) && symbol->linkage != LINKAGE_WEAK && symbol->comdat == NONE &&
+           plan->settings.level && !(symbol->attributes & IR_OPTIMISE_NONE);
+}
+
 static void list_functions(module_plan *plan, const target *const *targets, uint32_t original_count)
 {
     for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
@@ -169,9 +190,7 @@ static void list_functions(module_plan *plan, const target *const *targets, uint
             continue;
         PUSH(plan->module->arena, plan->functions, index);
         plan->symbols[index].target = targets[index];
-        plan->symbols[index].is_bound = plan_binds_locally(plan, index) && symbol->linkage != LINKAGE_WEAK &&
-                                        (symbol->comdat == NONE || ir_is_local(symbol)) &&
-                                        !(symbol->attributes & IR_NAKED);
+        plan->symbols[index].is_bound = is_final(plan, index) && !(symbol->attributes & IR_NAKED);
     }
 }
 
@@ -184,6 +203,7 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
     if (settings.dialect == DIALECT_BY_PRODUCER)
         plan->settings.dialect = dialect_of(module);
     plan->runtime = runtime_declare(module, whole);
+    plan->protector = protector_declare(module);
     for (uint32_t i = 0; i < original_count && !plan->helpers; i++) {
         if (targets[i] && targets[i]->encoding == ENCODING_MIPS16 && targets[i]->float_abi != FLOAT_SOFT)
             plan->helpers = helpers_declare(module, plan->runtime);

@@ -6,6 +6,7 @@
 
 #include "analysis/calls.h"
 #include "asm/bound.h"
+#include "plan/protector.h"
 
 /* Who made the module decides the few cases in which GCC's C ABI and LLVM's differ. */
 typedef enum abi_dialect { DIALECT_BY_PRODUCER, DIALECT_GCC, DIALECT_LLVM } abi_dialect;
@@ -24,6 +25,8 @@ typedef struct symbol_plan {
     bool is_private;      /* all its callers are known */
     bool has_private_arguments;
     bool is_profiled;     /* it calls _mcount on entry */
+    bool ends_chains;     /* every chain of tail calls that starts here comes to an end within the module */
+    bool is_relay;        /* it may be a link in an endless chain of tail calls, and so keeps the standard convention */
     uint16_t row;         /* of a builtin of MSA or DSP: see builtin.h */
     bool takes_labels;    /* the address of one of its blocks is taken */
     uint32_t first_label; /* then, its first among the call graph's labels */
@@ -36,6 +39,7 @@ typedef struct module_plan {
     symbol_plan *symbols;
     index_vector functions; /* those with bodies */
     call_graph calls;
+    stack_protector protector;
     uint32_t *runtime;                    /* the symbols of the library routines that code may call */
     const struct mips16_helpers *helpers; /* NULL unless there is MIPS16 code with hard float */
     bool controls_msa;                    /* it may read or write MSACSR */

@@ -1,3 +1,4 @@
+/* Declares the library routines that compiled code may call, and finds the one for an operation. */
 #include "plan/runtime.h"
 
 typedef struct routine_name {
@@ -38,8 +39,7 @@ uint32_t *runtime_declare(ir_module *module, const target *target)
         const routine_name *name = &names[routine];
         bool is_renamed = target->abi->long_double_size == 8 && name->as_float128[0] && name->text[0] != '_';
         if (needs_floats || !name->is_float)
-            symbols[routine] = ir_declare(module, is_renamed ? name->as_float128 : name->text,
-                                          routine == RUNTIME_STACK_GUARD ? IR_VARIABLE : IR_FUNCTION);
+            symbols[routine] = ir_declare(module, is_renamed ? name->as_float128 : name->text, IR_FUNCTION);
     }
     /* Without a function of its own, GCC leaves the job to libgcc. */
     if (target->flush_function)

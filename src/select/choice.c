@@ -1,4 +1,7 @@
-/* Selects: conditional moves, R6's selects, or failing both a mask or a short branch. */
+/* Chooses the instructions for a select: a conditional move, or release 6's selects.
+ *
+ * Where the processor has neither, the builder has already turned each choice between integers into a mask.  What is
+ * left then involves floating point or vectors, and becomes a short branch. */
 #include "select/selector.h"
 
 /* How cheaply a conditional move can overwrite this operand. */

@@ -1,5 +1,5 @@
 /* The forms that a branch can take, and branches to far places. */
-#include "late/state.h"
+#include "late/unwind.h"
 
 static const branch_forms forms[OP_COUNT] = {
 #define OPPOSITES(one, other) [OP_##one] = {.inverse = OP_##other}, [OP_##other] = {.inverse = OP_##one}
@@ -143,15 +143,37 @@ bool late_branch_reaches(const mach_function *function, const mach_insn *insn, u
     return fits_signed(distance, operand->width + operand->scale - margin);
 }
 
-/* Adds the distance to the link of a bal, which leaves no absolute address in the code and needs no $gp. */
-static void put_relative_jump(late_writer *writer, uint32_t to)
+/* Says that $sp has moved down by `room` from where it is in `state`, and whether $ra has been put there. */
+static void describe_detour(late_writer *writer, unwinder *frame, unwind_state state, int32_t room, bool holds_ra)
+{
+    if (!frame)
+        return;
+    int32_t place = frame->places[REG_RA];
+    if (holds_ra && !(state.saved & BIT(REG_RA)))
+        frame->places[REG_RA] = -(state.offset + room);
+    state.saved |= holds_ra ? BIT(REG_RA) : 0;
+    state.offset += state.base == REG_SP ? room : 0;
+    frame->current = state;
+    late_describe_frame(frame, writer);
+    frame->places[REG_RA] = place;
+}
+
+/* Adds the distance to the link of a bal, which leaves no absolute address in the code and needs no $gp.  `frame` is
+ * NULL if no unwinder has to follow this. */
+static void put_relative_jump(late_writer *writer, unwinder *frame, uint32_t to)
 {
     enum { ROOM = 16 };
     mach_function *function = writer->function;
     uint32_t anchor = late_new_label(function), target = mach_reference(REFERS_TO_BLOCK, to);
     unsigned add = late_pointer_op(function, OP_ADDIU, OP_DADDIU);
+    unwind_state around = frame ? frame->described : (unwind_state){0};
+    /* The slot of the branch may have changed the frame, which is by now as the target expects it. */
+    unwind_state state = frame && frame->entries[to].base != REG_ZERO ? frame->entries[to] : around;
+    describe_detour(writer, frame, state, 0, false);
     late_put_sum(writer, REG_SP, REG_SP, -ROOM);
+    describe_detour(writer, frame, state, ROOM, false);
     late_put_store(writer, REG_RA, REG_SP, 0);
+    describe_detour(writer, frame, state, ROOM, true);
     late_modify(late_put(writer, OP_LUI, REG_AT, REG_ZERO, REG_ZERO, (int32_t)anchor), MOD_DISTANCE_HI, target);
     late_put_branch(writer, OP_BAL, REG_ZERO, REG_ZERO, anchor);
     late_modify(late_put(writer, add, REG_AT, REG_AT, REG_ZERO, (int32_t)anchor), MOD_DISTANCE_LO, target);
@@ -160,15 +182,16 @@ static void put_relative_jump(late_writer *writer, uint32_t to)
     late_put_load(writer, REG_RA, REG_SP, 0);
     late_put(writer, function->target->hazard_jumps ? OP_JR_HB : OP_JR, REG_ZERO, REG_AT, REG_ZERO, 0);
     late_put_sum(writer, REG_SP, REG_SP, ROOM);
+    describe_detour(writer, frame, around, 0, false);
 }
 
-static void put_far_jump(late_writer *writer, uint32_t to)
+static void put_far_jump(late_writer *writer, unwinder *frame, uint32_t to)
 {
     const target *target = writer->function->target;
     if (target_has(target, HAS_RELEASE6)) {
         late_put_branch(writer, OP_BC, REG_ZERO, REG_ZERO, to);
     } else if (target->pic) {
-        put_relative_jump(writer, to);
+        put_relative_jump(writer, frame, to);
     } else {
         late_put_branch(writer, OP_J, REG_ZERO, REG_ZERO, to);
         late_put_nop(writer);
@@ -176,7 +199,7 @@ static void put_far_jump(late_writer *writer, uint32_t to)
 }
 
 /* The opposite branch, if there is a condition, goes round a far jump.  Returns that jump's label. */
-static uint32_t put_long_branch(late_writer *writer, const mach_insn *branch, const mach_insn *slot)
+static uint32_t put_long_branch(late_writer *writer, unwinder *frame, const mach_insn *branch, const mach_insn *slot)
 {
     uint32_t after = NONE;
     writer->location = branch->location;
@@ -192,7 +215,7 @@ static uint32_t put_long_branch(late_writer *writer, const mach_insn *branch, co
         late_put_insn(writer, slot);
     uint32_t jump = late_new_label(writer->function);
     late_put_label(writer, jump);
-    put_far_jump(writer, mach_reference_index(branch->reference));
+    put_far_jump(writer, frame, mach_reference_index(branch->reference));
     if (after != NONE)
         late_put_label(writer, after);
     return jump;
@@ -230,9 +253,12 @@ bool late_lengthen_branches(mach_function *function, unsigned round)
     RESERVE(function->arena, longer, code->insns.count + code->insns.count / 8);
     late_writer writer = {function, &longer, 0};
     uint32_t *far_jumps = arena_indices(function->arena, function->blocks.count); /* the last to each block */
+    unwinder *frame = function->frame.is_described ? late_start_unwinding(function) : NULL;
     offset = 0;
     for (uint32_t i = 0; i < code->insns.count; offset += late_insn_size(function, &code->insns.items[i++])) {
         const mach_insn *insn = &code->insns.items[i];
+        if (frame)
+            late_follow_marker(frame, insn);
         if (late_branch_reaches(function, insn, offset, MIN(round, MARGIN_LIMIT))) {
             late_put_insn(&writer, insn);
             continue;
@@ -243,7 +269,7 @@ bool late_lengthen_branches(mach_function *function, unsigned round)
         if (round < SHARING_ROUNDS && *jump != NONE && share_far_jump(&writer, insn, offset, *jump))
             continue;
         bool has_slot = isa_has(insn->op, ISA_DELAY_SLOT);
-        *jump = put_long_branch(&writer, insn, has_slot ? insn + 1 : NULL);
+        *jump = put_long_branch(&writer, frame, insn, has_slot ? insn + 1 : NULL);
         late_block(function, *jump)->offset = offset;
         i += has_slot;
         offset += 4 * has_slot;

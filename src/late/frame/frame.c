@@ -67,6 +67,9 @@ static register_set choose_saved(const mach_function *function, const frame_layo
         written |= BIT(REG_FP) | BIT(layout->local_base);
         preserved |= BIT(REG_FP);
     }
+    /* A long branch puts $ra on the top of the stack, where an unwinder cannot find it once $sp has moved. */
+    if ((frame->moves_stack || layout->alignment) && frame->is_described)
+        written |= BIT(REG_RA);
     if (frame->interrupt.is_handler) {
         written |= BIT(REG_AT);
         preserved = frame->interrupt.has_shadow_registers ? 0 : GENERAL_REGISTERS & ~UNNAMED_STATE;
@@ -190,11 +193,13 @@ static void put_far_access_by_loan(late_writer *writer, const mach_insn *access,
 {
     enum { LOAN_SIZE = 16 };
     mach_register lent = (mach_operand_reads(access) | mach_operand_writes(access)) & BIT(REG_V0) ? REG_V1 : REG_V0;
-    late_put_sum(writer, REG_SP, REG_SP, -LOAN_SIZE);
+    /* An unwinder has to follow $sp, unless it goes by the frame pointer. */
+    uint8_t flags = writer->function->frame.has_frame_pointer ? 0 : MACH_FRAME;
+    late_put_sum(writer, REG_SP, REG_SP, -LOAN_SIZE)->flags = flags;
     late_put_store(writer, lent, REG_SP, 0);
     put_far_access(writer, *access, lent, offset + (access->uses[late_base_index(access)] == REG_SP ? LOAN_SIZE : 0));
     late_put_load(writer, lent, REG_SP, 0);
-    late_put_sum(writer, REG_SP, REG_SP, LOAN_SIZE);
+    late_put_sum(writer, REG_SP, REG_SP, LOAN_SIZE)->flags = flags;
 }
 
 /* Loads from the frame are run on paths that do not need them, but a stray or misaligned one may fault.  The area of

@@ -29,6 +29,15 @@ static void set_value(const bitcode_body *body, ir_binding *binding, uint32_t me
     }
 }
 
+static ir_binding home_at(const bitcode_body *body, uint32_t address, uint32_t expression)
+{
+    ir_binding home = {.kind = BINDING_ADDRESS, .expression = expression};
+    set_value(body, &home, address);
+    if (home.kind == BINDING_ADDRESS && bitcode_constant_at(body, home.value))
+        home.kind = BINDING_UNKNOWN;
+    return home;
+}
+
 void bitcode_read_binding(bitcode_body *body, ir_binding_kind kind, bool has_plain_value)
 {
     bitstream *stream = &body->stream;
@@ -41,7 +50,19 @@ void bitcode_read_binding(bitcode_body *body, ir_binding_kind kind, bool has_pla
         binding.value = body->value_count - (uint32_t)next_field(stream);
     else
         set_value(body, &binding, next_index(stream));
-    llvm_bind(&body->builder, binding, location);
+    ir_binding home = {.kind = BINDING_UNKNOWN};
+    if (fields_left(stream)) {
+        next_index(stream); /* links the record to its store */
+        uint32_t expression = next_index(stream);
+        home = home_at(body, next_index(stream), expression);
+    }
+    if (llvm_prefer_home(&body->builder, &binding, home))
+        llvm_bind(&body->builder, binding, location);
+}
+
+static uint32_t next_argument(bitcode_body *body)
+{
+    return body->value_count - (uint32_t)next_field(&body->stream);
 }
 
 void bitcode_read_binding_call(bitcode_body *body, const llvm_global *callee)
@@ -49,10 +70,17 @@ void bitcode_read_binding_call(bitcode_body *body, const llvm_global *callee)
     ir_binding binding = {.kind = llvm_binding_of(&body->builder, callee)};
     if (binding.kind == BINDING_UNKNOWN)
         return;
-    set_value(body, &binding, body->value_count - (uint32_t)next_field(&body->stream));
-    binding.variable = body->value_count - (uint32_t)next_field(&body->stream);
-    binding.expression = body->value_count - (uint32_t)next_field(&body->stream);
-    llvm_bind(&body->builder, binding, NONE);
+    set_value(body, &binding, next_argument(body));
+    binding.variable = next_argument(body);
+    binding.expression = next_argument(body);
+    ir_binding home = {.kind = BINDING_UNKNOWN};
+    if (fields_left(&body->stream)) {
+        next_argument(body); /* links the call to its store */
+        uint32_t address = next_argument(body);
+        home = home_at(body, address, next_argument(body));
+    }
+    if (llvm_prefer_home(&body->builder, &binding, home))
+        llvm_bind(&body->builder, binding, NONE);
 }
 
 void bitcode_resolve_bindings(bitcode_body *body)

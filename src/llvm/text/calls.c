@@ -18,16 +18,16 @@ static ir_value read_assembly(text_reader *text)
 static void read_ignored_call(text_reader *text, const llvm_global *callee)
 {
     text_lexer *lexer = &text->lexer;
-    ir_binding binding = {.kind = llvm_binding_of(&text->builder, callee)};
+    ir_binding binding = {.kind = llvm_binding_of(&text->builder, callee)}, home = {0};
     bool binds = binding.kind != BINDING_UNKNOWN;
     uint32_t index = 0;
     text_expect(lexer, '(');
     FOR_EACH_ITEM (lexer, ')') {
         text_expect_word(lexer, "metadata");
-        text_binding_operand(text, &binding, index++);
+        text_binding_operand(text, &binding, &home, index++);
     }
     text_function_attributes(text, &(llvm_attributes){0}, NULL);
-    if (binds && index >= 3)
+    if (binds && index >= 3 && llvm_prefer_home(&text->builder, &binding, home))
         llvm_bind(&text->builder, binding, NONE);
 }
 

@@ -23,13 +23,13 @@ static void read_debug_record(text_reader *text)
         text_skip(&text->lexer);
         return;
     }
-    ir_binding binding = {.kind = is_value ? BINDING_VALUE : BINDING_ADDRESS};
+    ir_binding binding = {.kind = is_value ? BINDING_VALUE : BINDING_ADDRESS}, home = {0};
     uint32_t count = 0;
     uint32_t location = NONE;
     text_expect(&text->lexer, '(');
     FOR_EACH_ITEM (&text->lexer, ')')
-        location = text_binding_operand(text, &binding, count++);
-    if (count > 3)
+        location = text_binding_operand(text, &binding, &home, count++);
+    if (count > 3 && llvm_prefer_home(&text->builder, &binding, home))
         llvm_bind(&text->builder, binding, location);
 }
 

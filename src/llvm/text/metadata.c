@@ -192,18 +192,22 @@ static void read_bound_value(text_reader *text, ir_binding *binding)
     }
 }
 
-uint32_t text_binding_operand(text_reader *text, ir_binding *binding, uint32_t index)
+uint32_t text_binding_operand(text_reader *text, ir_binding *binding, ir_binding *home, uint32_t index)
 {
-    enum { VALUE, VARIABLE, EXPRESSION };
+    enum { VALUE, VARIABLE, EXPRESSION, STORE, ADDRESS, ADDRESS_EXPRESSION };
     bool is_node = text->lexer.token.kind == '!' || text->lexer.token.kind == TOKEN_METADATA;
-    if (index == VALUE && !is_node) {
-        read_bound_value(text, binding);
+    if ((index == VALUE || index == ADDRESS) && !is_node) {
+        home->kind = index == ADDRESS ? BINDING_ADDRESS : home->kind;
+        read_bound_value(text, index == ADDRESS ? home : binding);
         return NONE;
     }
     uint32_t id = text_metadata(text);
-    if (index == VALUE)
-        binding->kind = BINDING_UNKNOWN;
-    else if (index <= EXPRESSION)
-        *(index == VARIABLE ? &binding->variable : &binding->expression) = id;
+    switch (index) {
+    case VALUE: binding->kind = BINDING_UNKNOWN; break;
+    case VARIABLE: binding->variable = id; break;
+    case EXPRESSION: binding->expression = id; break;
+    case ADDRESS_EXPRESSION: home->expression = id; break;
+    default: break;
+    }
     return id;
 }

@@ -169,7 +169,7 @@ uint32_t text_metadata(text_reader *text);
 void text_define_metadata(text_reader *text, const text_token *name);
 void text_check_metadata(text_reader *text);
 /* Reads an operand of a debug record or intrinsic into the binding.  Gives its node, or NONE if it is a value. */
-uint32_t text_binding_operand(text_reader *text, ir_binding *binding, uint32_t index);
+uint32_t text_binding_operand(text_reader *text, ir_binding *binding, ir_binding *home, uint32_t index);
 
 /* calls.c */
 

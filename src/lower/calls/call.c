@@ -93,6 +93,13 @@ static bool keeps_gp_rules(const legaliser *self, uint32_t callee)
     return self->machine->gp_source == GP_INHERITED || callee == NONE || !symbols[callee].is_private;
 }
 
+/* A function returns the address of a result in memory.  A callee that is given the same address does that for it. */
+static bool passes_result_on(const legaliser *self, const call *call)
+{
+    return call->count && (call->how->arguments[0].flags & PASS_RESULT_ADDRESS) &&
+           part(self, call->arguments[0], 0) == self->result_address;
+}
+
 static bool may_call_last(legaliser *self, const call *call, const argument_state *state, const stack_copies *copies)
 {
     const ir_symbol *own = ir_symbol_at(self->unit->module, self->unit->symbol);
@@ -106,14 +113,13 @@ static bool may_call_last(legaliser *self, const call *call, const argument_stat
     if (self->target->encoding == ENCODING_MIPS16 && self->machine->optimises_size)
         return false;
     const uint32_t placing = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER;
-    const char *forbids = ir_property_of(own, "disable-tail-calls");
     return self->machine->level && fits && !copies->count && (!uses_stack(state) || self->owns_incoming) &&
-           self->result_address == NONE && call->result_place.base == NONE &&
+           (self->result_address == NONE || passes_result_on(self, call)) && call->result_place.base == NONE &&
            !self->machine->frame.interrupt.is_handler && !self->machine->frame.saves_all &&
            (self->source->result_type == TYPE_VOID ||
             !((self->source->result.flags ^ call->how->result.flags) & placing)) &&
-           !(call->how->attributes & (IR_NO_RETURN | IR_RETURNS_TWICE)) && !(forbids && strcmp(forbids, "true") == 0) &&
-           keeps_gp_rules(self, call->symbol);
+           !(call->how->attributes & (IR_NO_RETURN | IR_RETURNS_TWICE)) &&
+           !ir_has_true_property(own, "disable-tail-calls") && keeps_gp_rules(self, call->symbol);
 }
 
 /* A tail call overwrites our stack arguments, so whatever it needs from them is fetched first, once and for all. */

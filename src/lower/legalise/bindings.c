@@ -14,6 +14,11 @@ static void add_value(legaliser *self, ir_value source)
     run whole = {ir_node_at(self->source, source)->type, self->values[source].at};
     if (whole.at == NONE || type_is_aggregate(whole.type) || type_lanes(whole.type))
         return;
+    if (self->address_slots && self->address_slots[source] != NONE) {
+        uint8_t size = (uint8_t)target_pointer_size(self->target);
+        add_part(self, (mach_part){.kind = PART_ARGUMENT, .size = size, .index = self->address_slots[source]});
+        return;
+    }
     uint32_t count = count_parts(self, whole.type);
     unsigned width = type_width(whole.type);
     /* The bits above a value's width are unspecified, and a debugger reads whole bytes. */

@@ -16,9 +16,9 @@ memory_place stack_temporary(legaliser *self, uint64_t size, uint64_t alignment)
 {
     if (size > LARGEST_SLOT || alignment > HIGHEST_ALIGNMENT)
         REFUSE(self, "a stack object is larger than 1 GiB, or aligned to more than 256 MiB");
-    /* Arrays are often copied and cleared by the word. */
+    /* GCC starts each array on a word, so a program may read one in any unit that fits into it. */
     unsigned word = target_word_size(self->target);
-    alignment = MAX(alignment, size >= word ? word : 1);
+    alignment = MAX(alignment, MIN(word, BIT(63 - leading_zeros(size | 1))));
     self->machine->frame.alignment = MAX(self->machine->frame.alignment, (uint32_t)alignment);
     return stack_slot(self, (mach_slot){.kind = SLOT_LOCAL, .size = (uint32_t)size, .alignment = (uint32_t)alignment});
 }
@@ -51,6 +51,16 @@ static ir_node fully_aligned(const legaliser *self, ir_node alloca)
     return alloca;
 }
 
+/* Without optimisation a debugger must find a variable for as long as it is in scope, which a register would not do. */
+static void keep_address(legaliser *self, const ir_node *alloca, ir_value address)
+{
+    unsigned size = target_pointer_size(self->target);
+    if (!self->address_slots)
+        self->address_slots = arena_indices(self->unit->brief, self->source->nodes.count);
+    self->address_slots[alloca - self->source->nodes.items] = self->machine->slots.count;
+    memory_store(self, stack_temporary(self, size, size), run_of(self, self->address, address));
+}
+
 ir_value stack_allocate(legaliser *self, const ir_node *alloca)
 {
     legal_builder *builder = self->builder;
@@ -68,5 +78,8 @@ ir_value stack_allocate(legaliser *self, const ir_node *alloca)
     ir_value size = legal_with_constant(builder, IR_MUL, count, alloca->c);
     if (alloca->c % unit)
         size = legal_with_constant(builder, IR_AND, legal_with_constant(builder, IR_ADD, size, unit - 1), -unit);
-    return stack_grow(self, size, BIT(aligned.alignment));
+    ir_value address = stack_grow(self, size, BIT(aligned.alignment));
+    if (self->machine->is_hurried)
+        keep_address(self, alloca, address);
+    return address;
 }

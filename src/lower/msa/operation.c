@@ -98,11 +98,18 @@ static run compare(legaliser *self, const ir_node *node, run left, run right)
     return msa_resize(self, cells, node->type, true);
 }
 
+/* One test for all lanes becomes a mask too.  It may be a secret, on which a branch would make the timing depend. */
 static run choose(legaliser *self, run test, run if_true, run if_false)
 {
-    if (!type_lanes(test.type))
-        return run_select(self, truth_of(self, test), if_true, if_false);
-    run mask = msa_resize(self, test, msa_cells_type(if_true.type), true);
+    run mask;
+    if (type_lanes(test.type)) {
+        mask = msa_resize(self, test, msa_cells_type(if_true.type), true);
+    } else {
+        ir_value all = msa_splat(self, type_vector(TYPE_I32, 4), integer_resize(self, test, TYPE_I32, true));
+        mask = run_new(self, if_true.type);
+        FOR_EACH_PART (i, self, mask)
+            set_part(self, mask, i, all);
+    }
     run result = run_new(self, if_true.type);
     FOR_EACH_PART (i, self, result)
         set_part(self, result, i,

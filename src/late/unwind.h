@@ -20,6 +20,8 @@ typedef struct unwinder {
 unwinder *late_start_unwinding(mach_function *function);
 /* Follows an instruction that is marked MACH_FRAME. */
 void late_unwind_step(unwinder *self, const mach_insn *insn);
+/* Takes note of what an instruction of finished code describes, if it is a marker. */
+void late_follow_marker(unwinder *self, const mach_insn *insn);
 /* Writes the markers that bring the description up to the current state. */
 void late_describe_frame(unwinder *self, late_writer *writer);
 

@@ -1,5 +1,5 @@
 /* See unwind.h. */
-#include "late/frame/unwind.h"
+#include "late/unwind.h"
 
 #include "mach/compressed.h"
 
@@ -58,6 +58,16 @@ unwinder *late_start_unwinding(mach_function *function)
         }
     }
     return self;
+}
+
+void late_follow_marker(unwinder *self, const mach_insn *insn)
+{
+    if (insn->op == MACH_CFA)
+        self->described = (unwind_state){insn->uses[0], insn->immediate, self->described.saved};
+    else if (insn->op == MACH_SAVED)
+        self->described.saved |= BIT(insn->uses[0]);
+    else if (insn->op == MACH_RESTORED)
+        self->described.saved &= ~BIT(insn->uses[0]);
 }
 
 void late_describe_frame(unwinder *self, late_writer *writer)

@@ -1,0 +1,4 @@
+break look
+continue
+up
+info locals
