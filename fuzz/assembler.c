@@ -1,4 +1,4 @@
-/* Fuzzes the assembler.  A flag has its value after `=`. */
+/* The fuzzer of the assembler.  The flags of an input are those of `hilo as`, with any value joined by `=`. */
 #include <hilo/assemble.h>
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Fuzzes the reader of bitcode, and the compiler with what that accepts. */
+/* The fuzzer of the bitcode reader.  A module that the reader accepts is also compiled. */
 #include <string.h>
 
 #include "compile.h"

@@ -1,7 +1,8 @@
-/* Fuzzes the builder, and the compiler and JIT with what it builds.
+/* The fuzzer of the builder API.  The module that it builds is also compiled, to a file or by the JIT.
  *
- * Each byte of the file makes a choice: the next call, or one of its arguments.  The first error ends a module, so the
- * choices are made among what fits, except that the byte MISUSE takes anything. */
+ * Each byte of the input makes one choice: the next call, or one of its arguments.  Since the first error ends a
+ * module, each choice is made among the valid ones.  The exception is the byte MISUSE, which allows any argument, so
+ * that the API's checks are tested too. */
 #include <math.h>
 #include <string.h>
 

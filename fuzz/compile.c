@@ -1,3 +1,4 @@
+/* Compiles a fuzzer's module to an object, to assembly or to a JIT image, as the input's flags ask. */
 #include "compile.h"
 
 #include <string.h>

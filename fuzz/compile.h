@@ -1,4 +1,4 @@
-/* What the fuzzers of the compiler share. */
+/* The compilation step that the fuzzers of the two readers and of the builder share. */
 #ifndef HILO_FUZZ_COMPILE_H
 #define HILO_FUZZ_COMPILE_H
 

@@ -1,4 +1,5 @@
-/* Fuzzes the disassembler, and the command's reader of ELF files.  What is no ELF file is listed as raw code. */
+/* The fuzzer of the disassembler and of the command's ELF reader.  An input that is not an ELF file is listed as raw
+ * code. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,9 @@
-/* Mutations that leave most inputs well formed, so that they get past the readers.
+/* A custom mutator for libFuzzer.  Its mutations leave most inputs well formed, so that they get past the readers and
+ * into the compiler.
  *
- * Two files guide them, named by --flags=FILE and --words=FILE.  Each line is a group of choices, with `|` between
- * them.  A line of flags takes one choice from every group.  A word of a text is replaced by another of its group, and
- * a number by one of the first group. */
+ * Two files guide it, which --flags=FILE and --words=FILE name.  Each line of them is a group of alternatives,
+ * separated by `|`.  The mutator makes a line of flags by taking one alternative from every group.  In a text it
+ * replaces a word with another from the same group, and a number with one from the first group. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>

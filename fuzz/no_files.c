@@ -1,5 +1,5 @@
-/* Keeps .include and .incbin, also in inline assembly, from the machine's files.  The linker sends the library's calls
- * of stat here. */
+/* Stops .include and .incbin, also in inline assembly, from reading the machine's files during fuzzing.  The linker
+ * redirects the library's calls of stat to this file. */
 #include <errno.h>
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */

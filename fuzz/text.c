@@ -1,4 +1,4 @@
-/* Fuzzes the reader of text, and the compiler with what that accepts. */
+/* The fuzzer of the reader of textual IR.  A module that the reader accepts is also compiled. */
 #include "compile.h"
 
 const bool fuzzes_text = true;

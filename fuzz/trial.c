@@ -1,3 +1,5 @@
+/* Runs one input of a fuzzer: splits off its line of flags, gives it a context with a counting allocator, and checks
+ * the outcome. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 #define _GNU_SOURCE /* for memmem */
 #include "trial.h"

@@ -1,6 +1,7 @@
-/* One run of a fuzzer.  Its input is a line of flags, as the command would take them, and then the contents of a file.
+/* A trial is one run of a fuzzer.  Its input is a line of flags, as the command would take them, followed by the
+ * contents of a file.
  *
- * Besides what the sanitizers report, a run is a finding if it leaks or if a verifier objects. */
+ * Besides what the sanitizers report, a trial fails if it leaks memory or if a verifier finds a fault. */
 #ifndef HILO_FUZZ_TRIAL_H
 #define HILO_FUZZ_TRIAL_H
 
