@@ -1,7 +1,7 @@
 # Short commands over the CMake build.  Each installs the Debian or Ubuntu packages that it lacks.
 #
 #   make            build build/hilo
-#   make demo       compile an example with hilo and run it under qemu
+#   make demo       build an example with hilo, run it under qemu, and compare the build with clang's and GCC's
 #   make test       run the tests; TESTS=tests/lit/as picks some
 #   make test-long  build other projects, and hilo itself, with hilo
 #   make campaign   hunt for wrong code with random programs; SEEDS="FIRST LAST" picks them
@@ -9,8 +9,8 @@
 #   make races      run the tests of threads under ThreadSanitizer
 #   make fuzz       run the fuzzers; FUZZERS="text builder" picks some, for FUZZ_SECONDS each
 #   make coverage   count the lines of src/ that the tests run
-#   make lint       run the formatters and linters; `make format` mends the layout
-#   make bench      measure hilo beside llc and GCC
+#   make lint       run the formatters and linters; `make format` formats the sources
+#   make bench      measure hilo beside GCC, clang and llc; BENCH_FLAGS=--help tells how to measure less
 
 BUILD ?= build
 TESTS ?= tests

@@ -1,39 +1,34 @@
-"""Draws compile time against the speed of the code."""
+"""Draws the means of the whole builds as bars: build time, cycles and size, each relative to GCC's."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
+from builds import Group
 from matplotlib import rcParams  # type: ignore[import]
 from matplotlib.figure import Figure  # type: ignore[import]
 
-COLOURS = {"hilo": "#d1491f", "llc": "#31688e", "GCC": "#5f6b73"}
+COLOURS = {"hilo": "#d1491f", "clang": "#31688e", "GCC": "#a9b1b7"}
+PANELS = {"seconds": "Time to build", "cycles": "Modelled cycles", "size": "Code and read-only data"}
+BAR_HEIGHT = 0.27
 
 
-@dataclass(frozen=True)
-class Point:
-    label: str  # starts with a key of COLOURS
-    seconds: float
-    cycles: float  # relative to llc -O2
-
-
-def draw(points: list[Point], path: Path) -> None:
-    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "hilo", "font.size": 11})
-    figure = Figure(figsize=(8, 4.2), layout="constrained")
-    axes = figure.subplots()
-    for point in points:
-        colour, place = COLOURS[point.label.split()[0]], (point.seconds, 1 / point.cycles)
-        axes.plot(*place, "o", color=colour, markersize=10)
-        text = f"{point.label}\n{point.seconds:.3g} s, {1 / point.cycles:.2f}×"
-        axes.annotate(
-            text, place, (0, -34 if "-O0" in point.label else 10), textcoords="offset points", ha="center", color=colour
-        )
-    axes.set_xscale("log")
-    axes.set_xlim(min(point.seconds for point in points) / 2.5, max(point.seconds for point in points) * 3)
-    axes.set_ylim(0, max(1 / point.cycles for point in points) * 1.25)
-    axes.xaxis.set_major_formatter("{x:g} s")
-    axes.set_title("Six C programs for MIPS32r2: up and to the left is better", loc="left")
-    axes.set_xlabel("Processor time to compile them all")
-    axes.set_ylabel("Speed of the code in modelled cycles\n(llc -O2 is 1)")
-    axes.grid(color="#e4e4e4")
-    axes.spines[["top", "right"]].set_visible(False)
+def draw(groups: Sequence[Group], path: Path) -> None:
+    rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "hilo", "font.size": 10})
+    panels = {name: title for name, title in PANELS.items() if name != "seconds" or groups[0].is_timed}
+    figure = Figure(figsize=(9, 1.3 + 0.62 * len(groups)), layout="constrained")
+    all_axes = figure.subplots(ncols=len(panels), sharey=True)
+    for axes, (name, title) in zip(all_axes, panels.items()):
+        for index, (compiler, colour) in enumerate(COLOURS.items()):
+            places = [row + (index - 1) * BAR_HEIGHT for row in range(len(groups))]
+            bars = axes.barh(places, [group.mean(name, compiler) for group in groups], BAR_HEIGHT, color=colour)
+            axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=8)
+        axes.set_title(title, loc="left", fontsize=11)
+        axes.set_xticks([])
+        axes.margins(x=0.15)
+        axes.tick_params(length=0)
+        axes.spines[["top", "right", "bottom"]].set_visible(False)
+    all_axes[0].set_yticks(range(len(groups)), [group.title for group in groups])
+    all_axes[0].invert_yaxis()
+    figure.suptitle("Whole builds, relative to GCC: shorter is better", x=0.01, ha="left")
+    figure.legend(all_axes[0].containers, COLOURS, loc="upper right", ncols=len(COLOURS), frameon=False)
     figure.savefig(path, metadata={"Date": None, "Creator": None})

@@ -1,14 +1,15 @@
-"""Measures Lua's size as microMIPS and MIPS16.  Run alone, it prints its part of the page: `compressed.py BUILD`."""
+"""Measures the size of Lua as microMIPS and MIPS16 code, beside GCC's."""
 
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measure import text_size
+import measure
 from programs import LUA
 from report import table
-from toolchain import LLVM, O32, Command
+from toolchain import O32, Command, progress
+
+MODES = {"Standard": "", "microMIPS": "-mmicromips", "MIPS16": "-mips16"}
 
 
 def size(compiler: Command, flags: str) -> int:
@@ -18,19 +19,15 @@ def size(compiler: Command, flags: str) -> int:
         header.parent.mkdir()
         header.touch()
         program = replace(LUA, flags=f"{LUA.flags} -Os -msoft-float {flags}")
-        return text_size(program.compile_each([*compiler, f"-I{name}"], Path(name)))
+        return measure.size(program.compile_each([*compiler, f"-I{name}"], Path(name)))
 
 
-def row(title: str, compiler: Command, addressing: str) -> list[str]:
-    standard, *small = (size(compiler, f"{addressing} {mode}") for mode in ("", "-mmicromips", "-mips16"))
-    return [f"{title}, `{addressing}`", f"{standard:,}", *(f"{each:,} ({each / standard:.2f})" for each in small)]
+def row(hilo: Path, mode: str, addressing: str) -> list[str]:
+    progress(f"measuring {LUA.title} as {mode} code with {addressing}")
+    ours, gcc = (size(compiler, f"{addressing} {MODES[mode]}") for compiler in (O32.hilo(hilo), O32.gcc()))
+    return [f"{mode}, `{addressing}`", f"{ours:,}", f"{gcc:,}", f"{ours / gcc:.3f}"]
 
 
-def section(build: Path) -> str:
-    compilers = {"hilo": O32.compiler(build / "hilo", "cc", f"--clang={LLVM / 'clang'}"), "GCC": O32.gcc}
-    rows = [row(*compiler, addressing) for addressing in ("-fno-pic", "-fPIE") for compiler in compilers.items()]
-    return table(["Compiler", "Standard", "microMIPS", "MIPS16"], rows)
-
-
-if __name__ == "__main__":
-    print(section(Path(sys.argv[1]).resolve()), end="")
+def section(hilo: Path) -> str:
+    rows = [row(hilo, mode, addressing) for addressing in ("-fno-pic", "-fPIE") for mode in MODES]
+    return table(["Mode", "hilo, bytes", "GCC, bytes", "hilo ÷ GCC"], rows)

@@ -1,17 +1,17 @@
-"""Measures libhilo beside LLVM's C API.  Run alone, it prints its part of the benchmarks page: `library.py BUILD`."""
+"""Measures how long libhilo takes to build and compile one small function, beside LLVM's C API."""
 
-import sys
 import tempfile
 from pathlib import Path
 
 from report import table
-from toolchain import LLVM, ROOT, run
+from toolchain import LLVM, ROOT, progress, run
 
 HILO_CYCLES = {"-O2": 1_000_000, "-O0": 100_000}
 LLVM_CYCLES = 1000
 
 
 def section(build: Path) -> str:
+    progress("timing the library")
     with tempfile.TemporaryDirectory() as name:
         ours, theirs, stripped = (Path(name) / file for file in ("hilo", "llvm", "libhilo.so"))
         llvm_flags = run([LLVM / "llvm-config", "--cflags", "--ldflags", "--libs"]).split()
@@ -31,7 +31,3 @@ def section(build: Path) -> str:
         + f"\nThe stripped shared library has {size / 1e6:.2f} MB. The process's peak memory is {early_peak} KiB"
         + f" after a tenth of {HILO_CYCLES['-O2']:,} cycles, and {peak} KiB after all.\n"
     )
-
-
-if __name__ == "__main__":
-    print(section(Path(sys.argv[1])), end="")

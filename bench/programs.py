@@ -1,6 +1,7 @@
-"""The measured programs.  Their sources come from the distribution; workloads/ has what each is made to do."""
+"""The measured programs.  Their sources come from the distribution, and workloads/ has the code that exercises them."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from toolchain import CACHE, HERE, LLVM, ROOT, Command, Target, cached, parallel, run
@@ -8,23 +9,26 @@ from toolchain import CACHE, HERE, LLVM, ROOT, Command, Target, cached, parallel
 WORKLOADS = HERE / "workloads"
 
 
+@cache
 def source_tree(package: str) -> Path:
     return Path(run([ROOT / "scripts/fetch-source", package]).strip())
 
 
 @dataclass(frozen=True)
 class Program:
-    name: str  # of its files in the cache
+    name: str  # on the command line and in the cache
     title: str
-    package: str
-    files: str  # patterns
+    package: str  # the Debian source package
+    files: str  # patterns of the files to compile
     flags: str
-    skip: str = ""
-    driver: str = ""
-    script: str = ""
+    language: str = "C"
+    skip: str = ""  # the names of files that match but are left out
+    driver: str = ""  # the file in workloads/ that has `main`, for a library
+    script: str = ""  # the file in workloads/ that the program is given, for an interpreter
     generated: bool = False  # its own configure and make write `files`
 
-    def sources(self, tree: Path) -> list[Path]:
+    def sources(self) -> list[Path]:
+        tree = source_tree(self.package)
         if self.generated and not (tree / self.files).exists():
             run(["./configure"], cwd=tree)
             run(["make", self.files], cwd=tree)
@@ -34,7 +38,7 @@ class Program:
 
     def compile_each(self, compiler: Command, folder: Path) -> list[Path]:
         tree = source_tree(self.package)
-        outputs = {source: folder / f"{index}.out" for index, source in enumerate(self.sources(tree))}
+        outputs = {source: folder / f"{index}.o" for index, source in enumerate(self.sources())}
         flags = ["-fPIE", "-ffp-contract=off", f"-I{WORKLOADS}", *self.flags.split(), "-c"]
         parallel(lambda source: run([*compiler, *flags, source, "-o", outputs[source]], cwd=tree), outputs)
         return list(outputs.values())
@@ -43,7 +47,7 @@ class Program:
         """Every file compiled by clang at `level`, then joined with no further optimisation."""
 
         def make(path: Path) -> None:
-            parts = self.compile_each([*target.compiler(LLVM / "clang"), level, "-emit-llvm"], path.parent)
+            parts = self.compile_each([*target.clang(), level, "-emit-llvm"], path.parent)
             run([LLVM / "llvm-link", *parts, "-o", path])
 
         return cached(CACHE / target.name / f"{self.name}{level}.bc", make)
@@ -67,10 +71,10 @@ SQLITE = Program(
     flags="-I. -DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION",
     driver="sqlite.c",
 )
-PROGRAMS = [
+ALL = [
     LUA,
     SQLITE,
-    Program("libz", "zlib", package="zlib", files="*.c", flags="-I. -DHAVE_UNISTD_H", driver="zlib.c"),
+    Program("zlib", "zlib", package="zlib", files="*.c", flags="-I. -DHAVE_UNISTD_H", driver="zlib.c"),
     Program(
         "bzip2",
         "bzip2",
@@ -97,4 +101,23 @@ PROGRAMS = [
         flags="-Iinclude -Ilibrary -DMBEDTLS_CONFIG_FILE=<mbedtls_config.h>",
         driver="mbedtls.c",
     ),
+    Program(
+        "jsoncpp",
+        "JsonCpp",
+        package="libjsoncpp",
+        files="src/lib_json/*.cpp",
+        flags="-std=gnu++17 -Iinclude",
+        language="C++",
+        driver="jsoncpp.cpp",
+    ),
+    Program(
+        "fmt",
+        "{fmt}",
+        package="fmtlib",
+        files="src/format.cc",
+        flags="-std=gnu++17 -Iinclude",
+        language="C++",
+        driver="fmt.cpp",
+    ),
 ]
+PROGRAMS = {program.name: program for program in ALL}

@@ -3,6 +3,7 @@
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -14,6 +15,7 @@ from typing import TypeVar
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 CACHE = Path(os.environ.get("HILO_CACHE", Path.home() / ".cache/hilo"))
+START = time.monotonic()
 
 Command = Sequence[str | Path]
 Item = TypeVar("Item")
@@ -22,6 +24,10 @@ Result = TypeVar("Result")
 
 class Failed(Exception):
     """A command failed, or a program printed a wrong result."""
+
+
+def progress(step: str) -> None:
+    print(f"[{time.monotonic() - START:4.0f} s] {step}", file=sys.stderr, flush=True)
 
 
 def run(command: Command, cwd: Path | None = None, stdin: bytes = b"") -> str:
@@ -44,13 +50,19 @@ class Target:
     cpu: str
     qemu: str
 
-    def compiler(self, *program: str | Path) -> list[str | Path]:
-        """The command line of clang or `hilo cc`."""
-        return [*program, f"--target={self.triple}", f"-march={self.cpu}", "-w"]
-
     @property
-    def gcc(self) -> list[str | Path]:
-        return [f"{self.triple}-gcc", f"-march={self.cpu}", "-w"]
+    def flags(self) -> list[str | Path]:
+        return [f"-march={self.cpu}", "-w"]
+
+    def gcc(self, language: str = "C") -> list[str | Path]:
+        return [f"{self.triple}-{'gcc' if language == 'C' else 'g++'}", *self.flags]
+
+    def clang(self, language: str = "C") -> list[str | Path]:
+        return [LLVM / ("clang" if language == "C" else "clang++"), f"--target={self.triple}", *self.flags]
+
+    def hilo(self, program: Path, language: str = "C") -> list[str | Path]:
+        driver = "cc" if language == "C" else "c++"
+        return [program, driver, f"--clang={LLVM / 'clang'}", f"--target={self.triple}", *self.flags]
 
 
 O32 = Target("o32", "mipsel-linux-gnu", "mips32r2", "qemu-mipsel")
@@ -72,9 +84,9 @@ def cached(path: Path, make: Callable[[Path], object]) -> Path:
     return path
 
 
-def timed(work: Callable[[], object]) -> tuple[float, float]:
+def timed(work: Callable[[Item], object], argument: Item) -> tuple[float, float]:
     """The processor and wall seconds of the commands that `work` runs.  No others may end meanwhile."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    work()
+    work(argument)
     wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, wall

@@ -6,7 +6,7 @@
 
 static inline unsigned char *read_input(size_t limit, size_t *size)
 {
-    unsigned char *data = calloc(limit + 1, 1);
+    unsigned char *data = (unsigned char *)calloc(limit + 1, 1);
     if (!data)
         abort();
     *size = fread(data, 1, limit, stdin);
