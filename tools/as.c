@@ -9,13 +9,22 @@
 
 #include "tool.h"
 
-enum { OPTION_INPUT = 1, OPTION_FLAG = 256, OPTION_HELP, OPTION_VERSION, OPTION_DEPENDENCIES };
+enum {
+    OPTION_INPUT = 1,
+    OPTION_FLAG = 256,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_DEPENDENCIES,
+    OPTION_COMPRESS,
+    OPTION_NO_COMPRESS
+};
 enum { FLAG_LIMIT = 256 };
 
 typedef struct job {
     hilo_context *context;
     hilo_assembler *assembler;
     const char *output, *dependencies;
+    bool compresses;
     char **inputs;
     int input_count;
 } job;
@@ -35,6 +44,8 @@ static void describe_syntax(syntax *syntax)
     *option++ = (struct option){"help", no_argument, NULL, OPTION_HELP};
     *option++ = (struct option){"version", no_argument, NULL, OPTION_VERSION};
     *option++ = (struct option){"MD", required_argument, NULL, OPTION_DEPENDENCIES};
+    *option++ = (struct option){"compress-debug-sections", optional_argument, NULL, OPTION_COMPRESS};
+    *option++ = (struct option){"nocompress-debug-sections", no_argument, NULL, OPTION_NO_COMPRESS};
     char *letter = syntax->letters + sprintf(syntax->letters, "-:o:v");
     const hilo_assembler_flag *flag;
     for (size_t i = 0; (flag = hilo_assembler_flag_at(i)); i++) {
@@ -59,6 +70,7 @@ static int print_help(void)
          "  -O0, -O1, -O2             pad every hazard; only real ones; also fill delay slots (default)\n"
          "  --relax-branch            turn branches that are out of range into jumps\n"
          "  --gdwarf-2 ... --gdwarf-5 describe the source's lines\n"
+         "  --compress-debug-sections compress those with zlib\n"
          "  -I FOLDER                 search there for .include and .incbin\n"
          "  --defsym NAME=VALUE       define a symbol\n"
          "  --MD FILE                 write a make rule for the object's sources\n"
@@ -82,6 +94,11 @@ static int read_options(job *job, const invocation *invocation)
         case OPTION_INPUT: job->inputs[job->input_count++] = optarg; break;
         case 'o': job->output = optarg; break;
         case OPTION_DEPENDENCIES: job->dependencies = optarg; break;
+        case OPTION_COMPRESS:
+        case OPTION_NO_COMPRESS:
+            if (!tool_read_compression(code == OPTION_COMPRESS ? optarg : "none", &job->compresses))
+                return EXIT_FAILURE;
+            break;
         case 'v': fprintf(stderr, "hilo assembler %s\n", hilo_version()); break;
         case OPTION_HELP: return print_help();
         case OPTION_VERSION: return tool_version();
@@ -125,6 +142,12 @@ static bool write_dependencies(const job *job)
     return written;
 }
 
+static bool write_outputs(const job *job, hilo_bytes object)
+{
+    return (!job->dependencies || write_dependencies(job)) && tool_write(job->output, object) &&
+           (!job->compresses || tool_compress_debug_sections(job->output));
+}
+
 static int assemble(job *job)
 {
     static char standard_input[] = "-";
@@ -145,8 +168,7 @@ static int assemble(job *job)
     if (messages.size)
         fwrite(messages.data, 1, messages.size, stderr);
     if (assembled)
-        return (!job->dependencies || write_dependencies(job)) && tool_write(job->output, object) ? EXIT_SUCCESS
-                                                                                                  : EXIT_FAILURE;
+        return write_outputs(job, object) ? EXIT_SUCCESS : EXIT_FAILURE;
 
     const char *error = hilo_error(job->context);
     if (messages.size < strlen(error) || memcmp(messages.data, error, strlen(error)) != 0)

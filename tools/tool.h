@@ -40,6 +40,12 @@ bool tool_same_file(const char *first, const char *second);
 /* After a failure, removes a regular file that an earlier run left, so that no build takes it for the result. */
 void tool_remove_output(const char *path);
 
+/* Reads the value of -gz or --compress-debug-sections, which may be NULL.  Reports its own failure. */
+bool tool_read_compression(const char *kind, bool *compresses);
+
+/* Compresses the debug sections of an object in place.  On failure it reports that, and removes the file. */
+bool tool_compress_debug_sections(const char *path);
+
 /* Replaces each argument @FILE by the words in that file, as GNU's tools do.  Reports its own failure. */
 bool tool_expand_response_files(invocation *invocation);
 

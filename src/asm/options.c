@@ -155,12 +155,6 @@ static void refuse(const setting *setting)
                strcmp(setting->flag->syntax.name, "a") == 0 ? ", which makes a listing," : "");
 }
 
-static void refuse_unless_none(const setting *setting)
-{
-    if (!setting->value || strcmp(setting->value, "none") != 0)
-        refuse(setting);
-}
-
 static const flag flags[] = {
 #define ROW(name, value, function, word, number) {{name, HILO_##value##_VALUE}, function, word, number, 0, 0},
 #define CALL(name, value, function) ROW(name, value, function, NULL, 0)
@@ -271,5 +265,6 @@ asm_options asm_target_options(const target *target)
     options.small_data_limit = target->small_data_limit;
     options.traps = target->division_check == DIVISION_TRAPS && target->cpu->architecture != ARCH_MIPS1;
     options.pc_relative_frames = true;
+    options.workarounds = target->errata & FIX_24K ? WORKAROUND_24K : 0;
     return options;
 }

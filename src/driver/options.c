@@ -115,7 +115,8 @@ static void set_small_data(const setting *self)
     self->options->target.small_data_limit = number(self);
 }
 
-static void set_fixed(const setting *self)
+/* The register that a flag names, as a set.  The last flag for a register decides its role, so it now has none. */
+static uint64_t take_register(const setting *self)
 {
     hilo_options *options = self->options;
     const char *name = arena_printf(&options->context->arena, "$%s", self->value + (*self->value == '$'));
@@ -124,7 +125,39 @@ static void set_fixed(const setting *self)
     uint32_t general = isa_register_number(reg, ISA_GPR), floating = isa_register_number(reg, ISA_SINGLE);
     if (general == NONE && floating == NONE)
         refuse_value(self, "a general or floating-point register");
-    options->target.fixed_registers |= BIT(general != NONE ? general : REG_F0 + floating);
+    uint64_t named = BIT(general != NONE ? general : REG_F0 + floating);
+    options->target.fixed_registers &= ~named;
+    options->target.call_saved_registers &= ~named;
+    options->target.call_used_registers &= ~named;
+    return named;
+}
+
+static void set_fixed(const setting *self)
+{
+    uint64_t named = take_register(self);
+    self->options->target.fixed_registers |= named;
+}
+
+static void set_call_saved(const setting *self)
+{
+    uint64_t named = take_register(self);
+    self->options->target.call_saved_registers |= named;
+}
+
+static void set_call_used(const setting *self)
+{
+    uint64_t named = take_register(self);
+    self->options->target.call_used_registers |= named;
+}
+
+static void set_flush_function(const setting *self)
+{
+    self->options->target.flush_function = arena_printf(&self->options->context->arena, "%s", self->value);
+}
+
+static void set_no_flush_function(const setting *self)
+{
+    self->options->target.flush_function = truth(self) ? "" : NULL;
 }
 
 static void set_function_sections(const setting *self)

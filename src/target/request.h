@@ -16,7 +16,8 @@ typedef struct target_request {
     const abi_info *abi;
     bool pic;
     uint32_t small_data_limit;
-    uint64_t fixed_registers;
+    uint64_t fixed_registers, call_saved_registers, call_used_registers;
+    const char *flush_function;
 } target_request;
 
 /* Where a refusal goes.  Its message starts with "SOURCE: " unless that is NULL. */

@@ -190,6 +190,8 @@ static void resolve_workarounds(resolver *self)
     } workarounds[] = {
         {FEATURE_FIX_VR4300, 0, FIX_VR4300},
         {FEATURE_FIX_LOONGSON3, 0, FIX_LOONGSON3_LLSC},
+        {FEATURE_FIX_24K, 0, FIX_24K},
+        {FEATURE_FIX_DADDI, 0, FIX_DADDI},
         {FEATURE_FIX_R5900, CPU_ERRATUM_R5900, FIX_R5900},
         {FEATURE_FIX_R4000, CPU_ERRATUM_R4000, FIX_R4000},
         {FEATURE_FIX_R4400, CPU_ERRATUM_R4400, FIX_R4000},
@@ -209,6 +211,30 @@ static void resolve_workarounds(resolver *self)
     target->division_check = !choice(self, FEATURE_CHECK_DIVISION, true) ? DIVISION_UNCHECKED
                              : traps                                     ? DIVISION_TRAPS
                                                                          : DIVISION_BREAKS;
+}
+
+/* The flags that change how functions are called. */
+static void resolve_calls(resolver *self, const target_request *flags)
+{
+    /* $0 to $3 and $f0 to $f3, which include the results; $25 to $31; and in MIPS16, $24 for comparisons. */
+    target *target = &self->target;
+    uint64_t special = low_mask(4) | low_mask(4) << 32 | low_mask(7) << 25 | target_argument_registers(target);
+    special |= target->encoding == ENCODING_MIPS16 ? BIT(24) : 0;
+    /* $gp, $sp, $fp and $ra. */
+    uint64_t wrong =
+        (flags->call_saved_registers & special & ~BIT(30)) | (flags->call_used_registers & low_mask(4) << 28);
+    if (wrong)
+        target_refuse(self->blame, "register $%s%u has a fixed role in calls, which no flag can change",
+                      (uint32_t)wrong ? "" : "f", trailing_zeros(wrong) % 32);
+    target->call_saved_registers = flags->call_saved_registers;
+    target->call_used_registers = flags->call_used_registers;
+    target->flush_function = flags->flush_function;
+    target->passes_ra_address = is_on(self, FEATURE_MCOUNT_RA_ADDRESS);
+    target->hazard_jumps = is_on(self, FEATURE_JUMP_HAZARD);
+    if (target->hazard_jumps && target->encoding != ENCODING_STANDARD)
+        target_refuse(self->blame, "-mindirect-jump=hazard is not supported for MIPS16 or microMIPS");
+    if (target->hazard_jumps)
+        require(self, release_of(target) >= 2, "-mindirect-jump=hazard needs a processor of release 2 or later");
 }
 
 static const cpu_info *choose_cpu(const target_request *module, const target_request *flags, target_triple triple,
@@ -233,8 +259,6 @@ target target_resolve(const target_request *module, const target_request *flags,
     target->fixed_registers = flags->fixed_registers;
     if (abi_has_wide_registers(target->abi))
         require(&self, architecture_is_64_bit(target->cpu->architecture), "n32 and n64 need a 64-bit processor");
-    if (is_on(&self, FEATURE_JUMP_HAZARD))
-        target_refuse(blame, "hazard barriers on indirect jumps (use-indirect-jump-hazard) are not supported");
 
     resolve_extensions(&self);
     resolve_floats(&self);
@@ -243,5 +267,6 @@ target target_resolve(const target_request *module, const target_request *flags,
     if (target->encoding != ENCODING_MIPS16)
         target->capabilities = integer_capabilities(&self) | float_capabilities(&self);
     resolve_workarounds(&self);
+    resolve_calls(&self, flags);
     return self.target;
 }

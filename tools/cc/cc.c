@@ -83,6 +83,8 @@ static const char *name_object(const command *command, const argument *input, bo
     const char *output = command->output;
     if (input->language->kind == HEADER && !links)
         name = cc_format("%s.gch", input->text);
+    if (links && command->saves_temporaries)
+        return side_file_name(command, input, ".o");
     return links ? process_temporary(name) : output ? output : name;
 }
 
@@ -94,7 +96,13 @@ typedef struct batch {
 static bool compile_one(size_t index, const void *data)
 {
     const batch *batch = data;
-    return compile_input(batch->command, batch->sources[index]);
+    const command *command = batch->command;
+    const argument *input = batch->sources[index];
+    if (!compile_input(command, input) || (command->saves_temporaries && !side_files_save_temporaries(command, input)))
+        return false;
+    bool has_object = command->goal <= OBJECT_CODE && !command->emits_llvm && input->language->kind != HEADER;
+    return !command->compresses_debug_info || !has_object || command->is_dry ||
+           tool_compress_debug_sections(input->object);
 }
 
 static bool compile_all(const command *command, bool links)

@@ -94,6 +94,13 @@ typedef struct link_flags {
     bool names_inputs; /* a flag such as -l gives the linker something to read */
 } link_flags;
 
+typedef struct instrument_flags {
+    bool profiles, probes_stack, sanitizes;
+    const char *zeroed_registers, *patchable_entry; /* the flags' values */
+} instrument_flags;
+
+typedef enum temporaries { NOT_SAVED, BESIDE_OUTPUT, IN_WORKING_DIRECTORY } temporaries;
+
 typedef struct command {
     argument *arguments;
     size_t count, capacity;
@@ -112,10 +119,13 @@ typedef struct command {
 
     const char *optimisation;              /* the last -O flag, as written */
     const char *c_standard, *cxx_standard; /* the last -std= flag for each language */
-    bool traps_overflow, profiles;
+    bool traps_overflow;
     bool has_debug_info, has_old_dwarf;
     bool hides_warnings, fails_on_warnings;
     words back_end_flags, assembler_flags; /* -Xllc; -Wa, and -Xassembler */
+    temporaries saves_temporaries;
+    bool compresses_debug_info;
+    instrument_flags instruments;
     dependency_flags dependencies;
     link_flags link;
 
@@ -160,6 +170,17 @@ void machine_describe(const command *command, stage stage, words *line);
 
 /* macros.c: adds what GCC predefines and clang does not. */
 void macros_define(const command *command, const language *language, words *line);
+
+/* instruments.c */
+/* The front end's flag for the value of -fsanitize=. */
+const char *instruments_sanitizers(const char *list);
+void instruments_describe(const instrument_flags *flags, words *line);
+
+/* side_files.c */
+const char *side_file_name(const command *command, const argument *input, const char *suffix);
+/* Writes the preprocessed text and the assembly of an input.  Returns whether it worked, having reported any failure.
+ */
+bool side_files_save_temporaries(const command *command, const argument *input);
 
 /* toolchain.c */
 const char *toolchain_clang(const command *command);

@@ -169,8 +169,9 @@ static void describe_to_front_end(const command *command, words *line)
     if (self->cpu.release < 6 && self->has_2008_nans)
         words_add(line, "-mabs=legacy");
     /* For any system but Linux, clang would keep a frame pointer even when it optimises. */
-    if (command_optimises(command) && !command->profiles)
+    if (command_optimises(command))
         words_add(line, "-fomit-frame-pointer");
+    instruments_describe(&command->instruments, line);
     WORDS_ADD(line, self->abicalls ? NULL : "-mno-abicalls", self->pic ? "-fPIE" : "-fno-pic");
 }
 

@@ -1,4 +1,5 @@
 /* Applies one flag of the command line: by the library's table of flags if it is there, and otherwise by rules.def. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "cc.h"
@@ -78,6 +79,18 @@ static void choose_dwarf(const setting *self)
 {
     self->command->has_debug_info = true;
     self->command->has_old_dwarf = strcmp(self->flag->text, "-gdwarf-5") != 0;
+}
+
+static void choose_sanitizers(const setting *self)
+{
+    self->command->instruments.sanitizes = true;
+    self->flag->text = instruments_sanitizers(self->flag->value);
+}
+
+static void choose_compression(const setting *self)
+{
+    if (!tool_read_compression(self->flag->value, &self->command->compresses_debug_info))
+        exit(EXIT_FAILURE);
 }
 
 static void link_partially(const setting *self)
