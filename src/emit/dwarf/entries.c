@@ -6,11 +6,11 @@ uint32_t dwarf_entry_of(dwarf_writer *writer, uint32_t node)
     ir_metadata_kind kind = ir_metadata_kind_of(writer->info, node);
     if (kind < METADATA_NAMESPACE || kind == METADATA_BLOCK_FILE || kind == METADATA_PLACED_GLOBAL)
         return NONE;
-    if (writer->node_entries[node] == NONE) {
-        writer->node_entries[node] = dwarf_new_entry(writer);
+    if (dwarf_node_at(writer, node)->entry == NONE) {
+        dwarf_node_at(writer, node)->entry = dwarf_new_entry(writer);
         PUSH(writer->arena, writer->undescribed, node);
     }
-    return writer->node_entries[node];
+    return dwarf_node_at(writer, node)->entry;
 }
 
 /* Blocks have entries of this kind only within abstract subprograms, for their variables.  Whatever else is declared in
@@ -166,9 +166,9 @@ static void describe_global(dwarf_writer *writer, uint32_t entry, uint32_t node)
         dwarf_add_flag(writer, DW_AT_external, !(global->style & STYLE_LOCAL));
     }
     dwarf_add_flag(writer, DW_AT_declaration, !(global->style & STYLE_DEFINITION));
-    if (writer->node_variables[node] == NONE)
+    if (dwarf_node_at(writer, node)->variable == NONE)
         return;
-    const ir_described_symbol *home = &writer->variables.items[writer->node_variables[node]];
+    const ir_described_symbol *home = &writer->variables.items[dwarf_node_at(writer, node)->variable];
     uint32_t placement = ir_description_at(writer->info, home->description)->expression;
     ir_metadata expression = ir_metadata_as(writer->info, placement, METADATA_EXPRESSION);
     const uint64_t *operations = expression.operations;
@@ -196,7 +196,7 @@ static bool describe_shared(dwarf_writer *writer, uint32_t entry, const ir_metad
         if (count.kind == METADATA_INTEGER && count.number >= 0)
             dwarf_add_number(writer, DW_AT_count, (uint64_t)count.number);
         else if (ir_metadata_kind_of(writer->info, description->count) == METADATA_LOCAL)
-            dwarf_add_reference(writer, DW_AT_count, writer->node_entries[description->count]);
+            dwarf_add_reference(writer, DW_AT_count, dwarf_node_at(writer, description->count)->entry);
         return true;
     }
     case METADATA_TEMPLATE_TYPE:

@@ -59,10 +59,8 @@ void dwarf_add_unit_ranges(dwarf_writer *writer)
     dwarf_add(writer, DW_AT_low_pc, DW_FORM_addr);
     dwarf_put_integer(writer, &writer->values, 0, writer->address_size);
     dwarf_add_section_end(writer, DW_AT_ranges, &writer->ranges);
-    FOR_EACH (const placed_function, function, writer->join->functions) {
-        if (function->code->debug)
-            put_addresses(writer, &writer->ranges, function, (debug_range){0, function->code->debug->size});
-    }
+    FOR_EACH (const placed_function, function, writer->functions)
+        put_addresses(writer, &writer->ranges, function, (debug_range){0, function->code->debug->size});
     end_list(writer, &writer->ranges);
 }
 
@@ -119,7 +117,7 @@ static void describe_variable(dwarf_writer *writer, const placed_function *funct
     } else {
         dwarf_add_local(writer, local);
         /* The length of an array may refer to it. */
-        writer->node_entries[variable->description] = entry;
+        dwarf_node_at(writer, variable->description)->entry = entry;
     }
     if (variable->span_count)
         add_location(writer, function, variable);
@@ -128,7 +126,7 @@ static void describe_variable(dwarf_writer *writer, const placed_function *funct
 static uint32_t open_function(dwarf_writer *writer, uint32_t subprogram)
 {
     uint32_t entry = dwarf_place(writer, subprogram);
-    if (writer->is_abstract[subprogram]) {
+    if (dwarf_node_at(writer, subprogram)->is_abstract) {
         uint32_t origin = entry;
         entry = dwarf_open_child(writer, 0, DW_TAG_subprogram);
         dwarf_add_reference(writer, DW_AT_abstract_origin, origin);
@@ -177,7 +175,7 @@ static void describe_function(dwarf_writer *writer, const placed_function *funct
         uint32_t end = next_variable;
         while (end < debug->variables.count && debug->variables.items[end].scope == number)
             end++;
-        bool has_origin = scope->inlined_at != NONE || writer->is_abstract[subprogram];
+        bool has_origin = scope->inlined_at != NONE || dwarf_node_at(writer, subprogram)->is_abstract;
         uint32_t entry = parent;
         if (!number) {
             entry = open_function(writer, subprogram);
@@ -194,23 +192,20 @@ static void describe_function(dwarf_writer *writer, const placed_function *funct
             describe_variable(writer, function, &debug->variables.items[next_variable], entry, has_origin);
         PUSH(writer->arena, *entries, entry);
     }
-    if (!writer->is_abstract[subprogram])
+    if (!dwarf_node_at(writer, subprogram)->is_abstract)
         finish_function(writer, entries->items[0], ir_description_at(writer->info, subprogram));
 }
 
 void dwarf_describe_functions(dwarf_writer *writer)
 {
-    bool *has_code = NEW_ARRAY(writer->arena, bool, writer->info->nodes.count);
-    FOR_EACH (const placed_function, function, writer->join->functions) {
-        for (uint32_t i = 0; function->code->debug && i < function->code->debug->scopes.count; i++) {
-            uint32_t node = function->code->debug->scopes.items[i].description;
-            writer->is_abstract[node] |= i || has_code[node];
-            has_code[node] = true;
+    FOR_EACH (const placed_function, function, writer->functions) {
+        for (uint32_t i = 0; i < function->code->debug->scopes.count; i++) {
+            dwarf_node *node = dwarf_node_at(writer, function->code->debug->scopes.items[i].description);
+            node->is_abstract |= i || node->has_code;
+            node->has_code = true;
         }
     }
     index_vector entries = {0};
-    FOR_EACH (const placed_function, function, writer->join->functions) {
-        if (function->code->debug)
-            describe_function(writer, function, &entries);
-    }
+    FOR_EACH (const placed_function, function, writer->functions)
+        describe_function(writer, function, &entries);
 }

@@ -34,8 +34,8 @@ static const char *path_of(const dwarf_writer *writer, const ir_description *fil
 uint32_t dwarf_file(dwarf_writer *writer, uint32_t node)
 {
     const ir_description *file = ir_metadata_as(writer->info, node, METADATA_FILE).description;
-    if (file && writer->node_files[node] != NONE)
-        return writer->node_files[node];
+    if (file && dwarf_node_at(writer, node)->file != NONE)
+        return dwarf_node_at(writer, node)->file;
     const char *path = path_of(writer, file);
     name_entry *entry = name_map_entry(&writer->file_numbers, writer->arena, path, strlen(path));
     if (entry->value == NONE) {
@@ -43,7 +43,7 @@ uint32_t dwarf_file(dwarf_writer *writer, uint32_t node)
         PUSH(writer->arena, writer->files, path);
     }
     if (file)
-        writer->node_files[node] = entry->value;
+        dwarf_node_at(writer, node)->file = entry->value;
     return entry->value;
 }
 
@@ -150,14 +150,12 @@ static void put_sequence(dwarf_writer *writer, const placed_function *function)
 
 void dwarf_write_lines(dwarf_writer *writer)
 {
-    FOR_EACH (const placed_function, function, writer->join->functions) {
-        for (uint32_t i = 0; function->code->debug && i < function->code->debug->rows.count; i++)
+    FOR_EACH (const placed_function, function, writer->functions) {
+        for (uint32_t i = 0; i < function->code->debug->rows.count; i++)
             dwarf_file(writer, function->code->debug->rows.items[i].file);
     }
     put_header(writer);
-    FOR_EACH (const placed_function, function, writer->join->functions) {
-        if (function->code->debug)
-            put_sequence(writer, function);
-    }
+    FOR_EACH (const placed_function, function, writer->functions)
+        put_sequence(writer, function);
     dwarf_flush(writer, &writer->lines, ".debug_line", true);
 }

@@ -1,4 +1,5 @@
-/* The state of the writer of DWARF.  A module becomes one unit, whatever number the IR has. */
+/* The state of the writer of DWARF.  Each unit of the IR is written by itself, and refers to no other.  So it has its
+ * own entries for the functions that were inlined into it, and for their types. */
 #ifndef HILO_EMIT_DWARF_WRITER_H
 #define HILO_EMIT_DWARF_WRITER_H
 
@@ -97,11 +98,24 @@ typedef struct dwarf_name {
     uint32_t length, label;
 } dwarf_name;
 
+/* What one unit has made of a node of the metadata. */
+typedef struct dwarf_node {
+    uint32_t unit_number; /* counted from 1 */
+    uint32_t entry, file;
+    uint32_t variable; /* of a global: its index in `variables` */
+    bool has_code;
+    bool is_abstract; /* of a subprogram: its code stands elsewhere, or in several places */
+} dwarf_node;
+
+typedef VECTOR(placed_function) dwarf_functions;
+
 typedef struct dwarf_writer {
     emit_join *join;
     arena *arena;
     const ir_debug_info *info;
     const ir_description *unit;
+    uint32_t unit_number;
+    dwarf_functions functions; /* of the unit, all with debug information */
     unsigned version, address_size;
     bool big_endian;
     uint32_t label_count;
@@ -117,12 +131,18 @@ typedef struct dwarf_writer {
 
     VECTOR(ir_described_symbol) variables; /* the symbol may be NONE */
 
-    /* By node of the metadata. */
-    uint32_t *node_entries, *node_files;
-    uint32_t *node_variables; /* of a global: its index in `variables` */
-    bool *is_abstract;        /* of a subprogram: its code stands elsewhere, or in several places */
+    dwarf_node *nodes;        /* by node of the metadata; see dwarf_node_at */
     index_vector undescribed; /* nodes that have been given an entry */
 } dwarf_writer;
+
+/* Forgets what an earlier unit has recorded, which spares each unit the clearing of the whole table. */
+static inline dwarf_node *dwarf_node_at(const dwarf_writer *writer, uint32_t id)
+{
+    dwarf_node *node = &writer->nodes[id];
+    if (node->unit_number != writer->unit_number)
+        *node = (dwarf_node){.unit_number = writer->unit_number, .entry = NONE, .file = NONE, .variable = NONE};
+    return node;
+}
 
 /* sections.c */
 dwarf_section dwarf_new_section(dwarf_writer *writer);
