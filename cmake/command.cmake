@@ -1,6 +1,7 @@
 # The hilo command.
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tools/*.c)
+list(FILTER tool_sources EXCLUDE REGEX "/tools/plugin/[^/]*$")
 find_library(LIBELF elf)
 if(HILO_DIS AND NOT LIBELF)
   message(WARNING "hilo will lack its `dis` command until libelf-dev is installed")
@@ -11,6 +12,20 @@ if(NOT HILO_DIS)
 endif()
 add_executable(hilo ${tool_sources})
 target_compile_definitions(hilo PRIVATE HILO_DIS=$<BOOL:${HILO_DIS}>)
+
+# The plugin for GNU ld.  The linker's process has no run time for sanitizers.
+add_library(hilo_plugin MODULE tools/plugin/plugin.c)
+set_target_properties(hilo_plugin PROPERTIES PREFIX "" OUTPUT_NAME hilo-plugin)
+target_include_directories(hilo_plugin PRIVATE include)
+if(CMAKE_C_FLAGS MATCHES -fsanitize)
+  target_compile_options(hilo_plugin PRIVATE -fno-sanitize=all)
+  target_link_options(hilo_plugin PRIVATE -fno-sanitize=all)
+endif()
+add_dependencies(hilo hilo_plugin)
+
+# The command finds the installed plugin from its own place, so that the prefix may be chosen after configuring.
+file(RELATIVE_PATH plugin_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/hilo)
+set_source_files_properties(tools/cc/lto/prepare.c PROPERTIES COMPILE_DEFINITIONS PLUGIN_FOLDER="${plugin_folder}")
 
 # Loading shared libraries takes a twentieth of the time of a small module, and a seventh of its memory.
 find_library(LIBZSTD libzstd.a)

@@ -20,6 +20,7 @@ install(DIRECTORY docs examples TYPE DOC PATTERN man EXCLUDE)
 
 if(HILO_TOOLS)
   install(TARGETS hilo)
+  install(TARGETS hilo_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR}/hilo)
   install(DIRECTORY docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 FILES_MATCHING PATTERN *.1)
   install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME hilo)
   install(FILES tools/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _hilo)

@@ -36,6 +36,7 @@ USES: dict[str, list[str]] = {
     "emit": ["debug", "plan", "abi"],
     "driver": ["disasm", "jit", "llvm", "opt", "select", "regalloc", "compress", "emit"],
     "builder": ["driver"],
+    "lto": ["driver"],
 }
 
 

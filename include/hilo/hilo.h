@@ -10,5 +10,6 @@
 #include <hilo/disassemble.h>
 #include <hilo/flags.h>
 #include <hilo/jit.h>
+#include <hilo/lto.h>
 
 #endif

@@ -88,6 +88,8 @@ typedef struct dependency_flags {
 } dependency_flags;
 
 typedef struct link_flags {
+    choice optimises;   /* -flto, which also has objects keep their IR */
+    choice uses_plugin; /* -fuse-linker-plugin */
     bool uses_lld;
     bool sets_kind; /* -shared, -pie, -static-pie or -r */
     bool omits_start_files;
@@ -192,6 +194,7 @@ void toolchain_add_headers(const command *command, const language *language, wor
 
 /* compile.c: each returns whether it worked, having reported any failure. */
 words front_end_line(const command *command, const language *language);
+words back_end_flags(const command *command);
 bool compile_input(const command *command, const argument *input);
 
 /* handlers.c: preprocessed text with annotations for the attributes that clang would drop, or NULL if it has none. */

@@ -1,9 +1,11 @@
 /* Parses the command line into a `command`, and finds the language of each input. */
-#include <stdio.h>
+#include <hilo/lto.h>
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "cc.h"
+#include "lto/archive.h"
 
 /* clang-format off */
 static const language languages[] = {
@@ -37,19 +39,6 @@ const language *language_named(const char *name)
     return NULL;
 }
 
-/* Other compilers' link-time optimisation leaves bitcode in files that are named as objects. */
-static bool holds_bitcode(const char *path)
-{
-    static const char magic[4] = {'B', 'C', '\xc0', '\xde'};
-    char start[sizeof magic] = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    bool is_bitcode = fread(start, sizeof start, 1, file) == 1 && memcmp(start, magic, sizeof magic) == 0;
-    fclose(file);
-    return is_bitcode;
-}
-
 /* NULL for a file that is the linker's. */
 static const language *language_of(const char *path, bool is_cxx)
 {
@@ -63,7 +52,7 @@ static const language *language_of(const char *path, bool is_cxx)
         if (cc_matches(suffix, languages[i].suffixes))
             return &languages[i];
     }
-    return strcmp(suffix, ".o") == 0 && holds_bitcode(path) ? language_named("ir") : NULL;
+    return NULL;
 }
 
 /* Standard input has no suffix, but preprocessing takes it for C. */
@@ -75,6 +64,16 @@ static void settle_standard_input(const command *command)
         if (command->goal < PREPROCESSED_TEXT)
             cc_fail("standard input needs -x or -E");
         input->language = language_named(command->is_cxx ? "c++" : "c");
+    }
+}
+
+/* Other compilers leave bitcode in files that are named as objects.  A link takes it as it is. */
+static void recognise_bitcode(const command *command)
+{
+    FOR_EACH_ARGUMENT (input, command) {
+        if (command->goal != PROGRAM && input->is_input && !input->language && cc_matches(input->text, "*.o") &&
+            hilo_lto_format_of(map_file(input->text)) == HILO_LTO_BITCODE)
+            input->language = language_named("ir");
     }
 }
 
@@ -131,6 +130,7 @@ command command_parse(const invocation *invocation, bool is_cxx)
             drop_overridden_switches(&self, each);
     }
     settle_standard_input(&self);
+    recognise_bitcode(&self);
     return self;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cc.h"
+#include "lto/lto.h"
 #include "process.h"
 
 int run_as(const invocation *invocation);
@@ -95,7 +96,7 @@ static bool read_module(const command *command, const argument *input, hilo_byte
     return process_capture(line, STDOUT_FILENO, module);
 }
 
-static words back_end_flags(const command *command)
+words back_end_flags(const command *command)
 {
     words flags = {0};
     words_add(&flags, command_optimises(command) ? "-O2" : "-O0");
@@ -125,6 +126,8 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
         hilo_options_set(options, flags.items[i]);
     hilo_bytes code = hilo_compile(context, options, input->text, module, kind);
     hilo_bytes report = hilo_report(context);
+    if (kind == HILO_OBJECT && command->link.optimises == YES)
+        code = lto_embed(context, code, module, flags);
     if (report.size)
         fwrite(report.data, 1, report.size, stderr);
     if (hilo_error(context))

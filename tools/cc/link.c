@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cc.h"
+#include "lto/lto.h"
 #include "process.h"
 
 /* Set while a linker runs, in case the GCC on the path is a wrapper around hilo. */
@@ -63,15 +64,13 @@ static words line_for_bare_lld(const command *command)
     return line;
 }
 
-static words choose_linker(const command *command)
+static words choose_linker(const command *command, const char *gcc)
 {
-    bool wants_lld = command->link.uses_lld;
-    const char *gcc = wants_lld ? NULL : toolchain_find_gcc(command);
     if (gcc)
         return line_for_gcc(command, gcc);
     if (!command->machine.is_hosted)
         return line_for_bare_lld(command);
-    if (!wants_lld)
+    if (!command->link.uses_lld)
         toolchain_lacks_gcc(command);
     return line_for_hosted_lld(command);
 }
@@ -87,6 +86,49 @@ static bool mixes_float_abis(const char *messages)
     return false;
 }
 
+static void warn_of_obstacle(const command *command, const char *obstacle)
+{
+    if (command->link.optimises == YES && !command->hides_warnings)
+        fprintf(stderr, "hilo: warning: linking without link-time optimisation, because %s\n", obstacle);
+}
+
+/* Links the machine code of each file, which for bitcode has to be made first. */
+static bool link_apart(const command *command, const lto_survey *survey, words line, hilo_bytes *messages)
+{
+    if (lto_finds(survey, HILO_LTO_BITCODE) && !command->is_dry)
+        line = lto_compile_bitcode(command, survey);
+    return process_capture(line, STDERR_FILENO, messages);
+}
+
+static bool link_together(const command *command, const lto_survey *survey, words line, hilo_bytes *messages)
+{
+    words with_plugin = {0};
+    words_extend(&with_plugin, line);
+    lto_add_plugin(command, survey, &with_plugin);
+    if (process_capture(with_plugin, STDERR_FILENO, messages))
+        return true;
+    const char *late_member = lto_late_member(messages->data);
+    if (late_member)
+        warn_of_obstacle(command, late_member);
+    return late_member && link_apart(command, survey, line, messages);
+}
+
+/* As with GCC, objects that hold IR are optimised together even if the link itself lacks -flto.  A partial link cannot
+ * tell what the rest of the program needs, so it gains too little. */
+static bool run_linker(const command *command, const lto_survey *survey, words line, bool uses_lld,
+                       hilo_bytes *messages)
+{
+    bool has_ir = lto_finds(survey, HILO_LTO_EMBEDDED) || lto_finds(survey, HILO_LTO_BITCODE);
+    if (!chooses(command->link.optimises, has_ir) || command->link.uses_plugin == NO || survey->is_relocatable)
+        return link_apart(command, survey, line, messages);
+    const char *obstacle = lto_obstacle(survey, uses_lld);
+    if (!obstacle)
+        return link_together(command, survey, line, messages);
+    if (has_ir)
+        warn_of_obstacle(command, obstacle);
+    return link_apart(command, survey, line, messages);
+}
+
 bool link_program(const command *command)
 {
     if (getenv(linking_variable))
@@ -96,11 +138,15 @@ bool link_program(const command *command)
     setenv("LC_ALL", "C", true);
 
     const char *output = command->output ? command->output : "a.out";
-    words line = choose_linker(command);
+    const char *gcc = command->link.uses_lld ? NULL : toolchain_find_gcc(command);
+    words line = choose_linker(command, gcc);
     WORDS_ADD(&line, "-o", output);
+    lto_survey survey = lto_survey_line(line);
     hilo_bytes messages;
-    bool linked = process_capture(line, STDERR_FILENO, &messages);
+    bool linked = run_linker(command, &survey, line, !gcc, &messages);
     fwrite(messages.data, 1, messages.size, stderr);
+    if (!linked)
+        lto_blame_members(command, &survey, messages.data);
     if (!linked || !mixes_float_abis(messages.data))
         return linked;
     tool_remove_output(output);
