@@ -23,6 +23,8 @@ enum { FLAG_LIMIT = 256 };
 typedef struct job {
     hilo_context *context;
     hilo_assembler *assembler;
+    assembler_flag_taker *take_flag; /* gets each of the library's flags */
+    void *taker;
     const char *output, *dependencies;
     bool compresses;
     char **inputs;
@@ -104,13 +106,31 @@ static int read_options(job *job, const invocation *invocation)
         case OPTION_VERSION: return tool_version();
         case ':': return tool_error("%s needs a value", argv[optind - 1]);
         case '?': return tool_error("unknown option %s; try 'hilo as --help'", argv[optind - 1]);
-        case OPTION_FLAG: hilo_assembler_set(job->assembler, syntax.long_options[index].name, optarg); break;
-        default: hilo_assembler_set(job->assembler, (char[]){(char)code, '\0'}, optarg); break;
+        case OPTION_FLAG: job->take_flag(job->taker, syntax.long_options[index].name, optarg); break;
+        default: job->take_flag(job->taker, (char[]){(char)code, '\0'}, optarg); break;
         }
     }
     while (optind < invocation->argc)
         job->inputs[job->input_count++] = argv[optind++];
     return -1;
+}
+
+int as_read_flags(const invocation *given, assembler_flag_taker *take_flag, void *taker)
+{
+    invocation invocation = *given;
+    if (!tool_expand_response_files(&invocation))
+        return EXIT_FAILURE;
+    job job = {.take_flag = take_flag, .taker = taker, .inputs = calloc((size_t)invocation.argc, sizeof(char *))};
+    int status = job.inputs ? read_options(&job, &invocation) : tool_error("out of memory");
+    if (status < 0 && (job.input_count || job.output || job.dependencies))
+        status = tool_error("the assembler's flags cannot name an input, an output or --MD for compiled code");
+    free((void *)job.inputs);
+    return status;
+}
+
+static void set_flag(void *assembler, const char *name, const char *value)
+{
+    hilo_assembler_set(assembler, name, value);
 }
 
 static void print_for_make(FILE *out, const char *path, const char *after)
@@ -187,7 +207,8 @@ int run_as(const invocation *given)
                .inputs = calloc((size_t)invocation.argc, sizeof(char *))};
     int status = job.context && job.inputs ? -1 : tool_error("out of memory");
     if (status < 0) {
-        job.assembler = hilo_assembler_create(job.context, invocation.triple);
+        job.take_flag = set_flag;
+        job.taker = job.assembler = hilo_assembler_create(job.context, invocation.triple);
         status = read_options(&job, &invocation);
     }
     if (status < 0)

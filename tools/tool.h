@@ -49,4 +49,11 @@ bool tool_compress_debug_sections(const char *path);
 /* Replaces each argument @FILE by the words in that file, as GNU's tools do.  Reports its own failure. */
 bool tool_expand_response_files(invocation *invocation);
 
+/* Receives a flag of the assembler without its dashes, and its value or NULL. */
+typedef void assembler_flag_taker(void *taker, const char *name, const char *value);
+
+/* Takes apart a command line of `hilo as` that has only flags.  Returns -1, or else an exit status if the line is wrong
+ * or has been answered, as --version is. */
+int as_read_flags(const invocation *invocation, assembler_flag_taker *take_flag, void *taker);
+
 #endif

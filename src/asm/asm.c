@@ -4,6 +4,7 @@
 #include "asm/instructions/instruction.h"
 #include "asm/instructions/lines.h"
 #include "asm/output/finish.h"
+#include "asm/run.h"
 #include "asm/text/file.h"
 
 enum { DEFAULT_SMALL_DATA_LIMIT = 8 };
@@ -21,7 +22,7 @@ static void complete_options(asm_options *options)
         options->small_data_limit = 0;
 }
 
-static void read_text(assembler *as, const char *name, hilo_bytes text)
+void asm_read_text(assembler *as, const char *name, hilo_bytes text)
 {
     asm_push_file(as, name, asm_text_of(as, name, text));
     asm_read_statements(as);
@@ -32,20 +33,20 @@ static void read_definitions(assembler *as)
 {
     buffer text = {.arena = as->arena};
     buffer_byte(&text, '\n');
-    FOR_EACH (asm_string, definition, as->options.definitions)
-        buffer_printf(&text, "%s\n", *definition);
+    for (uint32_t i = 0; !as->prelude && i < as->options.definitions.count; i++)
+        buffer_printf(&text, "%s\n", as->options.definitions.items[i]);
     const char *name = "<command line>";
     asm_push_file(as, name, asm_text_of(as, name, (hilo_bytes){text.data, text.size}));
     asm_start_sections(as);
     asm_read_statements(as);
 }
 
-obj_file *asm_assemble(arena *arena, const asm_options *options, const asm_input *inputs, size_t input_count,
-                       asm_report *report)
+assembler *asm_start(arena *arena, const asm_options *options, const assembler *prelude, asm_report *report)
 {
     assembler *as = NEW(arena, assembler);
     as->arena = report->messages.arena = arena;
     as->report = report;
+    as->prelude = prelude;
     as->options = *options;
     complete_options(&as->options);
     as->mode = as->options.mode;
@@ -60,11 +61,16 @@ obj_file *asm_assemble(arena *arena, const asm_options *options, const asm_input
     asm_start_statements(as);
     if (options->describe_source)
         asm_start_lines(as);
-
     read_definitions(as);
+    return as;
+}
+
+obj_file *asm_assemble(arena *arena, const asm_options *options, const asm_input *inputs, size_t input_count,
+                       asm_report *report)
+{
+    assembler *as = asm_start(arena, options, NULL, report);
     for (size_t i = 0; i < input_count; i++)
-        read_text(as, inputs[i].name, inputs[i].text);
-    as->object->release6 = architecture_release(as->options.mode.cpu->architecture) == 6;
+        asm_read_text(as, inputs[i].name, inputs[i].text);
     asm_finish(as);
     return as->object;
 }

@@ -56,6 +56,7 @@ typedef struct asm_options {
     bool traps; /* macro instructions trap rather than break */
     bool relax_branches, ignore_branch_mode, no_float_construction;
 
+    bool is_embedded; /* the object is a compiler's, and gets none of the sections and padding that GNU as adds */
     bool no_pdr, no_padding, keep_locals;
     bool pc_relative_frames; /* in .eh_frame */
     asm_choice executable_stack;

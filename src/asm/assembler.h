@@ -75,6 +75,11 @@ typedef struct asm_global_pointer {
     bool saved_in_register;
 } asm_global_pointer;
 
+typedef struct asm_condition {
+    asm_location location;
+    bool takes_all; /* every branch is read, because a measurement cannot tell which one will be */
+} asm_condition;
+
 typedef struct assembler {
     const char *at;        /* the next character */
     const char *statement; /* where the current one starts */
@@ -89,6 +94,8 @@ typedef struct assembler {
     asm_report *report;
     uint32_t error_count, warning_count;
     bool statement_failed;
+    bool is_quiet;                   /* errors are only counted, since this run only measures */
+    const struct assembler *prelude; /* has read the macros and constants that this run inherits, or is NULL */
 
     asm_mode mode;
     bool mode_is_settled; /* code has begun, so `.module` is over */
@@ -139,10 +146,12 @@ typedef struct assembler {
     struct asm_reader *reader;
     struct asm_files *files;
     struct asm_macros *macros;
-    index_vector conditions; /* the open conditionals */
+    VECTOR(asm_condition) conditions; /* the open conditionals */
+    bool has_guessed;                 /* the current condition involves a symbol that is not defined */
     struct asm_frames *frames;
     struct asm_lines *lines;
     bool has_file_symbol;
+    asm_location compiled_code; /* stands in messages for what an embedding compiler has added */
 } assembler;
 
 static inline bool asm_has_wide_gprs(const assembler *as)

@@ -79,7 +79,7 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     job->plan = plan_module(module, targets.whole, targets.functions, options->plan);
     job->schedule = schedule_module(&job->arena, job->plan);
     job->summaries = NEW_UNSET(&job->arena, callee_summary, module->symbols.count);
-    job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : job->plan->has_assembly ? EMIT_OWN_TEXT : EMIT_OBJECT;
+    job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : EMIT_OBJECT;
     job->codes = NEW_UNSET(&job->arena, const emit_code *, module->symbols.count);
     job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, crew_size(job->crew));
     if (options->passes.print_after || options->passes.draws_cfg)
@@ -89,31 +89,14 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     start_stage(job);
 }
 
-static emit_settings settings_of(const compile_job *job)
+static emit_settings settings_of(compile_job *job)
 {
-    return (emit_settings){job->form, job->options->data_sections};
-}
-
-/* The assembler's warnings go into the report. */
-static obj_file *assemble(compile_job *job)
-{
-    buffer text = {.arena = &job->arena};
-    emit_text(&text, &job->arena, job->plan, job->codes, settings_of(job));
-    job_end_stage(job, STAGE_JOIN);
-    asm_options options = asm_target_options(job->plan->target);
-    options.no_pdr = true;
-    asm_input input = {arena_printf(&job->arena, "%s (as assembly)", job->plan->module->file_name),
-                       {text.data, text.size}};
-    obj_file *object = asm_assemble(&job->arena, &options, &input, 1, &job->assembler_report);
-    job_end_stage(job, STAGE_ASSEMBLE);
-    return object;
+    return (emit_settings){job->options->data_sections, &job->assembler_report};
 }
 
 obj_file *job_compile_object(compile_job *job, ir_module *module)
 {
     compile_functions(job, module, HILO_OBJECT);
-    if (job->form == EMIT_OWN_TEXT)
-        return assemble(job);
     return emit_object(&job->arena, job->plan, job->codes, settings_of(job));
 }
 
@@ -156,7 +139,6 @@ static void report_times(const compile_job *job, buffer *out)
         report_time(out, pass_name(pass), sums[pass], total);
     report_time(out, "encode", sums[STAGE_ENCODE], total);
     report_time(out, "join", sums[STAGE_JOIN], total);
-    report_time(out, "assemble", sums[STAGE_ASSEMBLE], total);
     report_time(out, "total", total, total);
 }
 

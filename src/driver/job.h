@@ -7,7 +7,7 @@
 #include "emit/emit.h"
 
 /* Timed like the passes, and numbered after them. */
-enum { STAGE_READ = PASS_LIMIT, STAGE_PLAN, STAGE_ENCODE, STAGE_JOIN, STAGE_ASSEMBLE, STAGE_LIMIT };
+enum { STAGE_READ = PASS_LIMIT, STAGE_PLAN, STAGE_ENCODE, STAGE_JOIN, STAGE_LIMIT };
 
 typedef struct compile_job {
     hilo_context *context;

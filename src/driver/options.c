@@ -175,6 +175,18 @@ static void set_threads(const setting *self)
     self->options->threads = number(self);
 }
 
+static void add_assembler_flag(const setting *self)
+{
+    arena *arena = &self->options->context->arena;
+    size_t length = strcspn(self->value, "=");
+    char *name = arena_string(arena, self->value, strlen(self->value));
+    assembler_flag flag = {name, name[length] ? name + length + 1 : NULL};
+    name[length] = '\0';
+    asm_options checked = asm_default_options();
+    asm_set_option(&checked, arena, flag.name, flag.value);
+    PUSH(arena, self->options->plan.assembler_flags, flag);
+}
+
 static uint32_t pass_named(const setting *self, const char *name, size_t length)
 {
     buffer choices = {.arena = &self->options->context->arena};

@@ -24,6 +24,9 @@ typedef enum emit_referent {
     REFERENT_START,           /* of this function */
     REFERENT_GP_DISP,
     REFERENT_LOCAL_GP,
+    /* Only in a function with inline assembly, which leaves distances open.  The addend is the offset of the target. */
+    REFERENT_BRANCH,
+    REFERENT_DISTANCE, /* from the offset `index` */
 } emit_referent;
 
 typedef struct emit_fixup {
@@ -53,12 +56,21 @@ typedef struct emit_region {
     uint32_t landing_pad; /* the node in the IR, or NONE if they leave the function */
 } emit_region;
 
+/* A statement of inline assembly.  Offsets in its function count it as `size` bytes, the most that it can take.  A
+ * label called its anchor follows it, and the real address of the code after it is reckoned from there. */
+typedef struct emit_statement {
+    uint32_t offset, size;
+    const char *text;
+    bool follows_transfer; /* the function's entry or one of the compiler's branches lies before it */
+} emit_statement;
+
 struct emit_code {
     uint32_t symbol;
     uint32_t size, near_entry;
     const uint8_t *contents; /* machine code or text */
     size_t length;
     register_set used;
+    bool is_text;
     bool is_described;
     bool is_patchable;    /* it has nops before or after its symbol */
     uint32_t prefix_nops; /* those before it, which the join writes */
@@ -71,10 +83,19 @@ struct emit_code {
     VECTOR(emit_table) tables;
     VECTOR(emit_mark) addressed_blocks; /* by label; those that are gone stand at the start */
     VECTOR(emit_region) regions;        /* empty if nothing lands here */
+    VECTOR(emit_statement) statements;
+    VECTOR(emit_mark) named_marks; /* those that the statements name */
+    const uint16_t *rows;          /* of each word, in machine code that has statements */
     /* Text has these within it. */
     VECTOR(emit_fixup) fixups;
     VECTOR(mc_cfi) unwinding;
 };
+
+/* Whether the offsets in a function are its real distances. */
+static inline bool emit_is_rigid(const emit_code *code)
+{
+    return !code->is_text && !code->statements.count;
+}
 
 static inline emit_mark emit_addressed_block(const emit_code *code, uint32_t label)
 {

@@ -12,15 +12,11 @@
 typedef struct emit_code emit_code;
 typedef struct emit_layouts emit_layouts;
 
-typedef enum emit_form {
-    EMIT_OBJECT,
-    EMIT_TEXT,     /* for GNU as */
-    EMIT_OWN_TEXT, /* for hilo's assembler, which also takes the PC-relative unwind tables that lld needs */
-} emit_form;
+typedef enum emit_form { EMIT_OBJECT, EMIT_TEXT } emit_form;
 
 typedef struct emit_settings {
-    emit_form form;
     bool data_sections;
+    asm_report *report; /* receives the assembler's warnings about inline assembly */
 } emit_settings;
 
 /* What one thread learns of the instruction table as it encodes. */
@@ -30,7 +26,7 @@ emit_layouts *emit_new_layouts(arena *arena);
 const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_plan *plan,
                                const mach_function *function, emit_form form);
 
-/* These join a module.  `codes` has the code of each function, by symbol, in the form of the settings. */
+/* These join a module.  `codes` has the code of each function, by symbol, made for the same form of output. */
 obj_file *emit_object(arena *arena, const module_plan *plan, const emit_code *const *codes, emit_settings settings);
 void emit_text(buffer *out, arena *arena, const module_plan *plan, const emit_code *const *codes,
                emit_settings settings);

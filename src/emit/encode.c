@@ -37,10 +37,28 @@ static void encode_call(emit_walk *walk, const mach_insn *insn)
         add_fixup(walk, (emit_fixup){walk->offset, site->symbol, 0, REFERENT_SYMBOL, {RELOC_JALR}});
 }
 
+/* Where inline assembly may lie between, a distance has to wait until the assembler has laid out the function. */
+static void leave_distance_open(emit_walk *walk, const mach_insn *insn, int32_t target)
+{
+    if (emit_is_distance(insn)) {
+        uint32_t base = walk->function->blocks.items[insn->immediate].offset;
+        uint8_t part = insn->modifier == MOD_DISTANCE_HI ? RELOC_HI16 : RELOC_LO16;
+        add_fixup(walk, (emit_fixup){walk->offset, base, target, REFERENT_DISTANCE, {part}});
+        return;
+    }
+    unsigned width = isa_operand_at(insn->op, isa_symbolic_operand(insn->op))->width;
+    uint8_t type = width == 16 ? RELOC_PC16 : width == 21 ? RELOC_PC21_S2 : RELOC_PC26_S2;
+    add_fixup(walk, (emit_fixup){walk->offset, 0, target, REFERENT_BRANCH, {type}});
+}
+
 static int32_t block_operand(emit_walk *walk, const mach_insn *insn)
 {
     const mach_block *blocks = walk->function->blocks.items;
     int32_t offset = (int32_t)blocks[mach_reference_index(insn->reference)].offset;
+    if (walk->code->statements.count && isa_operand_at(insn->op, 0)->type != ISA_JUMP) {
+        leave_distance_open(walk, insn, offset);
+        return 0;
+    }
     if (emit_is_distance(insn)) {
         reloc_type part = insn->modifier == MOD_DISTANCE_HI ? RELOC_HI16 : RELOC_LO16;
         return (int32_t)obj_reloc_part(part, offset - (int64_t)blocks[insn->immediate].offset);
@@ -107,6 +125,8 @@ NEVER_INLINE static void encode_pseudo(emit_walk *walk, uint8_t *bytes, const ma
         emit_note_unwinding(walk, insn);
     else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
         encode_data(walk, bytes, insn);
+    else if (insn->op == MACH_ASSEMBLY)
+        walk->offset += mach_site_of(walk->function, insn)->most_bytes;
 }
 
 void emit_encode(emit_walk *walk, arena *kept, emit_layouts *layouts)

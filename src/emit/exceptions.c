@@ -67,7 +67,7 @@ static void put_uleb128(emit_join *join, uint64_t value)
 /* The offset of a mark from another.  It is a number in an object, where it need not wait for a label. */
 static void put_distance(emit_join *join, const placed_function *function, emit_mark from, emit_mark to, int addend)
 {
-    if (!join->stream.text) {
+    if (emit_is_rigid(function->code)) {
         stream_integer(&join->stream, to.offset - from.offset + (uint32_t)addend, FIELD_SIZE);
         return;
     }

@@ -1,4 +1,5 @@
 /* What encoding and printing a function have in common: all that the join must know of it besides its contents. */
+#include "emit/assembly/statements.h"
 #include "emit/operands.h"
 
 enum { DWARF_SINGLE_SIZE = 4 };
@@ -194,16 +195,22 @@ const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_
     emit_walk walk = {.plan = plan, .function = function, .code = code, .frame_register = REG_SP};
     note_blocks(&walk);
     note_tables(&walk, kept);
-    if (form == EMIT_OBJECT)
-        emit_encode(&walk, kept, layouts);
-    else
+    emit_list_statements(&walk, kept);
+    code->is_text = form == EMIT_TEXT || emit_needs_text(&walk);
+    if (code->is_text)
         emit_print(&walk, kept, form);
+    else
+        emit_encode(&walk, kept, layouts);
+    if (!code->is_text && code->statements.count)
+        code->rows = emit_list_rows(function, kept);
 
     COPY_INTO(kept, code->near_calls);
     COPY_INTO(kept, code->literals);
     COPY_INTO(kept, code->tables);
     COPY_INTO(kept, code->addressed_blocks);
     COPY_INTO(kept, code->regions);
+    COPY_INTO(kept, code->statements);
+    COPY_INTO(kept, code->named_marks);
     COPY_INTO(kept, code->fixups);
     COPY_INTO(kept, code->unwinding);
     return code;

@@ -11,10 +11,11 @@ typedef struct placed_function {
     uint32_t section;
     uint32_t alignment;
     uint64_t offset;
-    uint32_t start, near_entry; /* labels */
-    uint32_t lsda;              /* a label, or NONE */
-    uint32_t *destinations;     /* of its near calls: labels */
-    uint32_t veneers;           /* the first of those that follow it, or NONE */
+    uint32_t start, near_entry;         /* labels */
+    uint32_t first_table, first_anchor; /* labels; those of its other jump tables and statements follow each */
+    uint32_t lsda;                      /* a label, or NONE */
+    uint32_t *destinations;             /* of its near calls: labels */
+    uint32_t veneers;                   /* the first of those that follow it, or NONE */
 } placed_function;
 
 typedef struct emit_join {
@@ -24,6 +25,7 @@ typedef struct emit_join {
     const target *target;
     emit_settings settings;
     stream stream;
+    bool has_statements; /* some function has inline assembly */
 
     VECTOR(placed_function) functions; /* in the order of the source */
     uint32_t *function_numbers;        /* by symbol: its index in those, or NONE */
@@ -47,6 +49,11 @@ static inline placed_function *emit_placed(const emit_join *join, uint32_t symbo
 /* join.c: a symbol that the linker defines. */
 uint32_t emit_linker_symbol(emit_join *join, const char *name);
 
+/* What the symbolic operand of an encoded instruction stands for. */
+stream_value emit_fixup_value(emit_join *join, const placed_function *function, const emit_fixup *fixup);
+/* Writes the directives that describe the module as a whole to an assembler. */
+void emit_put_file_directives(buffer *out, const ir_module *module);
+
 /* labels.c */
 void emit_add_symbols(emit_join *join);
 /* A label named by what `name` holds, which it empties. */
@@ -54,6 +61,10 @@ uint32_t emit_take_label(emit_join *join);
 uint32_t emit_owned_label(emit_join *join, emit_owned kind, uint32_t function, uint32_t number);
 /* A label that the function's contents define. */
 uint32_t emit_mark_label(emit_join *join, const placed_function *function, emit_mark mark);
+/* Gives a function the labels of its start, its near entry, its jump tables and the anchors of its statements. */
+void emit_label_function(emit_join *join, placed_function *function);
+/* The address of a place in an encoded function. */
+stream_value emit_offset_value(const placed_function *function, uint32_t offset);
 uint32_t emit_literal_label(emit_join *join, const mach_literal *literal);
 uint32_t emit_pointer_label(emit_join *join, uint32_t symbol);
 /* Defines the labels that the last two have given out. */

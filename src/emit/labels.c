@@ -61,14 +61,52 @@ uint32_t emit_owned_label(emit_join *join, emit_owned kind, uint32_t function, u
 uint32_t emit_mark_label(emit_join *join, const placed_function *function, emit_mark mark)
 {
     /* An object names the section instead. */
-    if (join->stream.text)
+    if (join->stream.text || join->stream.assembly)
         emit_put_mark(&join->name, function->code->symbol, mark.number);
     uint32_t label = emit_take_label(join);
     obj_symbol *symbol = obj_symbol_at(join->stream.object, label);
     symbol->section = function->section;
     symbol->value = function->offset + mark.offset;
     symbol->encoding = join->plan->symbols[function->code->symbol].target->encoding;
+    if (join->stream.assembly && !function->code->is_text && mark.number != MARK_START) {
+        stream_value place = emit_offset_value(function, mark.offset);
+        join->stream.methods->alias(&join->stream, label, place.label, place.addend);
+    }
     return label;
+}
+
+static uint32_t add_owned_labels(emit_join *join, emit_owned kind, uint32_t function, uint32_t count)
+{
+    uint32_t first = join->stream.object->symbols.count;
+    for (uint32_t i = 0; i < count; i++)
+        emit_owned_label(join, kind, function, i);
+    return first;
+}
+
+void emit_label_function(emit_join *join, placed_function *function)
+{
+    const emit_code *code = function->code;
+    function->start = emit_mark_label(join, function, (emit_mark){MARK_START, 0});
+    function->first_table = add_owned_labels(join, OWNED_TABLE, code->symbol, code->tables.count);
+    function->first_anchor = add_owned_labels(join, OWNED_ANCHOR, code->symbol, code->statements.count);
+    function->near_entry = code->near_entry ? emit_mark_label(join, function, emit_near_entry(code)) : function->start;
+}
+
+stream_value emit_offset_value(const placed_function *function, uint32_t offset)
+{
+    const emit_statement *statements = function->code->statements.items;
+    uint32_t passed = 0;
+    for (uint32_t high = function->code->statements.count; passed < high;) {
+        uint32_t middle = passed + (high - passed) / 2;
+        if (statements[middle].offset < offset)
+            passed = middle + 1;
+        else
+            high = middle;
+    }
+    if (!passed)
+        return stream_label(function->start, offset);
+    const emit_statement *last = &statements[passed - 1];
+    return stream_label(function->first_anchor + passed - 1, offset - last->offset - last->size);
 }
 
 uint32_t emit_literal_label(emit_join *join, const mach_literal *literal)

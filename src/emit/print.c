@@ -1,7 +1,8 @@
 /* Prints a finished function for an assembler that changes nothing: noreorder, nomacro and noat.  The join adds the
  * section, the alignment and the symbol's attributes, and fills in the destinations of near calls. */
+#include "emit/assembly/statements.h"
 #include "emit/operands.h"
-#include "emit/syntax.h"
+#include "mach/effects.h"
 
 enum { TEXT_PER_INSTRUCTION = 24 };
 
@@ -12,7 +13,9 @@ typedef struct printer {
     emit_form form;
     isa_features machine;
     buffer out, operand;
-    uint32_t anchor_count;
+    uint32_t statement_count; /* so far */
+    bool is_in_own_modes;     /* rather than those of inline assembly */
+    bool may_repeat;
 } printer;
 
 static void put_label(printer *self, uint32_t number)
@@ -31,6 +34,8 @@ static void put_referent(const printer *self, buffer *out, emit_fixup fixup)
     case REFERENT_START: emit_put_mark(out, function, MARK_START); break;
     case REFERENT_GP_DISP: buffer_text(out, "_gp_disp"); break;
     case REFERENT_LOCAL_GP: buffer_text(out, "__gnu_local_gp"); break;
+    case REFERENT_BRANCH:
+    case REFERENT_DISTANCE: break; /* only encoded functions have these */
     case REFERENT_ADDRESSED_BLOCK:
         emit_put_mark(out, function, emit_addressed_block(self->walk->code, fixup.index).number);
         break;
@@ -173,41 +178,50 @@ static void put_unwinding(printer *self, const mach_insn *marker)
     code->unwinding.count = 0;
 }
 
-/* Nobody sees the text, so the assembler's messages must say whose inline assembly they are about. */
-static void put_origin(printer *self)
+/* Keeps the assembler from changing the instructions that follow, whatever modes inline assembly has set.  If there is
+ * none in the function, nothing needs the earlier modes again. */
+static void enter_own_modes(printer *self)
 {
-    const char *origin = arena_printf(self->function->arena, "%s: inline assembly in '%s'", self->module->file_name,
-                                      ir_symbol_at(self->module, self->function->symbol)->name);
-    buffer_text(&self->out, "# 1 ");
-    emit_put_string(&self->out, (const uint8_t *)origin, strlen(origin));
-    buffer_byte(&self->out, '\n');
+    if (self->is_in_own_modes)
+        return;
+    const target *target = self->function->target;
+    buffer_text(&self->out, self->walk->code->statements.count ? "\t.set\tpush\n" : "");
+    if (self->walk->plan->assembly.may_set_modes) {
+        buffer_text(&self->out, EMIT_STANDARD_ENCODING);
+        emit_put_processor(&self->out, ".set", NULL, target);
+        buffer_text(&self->out, emit_mode_directive(target->encoding));
+    }
+    buffer_text(&self->out, "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
+    self->is_in_own_modes = true;
 }
 
 static void put_assembly(printer *self, const mach_site *site)
 {
-    enum { LABEL_ESCAPE = 1 };
-    buffer *out = &self->out;
     if (!*site->text)
         return;
-    buffer_text(out, "#APP\n\t.set\tpush\n\t.set\tat\n\t.set\tmacro\n\t.set\treorder\n");
-    if (self->form == EMIT_OWN_TEXT)
-        put_origin(self);
-    buffer_byte(out, '\t');
-    for (const char *text = site->text; *text; text++) {
-        if (*text != LABEL_ESCAPE) {
-            buffer_byte(out, (uint8_t)*text);
-            continue;
-        }
-        uint32_t exit = 0;
-        for (text++; *text != ';'; text++)
-            exit = 10 * exit + (uint32_t)(*text - '0');
-        emit_put_mark(out, self->function->symbol, site->labels[exit]);
+    buffer *out = &self->out;
+    uint32_t function = self->function->symbol;
+    const emit_statement *statement = &self->walk->code->statements.items[self->statement_count];
+    /* The labels before a statement are those of code, even if it starts with data or in another section. */
+    bool is_compressed = self->function->target->encoding != ENCODING_STANDARD;
+    buffer_text(out, is_compressed ? "\t.insn\n" : "");
+    buffer_text(out, self->is_in_own_modes ? "\t.set\tpop\n" : "");
+    buffer_text(out, statement->follows_transfer && self->walk->plan->assembly.may_set_modes ? EMIT_REORDER : "");
+    buffer_text(out, "#APP\n");
+    if (self->form == EMIT_OBJECT) {
+        const char *origin = emit_statement_origin(self->function->arena, self->module, function);
+        buffer_text(out, "# 1 ");
+        emit_put_string(out, (const uint8_t *)origin, strlen(origin));
+        buffer_byte(out, '\n');
     }
-    buffer_text(out, "\n\t.set\tpop\n#NO_APP\n");
-    if (self->walk->code->debug) {
-        emit_put_owned(out, OWNED_ANCHOR, self->function->symbol, self->anchor_count++);
-        buffer_text(out, ":\n");
-    }
+    buffer_text(out, statement->text);
+    buffer_text(out, "#NO_APP\n");
+    emit_put_owned(out, OWNED_ANCHOR, function, self->statement_count++);
+    /* An anchor may lie within a repeat that an earlier statement has opened, where a label could not. */
+    self->may_repeat |= statement->size == ASM_UNBOUNDED;
+    buffer_text(out, self->may_repeat ? " = .\n" : ":\n");
+    self->is_in_own_modes = false;
+    self->walk->offset += statement->size;
 }
 
 static void put_directive_with_name(printer *self, const char *directive)
@@ -221,7 +235,8 @@ static void put_personality(printer *self)
 {
     buffer *out = &self->out;
     uint32_t function = self->function->symbol;
-    int format = self->form == EMIT_OWN_TEXT ? POINTER_PC_RELATIVE | POINTER_SDATA4 : POINTER_ABSOLUTE;
+    /* GNU as takes no pointers that are relative to the PC here. */
+    int format = self->form == EMIT_OBJECT ? POINTER_PC_RELATIVE | POINTER_SDATA4 : POINTER_ABSOLUTE;
     buffer_printf(out, "\t.cfi_personality %#x, ", POINTER_INDIRECT | format);
     emit_put_pointer(out, ir_symbol_at(self->module, function)->personality);
     buffer_printf(out, "\n\t.cfi_lsda %#x, ", format);
@@ -242,9 +257,7 @@ static void put_frame_summary(printer *self)
 static void put_opening(printer *self)
 {
     buffer *out = &self->out;
-    buffer_text(out, "\t.set\tpush\n");
-    emit_put_processor(out, ".set", self->walk->plan->target, self->function->target);
-    buffer_text(out, emit_mode_directive(self->function->target->encoding));
+    emit_put_function_modes(out, self->walk->plan, self->function->symbol);
     put_directive_with_name(self, "\t.ent\t");
     ir_put_symbol(out, ir_symbol_at(self->module, self->function->symbol));
     buffer_text(out, ":\n");
@@ -254,15 +267,19 @@ static void put_opening(printer *self)
     if (self->walk->code->is_described && self->walk->has_landing_pads)
         put_personality(self);
     put_frame_summary(self);
-    buffer_text(out, "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
+    enter_own_modes(self);
 }
 
 static void put_closing(printer *self)
 {
+    bool has_statements = self->walk->code->statements.count;
+    enter_own_modes(self);
     put_label(self, MARK_END);
     if (self->walk->code->is_described)
         buffer_text(&self->out, "\t.cfi_endproc\n");
-    buffer_text(&self->out, "\t.set\tpop\n");
+    buffer_text(&self->out, has_statements ? "\t.set\tpop\n\t.set\tpop\n" : "\t.set\tpop\n");
+    /* If a statement has left a `.set push` open, the modes are still those of this function. */
+    buffer_text(&self->out, has_statements && self->walk->plan->assembly.may_set_modes ? EMIT_STANDARD_ENCODING : "");
     put_directive_with_name(self, "\t.end\t");
 }
 
@@ -274,6 +291,8 @@ static void put_body(printer *self)
             put_label(self, MARK_NEAR_ENTRY);
             near_entry = 0;
         }
+        if (insn->op != MACH_ASSEMBLY && !mach_is_marker(insn))
+            enter_own_modes(self);
         if (!mach_is_pseudo(insn))
             put_instruction(self, insn);
         else if (insn->op == MACH_LABEL)

@@ -1,6 +1,8 @@
 /* A stream takes all that the join writes, and makes either an object or text of it.
  *
- * Both kinds keep their sections and labels in an obj_file, where the module's symbols come first.  A label may be
+ * A third kind hands it to the assembler, which makes the object of a module that has inline assembly.
+ *
+ * All kinds keep their sections and labels in an obj_file, where the module's symbols come first.  A label may be
  * used before it is defined. */
 #ifndef HILO_EMIT_STREAM_H
 #define HILO_EMIT_STREAM_H
@@ -31,6 +33,8 @@ typedef struct stream_methods {
     void (*bytes)(stream *stream, const uint8_t *bytes, size_t size);
     void (*zeros)(stream *stream, uint64_t size);
     void (*value)(stream *stream, stream_value value, unsigned size);
+    /* Adds a relocation that changes nothing, from a label in the current section to another. */
+    void (*tie)(stream *stream, uint32_t from, uint32_t to);
     /* `symbolic` is NULL if no operand is. */
     void (*instruction)(stream *stream, isa_op op, const int64_t *values, const stream_value *symbolic);
     /* Defines a function's symbol and marks.  Its near calls go to the labels in `destinations`. */
@@ -40,13 +44,17 @@ typedef struct stream_methods {
 struct stream {
     const stream_methods *methods;
     obj_file *object;
-    uint32_t section; /* the current one */
-    buffer *text;     /* NULL when making an object */
+    uint32_t section;                 /* the current one */
+    buffer *text;                     /* NULL when making an object */
+    struct stream_assembly *assembly; /* NULL unless the assembler makes the object */
     const ir_module *module;
     VECTOR(struct stream_fixup) fixups; /* an object's, until every label has its place */
 };
 
 extern const stream_methods stream_object_methods, stream_text_methods;
+
+/* Appends a function's text, with the destinations of its near calls filled in. */
+void stream_print_function(const stream *stream, buffer *out, const emit_code *code, const uint32_t *destinations);
 
 /* Adds a fixup to the current section of an object. */
 void stream_add_fixup(stream *stream, uint64_t offset, stream_value value, const uint8_t types[3]);

@@ -6,6 +6,7 @@ typedef struct stream_fixup {
     mc_fixup fixup;
     uint32_t section;
     uint32_t base;
+    bool is_request; /* it becomes a relocation just as it is, as that of a .reloc does */
 } stream_fixup;
 
 static obj_section *current(const stream *stream)
@@ -16,7 +17,8 @@ static obj_section *current(const stream *stream)
 void stream_add_fixup(stream *stream, uint64_t offset, stream_value value, const uint8_t types[3])
 {
     mc_fixup fixup = {offset, value.addend, value.label, {types[0], types[1], types[2]}};
-    PUSH(stream->object->arena, stream->fixups, (stream_fixup){fixup, stream->section, value.base});
+    PUSH(stream->object->arena, stream->fixups,
+         (stream_fixup){fixup, stream->section, value.base, obj_reloc_has(types[0], TRAIT_HINT)});
 }
 
 static void enter(stream *stream)
@@ -77,6 +79,12 @@ static void put_value(stream *stream, stream_value value, unsigned size)
     buffer_integer(data, is_number ? (uint64_t)value.addend : 0, size, stream->object->big_endian);
 }
 
+static void tie(stream *stream, uint32_t from, uint32_t to)
+{
+    mc_fixup fixup = {obj_symbol_at(stream->object, from)->value, 0, to, {RELOC_NONE}};
+    PUSH(stream->object->arena, stream->fixups, (stream_fixup){fixup, stream->section, NONE, true});
+}
+
 static void put_instruction(stream *stream, isa_op op, const int64_t *values, const stream_value *symbolic)
 {
     buffer *data = &current(stream)->data;
@@ -108,6 +116,7 @@ const stream_methods stream_object_methods = {.enter = enter,
                                               .bytes = put_bytes,
                                               .zeros = put_zeros,
                                               .value = put_value,
+                                              .tie = tie,
                                               .instruction = put_instruction,
                                               .function = put_function};
 
@@ -143,10 +152,10 @@ static const char *apply_reference(obj_file *object, const stream_fixup *entry)
 {
     const mc_fixup *fixup = &entry->fixup;
     obj_section *section = obj_section_at(object, entry->section);
-    if (fixup->types[0] == RELOC_NONE)
-        mc_note_local_branch(section);
-    else if (obj_reloc_has(fixup->types[0], TRAIT_HINT)) /* the text has it as a .reloc */
+    if (entry->is_request)
         mc_request_relocation(object, entry->section, fixup);
+    else if (fixup->types[0] == RELOC_NONE)
+        mc_note_local_branch(section);
     else
         return mc_apply_fixup(object, entry->section, fixup);
     return NULL;

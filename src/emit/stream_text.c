@@ -161,6 +161,14 @@ static void put_value(stream *stream, stream_value value, unsigned size)
     buffer_text(stream->text, value.type == RELOC_PC32 ? "-.\n" : "\n");
 }
 
+static void tie(stream *stream, uint32_t from, uint32_t to)
+{
+    start_directive(stream, ".reloc", from);
+    buffer_text(stream->text, ", R_MIPS_NONE, ");
+    put_label(stream, stream->text, to);
+    buffer_byte(stream->text, '\n');
+}
+
 static void put_instruction(stream *stream, isa_op op, const int64_t *values, const stream_value *symbolic)
 {
     buffer operand = {.arena = stream->object->arena};
@@ -176,24 +184,30 @@ static void put_instruction(stream *stream, isa_op op, const int64_t *values, co
     buffer_byte(stream->text, '\n');
 }
 
-static void put_function(stream *stream, const emit_code *code, const uint32_t *destinations)
+void stream_print_function(const stream *stream, buffer *out, const emit_code *code, const uint32_t *destinations)
 {
     size_t done = 0;
     for (uint32_t i = 0; i < code->near_calls.count; i++) {
         size_t position = code->near_calls.items[i].position;
-        buffer_append(stream->text, code->contents + done, position - done);
-        put_label(stream, stream->text, destinations[i]);
-        buffer_text(stream->text, "\t# ");
-        put_label(stream, stream->text, code->near_calls.items[i].callee);
+        buffer_append(out, code->contents + done, position - done);
+        put_label(stream, out, destinations[i]);
+        buffer_text(out, "\t# ");
+        put_label(stream, out, code->near_calls.items[i].callee);
         done = position;
     }
-    buffer_append(stream->text, code->contents + done, code->length - done);
-    start_directive(stream, ".size", code->symbol);
-    buffer_text(stream->text, ", .-");
-    emit_put_mark(stream->text, code->symbol, MARK_START);
+    buffer_append(out, code->contents + done, code->length - done);
+    buffer_text(out, "\t.size\t");
+    put_label(stream, out, code->symbol);
+    buffer_text(out, ", .-");
+    emit_put_mark(out, code->symbol, MARK_START);
     /* In compressed code, that label has the mode bit. */
     bool is_compressed = obj_symbol_at(stream->object, code->symbol)->encoding != ENCODING_STANDARD;
-    buffer_text(stream->text, is_compressed ? "+1\n\n" : "\n\n");
+    buffer_text(out, is_compressed ? "+1\n\n" : "\n\n");
+}
+
+static void put_function(stream *stream, const emit_code *code, const uint32_t *destinations)
+{
+    stream_print_function(stream, stream->text, code, destinations);
 }
 
 const stream_methods stream_text_methods = {.enter = enter,
@@ -205,5 +219,6 @@ const stream_methods stream_text_methods = {.enter = enter,
                                             .bytes = put_bytes,
                                             .zeros = put_zeros,
                                             .value = put_value,
+                                            .tie = tie,
                                             .instruction = put_instruction,
                                             .function = put_function};

@@ -3,21 +3,10 @@
  * A linker keeps a section for as long as a relocation leads to it, and folds two sections into one only if their
  * relocations lead to the same places. */
 #include "emit/join.h"
-#include "mc/fixup.h"
 
 void emit_tie(emit_join *join, uint32_t from, uint32_t to)
 {
-    stream *stream = &join->stream;
-    if (!stream->text) {
-        mc_fixup fixup = {obj_symbol_at(stream->object, from)->value, 0, to, {RELOC_NONE}};
-        mc_request_relocation(stream->object, stream->section, &fixup);
-        return;
-    }
-    buffer_text(stream->text, "\t.reloc\t");
-    ir_put_name(stream->text, "", obj_symbol_at(stream->object, from)->name);
-    buffer_text(stream->text, ", R_MIPS_NONE, ");
-    ir_put_name(stream->text, "", obj_symbol_at(stream->object, to)->name);
-    buffer_byte(stream->text, '\n');
+    join->stream.methods->tie(&join->stream, from, to);
 }
 
 /* Whether the function takes its callers' $gp for its own, or leaves its own for them. */

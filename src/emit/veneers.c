@@ -8,7 +8,7 @@
 enum {
     BRANCH_REACH = (1 << 17) - 8,
     FIRST_MARGIN = 4 << 10,
-    ASSEMBLY_MARGIN = 16 << 10, /* the size of inline assembly is an estimate */
+    ASSEMBLY_MARGIN = 16 << 10, /* inline assembly in other sections may add code to this one */
     SHORTEST_REACH = 8 << 10,
     INSTRUCTION_SIZE = 4,
 };
@@ -174,12 +174,8 @@ static uint32_t find_stranded(const emit_join *join, uint64_t reach)
 
 static void give_labels(emit_join *join)
 {
-    FOR_EACH (placed_function, function, join->functions) {
-        function->start = emit_mark_label(join, function, (emit_mark){MARK_START, 0});
-        function->near_entry = function->code->near_entry
-                                   ? emit_mark_label(join, function, emit_near_entry(function->code))
-                                   : function->start;
-    }
+    FOR_EACH (placed_function, function, join->functions)
+        emit_label_function(join, function);
     for (uint32_t i = 0; i < join->veneers.count; i++) {
         veneer *veneer = &join->veneers.items[i];
         veneer->label = emit_owned_label(join, OWNED_VENEER, join->functions.items[veneer->callee].code->symbol, i);
@@ -197,7 +193,7 @@ static void give_labels(emit_join *join)
 
 void emit_place_functions(emit_join *join)
 {
-    uint64_t real_reach = BRANCH_REACH - (join->plan->has_assembly ? ASSEMBLY_MARGIN : 0);
+    uint64_t real_reach = BRANCH_REACH - (join->has_statements ? ASSEMBLY_MARGIN : 0);
     placer self = {.join = join,
                    .ends = NEW_UNSET(join->arena, uint64_t, join->stream.object->sections.count),
                    .reach = real_reach - FIRST_MARGIN};
@@ -216,7 +212,7 @@ void emit_place_functions(emit_join *join)
             ir_refuse(join->arena->guard, join->module, stranded, "a call is out of reach; try -function-sections");
     }
     give_labels(join);
-    if (!join->stream.text) {
+    if (!join->stream.text && !join->stream.assembly) {
         for (uint32_t i = 0; i < join->stream.object->sections.count; i++) {
             if (self.ends[i])
                 buffer_grow(&obj_section_at(join->stream.object, i)->data, (size_t)align_up(self.ends[i], 16));

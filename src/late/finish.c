@@ -85,6 +85,7 @@ static void concatenate_blocks(mach_function *function)
         estimate += block->entry_count ? block->count + block->count / 4 + 2 : 0;
     RESERVE(function->arena, code->insns, estimate);
     late_writer writer = {function, &code->insns, 0};
+    code->has_assembly = function->late->has_assembly;
     for (uint32_t i = 0; i < function->instruments.entry_nops; i++)
         late_put_nop(&writer);
     late_put_gp_entry(&writer);

@@ -27,7 +27,8 @@ typedef struct lowering {
     ir_value *landing_pads;       /* by block: the source node, or NONE */
     bool changes_incoming;        /* a tail call overwrites the stack arguments */
     register_set named_registers; /* by inline assembly */
-    bool has_assembly;            /* which may be of any size */
+    asm_trial trial;              /* measures inline assembly */
+    uint32_t assembly_size;       /* the most bytes that all of it takes, up to ASM_UNBOUNDED */
     bool uses_accumulators;       /* of the DSP extension */
     mach_function *machine;
 } lowering;

@@ -183,7 +183,8 @@ typedef struct mach_instruments {
  *  - Nothing refers to a slot.  Symbols, literals, tables and labels always have a modifier. */
 typedef struct mach_code {
     insn_vector insns;
-    uint32_t size;            /* in bytes; with ASSEMBLY, this and the blocks' offsets are only estimates */
+    uint32_t size; /* in bytes; with ASSEMBLY, this and the blocks' offsets are only estimates */
+    bool has_assembly;
     uint32_t near_entry;      /* the offset at which near calls enter */
     bool needs_gp;            /* near callers must supply $gp or, for GP_FROM_T9 on n32 and n64, $t9 */
     uint8_t float_parameters; /* of MIPS16 code that needs an entry stub: their float code */

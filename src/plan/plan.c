@@ -57,28 +57,18 @@ static void note_modes(const module_plan *plan, uint32_t caller, uint32_t callee
     plan->calls.escapes[callee] |= is_mips16 != (symbols[callee].target->encoding == ENCODING_MIPS16);
 }
 
-static void note_assembly(module_plan *plan, arena *arena, const char *text)
-{
-    plan->has_assembly |= *text != '\0';
-    asm_note_macros(&plan->assembly_macros, arena, text);
-}
-
 static bool is_patchable(const ir_symbol *function)
 {
     const char *nops = ir_property_of(function, "patchable-function-entry");
     return nops && strcmp(nops, "0") != 0;
 }
 
-static void survey_function(module_plan *plan, arena *arena, uint32_t index)
+static void survey_function(module_plan *plan, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
     bool is_profiled = plan_profiler_of(symbol) != NULL;
-    FOR_EACH (const ir_assembly, assembly, symbol->function->assemblies)
-        note_assembly(plan, arena, assembly->text);
     FOR_EACH_CALLEE (callee, &plan->calls, index) {
         is_profiled |= callee == plan->runtime[RUNTIME_MCOUNT];
-        if (ir_symbol_at(plan->module, callee)->intrinsic == INTRINSIC_CLEAR_CACHE)
-            plan->has_assembly |= target_has(plan->symbols[index].target, HAS_SYNCI);
         note_modes(plan, index, callee);
     }
     /* A tracer that takes over a function's entry knows only the standard convention. */
@@ -91,14 +81,13 @@ static void survey_function(module_plan *plan, arena *arena, uint32_t index)
 static void survey_module(module_plan *plan, arena *arena)
 {
     FOR_EACH (const uint32_t, function, plan->functions)
-        survey_function(plan, arena, *function);
+        survey_function(plan, *function);
     for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
         if (plan->runtime[routine] != NONE)
             plan->symbols[plan->runtime[routine]].is_bound = false;
     }
     if (plan->protector.handler != NONE)
         plan->symbols[plan->protector.handler].is_bound = false;
-    note_assembly(plan, arena, plan->module->assembly);
     for (uint32_t i = plan->calls.labels.count; i-- > 0;) {
         symbol_plan *owner = &plan->symbols[plan->calls.labels.items[i].symbol];
         owner->takes_labels = true;
@@ -213,6 +202,7 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
         add_label_holder(module, *label);
     plan->symbols = NEW_UNSET(arena, symbol_plan, module->symbols.count);
     list_functions(plan, targets, original_count);
+    plan->assembly = plan_assembly(module, whole, settings.assembler_flags);
     survey_module(plan, arena);
     FOR_EACH (const uint32_t, function, plan->functions)
         decide_conventions(plan, *function);

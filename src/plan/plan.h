@@ -5,7 +5,7 @@
 #define HILO_PLAN_PLAN_H
 
 #include "analysis/calls.h"
-#include "asm/bound.h"
+#include "plan/assembly.h"
 #include "plan/protector.h"
 
 /* Who made the module decides the few cases in which GCC's C ABI and LLVM's differ. */
@@ -15,6 +15,7 @@ typedef struct plan_settings {
     uint8_t level;
     bool function_sections;
     abi_dialect dialect;
+    assembler_flags assembler_flags;
 } plan_settings;
 
 typedef struct symbol_plan {
@@ -43,8 +44,7 @@ typedef struct module_plan {
     uint32_t *runtime;                    /* the symbols of the library routines that code may call */
     const struct mips16_helpers *helpers; /* NULL unless there is MIPS16 code with hard float */
     bool controls_msa;                    /* it may read or write MSACSR */
-    bool has_assembly;                    /* the output must go through the assembler */
-    asm_macro_names assembly_macros;
+    assembly_plan assembly;
 } module_plan;
 
 /* Declares the library routines in the module, so emitters list only the undefined symbols that are used.  `targets`

@@ -25,9 +25,9 @@ static const callee_summary *finished_callee(const selector *self, uint32_t symb
 static bool is_in_reach(const selector *self, const symbol_plan *callee)
 {
     const ir_symbol *own = ir_symbol_at(self->unit->module, self->unit->symbol);
-    return callee->is_near && !own->section && own->comdat == NONE && !self->unit->has_assembly &&
+    return callee->is_near && !own->section && own->comdat == NONE &&
            callee->target->encoding == self->target->encoding &&
-           self->function->nodes.count <= MOST_NODES_FOR_NEAR_CALLS &&
+           self->function->nodes.count + self->unit->assembly_size / 4 <= MOST_NODES_FOR_NEAR_CALLS &&
            self->machine->sites.count <= MOST_SITES_FOR_NEAR_CALLS;
 }
 

@@ -96,12 +96,34 @@ static bool read_module(const command *command, const argument *input, hilo_byte
     return process_capture(line, STDOUT_FILENO, module);
 }
 
+static void add_assembler_flag(void *flags, const char *name, const char *value)
+{
+    words_add(flags, cc_format("-assembler-flag=%s%s%s", name, value ? "=" : "", value ? value : ""));
+}
+
+/* Passes on what GCC would give its assembler beside the machine's flags, for the sake of inline assembly. */
+static void describe_inline_assembly(const command *command, words *flags)
+{
+    words forwarded = {0}, line = {0};
+    command_forward(command, ASSEMBLER, &forwarded);
+    WORDS_ADD(&line, "as", command->hides_warnings ? "-W" : NULL);
+    for (size_t i = 0; i < forwarded.count; i++) {
+        if (strncmp(forwarded.items[i], "-I", 2) == 0 || (i && strcmp(forwarded.items[i - 1], "-I") == 0))
+            words_add(&line, forwarded.items[i]);
+    }
+    words_extend(&line, command->assembler_flags);
+    int status = as_read_flags(&(invocation){(int)line.count, (char **)line.items, NULL}, add_assembler_flag, flags);
+    if (status >= 0)
+        exit(status);
+}
+
 words back_end_flags(const command *command)
 {
     words flags = {0};
     words_add(&flags, command_optimises(command) ? "-O2" : "-O0");
     machine_describe(command, BACK_END, &flags);
     command_forward(command, BACK_END, &flags);
+    describe_inline_assembly(command, &flags);
     words_extend(&flags, command->back_end_flags);
     return flags;
 }
@@ -201,14 +223,10 @@ static bool run_stages(const command *command, const argument *input)
     }
     if (kind == PLAIN_ASSEMBLY)
         return wants_assembly || assemble(command, input, input->text);
-    /* The assembler's flags apply to inline assembly, so with any of them the code goes through text. */
-    if (kind != MACRO_ASSEMBLY && (wants_assembly || !command->assembler_flags.count))
+    if (kind != MACRO_ASSEMBLY)
         return generate_code(command, input, wants_assembly ? HILO_ASSEMBLY : HILO_OBJECT, input->object);
-
     const char *text = process_temporary(path_with_suffix(path_name(input->text), ".s"));
-    bool is_made = kind == MACRO_ASSEMBLY ? run_front_end_alone(command, input, "-E", text)
-                                          : generate_code(command, input, HILO_ASSEMBLY, text);
-    return is_made && assemble(command, input, text);
+    return run_front_end_alone(command, input, "-E", text) && assemble(command, input, text);
 }
 
 /* The back end refuses a handler in position-independent code, so the usual command needs no search. */

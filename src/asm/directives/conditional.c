@@ -22,15 +22,17 @@ static void skip_branches(assembler *as, bool wants_branch)
                 return;
         }
     }
-    asm_error(as, POP(as->conditions), "this conditional has no .endif");
+    asm_error(as, POP(as->conditions).location, "this conditional has no .endif");
     as->statement = as->end - 1;
 }
 
 static void open_conditional(assembler *as, bool holds)
 {
     asm_expect_end(as);
-    PUSH(as->arena, as->conditions, asm_here(as));
-    if (!holds)
+    bool takes_all = as->is_quiet && as->prelude && as->has_guessed;
+    as->has_guessed = false;
+    PUSH(as->arena, as->conditions, (asm_condition){asm_here(as), takes_all});
+    if (!holds && !takes_all)
         skip_branches(as, true);
 }
 
@@ -47,6 +49,7 @@ void asm_directive_if(assembler *as, int signs)
 void asm_directive_if_defined(assembler *as, int wanted)
 {
     const asm_symbol *symbol = asm_find_symbol(as, asm_read_name(as));
+    as->has_guessed = !symbol || symbol->kind == KIND_UNDEFINED;
     open_conditional(as, (symbol && symbol->kind != KIND_UNDEFINED && symbol->kind != KIND_REGISTER) == wanted);
 }
 
@@ -99,7 +102,10 @@ void asm_directive_else(assembler *as, int unused)
 {
     (void)unused;
     expect_open_conditional(as);
-    skip_branches(as, false);
+    if (LAST(as->conditions).takes_all)
+        asm_directive_ignore(as, 0);
+    else
+        skip_branches(as, false);
 }
 
 void asm_directive_endif(assembler *as, int unused)

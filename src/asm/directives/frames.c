@@ -4,7 +4,7 @@
 
 enum { POINTER_OMITTED = 0xff, FIRST_FPR_COLUMN = 32 };
 
-static struct asm_frames *frames_of(assembler *as)
+struct asm_frames *asm_frames_of(assembler *as)
 {
     if (!as->frames) {
         as->frames = NEW(as->arena, struct asm_frames);
@@ -13,9 +13,9 @@ static struct asm_frames *frames_of(assembler *as)
     return as->frames;
 }
 
-static asm_frame *open_frame(assembler *as)
+static asm_frame *current_frame(assembler *as)
 {
-    if (!frames_of(as)->is_open)
+    if (!asm_frames_of(as)->is_open)
         asm_fail(as, as->statement, "this is outside .cfi_startproc and .cfi_endproc");
     asm_frame *frame = &LAST(as->frames->frames);
     if (frame->start.fragment->chain->section != as->chain->section)
@@ -26,7 +26,7 @@ static asm_frame *open_frame(assembler *as)
 void asm_directive_cfi_sections(assembler *as, int unused)
 {
     (void)unused;
-    struct asm_frames *frames = frames_of(as);
+    struct asm_frames *frames = asm_frames_of(as);
     frames->for_exceptions = frames->for_debuggers = false;
     for (; !asm_at_end(as); asm_accept(as, ',')) {
         asm_name name = asm_read_name(as);
@@ -39,38 +39,48 @@ void asm_directive_cfi_sections(assembler *as, int unused)
     }
 }
 
-void asm_directive_cfi_start(assembler *as, int unused)
+asm_frame *asm_open_frame(assembler *as, asm_place start)
 {
-    (void)unused;
-    struct asm_frames *frames = frames_of(as);
+    struct asm_frames *frames = asm_frames_of(as);
     if (frames->is_open)
-        asm_fail(as, as->statement, "the .cfi_startproc before this one has no .cfi_endproc");
-    asm_frame added = {
-        .start = asm_current_place(as), .first_operation = frames->operations.count, .location = asm_here(as)};
-    if (!asm_at_end(as)) {
-        asm_name word = asm_read_word(as);
-        if (!asm_name_is(word, "simple"))
-            asm_fail(as, word.text, "expected 'simple' or nothing");
-        added.output.simple = true;
-    }
-    PUSH(as->arena, frames->frames, added);
+        asm_error(as, LAST(frames->frames).location, "this has no .cfi_endproc");
+    PUSH(as->arena, frames->frames,
+         (asm_frame){.start = start, .first_operation = frames->operations.count, .location = asm_here(as)});
     frames->is_open = true;
     frames->cfa_offset = 0;
     frames->remembered_offsets.count = 0;
+    return &LAST(frames->frames);
 }
 
-void asm_directive_cfi_end(assembler *as, int unused)
+void asm_close_frame(assembler *as)
 {
-    (void)unused;
-    asm_frame *frame = open_frame(as);
+    asm_frame *frame = &LAST(as->frames->frames);
     frame->end = asm_current_place(as);
     frame->output.operation_count = as->frames->operations.count - frame->first_operation;
     as->frames->is_open = false;
 }
 
+void asm_directive_cfi_start(assembler *as, int unused)
+{
+    (void)unused;
+    if (asm_frames_of(as)->is_open)
+        asm_fail(as, as->statement, "the .cfi_startproc before this one has no .cfi_endproc");
+    asm_name word = asm_read_word(as);
+    if (word.length && !asm_name_is(word, "simple"))
+        asm_fail(as, word.text, "expected 'simple' or nothing");
+    asm_open_frame(as, asm_current_place(as))->output.simple = word.length;
+}
+
+void asm_directive_cfi_end(assembler *as, int unused)
+{
+    (void)unused;
+    current_frame(as);
+    asm_close_frame(as);
+}
+
 void asm_directive_cfi_pointer(assembler *as, int is_lsda)
 {
-    asm_frame *frame = open_frame(as);
+    asm_frame *frame = current_frame(as);
     const char *start = as->at;
     unsigned encoding = (unsigned)asm_read_bounded(as, 0, UINT8_MAX);
     mc_pointer *pointer = is_lsda ? &frame->output.lsda : &frame->output.personality;
@@ -98,28 +108,32 @@ static unsigned read_column(assembler *as)
     return reg.number + (reg.classes & 1U << ISA_GPR ? 0 : FIRST_FPR_COLUMN);
 }
 
-static void add(assembler *as, mc_cfi cfi)
+void asm_add_to_frame(assembler *as, asm_place place, mc_cfi cfi)
 {
     struct asm_frames *frames = as->frames;
-    bool is_factored = cfi.operation == CFI_OFFSET || cfi.operation == CFI_VAL_OFFSET || cfi.value < 0;
-    if (is_factored && cfi.value % 4)
-        asm_fail(as, as->statement, "the offset is not a multiple of 4");
     if (cfi.operation == CFI_DEF_CFA || cfi.operation == CFI_DEF_CFA_OFFSET)
         frames->cfa_offset = cfi.value;
     if (cfi.operation == CFI_REMEMBER_STATE)
         PUSH(as->arena, frames->remembered_offsets, frames->cfa_offset);
-    if (cfi.operation == CFI_RESTORE_STATE) {
-        if (!frames->remembered_offsets.count)
-            asm_fail(as, as->statement, "no state has been remembered");
+    if (cfi.operation == CFI_RESTORE_STATE && frames->remembered_offsets.count)
         frames->cfa_offset = POP(frames->remembered_offsets);
-    }
     PUSH(as->arena, frames->operations, cfi);
-    PUSH(as->arena, frames->places, asm_current_place(as));
+    PUSH(as->arena, frames->places, place);
+}
+
+static void add(assembler *as, mc_cfi cfi)
+{
+    bool is_factored = cfi.operation == CFI_OFFSET || cfi.operation == CFI_VAL_OFFSET || cfi.value < 0;
+    if (is_factored && cfi.value % 4)
+        asm_fail(as, as->statement, "the offset is not a multiple of 4");
+    if (cfi.operation == CFI_RESTORE_STATE && !as->frames->remembered_offsets.count)
+        asm_fail(as, as->statement, "no state has been remembered");
+    asm_add_to_frame(as, asm_current_place(as), cfi);
 }
 
 static mc_cfi read_operation(assembler *as, cfi_operation operation)
 {
-    open_frame(as);
+    current_frame(as);
     mc_cfi cfi = {.operation = (uint16_t)operation};
     if (operation == CFI_REMEMBER_STATE || operation == CFI_RESTORE_STATE)
         return cfi;
@@ -148,7 +162,7 @@ void asm_directive_cfi_relative(assembler *as, int operation)
 
 void asm_directive_cfi_list(assembler *as, int operation)
 {
-    open_frame(as);
+    current_frame(as);
     do {
         mc_cfi cfi = {.operation = (uint16_t)operation};
         if (operation == CFI_ESCAPE)
@@ -162,7 +176,7 @@ void asm_directive_cfi_list(assembler *as, int operation)
 void asm_directive_cfi_return_column(assembler *as, int unused)
 {
     (void)unused;
-    mc_frame *frame = &open_frame(as)->output;
+    mc_frame *frame = &current_frame(as)->output;
     unsigned column = read_column(as);
     if (column > UINT8_MAX)
         asm_fail(as, as->statement, "the return column must be below 256");
@@ -173,5 +187,5 @@ void asm_directive_cfi_return_column(assembler *as, int unused)
 void asm_directive_cfi_signal_frame(assembler *as, int unused)
 {
     (void)unused;
-    open_frame(as)->output.signal_frame = true;
+    current_frame(as)->output.signal_frame = true;
 }

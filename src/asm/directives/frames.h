@@ -23,6 +23,16 @@ struct asm_frames {
     bool for_exceptions, for_debuggers;
 };
 
+/* frames.c */
+
+struct asm_frames *asm_frames_of(assembler *as);
+asm_frame *asm_open_frame(assembler *as, asm_place start);
+void asm_add_to_frame(assembler *as, asm_place place, mc_cfi cfi);
+/* Ends the last frame at the current place. */
+void asm_close_frame(assembler *as);
+
+/* advances.c */
+
 /* Sees a datum for a chain that holds call frames; a LEB128 number has the size 0.  Returns true if it has written a
  * shorter form of the datum itself. */
 bool asm_shorten_advance(assembler *as, asm_value value, unsigned size);

@@ -10,7 +10,7 @@ typedef struct parameter {
     bool required, takes_rest;
 } parameter;
 
-typedef struct macro {
+typedef struct asm_macro {
     const char *name;
     asm_name body;
     asm_location origin;
@@ -18,8 +18,8 @@ typedef struct macro {
 } macro;
 
 struct asm_macros {
-    VECTOR(macro) defined;
-    uint32_t invocations; /* the value of \@ */
+    VECTOR(parameter) arguments; /* of the macro being invoked */
+    uint32_t invocations;        /* the value of \@ */
     buffer expansion;
 };
 
@@ -136,13 +136,12 @@ void asm_directive_macro(assembler *as, int unused)
     defined.origin = asm_locate(as, defined.body.text);
 
     asm_keyword *keyword = asm_keyword_named(as, name);
-    if (keyword->macro != NONE)
+    if (keyword->macro)
         asm_error(as, asm_here(as), "the macro '%s' is already defined", defined.name);
     if (keyword->directive != NONE)
         asm_warn(as, asm_here(as), "%s is a directive, so this macro is ignored", defined.name);
     asm_memo_forget(as);
-    keyword->macro = macros_of(as)->defined.count;
-    PUSH(as->arena, as->macros->defined, defined);
+    keyword->macro = arena_copy(as->arena, &defined, sizeof defined);
 }
 
 void asm_directive_purge(assembler *as, int unused)
@@ -150,9 +149,9 @@ void asm_directive_purge(assembler *as, int unused)
     (void)unused;
     do {
         asm_keyword *keyword = asm_keyword_named(as, asm_read_name(as));
-        if (keyword->macro == NONE)
+        if (!keyword->macro)
             asm_warn(as, asm_here(as), "there is no macro '%.*s'", NAME_TEXT(keyword->name));
-        keyword->macro = NONE;
+        keyword->macro = NULL;
     } while (asm_accept(as, ','));
 }
 
@@ -214,9 +213,15 @@ static asm_name read_rest(assembler *as)
     return (asm_name){start, (size_t)(end - start)};
 }
 
-void asm_invoke_macro(assembler *as, uint32_t index)
+void asm_invoke_macro(assembler *as, const macro *definition)
 {
-    const macro *macro = &as->macros->defined.items[index];
+    struct asm_macros *macros = macros_of(as);
+    macros->arguments.count = 0;
+    FOR_EACH (parameter, parameter, definition->parameters)
+        PUSH(as->arena, macros->arguments, *parameter);
+    macro invoked = *definition;
+    invoked.parameters.items = macros->arguments.items;
+    const macro *macro = &invoked;
     asm_count_steps(as, macro->parameters.count);
     FOR_EACH (parameter, parameter, macro->parameters)
         parameter->value.length = 0;

@@ -12,7 +12,7 @@ typedef struct section_spec {
     int64_t unique; /* or -1 */
 } section_spec;
 
-static void change_to(assembler *as, asm_chain *chain)
+void asm_change_section(assembler *as, asm_chain *chain)
 {
     asm_end_code(as);
     as->sections->previous = as->chain;
@@ -30,7 +30,7 @@ static void change_to_named(assembler *as, const char *name, uint64_t alignment)
     uint32_t index = asm_section_named(as, name);
     obj_section *section = obj_section_at(as->object, index);
     section->alignment = MAX(section->alignment, alignment);
-    change_to(as, asm_chain_of(as, index, read_subsection(as)));
+    asm_change_section(as, asm_chain_of(as, index, read_subsection(as)));
 }
 
 void asm_directive_text(assembler *as, int unused)
@@ -42,13 +42,13 @@ void asm_directive_text(assembler *as, int unused)
 void asm_directive_data(assembler *as, int unused)
 {
     (void)unused;
-    change_to_named(as, ".data", 1);
+    change_to_named(as, ".data", 16);
 }
 
 void asm_directive_bss(assembler *as, int unused)
 {
     (void)unused;
-    change_to_named(as, ".bss", 1);
+    change_to_named(as, ".bss", 16);
 }
 
 void asm_directive_rdata(assembler *as, int unused)
@@ -178,19 +178,23 @@ static void read_numeric_attributes(assembler *as, section_spec *spec)
     spec->entry_size = numbers[2];
 }
 
-static uint32_t group_of(assembler *as, const section_spec *spec)
+uint32_t asm_group_signed_by(assembler *as, asm_symbol *signature, bool comdat)
 {
-    if (!spec->signature)
-        return spec->joins_current_group ? asm_current_section(as)->group : NONE;
     struct asm_sections *sections = as->sections;
-    name_entry *entry =
-        name_map_entry(&sections->groups, as->arena, spec->signature->name, spec->signature->name_length);
+    name_entry *entry = name_map_entry(&sections->groups, as->arena, signature->name, signature->name_length);
     if (entry->value == NONE) {
         entry->value = obj_add_group(as->object, NONE, false);
-        PUSH(as->arena, sections->signatures, spec->signature);
+        PUSH(as->arena, sections->signatures, signature);
     }
-    as->object->groups.items[entry->value].comdat |= spec->comdat;
+    as->object->groups.items[entry->value].comdat |= comdat;
     return entry->value;
+}
+
+static uint32_t group_of(assembler *as, const section_spec *spec)
+{
+    if (spec->signature)
+        return asm_group_signed_by(as, spec->signature, spec->comdat);
+    return spec->joins_current_group ? asm_current_section(as)->group : NONE;
 }
 
 static uint32_t find_section(assembler *as, const section_spec *spec, uint32_t group)
@@ -204,6 +208,11 @@ static uint32_t find_section(assembler *as, const section_spec *spec, uint32_t g
     if (entry->value == NONE)
         entry->value = obj_add_section(as->object, spec->name);
     return entry->value;
+}
+
+uint32_t asm_section_in_group(assembler *as, const char *name, uint32_t group)
+{
+    return find_section(as, &(section_spec){.name = name, .unique = -1}, group);
 }
 
 static void describe_new_section(assembler *as, const section_spec *spec, uint32_t index, uint32_t group)
@@ -259,7 +268,7 @@ void asm_directive_section(assembler *as, int push)
         PUSH(as->arena, sections->stack, as->chain);
         PUSH(as->arena, sections->stack, sections->previous);
     }
-    change_to(as, asm_chain_of(as, index, subsection));
+    asm_change_section(as, asm_chain_of(as, index, subsection));
 }
 
 void asm_directive_pop_section(assembler *as, int unused)
@@ -271,7 +280,7 @@ void asm_directive_pop_section(assembler *as, int unused)
         return;
     }
     asm_chain *previous = POP(sections->stack);
-    change_to(as, POP(sections->stack));
+    asm_change_section(as, POP(sections->stack));
     sections->previous = previous;
 }
 
@@ -279,7 +288,7 @@ void asm_directive_previous(assembler *as, int unused)
 {
     (void)unused;
     if (as->sections->previous)
-        change_to(as, as->sections->previous);
+        asm_change_section(as, as->sections->previous);
     else
         asm_warn(as, asm_here(as), ".previous has no section to return to, and is ignored");
 }
@@ -287,7 +296,7 @@ void asm_directive_previous(assembler *as, int unused)
 void asm_directive_subsection(assembler *as, int unused)
 {
     (void)unused;
-    change_to(as, asm_chain_of(as, as->chain->section, read_subsection(as)));
+    asm_change_section(as, asm_chain_of(as, as->chain->section, read_subsection(as)));
 }
 
 void asm_directive_ident(assembler *as, int unused)

@@ -20,6 +20,12 @@ static const struct {
 void asm_start_statements(assembler *as)
 {
     as->keywords = NEW(as->arena, struct asm_keywords);
+    as->expansion = NEW(as->arena, struct asm_expansion);
+    if (as->prelude) {
+        as->next_pseudo = as->prelude->next_pseudo;
+        memcpy(as->mnemonics, as->prelude->mnemonics, sizeof as->mnemonics);
+        return;
+    }
     for (uint32_t i = 0; i < COUNT_OF(directives); i++)
         asm_keyword_named(as, (asm_name){directives[i].name, strlen(directives[i].name)})->directive = i;
     asm_start_pseudos(as);
@@ -62,8 +68,10 @@ static void read_named_statement(assembler *as)
         directives[keyword->directive].read(as, directives[keyword->directive].argument);
         if (asm_here(as) == start) /* otherwise it has gone on to other text */
             asm_expect_end(as);
-    } else if (keyword->macro != NONE) {
+    } else if (keyword->macro) {
         asm_invoke_macro(as, keyword->macro);
+    } else if (keyword->is_unsure) {
+        asm_fail(as, name.text, "the meaning of this word is not known");
     } else if (*name.text == '.') {
         asm_fail(as, name.text, "unknown directive %.*s", NAME_TEXT(name));
     } else {

@@ -18,7 +18,15 @@ bool asm_skim_statement(assembler *as, asm_name *word);
 
 /* macro.c */
 
-void asm_invoke_macro(assembler *as, uint32_t macro);
+void asm_invoke_macro(assembler *as, const struct asm_macro *macro);
+
+/* sections.c */
+
+/* Pads any hazards, and directs the output to a chain in such a way that .previous returns. */
+void asm_change_section(assembler *as, asm_chain *chain);
+uint32_t asm_group_signed_by(assembler *as, asm_symbol *signature, bool comdat);
+/* Finds or adds the object's section of this name in a group, or in NONE.  A new one has yet to be adopted. */
+uint32_t asm_section_in_group(assembler *as, const char *name, uint32_t group);
 
 /* symbols.c */
 

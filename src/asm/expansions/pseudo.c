@@ -36,7 +36,6 @@ static const pseudo_row rows[] = {
 
 void asm_start_pseudos(assembler *as)
 {
-    as->expansion = NEW(as->arena, struct asm_expansion);
     as->next_pseudo = NEW_UNSET(as->arena, uint32_t, COUNT_OF(rows));
     for (uint32_t i = COUNT_OF(rows); i-- > 0;) {
         asm_keyword *keyword = asm_keyword_named(as, (asm_name){rows[i].name, strlen(rows[i].name)});

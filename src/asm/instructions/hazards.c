@@ -11,6 +11,17 @@ static uint32_t late_reads(const asm_insn *insn)
     return 1U << (insn->bits >> 21 & 31);
 }
 
+/* Whether an instruction may depend on what was moved to a coprocessor just before.  GNU as takes that of all of the
+ * coprocessors' instructions but loads and writes of control registers, so a GTE's matrix is set without any nops. */
+static bool may_need_moved_value(const asm_insn *insn)
+{
+    enum { MOVE_TO_CONTROL = 6 };
+    bool is_coprocessor_move = insn->bits >> 28 == 4 && insn->effects & ISA_TO_COPROCESSOR;
+    if (is_coprocessor_move && (insn->bits >> 21 & 31) == MOVE_TO_CONTROL)
+        return false;
+    return insn->effects & ISA_USE_COPROCESSOR && !(insn->effects & ISA_LOADS) && !asm_is_named(insn->op, "cop1");
+}
+
 static unsigned coprocessor_gap(const assembler *as, const asm_insn *first, const asm_insn *second)
 {
     uint32_t later = second ? second->effects : UINT32_MAX;
@@ -26,7 +37,7 @@ static unsigned coprocessor_gap(const assembler *as, const asm_insn *first, cons
             return !second || second->fpr_reads & first->fpr_writes;
         if (passes_condition && !loads_coprocessor)
             return 2;
-        return !second || (!loads_coprocessor && later & ISA_USE_COPROCESSOR && !(later & ISA_LOADS));
+        return !second || (!loads_coprocessor && may_need_moved_value(second));
     }
     return as->hazards & HAZARD_COPROCESSOR_MOVE && passes_condition;
 }

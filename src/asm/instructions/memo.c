@@ -4,6 +4,7 @@
 #include "asm/instructions/instruction.h"
 
 enum { MEMO_LOG = 12, MOST_WORDS = 6, WORD_SIZE = 8 };
+enum { LEAST_TEXT = 1024 }; /* for a shorter one, clearing the table costs more than it saves */
 
 static const uint64_t each_byte = 0x0101010101010101;
 
@@ -24,7 +25,7 @@ static uint64_t find_character(uint64_t word, char character)
 
 asm_memo_entry *asm_memo_find(assembler *as, uint32_t *length)
 {
-    if (as->end - as->at < (ptrdiff_t)MOST_WORDS * WORD_SIZE)
+    if (as->end - as->at < (as->memo ? MOST_WORDS * WORD_SIZE : LEAST_TEXT))
         return NULL;
     if (!as->memo)
         as->memo = NEW_ARRAY(as->arena, asm_memo_entry, 1 << MEMO_LOG);

@@ -145,7 +145,8 @@ static void pad_sections(assembler *as)
         while (last->next)
             last = last->next;
         obj_section *section = obj_section_at(as->object, last->section);
-        uint64_t unit = section->flags & SECTION_EXECUTE && !as->options.no_padding ? section->alignment : 1;
+        bool pads_code = !as->options.no_padding && !as->options.is_embedded;
+        uint64_t unit = section->flags & SECTION_EXECUTE && pads_code ? section->alignment : 1;
         if (section->flags & SECTION_MERGE && section->entry_size)
             unit = MAX(unit, BIT(trailing_zeros(section->entry_size)));
         size_t size = (size_t)(align_up(section->data.size, unit) - section->data.size);
@@ -165,10 +166,11 @@ static void stop_at_errors(assembler *as)
 
 void asm_finish(assembler *as)
 {
+    as->object->release6 = asm_is_release6(&as->options.mode);
     asm_settle_mode(as);
     asm_end_code(as);
     if (as->conditions.count)
-        asm_error(as, LAST(as->conditions), "this conditional has no .endif");
+        asm_error(as, LAST(as->conditions).location, "this conditional has no .endif");
     asm_check_frames(as);
     stop_at_errors(as);
 

@@ -196,12 +196,34 @@ static bool apply_near_branch(assembler *as, const asm_fixup *fixup)
     return true;
 }
 
+/* A fixup without a type stands for a branch that the compiler has filled in already. */
+static const char *apply_compiled_branch(assembler *as, const asm_fixup *fixup)
+{
+    uint32_t index = fixup->fragment->chain->section;
+    obj_section *section = obj_section_at(as->object, index);
+    mc_note_local_branch(section);
+    if (!fixup->types[0])
+        return NULL;
+    asm_result target = asm_evaluate(as, fixup->value);
+    if (!target.plus || target.plus->kind != KIND_LABEL || asm_section_of(target.plus) != index)
+        return "inline assembly has moved the target of a branch out of its section";
+    const reloc_info *field = &obj_reloc_table[fixup->types[0]];
+    uint64_t place = fixup->fragment->address + fixup->offset;
+    int64_t distance = (int64_t)(asm_address(target.plus) + (uint64_t)target.number - place - 4);
+    if (distance % 4)
+        return "inline assembly has left the code after it misaligned";
+    obj_reloc_patch(section->data.data + place, fixup->types[0], distance, as->options.big_endian);
+    return fits_signed(distance, field->bits + field->shift) ? NULL : "inline assembly has put a branch out of range";
+}
+
 static const char *apply(assembler *as, const asm_fixup *given)
 {
     const asm_fragment *fragment = given->fragment;
     uint32_t section = fragment->chain->section;
     if (obj_section_at(as->object, section)->type == SECTION_NOBITS)
         return "this section holds only zeros";
+    if (given->is_local)
+        return apply_compiled_branch(as, given);
     if (apply_near_branch(as, given))
         return NULL;
     asm_result value = resolve_target(as, given);

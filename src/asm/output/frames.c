@@ -15,6 +15,11 @@ static void resolve_pointer(assembler *as, const asm_frame *frame, mc_pointer *p
         asm_error(as, frame->location, "a pointer of this frame is not a symbol plus a number");
     pointer->symbol = pointer->present && result.plus ? asm_export(as, result.plus) : NONE;
     pointer->addend = result.number;
+    /* lld refuses an absolute pointer in a shared object, where a distance to the same place does as well. */
+    bool is_local = result.plus && result.plus->kind == KIND_LABEL &&
+                    (!asm_is_overridable(result.plus) || result.plus->visibility != VISIBLE_DEFAULT);
+    if (as->options.pc_relative_frames && is_local && (pointer->encoding & ~POINTER_INDIRECT) == POINTER_ABSOLUTE)
+        pointer->encoding |= POINTER_PC_RELATIVE | POINTER_SDATA4;
 }
 
 static mc_frame place_frame(assembler *as, const asm_frame *frame)

@@ -15,7 +15,10 @@ asm_keyword *asm_keyword_named(assembler *as, asm_name name)
     name_entry *entry = name_map_entry(&keywords->by_name, as->arena, name.text, name.length);
     if (entry->value == NONE) {
         asm_keyword *keyword = NEW_UNSET(as->arena, asm_keyword, 1);
-        *keyword = (asm_keyword){.macro = NONE, .directive = NONE, .pseudo = NONE, .name = name};
+        const struct asm_keywords *outer = as->prelude ? as->prelude->keywords : NULL;
+        uint32_t inherited = outer ? name_map_find(&outer->by_name, name.text, name.length) : NONE;
+        *keyword = inherited != NONE ? *outer->entries.items[inherited]
+                                     : (asm_keyword){.directive = NONE, .pseudo = NONE, .name = name};
         entry->value = keywords->entries.count;
         PUSH(as->arena, keywords->entries, keyword);
     }

@@ -6,7 +6,8 @@
 
 /* What the first word of a statement may mean.  Each index is NONE if the word has no such meaning. */
 typedef struct asm_keyword {
-    uint32_t macro;
+    const struct asm_macro *macro; /* or NULL */
+    bool is_unsure;                /* text that this run does not see may define it as a macro */
     uint32_t directive;
     uint32_t pseudo;          /* the first row of macro instructions */
     uint32_t first_row[3];    /* of the instruction table, by encoding; found when first needed */

@@ -58,6 +58,17 @@ void asm_start_reader(assembler *as)
     as->reader = NEW(as->arena, struct asm_reader);
 }
 
+static source *source_of(const assembler *as, asm_location location)
+{
+    source *sources = as->reader->sources.items;
+    uint32_t low = 0;
+    for (uint32_t high = as->reader->sources.count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(sources[middle].location <= location ? &low : &high) = middle;
+    }
+    return &sources[low];
+}
+
 static void resume(assembler *as)
 {
     const reading *top = &LAST(as->reader->stack);
@@ -116,6 +127,15 @@ static void push_source(assembler *as, source added, size_t size, uint64_t repea
                        .is_file = !added.is_expansion});
 }
 
+void asm_return_to(assembler *as, asm_location location)
+{
+    const source *source = source_of(as, location);
+    as->text = source->text;
+    as->text_location = source->location;
+    as->end = source->text + source->size;
+    as->statement = as->at = source->text + (location - source->location);
+}
+
 void asm_push_file(assembler *as, const char *name, asm_name text)
 {
     push_source(as, (source){.text = text.text, .name = name}, text.length, 0);
@@ -172,17 +192,6 @@ bool asm_leave_expansion(assembler *as)
     return asm_next_text(as);
 }
 
-static source *source_of(const assembler *as, asm_location location)
-{
-    source *sources = as->reader->sources.items;
-    uint32_t low = 0;
-    for (uint32_t high = as->reader->sources.count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(sources[middle].location <= location ? &low : &high) = middle;
-    }
-    return &sources[low];
-}
-
 /* Counts from 0. */
 static uint32_t physical_line(assembler *as, source *source, asm_location location)
 {
@@ -232,6 +241,8 @@ asm_position asm_outer_position_of(assembler *as, asm_location location)
 
 void asm_mark_line(assembler *as, const char *file, uint32_t line)
 {
+    if (as->is_quiet)
+        return;
     source *source = source_of(as, asm_here(as));
     uint32_t next = physical_line(as, source, asm_here(as)) + 1;
     if (source->marks.count && LAST(source->marks).physical_line >= next)
@@ -265,6 +276,8 @@ static void quote_line(buffer *out, const char *start, const char *character)
 
 static void report(assembler *as, asm_location location, const char *kind, const char *format, va_list arguments)
 {
+    if (as->is_quiet)
+        return;
     buffer *out = &as->report->messages;
     source *source = source_of(as, location);
     uint32_t line = physical_line(as, source, location);
@@ -340,6 +353,8 @@ void asm_stop(assembler *as)
 {
     const buffer *messages = &as->report->messages;
     as->statement_failed = false;
+    if (as->is_quiet)
+        guard_fail(as->arena->guard, "error: the assembly cannot be measured");
     guard_fail(as->arena->guard, "%.*s", (int)MIN(messages->size - 1, GUARD_MESSAGE_SIZE),
                (const char *)messages->data);
 }

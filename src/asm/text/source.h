@@ -44,6 +44,9 @@ bool asm_next_text(assembler *as);
 /* Abandons the innermost expansion or repeat.  Returns false if there is none. */
 bool asm_leave_expansion(assembler *as);
 
+/* Makes a location in a text that has been read the current one, for later messages. */
+void asm_return_to(assembler *as, asm_location location);
+
 /* Records that the line after the current one is this one.  A NULL file stays the same. */
 void asm_mark_line(assembler *as, const char *file, uint32_t line);
 /* The file and line that a location has in messages. */

@@ -71,7 +71,7 @@ void asm_start_sections(assembler *as)
 {
     static const char *const standard[] = {".text", ".data", ".bss"};
     as->sections = NEW(as->arena, struct asm_sections);
-    for (size_t i = 0; i < COUNT_OF(standard); i++)
+    for (size_t i = 0; i < (as->options.is_embedded ? 1 : COUNT_OF(standard)); i++)
         obj_section_at(as->object, asm_section_named(as, standard[i]))->alignment = STANDARD_ALIGNMENT;
     if (!as->options.no_pdr)
         obj_section_at(as->object, asm_section_named(as, ".pdr"))->alignment = 4;

@@ -82,6 +82,7 @@ typedef struct asm_fixup {
     uint8_t types[3];
     uint8_t data_size;   /* of a plain datum, which has no type yet */
     uint8_t alternative; /* 1 or 2 in the tail of a choice */
+    bool is_local;       /* a compiler's branch, which never leaves a relocation */
     bool pic;            /* so a far branch cannot become a jump */
 } asm_fixup;
 

@@ -34,7 +34,9 @@ static asm_symbol *add_symbol(assembler *as, asm_name name, bool internal)
 asm_symbol *asm_find_symbol(const assembler *as, asm_name name)
 {
     uint32_t index = name_map_find(&as->symbol_names, name.text, name.length);
-    return index == NONE ? NULL : as->symbols.items[index];
+    if (index == NONE)
+        return as->prelude ? asm_find_symbol(as->prelude, name) : NULL;
+    return as->symbols.items[index];
 }
 
 asm_symbol *asm_symbol_named(assembler *as, asm_name name)
@@ -43,7 +45,13 @@ asm_symbol *asm_symbol_named(assembler *as, asm_name name)
     if (entry->value != NONE)
         return as->symbols.items[entry->value];
     entry->value = as->symbols.count;
-    return add_symbol(as, name, !as->options.keep_locals && has_internal_name(as, name));
+    asm_symbol *symbol = add_symbol(as, name, !as->options.keep_locals && has_internal_name(as, name));
+    const asm_symbol *inherited = as->prelude ? asm_find_symbol(as->prelude, name) : NULL;
+    if (inherited && (inherited->kind == KIND_CONSTANT || inherited->kind >= KIND_FORMULA)) {
+        *symbol = *inherited;
+        symbol->details = NULL;
+    }
+    return symbol;
 }
 
 asm_symbol *asm_hidden_symbol(assembler *as, const char *name)
@@ -129,6 +137,10 @@ asm_symbol *asm_symbol_to_define(assembler *as, asm_name name)
         *symbol = *old;
         old->internal = true;
         old->binding = BIND_LOCAL;
+        if (old->type == SYMBOL_SECTION) { /* only the name is taken over */
+            symbol->type = SYMBOL_NO_TYPE;
+            symbol->exported = NONE;
+        }
     }
     symbol->kind = KIND_UNDEFINED;
     symbol->redefinable = symbol->used = false;
@@ -189,8 +201,11 @@ void asm_set_value(assembler *as, asm_symbol *symbol, asm_value value)
 void asm_add_formula(assembler *as, asm_name name, const char *text)
 {
     /* The symbol has the value of this moment for the object and for earlier uses; later ones find the formula. */
-    name_map_entry(&as->symbol_names, as->arena, name.text, name.length)->value = as->symbols.count;
+    name_entry *entry = name_map_entry(&as->symbol_names, as->arena, name.text, name.length);
+    uint32_t defined = entry->value;
+    entry->value = as->symbols.count;
     asm_symbol *formula = add_symbol(as, name, true);
+    formula->value = defined;
     formula->kind = KIND_FORMULA;
     formula->formula = text;
 }

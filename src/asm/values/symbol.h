@@ -71,7 +71,9 @@ struct asm_symbol {
         const char *formula;
         uint32_t register_classes;
     };
-    int64_t value; /* a label's offset in its fragment, a constant, a common size or a register's number */
+    /* A label's offset in its fragment, a constant, a common size or a register's number.  For a formula, the index of
+     * the symbol that has the value which the formula had when it was defined. */
+    int64_t value;
     asm_details *details;
     uint32_t name_length;
     uint32_t exported;     /* its index in the object, or NONE */

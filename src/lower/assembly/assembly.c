@@ -34,9 +34,45 @@ static memory_place indirect_place(legaliser *self, const assembly_operand *oper
     return (memory_place){.base = translated_part(self, operand->argument)};
 }
 
+/* Whether an integer of fewer than 32 bits comes from a signed C type.  The IR shows that only by where it comes from.
+ */
+static bool is_of_signed_type(const ir_function *function, ir_value value, unsigned depth)
+{
+    const ir_node *node = ir_node_at(function, value);
+    switch (node->op) {
+    case IR_CONSTANT: /* GCC gives even those of unsigned types their sign */
+    case IR_SIGN_EXTEND:
+    case IR_ASHR:
+    case IR_SDIV:
+    case IR_SREM: return true;
+    case IR_PARAMETER: return function->parameters[node->a].flags & PASS_SIGN_EXTEND;
+    case IR_CALL: return ir_call_of(function, node)->result.flags & PASS_SIGN_EXTEND;
+    case IR_FREEZE: return depth && is_of_signed_type(function, node->a, depth - 1);
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+        return depth && is_of_signed_type(function, node->a, depth - 1) &&
+               is_of_signed_type(function, node->b, depth - 1);
+    default: return false;
+    }
+}
+
+/* GCC leaves the upper bits of a `char` or `short` operand as they happen to be, and programs count on what that gives:
+ * a parameter or result has its sign, and a value that has only been narrowed is still whole. */
+static run widened_input(legaliser *self, ir_value argument)
+{
+    enum { MOST_STEPS = 4 };
+    const ir_node *node = ir_node_at(self->source, argument);
+    bool is_narrowed = node->op == IR_TRUNCATE && type_bits(ir_node_at(self->source, node->a)->type) >= 32;
+    return integer_resize(self, translated(self, is_narrowed ? node->a : argument), TYPE_I32,
+                          is_of_signed_type(self->source, argument, MOST_STEPS));
+}
+
 static void prepare_input(legaliser *self, assembly_operand *input)
 {
+    bool is_narrow = input->type == TYPE_I8 || input->type == TYPE_I16;
     run value = input->is_indirect ? memory_load(self, indirect_place(self, input), input->type)
+                : is_narrow        ? widened_input(self, input->argument)
                                    : translated(self, input->argument);
     input->value = reinterpreted(self, value, held_type(self, input));
 }
@@ -79,10 +115,33 @@ static void pass_inputs(legaliser *self, assembly *statement)
     set_inputs(self, statement, BIT(REG_AT));
 }
 
+/* Gives a site its size, and returns the general registers that its instructions name. */
+static uint32_t measure(legaliser *self, mach_site *site)
+{
+    lowering *unit = self->unit;
+    if (!*site->text)
+        return 0;
+    if (!unit->trial.arena) {
+        const assembly_plan *plan = &unit->plan->assembly;
+        const target *target = unit->real_target ? unit->real_target : unit->target;
+        unit->trial = (asm_trial){unit->brief, &plan->options, plan->prelude, target, NULL};
+    }
+    asm_measurement measured = asm_measure(&unit->trial, assembly_text_for_trial(self, site->text));
+    site->most_bytes = measured.most_bytes;
+    unit->assembly_size = MIN(unit->assembly_size + measured.most_bytes, ASM_UNBOUNDED);
+    return measured.used_gprs;
+}
+
+void legalise_own_assembly(legaliser *self, mach_site site)
+{
+    site.text = arena_printf(self->arena, ".set\tpush\n\t.set\tmacro\n\t.set\treorder\n\t%s\n\t.set\tpop", site.text);
+    measure(self, &site);
+    reach_site(self, MACH_ASSEMBLY, add_site(self, site));
+}
+
 static mach_site describe_site(legaliser *self, const assembly *statement)
 {
     mach_site site = {.text = assembly_fill_text(self, statement)};
-    site.most_bytes = asm_size_bound(&self->unit->plan->assembly_macros, site.text);
     FOR_EACH (const assembly_operand, operand, statement->operands) {
         if (has_input(operand))
             site.reads |= is_in_accumulator(operand) ? BIT(REG_HI_LO) : operand_registers(operand);
@@ -92,7 +151,8 @@ static mach_site describe_site(legaliser *self, const assembly *statement)
     site.results &= ~BIT(REG_SP);
     site.writes = site.results | statement->clobbers;
     self->unit->named_registers |= site.reads | site.writes;
-    if (plan_uses_got(self->target) && assembly_may_use_gp(site.text))
+    /* GCC promises inline assembly no $gp, but it costs little to give one to text that uses it. */
+    if ((measure(self, &site) & BIT(REG_GP)) && plan_uses_got(self->target))
         site.reads |= BIT(REG_GP);
     return site;
 }
@@ -173,7 +233,6 @@ run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits)
     assembly *statement = NEW(self->arena, assembly);
     statement->call = call;
     statement->text = source->text;
-    self->unit->has_assembly |= *source->text != '\0';
     assembly_place_operands(self, statement, source->constraints);
     pass_inputs(self, statement);
     reach_site(self, MACH_ASSEMBLY, add_site(self, describe_site(self, statement)));

@@ -46,7 +46,8 @@ void assembly_place_operands(legaliser *self, assembly *statement, const char *c
 
 /* assembly_text.c. */
 const char *assembly_fill_text(legaliser *self, const assembly *statement);
-bool assembly_may_use_gp(const char *text);
+/* The filled text, with a made-up name for each label of an `asm goto`, whose real names are not known yet. */
+const char *assembly_text_for_trial(legaliser *self, const char *text);
 
 static inline bool is_in_accumulator(const assembly_operand *operand)
 {

@@ -151,17 +151,14 @@ const char *assembly_fill_text(legaliser *self, const assembly *statement)
     return buffer_string(&out);
 }
 
-/* GCC promises inline assembly no $gp.  It costs little to give one to text that names it or has a macro that does. */
-bool assembly_may_use_gp(const char *text)
+const char *assembly_text_for_trial(legaliser *self, const char *text)
 {
-    static const char words[][6] = {"$gp", "$28", "la", "dla", "jal", "li.s", "li.d"};
-    static const char separators[] = " \t\r\n,;:()";
-    for (size_t length; *(text += strspn(text, separators)); text += length) {
-        length = strcspn(text, separators);
-        for (unsigned i = 0; i < COUNT_OF(words); i++) {
-            if (strlen(words[i]) == length && starts_with(text, words[i]))
-                return true;
-        }
+    buffer out = {.arena = self->unit->brief};
+    for (const char *escape; (escape = strchr(text, LABEL_ESCAPE)); text = strchr(escape, ';') + 1) {
+        buffer_append(&out, text, (size_t)(escape - text));
+        buffer_text(&out, ".LBB");
     }
-    return false;
+    buffer_text(&out, text);
+    buffer_byte(&out, '\n');
+    return buffer_string(&out);
 }

@@ -192,6 +192,8 @@ run exception_type_id(legaliser *self, const ir_node *call);
 run vector_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments);
 run legalise_assembly(legaliser *self, const ir_node *call, bool has_exits);
 /* The results of an `asm goto`: taken in the block of each exit, and fetched again where no one of those dominates. */
+/* Adds a statement whose text the compiler has written, and which neither sees nor changes the user's modes. */
+void legalise_own_assembly(legaliser *self, mach_site site);
 run assembly_results(legaliser *self, ir_value call);
 bool assembly_reload_results(legaliser *self, const ir_node *call, run *results);
 

@@ -53,8 +53,7 @@ static void clear_cache(legaliser *self, run start, run end)
     mach_site site = {.reads = BIT(REG_A0) | BIT(REG_A1),
                       .writes = BIT(REG_V0) | BIT(REG_V1) | BIT(REG_A0) | BIT(REG_RA),
                       .text = self->address == TYPE_I64 ? SYNCI_TEXT("d") : SYNCI_TEXT("")};
-    site.most_bytes = asm_size_bound(&self->unit->plan->assembly_macros, site.text);
-    reach_site(self, MACH_ASSEMBLY, add_site(self, site));
+    legalise_own_assembly(self, site);
 }
 
 run memory_intrinsic(legaliser *self, ir_intrinsic intrinsic, const ir_node *call, const run *arguments)

@@ -68,7 +68,7 @@ define dso_local i32 @standard(i32 %n) "nomips16" {
 }
 
 ; CHECK:       .section .mips16.fn.floats,"ax"
-; CHECK:       .reloc ., R_MIPS_NONE, floats
+; CHECK:       .reloc {{.*}}, R_MIPS_NONE, floats
 ; CHECK:       mfc1 $4, $f12
 ; CHECK-NEXT:  sdc1 $f14, 8($sp)
 ; CHECK-NEXT:  lw $6, 8($sp)
