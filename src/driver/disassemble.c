@@ -1,4 +1,4 @@
-/* The public face of the disassembler. */
+/* Implements the public API of the disassembler, include/hilo/disassemble.h, on top of src/disasm. */
 #include "disasm/decode.h"
 #include "disasm/listing.h"
 #include "driver/context.h"

@@ -1,3 +1,5 @@
+/* Determines the target of a module and of each of its functions, by combining the module's triple and flags, the
+ * function's attributes and the command's options. */
 #include "driver/targets.h"
 
 #include "driver/host.h"

@@ -1,4 +1,5 @@
-/* The targets of a module and of its functions, from its triple, flags and attributes and from the options. */
+/* Chooses the targets of a module.  Functions may differ in their processor, features and encoding, so each has a
+ * target of its own, beside the one that describes the object file. */
 #ifndef HILO_DRIVER_TARGETS_H
 #define HILO_DRIVER_TARGETS_H
 

@@ -1,4 +1,5 @@
-/* What the late passes share: their state, the shape of blocks, and the writing of instructions. */
+/* The internal interface of the late passes: their shared state, queries and edits of blocks, and helpers that write
+ * instructions. */
 #ifndef HILO_LATE_STATE_H
 #define HILO_LATE_STATE_H
 
@@ -6,17 +7,18 @@
 #include "mach/effects.h"
 
 typedef struct late_state {
-    index_vector order; /* the blocks that can be reached, in reverse postorder, as of the last survey */
+    index_vector order; /* the reachable blocks in reverse postorder, as of the last late_survey */
     insn_vector scratch;
     const uint8_t *latencies; /* by timing_class */
-    /* The cycles, for each run of the function, that a change must save to pay for one more instruction. */
+    /* The exchange rate between time and size.  A pass adds an instruction only if that saves `word_price` cycles per
+     * call of the function. */
     float word_price;
     register_set changeable;         /* the registers whose writers may be removed, renamed or run early */
     bool is_flow_untidy;             /* late_simplify_flow may find work, or entry counts are wrong */
     uint32_t displaced;              /* a list of blocks that have lost their place in the layout, and go to its end */
     uint32_t transfer_slot, gp_slot; /* references, or 0 until they are needed */
 
-    /* Of the code before it has a frame. */
+    /* The following describe the code before the frame is added. */
     register_set read, written; /* without the condition code, and reads of HI and LO */
     bool has_assembly;
     bool passes_gp; /* a site reads $gp */
@@ -52,13 +54,14 @@ static inline bool late_ends_in_branch(const mach_block *block)
     return block->exit_count == 2 && mach_is_branch(late_last(block));
 }
 
-/* Whether the block has one successor, and no instruction yet that goes there. */
+/* Whether the block has one successor and does not yet end in a jump to it. */
 static inline bool late_runs_on(const mach_block *block)
 {
     return block->exit_count == 1 && !(block->count && mach_leaves(late_last(block)));
 }
 
-/* Whether control may also arrive in ways that cannot be redirected. */
+/* Whether the block has its address taken or is a landing pad, so that not all of its incoming edges can be
+ * redirected. */
 static inline bool late_is_anchored(const mach_block *block)
 {
     return block->label != NONE || block->landing_pad != NONE;
@@ -123,7 +126,7 @@ static inline void late_remove(mach_block *block, uint32_t index)
 
 /* flow.c */
 
-/* Adds an empty block, which moves the others.  It leads to `to`, unless that is NONE. */
+/* Adds an empty block whose successor is `to`, unless that is NONE.  Pointers to other blocks become invalid. */
 uint32_t late_add_block(mach_function *function, float frequency, uint32_t to);
 /* Gives a block the one exit `to`. */
 void late_lead_to(mach_function *function, mach_block *block, uint32_t to);
@@ -133,11 +136,11 @@ uint32_t late_split(mach_function *function, uint32_t block, uint32_t index);
 void late_insert(mach_function *function, mach_block *block, uint32_t index, const mach_insn *insns, uint32_t count);
 /* Sets `order` and the blocks' entry counts. */
 void late_survey(mach_function *function);
-/* Bypasses empty blocks, drops needless branches, joins blocks that always run together, and surveys. */
+/* Bypasses empty blocks, removes needless branches, merges a block with its only successor, and calls late_survey. */
 void late_simplify_flow(mach_function *function);
-/* Completes `live_in`, which starts as what each block reads before it writes it.  `written` follows `order`.  Later
- * passes keep the result true, if not exact, for the registers that are `changeable`, and for $gp until it is reloaded.
- */
+/* Solves liveness.  On entry each block's `live_in` holds what the block reads before writing it, and `written` has
+ * what each block of `order` writes.  Later passes keep the result conservatively correct for the `changeable`
+ * registers, and for $gp until it is reloaded. */
 void late_solve_liveness(mach_function *function, const register_set *written);
 /* Sets `live_in` afresh, for every register. */
 void late_find_liveness(mach_function *function);
@@ -174,7 +177,7 @@ late_writer late_begin(mach_function *function);
 /* Makes that sequence the instructions of a block. */
 void late_commit(late_writer *writer, mach_block *block);
 
-/* The row for pointers, of two. */
+/* Chooses between the 32-bit and the 64-bit form of an instruction, by the size of a pointer. */
 static inline unsigned late_pointer_op(const mach_function *function, unsigned word, unsigned doubleword)
 {
     return abi_has_wide_pointers(function->target->abi) ? doubleword : word;
@@ -242,7 +245,7 @@ bool late_lengthen_branches(mach_function *function, unsigned round);
 /* Whether a branch at this offset reaches its block, within its range divided by 2 to the power `margin`. */
 bool late_branch_reaches(const mach_function *function, const mach_insn *insn, uint32_t offset, unsigned margin);
 uint32_t late_insn_size(const mach_function *function, const mach_insn *insn);
-/* A block that is only a name for a place in finished code. */
+/* Adds an empty block that serves only as a label in finished code. */
 uint32_t late_new_label(mach_function *function);
 void late_put_label(late_writer *writer, uint32_t block);
 void late_put_nop(late_writer *writer);

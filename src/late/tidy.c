@@ -1,8 +1,8 @@
-/* Tidying after the register allocator.
+/* The `tidy` pass, which cleans up after the register allocator.
  *
- * Within each block, a forward walk reads the sources of copies in place of their results, and turns the reload of a
- * value that is still in a register into a copy.  A backward walk then removes what nothing reads, and has an
- * instruction write straight to the register that its result was only copied to. */
+ * Within each block, a forward walk propagates copies, and turns the reload of a value that is still in a register into
+ * a copy.  A backward walk then removes dead instructions.  It also removes a copy whose source is not read again, by
+ * making the instruction that computed the source write the copy's destination. */
 #include "late/memory.h"
 
 /* What registers are known to hold, at a point of a block. */
@@ -184,8 +184,9 @@ void late_tidy_block(mach_function *function, mach_block *block)
     sweep(function, block);
 }
 
-/* Every function is taken to matter as much for its time as for its size, so the price of a word follows the
- * frequency of an average instruction; but the guesses for loops are not trusted to make all other code cold. */
+/* Computes `word_price`.  A function's time and size are taken to matter equally, so the price is the frequency of its
+ * average instruction.  It is capped at 1, since estimated loop counts are too unreliable to make all other code count
+ * as cold. */
 static float find_word_price(const mach_function *function)
 {
     if (function->optimises_size)

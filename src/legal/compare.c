@@ -1,6 +1,7 @@
-/* Compares, and the selects and branches that test them.
+/* Builds comparisons, and the selects and branches that test them.
  *
- * The machine only has "less than", so a compare here is EQ, NE, LT, GE, ULT or UGE, with any constant on the right. */
+ * The only ordered comparison that MIPS has is "less than".  So every comparison is normalised to EQ, NE, LT, GE, ULT
+ * or UGE, with any constant on the right: `x > 5` becomes `x >= 6`. */
 #include "legal/builder.h"
 
 #include "ir/evaluate.h"
@@ -78,7 +79,8 @@ ir_value legal_compare(legal_builder *builder, ir_condition condition, ir_value 
     return plain_compare(builder, condition, left, right);
 }
 
-/* A cheaper value that is zero just when the test is, or just when it is not. */
+/* Returns a cheaper value that is zero exactly when `test` is zero or, if it sets `is_inverted`, exactly when `test` is
+ * not. */
 static ir_value cheaper_test(legal_builder *builder, ir_value test, bool *is_inverted)
 {
     ir_node node = *legal_node(builder, test);
@@ -118,7 +120,7 @@ static ir_value select_by_arithmetic(legal_builder *builder, ir_value test, ir_v
     return legal_with_constant(builder, IR_ADD, scaled, low);
 }
 
-/* A value or zero, by the sign of another, is a mask. */
+/* `x < 0 ? y : 0` is `y & (x >> 31)`, or likewise in 64 bits. */
 static ir_value select_by_sign(legal_builder *builder, ir_value test, ir_value if_true, ir_value if_false)
 {
     ir_node node = *legal_node(builder, test);

@@ -1,4 +1,5 @@
-/* getelementptr: an INDEX for each variable index, then one OFFSET for all the constant ones. */
+/* Translates getelementptr into plain address arithmetic: an INDEX node for each variable index, and then one OFFSET
+ * node for the sum of the constant ones. */
 #include "llvm/builder.h"
 
 typedef struct address_walk {

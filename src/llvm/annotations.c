@@ -1,6 +1,7 @@
-/* Annotations, through which C can give a function the string attributes that clang would drop.
+/* Applies annotations, through which C source can give a function a string attribute that clang would otherwise drop.
  *
- * annotate("hilo:KEY") or annotate("hilo:KEY=VALUE") sets one.  All others mean nothing here. */
+ * __attribute__((annotate("hilo:KEY"))) or annotate("hilo:KEY=VALUE") sets such an attribute.  All other annotations
+ * are ignored. */
 #include "llvm/attributes.h"
 
 static bool is_annotation_data(const ir_symbol *symbol)

@@ -1,4 +1,5 @@
-/* Function bodies: nodes, blocks and forward references. */
+/* Builds a function's body for either reader: adds type-checked nodes and blocks, resolves forward references, and
+ * copies the finished function into lasting memory. */
 #include "llvm/builder.h"
 
 #include "ir/verify.h"

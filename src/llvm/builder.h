@@ -1,8 +1,12 @@
-/* Building nodes from LLVM's instructions and constants, and checking them on the way.
+/* Translates LLVM's instructions and constants into hilo's nodes, and checks their types.  The readers of bitcode and
+ * of text only parse, and both call these functions, so they accept the same IR and give the same result.
  *
- * A builder makes one function body or one initialiser.  Blocks come in order: a terminator ends one, and the next
- * begins.  Between llvm_begin_constant and llvm_end_constant the same operations make constant expressions, which
- * stand outside any block, once each. */
+ * A builder makes one function body or one initialiser.  Blocks are built in order: a terminator ends one and starts
+ * the next.  Between llvm_begin_constant and llvm_end_constant, the same functions make constant expressions instead.
+ * Those belong to no block, and equal ones share a node.
+ *
+ * A function that takes any number of operands finds them on the builder's stack: the caller pushes them with
+ * llvm_push_operand, and passes the previous height of the stack as `base`. */
 #ifndef HILO_LLVM_BUILDER_H
 #define HILO_LLVM_BUILDER_H
 
@@ -81,9 +85,11 @@ ir_node llvm_with_list(llvm_builder *builder, ir_node node, uint32_t base);
 /* Ends the block, with the operands from `base` up as its successors. */
 void llvm_terminate(llvm_builder *builder, ir_node node, uint32_t base);
 
-/* A stand-in for a value that is defined later.  Any use but a phi's must set `has_early_use`. */
+/* Makes a placeholder for a value that is defined later.  Any use of it other than by a phi must set
+ * `has_early_use`. */
 ir_value llvm_forward_reference(llvm_builder *builder, type_id type);
-/* What an instruction that gives `value` defines: a cast that made no node must not pass a stand-in on. */
+/* Returns the node that an instruction with this result defines.  A cast that needs no node returns its operand, and if
+ * that is a placeholder it gets a copy here. */
 ir_value llvm_definition(llvm_builder *builder, ir_value value);
 void llvm_resolve(llvm_builder *builder, ir_value reference, ir_value value);
 

@@ -1,4 +1,5 @@
-/* Calls: their attributes, and the intrinsics that take metadata. */
+/* Builds calls.  It checks the arguments against the signature, merges the attributes of the call and of its callee,
+ * and handles the intrinsics that take metadata as an argument. */
 #include "ir/intrinsic.h"
 #include "llvm/builder.h"
 

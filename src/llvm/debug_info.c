@@ -1,4 +1,5 @@
-/* What both readers do with debug information: locations, the bindings of variables, and the fields of descriptions. */
+/* The handling of debug information that both readers share: source locations, the bindings of variables to values, and
+ * the fields of metadata nodes such as DISubprogram. */
 #include "llvm/debug_info.h"
 
 #include "ir/intrinsic.h"

@@ -1,4 +1,4 @@
-/* Instructions, but for calls and getelementptr. */
+/* Builds the nodes for LLVM's instructions.  Calls are in calls.c, and getelementptr is in address.c. */
 #include "base/sort.h"
 #include "llvm/builder.h"
 

@@ -1,4 +1,5 @@
-/* Tells bitcode from text, and both from files that are given by mistake. */
+/* The entry point of the readers.  It decides whether the input is bitcode or text, and explains the mistake if it is
+ * some other kind of file. */
 #include "base/text.h"
 #include "llvm/reader.h"
 

@@ -1,4 +1,4 @@
-/* Reading LLVM's IR, as bitcode or as text. */
+/* Reads a module of LLVM IR, as bitcode or as text, into hilo's own IR.  No part of LLVM is used. */
 #ifndef HILO_LLVM_LLVM_H
 #define HILO_LLVM_LLVM_H
 

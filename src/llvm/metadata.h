@@ -1,4 +1,4 @@
-/* Metadata, as both readers leave it, and what the back end takes from it. */
+/* The table in which both readers store LLVM's metadata nodes, and the functions that interpret them. */
 #ifndef HILO_LLVM_METADATA_H
 #define HILO_LLVM_METADATA_H
 

@@ -1,4 +1,5 @@
-/* Messages, the data layout and types. */
+/* Services that both readers share: error messages with their location, the data layout, and the construction of
+ * types. */
 #include "llvm/reader.h"
 
 #include <inttypes.h>

@@ -1,13 +1,22 @@
-/* The types that intrinsics must be declared with, so that the passes can rely on their operands.
+/* Checks that each intrinsic is declared with a valid type, so that the passes can rely on the types of its operands.
  *
- * A shape has a letter for the result, then one for each parameter, which any number of metadata may follow:
+ * The valid types are written as a shape: a letter for the result, and then one for each parameter.  Any number of
+ * metadata parameters may follow.  For example, "III" is a binary operation on integers.
  *
- *     v  void        p  a pointer     n  any scalar integer     b  i1     m  metadata     *  any value     .  and so on
- *     I  an integer or a vector of them     F  the same of floats     V  any vector     T  any type
- *     J  integers with the lanes of that    G  floats with them       M  i1 with them   P  pointers with them
- *     L  one lane of it                     O  {it, M}                E  {it, J}        D  {it, it}
+ *    v  void              p  a pointer        n  any scalar integer     b  i1
+ *    m  metadata          *  any value        .  any further parameters
  *
- * I, F, V and T are one type within a shape. */
+ * Each of the next four letters stands for one type, which is the same throughout a shape:
+ *
+ *    I  an integer or a vector of integers     V  any vector
+ *    F  a float or a vector of floats          T  any type
+ *
+ * The remaining letters derive from that type, here called X:
+ *
+ *    J  integers with X's number of lanes      L  one lane of X
+ *    G  floats with X's number of lanes        O  the structure {X, M}
+ *    M  i1 with X's number of lanes            E  the structure {X, J}
+ *    P  pointers with X's number of lanes      D  the structure {X, X} */
 #include "ir/intrinsic.h"
 #include "llvm/reader.h"
 

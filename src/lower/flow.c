@@ -1,3 +1,6 @@
+/* The `flow` pass, which builds the control-flow graph of the legalised function.  It splits compound conditions into
+ * branches, finds tail calls, adds preheaders, and estimates the probabilities of branches that have no weights.  See
+ * flow.h. */
 #include "lower/flow.h"
 
 #include "ir/edit/emit.h"
@@ -5,7 +8,7 @@
 #include "ir/intrinsic.h"
 #include "plan/tail_calls.h"
 
-/* Guesses at branches, after Ball and Larus. */
+/* Static branch prediction, after the heuristics of Ball and Larus. */
 static const float call_weight = 0.7F;
 enum { DEEPEST_CONDITION = 4 };
 
@@ -314,7 +317,7 @@ static cfg_outline make_outline(const flow *flow)
     return (cfg_outline){flow->blocks.count, first_exit, exits, is_guessed};
 }
 
-/* A block is cold if all its ways lead to cold ones. */
+/* A block is cold if all of its successors are cold. */
 static void weigh_cold_exits(flow *flow)
 {
     for (uint32_t index = flow->graph.block_count; index--;) {

@@ -1,8 +1,8 @@
-/* The control flow of the legalised function, fixed before any of its code is made.
+/* The control flow of the legalised function, which is fixed before any of its code is generated.
  *
- * Switches become trees of tests, compound conditions become chains of branches, and loops, invokes and indirect jumps
- * get the blocks of their own that later passes need.  No node is touched: a block here names a block of the source
- * and says how it ends. */
+ * Switches become trees of tests, and compound conditions become chains of branches.  Loops, invokes and indirect jumps
+ * get the extra blocks that later passes need.  The source function, which is the IR being compiled, is not changed:
+ * each block here only names a block of the source and says how it ends. */
 #ifndef HILO_LOWER_FLOW_H
 #define HILO_LOWER_FLOW_H
 
@@ -37,7 +37,7 @@ typedef struct flow_block {
     uint8_t content;
     uint8_t ending;
     bool is_guessed;        /* its exits' weights */
-    bool is_cold, has_call; /* not looked for in a hurry */
+    bool is_cold, has_call; /* not computed at -O0 */
     ir_value value;
     uint32_t first_exit, exit_count;
     int64_t low;
@@ -53,7 +53,7 @@ typedef struct flow {
     uint32_t *table_exits; /* scratch for switches, by source block */
     bool forbids_tables;
     cfg graph;
-    uint32_t *preheaders; /* as the optimising builder wants them */
+    uint32_t *preheaders; /* by loop, for legal_builder */
 } flow;
 
 /* Block 0 is the entry, and the body of a source block follows. */

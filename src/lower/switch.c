@@ -1,4 +1,5 @@
-/* Switches: the cases are gathered into ranges, jump tables and bit tests, which a binary search then tells apart. */
+/* Lowers a switch.  Its cases are grouped into clusters, each of which is a range, a jump table or a set of bit tests,
+ * and a binary search then selects the cluster. */
 #include "base/sort.h"
 #include "lower/flow.h"
 

@@ -1,12 +1,13 @@
-/* What an instruction on real registers reads, writes and does. */
+/* The effects of an instruction after register allocation: the registers that it reads and writes, and the constraints
+ * on moving it.  The late passes base all their liveness and dependence tests on these. */
 #ifndef HILO_MACH_EFFECTS_H
 #define HILO_MACH_EFFECTS_H
 
 #include "isa/isa.h"
 #include "mach/function.h"
 
-/* In sets of effects, the kernel's two registers stand for state that no operand names.  The few instructions that
- * really name them are never moved. */
+/* In a set of effects, the bits of the kernel's registers $k0 and $k1 stand for HI/LO and the FP condition code, so
+ * that the set fits one word.  The few instructions that really name $k0 or $k1 are never moved. */
 enum { REG_HI_LO = REG_K0, REG_CONDITION = REG_K1 };
 
 #define UNNAMED_STATE (BIT(REG_HI_LO) | BIT(REG_CONDITION))
@@ -14,7 +15,7 @@ enum { REG_HI_LO = REG_K0, REG_CONDITION = REG_K1 };
 typedef enum mach_trait {
     TRAIT_LOADS = 1 << 0,
     TRAIT_STORES = 1 << 1,
-    TRAIT_ORDERED = 1 << 2,   /* keeps its order with its like and with stores, and runs only where it was put */
+    TRAIT_ORDERED = 1 << 2,   /* stays in order with stores and other ordered instructions, and is never speculated */
     TRAIT_FIXED = 1 << 3,     /* nothing moves across it */
     TRAIT_TRANSFERS = 1 << 4, /* a branch, jump, call or return */
     TRAIT_NOT_IN_SLOT = 1 << 5,
@@ -70,7 +71,7 @@ static inline bool mach_is_branch(const mach_insn *insn)
     return mach_row_has(insn, ISA_BRANCHES);
 }
 
-/* Whether control never reaches what follows. */
+/* Whether the instruction is an unconditional transfer, so that control never falls through. */
 static inline bool mach_leaves(const mach_insn *insn)
 {
     return insn->op == MACH_RETURN || insn->op == MACH_TAIL_CALL || insn->op == MACH_JUMP_REGISTER || insn->op == OP_B;

@@ -1,4 +1,5 @@
-/* The forms that a branch can take, and branches to far places. */
+/* The alternative forms of each branch (inverted, branch-likely and compact), and branch relaxation, which replaces a
+ * branch that is out of range with a longer sequence. */
 #include "late/unwind.h"
 
 static const branch_forms forms[OP_COUNT] = {
@@ -158,8 +159,7 @@ static void describe_detour(late_writer *writer, unwinder *frame, unwind_state s
     frame->places[REG_RA] = place;
 }
 
-/* Adds the distance to the link of a bal, which leaves no absolute address in the code and needs no $gp.  `frame` is
- * NULL if no unwinder has to follow this. */
+/* Jumps by adding the distance to the return address of a bal. That needs neither an absolute address nor $gp. */
 static void put_relative_jump(late_writer *writer, unwinder *frame, uint32_t to)
 {
     enum { ROOM = 16 };
@@ -198,7 +198,8 @@ static void put_far_jump(late_writer *writer, unwinder *frame, uint32_t to)
     }
 }
 
-/* The opposite branch, if there is a condition, goes round a far jump.  Returns that jump's label. */
+/* Writes a far jump, with an inverted branch around it if the original was conditional. Returns the label of the
+ * jump. */
 static uint32_t put_long_branch(late_writer *writer, unwinder *frame, const mach_insn *branch, const mach_insn *slot)
 {
     uint32_t after = NONE;
@@ -221,7 +222,8 @@ static uint32_t put_long_branch(late_writer *writer, unwinder *frame, const mach
     return jump;
 }
 
-/* Lets a branch use the last far jump to its target, if that is so near that growth is unlikely to part them. */
+/* Redirects a branch to the last far jump with the same target, if that is near enough to stay in range as the code
+ * grows. */
 static bool share_far_jump(late_writer *writer, const mach_insn *branch, uint32_t offset, uint32_t jump)
 {
     enum { SHARING_MARGIN = 4 };

@@ -1,7 +1,7 @@
-/* Padding for hazards and errata.
+/* Inserts the nops that pipeline hazards and processor errata require.
  *
- * No instruction that starts a hazard stands in a delay slot, and a branch with its slot is as long as the longest
- * gap.  So every hazard ends within straight code, and one walk along the layout finds them all. */
+ * No instruction that starts a hazard is ever put in a delay slot, and a branch with its slot is as long as the longest
+ * required gap.  So every hazard ends within straight-line code, and one walk in layout order finds them all. */
 #include "late/schedule/hazards.h"
 
 #include "late/memory.h"
@@ -51,7 +51,7 @@ unsigned late_gap(const mach_function *function, const mach_insn *first, const m
         return 2;
     if ((starts & ISA_DEF_CC) && (is_unknown || mach_row_has(second, ISA_USE_CC | ISA_USE_COPROCESSOR)))
         return starts & ISA_TO_COPROCESSOR ? 2 : 1;
-    /* A new rounding mode, too, takes its time. */
+    /* A change of the rounding mode also takes effect late. */
     if (first->op == OP_CTC1 && ((mach_operand_reads(second) | mach_operand_writes(second)) & FLOAT_REGISTERS))
         return 1;
     if (!(starts & (ISA_LOAD_DELAY | ISA_FROM_COPROCESSOR | ISA_TO_COPROCESSOR)) || completes_load(first, second))
@@ -159,7 +159,7 @@ void late_pad_hazards(mach_function *function)
         while (end < count && mach_is_marker(&insns[end]))
             end++;
         const mach_insn *insn = end < count ? &insns[end] : &(const mach_insn){.op = MACH_ASSEMBLY};
-        /* Where earlier passes have parted a multiplication from its reader, another one waits for it. */
+        /* If earlier passes separated a multiplication from its mflo, an extra mflo makes the processor wait for it. */
         if ((target->errata & FIX_R4000) && late_exposes_multiplier(&self.recent[0], insn))
             put(&self, &(mach_insn){.op = OP_MFLO, .location = self.recent[0].location});
         bool has_slot = mach_row_has(insn, ISA_DELAY_SLOT);

@@ -1,4 +1,5 @@
-/* Source locations and the bindings of variables, within a function. */
+/* Reads the debug information within a function's bitcode: source locations, and the records that bind source variables
+ * to values. */
 #include "llvm/bitcode/bitcode.h"
 
 void bitcode_read_location(bitcode_body *body)

@@ -1,3 +1,5 @@
+/* Decodes LLVM's bitstream container.  This is the reader's innermost loop, so it loads 56 bits at a time and handles
+ * all scalar encodings with the same code. */
 #include "llvm/bitcode/bitstream.h"
 
 #include <inttypes.h>
@@ -15,7 +17,8 @@ typedef struct operand {
     uint8_t width, encoding;
 } operand;
 
-/* The bits that have been loaded, up to the position `end`, and above them a one.  Reading too many leaves zero. */
+/* The bits that have been loaded, which end at position `end` of the file.  A single one bit above them marks their
+ * end, so `bits` becomes zero if too many are consumed. */
 typedef struct window {
     uint64_t bits, end;
 } window;

@@ -1,4 +1,5 @@
-/* LLVM's bitstream container: nested blocks of records, which abbreviations make short. */
+/* LLVM's bitstream container format.  A file is a tree of blocks, which contain records, and a record is a code and a
+ * list of numbers.  Abbreviations, which the file itself defines, say how to encode common records in fewer bits. */
 #ifndef HILO_LLVM_BITCODE_BITSTREAM_H
 #define HILO_LLVM_BITCODE_BITSTREAM_H
 

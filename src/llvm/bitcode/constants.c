@@ -1,4 +1,5 @@
-/* Constants.  Their records may refer to later ones, so they are kept, and made into nodes on first use. */
+/* Reads bitcode's constants.  A constant's record may refer to later ones, so the records are saved, and each becomes a
+ * node when it is first used. */
 #include "llvm/bitcode/bitcode.h"
 
 enum {

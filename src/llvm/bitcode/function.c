@@ -1,7 +1,7 @@
-/* Function bodies.
+/* Reads a function's body from bitcode, one instruction record at a time.
  *
- * An operand is mostly the distance back to its value.  Where the instruction does not imply the operand's type, a
- * forward reference is followed by it. */
+ * Most operands are relative: the field holds the distance back from the current value's number to the operand's.  A
+ * forward reference is followed by a field with its type, unless the instruction implies the type. */
 #include "llvm/bitcode/bitcode.h"
 
 enum {
@@ -241,7 +241,7 @@ ALWAYS_INLINE ir_value read_load_or_store(bitcode_body *body, ir_op op, bool is_
                     .type = type,
                     .a = address,
                     .b = stored};
-    /* Half of all instructions are such ones. */
+    /* Half of all instructions are plain loads and stores, so they skip the general checks. */
     if (!is_atomic && alignment - 1 <= HIGHEST_ALIGNMENT && llvm_type_of(builder, address) == builder->reader->pointer)
         return llvm_emit_checked(builder, node);
     node.flags |= is_atomic ? next_ordering(stream) : 0;

@@ -1,4 +1,4 @@
-/* call, invoke and callbr. */
+/* Parses the instructions call, invoke and callbr, with their arguments and operand bundles. */
 #include "base/buffer.h"
 #include "llvm/text/text.h"
 

@@ -1,4 +1,5 @@
-/* Function bodies: labels, the names of results, attachments and debug records. */
+/* Parses a function's body: its labels, the names of results, metadata attachments and debug records.  instructions.c
+ * parses the instructions themselves. */
 #include "llvm/text/text.h"
 
 /* The header has checked all but the names. */

@@ -1,4 +1,5 @@
-/* The instructions that no constant shares. */
+/* Parses the instructions that cannot appear in a constant expression, such as phis, memory accesses and terminators.
+ * values.c parses the others. */
 #include "llvm/text/text.h"
 
 void text_push_label(text_reader *text)

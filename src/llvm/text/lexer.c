@@ -1,3 +1,4 @@
+/* Splits textual IR into tokens, and provides the helpers with which the parsers expect or skip them. */
 #include "llvm/text/lexer.h"
 
 static bool is_digit(char character)

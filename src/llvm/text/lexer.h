@@ -1,4 +1,5 @@
-/* The tokens of LLVM's text. */
+/* The lexer of textual IR.  It holds one current token, and can be moved to any earlier position, which lets the parser
+ * read a module's parts out of order. */
 #ifndef HILO_LLVM_TEXT_LEXER_H
 #define HILO_LLVM_TEXT_LEXER_H
 

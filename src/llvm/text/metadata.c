@@ -1,4 +1,5 @@
-/* Metadata.  It is read before the target is known, so of the values in it only integers are understood. */
+/* Parses metadata.  Metadata is read before the target is known, and so before types have a layout.  Of the values in
+ * it, only integers are understood. */
 #include "llvm/text/text.h"
 
 static uint32_t add_node(text_reader *text, ir_metadata node)

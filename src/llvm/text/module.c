@@ -1,7 +1,8 @@
-/* The module.
+/* Parses a module of textual IR.
  *
- * Anything may be used before it is defined, so a first walk reads only what depends on nothing, and notes where the
- * types and globals are.  Then come the globals' headers, in the order that bitcode has them, then their contents. */
+ * Anything may be used before it is defined.  So a first walk reads only the statements that depend on nothing else,
+ * and notes where the types and globals are.  Then the headers of the globals are read, in the order that bitcode would
+ * have them, and finally their initialisers and bodies. */
 #include "base/buffer.h"
 #include "llvm/text/text.h"
 

@@ -1,4 +1,4 @@
-/* Integer and floating-point literals. */
+/* Parses integer and floating-point literals of any width, independently of the locale. */
 #include <stdlib.h>
 
 #include "llvm/text/text.h"

@@ -1,4 +1,5 @@
-/* What the parts of the text reader share. */
+/* The internal interface of the reader of textual IR, which is a recursive-descent parser.  module.c is the place to
+ * start. */
 #ifndef HILO_LLVM_TEXT_TEXT_H
 #define HILO_LLVM_TEXT_TEXT_H
 

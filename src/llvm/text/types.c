@@ -1,4 +1,4 @@
-/* Types.  A named one is read from its definition when it is first needed. */
+/* Parses types.  A named type is parsed from its definition when it is first needed. */
 #include "llvm/text/text.h"
 
 bool text_address_space(text_reader *text)

@@ -1,4 +1,4 @@
-/* Operands, constants, and the operations that constants share with instructions. */
+/* Parses operands, constants, and the operations that can be either instructions or constant expressions. */
 #include "llvm/text/text.h"
 
 uint8_t text_flags(text_reader *text, keyword_class class)
