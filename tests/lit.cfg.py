@@ -43,6 +43,7 @@ config.substitutions += [
     ("%bounded", "env" if "sanitize" in lit_config.params else f"prlimit --as={2 << 30}"),
     ("%python", shlex.quote(sys.executable)),
     ("%build", shlex.quote(str(build))),
+    ("%llvm", shlex.quote(str(llvm))),
     ("%root", shlex.quote(str(tests.parent))),
     ("%{o32}", "-mtriple=mipsel-linux-gnu -mcpu=mips32r2 -verify-machineinstrs"),
     ("%{o32-be}", "-mtriple=mips-linux-gnu -mcpu=mips32r2 -verify-machineinstrs"),

@@ -15,6 +15,10 @@ static void choose_layout(ir_module *module, void *data)
 {
     const compile_job *job = data;
     driver_choose_layout(module, &job->options->target);
+    if (job->options->quiets_nans) {
+        bool is_raw = module->is_for_optimiser || !job->options->plan.level;
+        module->nan_repair = is_raw ? REPAIR_FOLDED_NANS : REPAIR_CONVERTED_NANS;
+    }
 }
 
 ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)

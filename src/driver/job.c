@@ -38,6 +38,9 @@ static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch
     *layouts = *layouts ? *layouts : emit_new_layouts(&worker->kept);
     for (uint32_t i = 0; i < batch->count; i++) {
         worker->scratch.guard->function = ir_symbol_at(job->plan->module, batch->symbols[i])->name;
+        buffer warnings = {.arena = &worker->kept};
+        warnings_check(&job->options->warnings, job->plan, batch->results[i], &warnings);
+        job->warnings[batch->symbols[i]] = warnings.size ? buffer_string(&warnings) : NULL;
         job->codes[batch->symbols[i]] = emit_function(&worker->kept, *layouts, job->plan, batch->results[i], job->form);
     }
     if (batch->nanoseconds)
@@ -81,6 +84,7 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     job->summaries = NEW_UNSET(&job->arena, callee_summary, module->symbols.count);
     job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : EMIT_OBJECT;
     job->codes = NEW_UNSET(&job->arena, const emit_code *, module->symbols.count);
+    job->warnings = NEW_UNSET(&job->arena, const char *, module->symbols.count);
     job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, crew_size(job->crew));
     if (options->passes.print_after || options->passes.draws_cfg)
         job->reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
@@ -147,6 +151,10 @@ static void make_report(compile_job *job)
     buffer out = {.arena = &job->arena};
     for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++)
         buffer_append(&out, job->reports[symbol].data, job->reports[symbol].size);
+    for (uint32_t i = 0; job->warnings && i < job->plan->functions.count; i++) {
+        const char *warnings = job->warnings[job->plan->functions.items[i]];
+        buffer_text(&out, warnings ? warnings : "");
+    }
     buffer_append(&out, job->assembler_report.messages.data, job->assembler_report.messages.size);
     if (job->nanoseconds)
         report_times(job, &out);

@@ -21,6 +21,7 @@ typedef struct compile_job {
     emit_form form;
     const emit_code **codes; /* by symbol */
     emit_layouts **layouts;  /* by worker */
+    const char **warnings;   /* by symbol; NULL for a function without any */
     buffer *reports;         /* by symbol, if anything is printed */
     uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;

@@ -170,6 +170,17 @@ static void set_data_sections(const setting *self)
     self->options->data_sections = truth(self);
 }
 
+static void set_warnings(const setting *self)
+{
+    if (!warnings_set(&self->options->warnings, self->value))
+        refuse_value(self, "attribute-warning, frame-larger-than=SIZE or stack-usage=SIZE, in one of GCC's forms");
+}
+
+static void set_quiet_nans(const setting *self)
+{
+    self->options->quiets_nans = truth(self);
+}
+
 static void set_threads(const setting *self)
 {
     self->options->threads = number(self);

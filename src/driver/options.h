@@ -5,6 +5,7 @@
 #include <hilo/compile.h>
 
 #include "driver/passes.h"
+#include "driver/warnings.h"
 #include "target/request.h"
 
 struct hilo_options {
@@ -12,6 +13,8 @@ struct hilo_options {
     target_request target;
     plan_settings plan;
     pass_settings passes;
+    warning_settings warnings;
+    bool quiets_nans;
     bool data_sections;
     uint32_t threads; /* 0 for one per processor */
 };

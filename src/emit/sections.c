@@ -86,8 +86,11 @@ static bool is_relocated(const emit_join *join, const ir_data *data)
 static uint32_t named_section(emit_join *join, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(join->module, index);
+    uint32_t known = join->stream.object->sections.count;
     uint32_t chosen = emit_section(join, symbol->section, symbol->comdat);
     obj_section *section = obj_section_at(join->stream.object, chosen);
+    if (chosen >= known && symbol->section == ir_property_of(symbol, "bss-section"))
+        section->type = SECTION_NOBITS;
     bool is_code = symbol->kind == IR_FUNCTION;
     if (section->type == SECTION_NOBITS && (is_code || !is_zero(symbol->data)))
         ir_refuse(join->arena->guard, join->module, index, "section %.200s can hold only zeros", symbol->section);
@@ -128,9 +131,10 @@ static uint32_t mergeable_section(emit_join *join, const ir_symbol *symbol)
 static uint32_t variable_section(emit_join *join, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(join->module, index);
-    bool is_apart = join->settings.data_sections;
-    /* GCC's code reaches even a constant of another object through $gp. */
-    bool is_small = symbol->size && symbol->size <= join->target->small_section_limit &&
+    bool is_apart = join->settings.data_sections || symbol->survives_linking;
+    /* GCC's code reaches even a constant of another object through $gp, and leaves a flexible array out of the size. */
+    uint64_t size = symbol->head_size && !ir_is_local(symbol) ? symbol->head_size : symbol->size;
+    bool is_small = size && size <= join->target->small_section_limit &&
                     (!ir_is_local(symbol) || (!symbol->is_constant && join->target->has_local_small_data));
     if (symbol->tls_model)
         return section_for(join, is_zero(symbol->data) ? ".tbss" : ".tdata", symbol, is_apart);
@@ -149,13 +153,12 @@ static uint32_t variable_section(emit_join *join, uint32_t index)
 static uint32_t choose_section(emit_join *join, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(join->module, index);
-    bool is_apart = symbol->kind == IR_FUNCTION ? join->plan->settings.function_sections : join->settings.data_sections;
-    if (symbol->kind == IR_FUNCTION && !symbol->section && !is_apart && symbol->comdat == NONE)
+    if (join->plan->symbols[index].is_in_plain_text)
         return join->text_section;
     uint32_t section = symbol->section               ? named_section(join, index)
-                       : symbol->kind == IR_FUNCTION ? section_for(join, ".text", symbol, is_apart)
+                       : symbol->kind == IR_FUNCTION ? section_for(join, ".text", symbol, true)
                                                      : variable_section(join, index);
-    if (symbol->is_retained && section != OBJ_COMMON && section != join->text_section && (is_apart || symbol->section))
+    if (symbol->survives_linking && section != OBJ_COMMON)
         obj_section_at(join->stream.object, section)->flags |= SECTION_RETAIN;
     return section;
 }
@@ -173,7 +176,7 @@ static void limit_sizes(const emit_join *join)
         if (section >= OBJ_COMMON)
             continue;
         uint64_t size = symbol->kind == IR_FUNCTION ? 1 : MIN(symbol->size, BIT(62));
-        uint64_t end = align_up(ends[section], MAX(symbol->alignment, 1)) + size;
+        uint64_t end = align_up(ends[section], ir_placed_alignment(join->module, symbol)) + size;
         stored += obj_section_at(object, section)->type == SECTION_NOBITS ? 0 : end - ends[section];
         ends[section] = end;
         if (stored > MOST_STORED)

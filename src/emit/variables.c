@@ -45,7 +45,7 @@ static void put_contents(emit_join *join, uint32_t index)
 static void put_variable(emit_join *join, uint32_t index)
 {
     stream *stream = &join->stream;
-    uint32_t alignment = MAX(ir_symbol_at(join->module, index)->alignment, 1);
+    uint32_t alignment = ir_placed_alignment(join->module, ir_symbol_at(join->module, index));
     if (join->sections[index] == OBJ_COMMON) {
         obj_symbol *symbol = obj_symbol_at(stream->object, index);
         symbol->section = OBJ_COMMON;

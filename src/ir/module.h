@@ -73,10 +73,13 @@ typedef struct ir_symbol {
     bool is_dso_local;
     bool is_constant;
     bool is_unnamed_address;
-    bool is_retained;   /* in llvm.used or llvm.compiler.used */
-    uint16_t intrinsic; /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
-    uint32_t alignment; /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
-    uint32_t comdat;    /* or NONE */
+    bool is_retained;      /* in llvm.used or llvm.compiler.used */
+    bool survives_linking; /* in llvm.used, so --gc-sections must keep it too */
+    bool starts_on_word;   /* this definition does, though one that replaces it may have only `alignment` */
+    uint16_t intrinsic;    /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
+    uint32_t alignment;    /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
+    uint32_t comdat;       /* or NONE */
+    uint32_t head_size;    /* of a variable that may end in a flexible array: its size without that; else 0 */
     const char *section;
     uint64_t size; /* of a variable or alias; 0 if unknown */
 
@@ -113,16 +116,27 @@ typedef struct ir_alias_tag {
     uint32_t depth;
 } ir_alias_tag;
 
+/* clang folds constants as if NaNs had the encoding of IEEE 754-2008, in which the top bit of the fraction marks a
+ * quiet one.  In the legacy encoding it marks a signalling one.  This says which constants are taken for such results.
+ */
+typedef enum ir_nan_repair {
+    REPAIR_NO_NANS,
+    REPAIR_CONVERTED_NANS, /* C's NAN, converted to another type; LLVM's optimiser may have made others from bits */
+    REPAIR_FOLDED_NANS,    /* also the result of an invalid operation, such as 0.0 / 0.0 */
+} ir_nan_repair;
+
 typedef struct ir_module {
     arena *arena;
     const char *file_name;                                     /* the input, for messages */
     const char *source_name, *triple, *data_layout, *assembly; /* "" if absent */
     const char *target_abi;                                    /* the module flag, or "" */
-    VECTOR(const char *) producers;                            /* llvm.ident */
+    const char *guard_name;         /* of the stack protector's secret, if a module flag gives one */
+    VECTOR(const char *) producers; /* llvm.ident */
     uint32_t pic_level, pie_level;
     uint32_t pointer_size, word_size;
     bool big_endian;
     bool is_for_optimiser; /* readers then also keep alias tags and available definitions */
+    uint8_t nan_repair;    /* an ir_nan_repair, for the readers */
     bool is_interposable;  /* the loader may replace a definition that is not dso_local by a different one */
 
     type_table types;
@@ -149,6 +163,12 @@ static inline bool ir_is_local(const ir_symbol *symbol)
 static inline bool ir_has_contents(const ir_symbol *symbol)
 {
     return (symbol->is_defined || symbol->is_available) && (symbol->kind == IR_FUNCTION || symbol->kind == IR_VARIABLE);
+}
+
+/* The alignment that a variable's definition gets. */
+static inline uint32_t ir_placed_alignment(const ir_module *module, const ir_symbol *variable)
+{
+    return MAX(variable->alignment, variable->starts_on_word ? module->word_size : 1);
 }
 
 /* Whether a running program may have to unwind through the function. */

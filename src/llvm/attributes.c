@@ -1,17 +1,16 @@
+/* Turns the attributes that both readers find into flags, ways of passing, and shared lists of string attributes. */
 #include "llvm/attributes.h"
 
 #include "base/buffer.h"
 
-enum { REFUSED = 0xffff };
-
 static const struct {
-    char name[24];
+    char refused[28]; /* its name if it is refused, else empty */
     uint16_t passing;
     uint32_t flags;
 } attributes[] = {
-#define ATTRIBUTE(id, code, name, passing, flags) [code] = {name, passing, flags},
-#include "llvm/attributes.def"
-#undef ATTRIBUTE
+#define ATTRIBUTE(id, code, name, passing, flags) [code] = {"", passing, flags},
+#define REFUSED_ATTRIBUTE(code, name) [code] = {name, 0, 0},
+#include "llvm/vocabulary.def"
 };
 
 /* A memory attribute has two bits for each kind of memory: read, then write.  The first two kinds are what the
@@ -25,12 +24,20 @@ static uint32_t memory_flags(uint64_t value)
            (value >> FIRST_KINDS_BITS ? 0 : IR_ARGUMENT_MEMORY);
 }
 
+/* It is too rare to have a field in every symbol, so it is kept as a string attribute. */
+static void add_stack_alignment(const llvm_site *site, llvm_attribute_set *set, uint64_t bytes)
+{
+    arena *arena = site->module->arena;
+    PUSH(arena, set->properties.list,
+         (ir_property){"alignstack", arena_printf(arena, "%u", 1U << llvm_alignment(site, bytes))});
+}
+
 void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t code, uint64_t value)
 {
     if (code >= COUNT_OF(attributes))
         return;
-    if (attributes[code].passing == REFUSED)
-        llvm_fail(site, "the attribute '%s' is not supported", attributes[code].name);
+    if (*attributes[code].refused)
+        llvm_fail(site, "the attribute '%s' is not supported", attributes[code].refused);
     set->passing |= attributes[code].passing;
     set->flags |= attributes[code].flags;
     if (code == ATTRIBUTE_ALIGN)
@@ -43,6 +50,8 @@ void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t
         set->dereferenceable = value;
     else if (code == ATTRIBUTE_CAPTURES && !value)
         set->passing |= PASS_NO_CAPTURE;
+    else if (code == ATTRIBUTE_ALIGNSTACK)
+        add_stack_alignment(site, set, value);
 }
 
 ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)

@@ -7,8 +7,7 @@
 /* By their numbers in bitcode. */
 typedef enum llvm_attribute {
 #define ATTRIBUTE(id, code, name, passing, flags) ATTRIBUTE_##id = (code),
-#include "llvm/attributes.def"
-#undef ATTRIBUTE
+#include "llvm/vocabulary.def"
 } llvm_attribute;
 
 enum { LLVM_RESULT_PASSING = PASS_SIGN_EXTEND | PASS_ZERO_EXTEND | PASS_IN_REGISTER | PASS_NO_ALIAS | PASS_NOT_NULL };

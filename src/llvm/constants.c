@@ -83,14 +83,39 @@ static bool is_scalar(type_id type)
     return (type_is_integer(type) || type_is_float(type)) && !type_lanes(type);
 }
 
+/* Makes a NaN that clang has folded quiet: see ir_nan_repair.  `top` has the highest 64 bits of the number at its own
+ * top, and any lower ones are zero. */
+static uint64_t repair_nan(const ir_module *module, type_id type, uint64_t top)
+{
+    unsigned exponent_bits = type == TYPE_F32 ? 8 : type == TYPE_F64 ? 11 : 15;
+    uint64_t signalling = BIT(62 - exponent_bits), quiet = signalling >> 1;
+    uint64_t rest = (top & ~BIT(63)) ^ low_mask(exponent_bits) << (63 - exponent_bits);
+    bool is_folded = rest == (signalling | quiet) || (rest == signalling && module->nan_repair == REPAIR_FOLDED_NANS);
+    return is_folded ? (top & ~signalling) | quiet : top;
+}
+
+static uint64_t repair_narrow(const ir_module *module, type_id type, uint64_t bits)
+{
+    if (!module->nan_repair || (type != TYPE_F32 && type != TYPE_F64))
+        return bits;
+    unsigned spare = 64 - type_width(type);
+    return repair_nan(module, type, bits << spare) >> spare;
+}
+
 ir_value llvm_scalar(llvm_builder *builder, type_id type, const uint64_t *words, uint32_t count)
 {
     if (!is_scalar(llvm_value_type(&builder->site, type)) || !count)
         llvm_fail(&builder->site, "a number does not suit its type");
+    const ir_module *module = builder->site.module;
     unsigned width = type_width(type);
     if (width <= 64)
-        return llvm_intern(builder, ir_constant_node(type, words[0]));
+        return llvm_intern(builder, ir_constant_node(type, repair_narrow(module, type, words[0])));
 
+    uint64_t repaired[2] = {0};
+    if (module->nan_repair && type == TYPE_F128 && count == COUNT_OF(repaired) && !words[0]) {
+        repaired[1] = repair_nan(module, type, words[1]);
+        words = repaired;
+    }
     ir_node node = {.op = IR_WIDE_CONSTANT, .type = type, .c = (width + 31) / 32};
     node.b = ir_add_list(&builder->function, node.c);
     uint32_t *list = ir_list_of(&builder->function, &node);
@@ -153,7 +178,8 @@ ir_value llvm_packed(llvm_builder *builder, type_id type, const uint8_t *bytes, 
 {
     type_id element = llvm_packed_element(&builder->site, type, count);
     unsigned size = type_width(element) / 8;
-    if (builder->is_initialiser && type_is_aggregate(type)) {
+    bool may_need_repair = builder->site.module->nan_repair && type_is_float(element);
+    if (builder->is_initialiser && type_is_aggregate(type) && !may_need_repair) {
         /* A node for each element would be wasteful, so here a wide constant may be an array of `a` bytes. */
         ir_node node = {.op = IR_WIDE_CONSTANT, .type = type, .a = count * size};
         node.b = ir_add_list(&builder->function, (node.a + 3) / 4);

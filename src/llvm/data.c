@@ -307,13 +307,15 @@ static void read_special_list(flattener *self, llvm_role role, const ir_node *li
             add_annotation(self, ir_node_at(self->function, entry));
             continue;
         }
-        if (role != ROLE_USED) {
+        if (role != ROLE_USED && role != ROLE_COMPILER_USED) {
             add_initialiser(self, role, ir_node_at(self->function, entry));
             continue;
         }
         uint32_t symbol = symbol_of(self, entry);
-        if (symbol != NONE)
-            ir_symbol_at(self->builder->site.module, symbol)->is_retained = true;
+        if (symbol == NONE)
+            continue;
+        ir_symbol_at(self->builder->site.module, symbol)->is_retained = true;
+        ir_symbol_at(self->builder->site.module, symbol)->survives_linking |= role == ROLE_USED;
     }
 }
 

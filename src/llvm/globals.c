@@ -1,13 +1,15 @@
-/* From LLVM's globals to symbols. */
+/* Turns the globals that both readers find into the module's symbols, and checks them once all has been read. */
 #include "ir/intrinsic.h"
-#include "llvm/reader.h"
+#include "llvm/vocabulary.h"
 
 static llvm_role role_of(const llvm_global *global)
 {
     if (global->facts.kind != IR_VARIABLE || global->name.length < 5 || memcmp(global->name.text, "llvm.", 5) != 0)
         return ROLE_SYMBOL;
-    if (llvm_string_is(global->name, "llvm.used") || llvm_string_is(global->name, "llvm.compiler.used"))
+    if (llvm_string_is(global->name, "llvm.used"))
         return ROLE_USED;
+    if (llvm_string_is(global->name, "llvm.compiler.used"))
+        return ROLE_COMPILER_USED;
     if (llvm_string_is(global->name, "llvm.global_ctors"))
         return ROLE_CONSTRUCTORS;
     if (llvm_string_is(global->name, "llvm.global_dtors"))
@@ -51,23 +53,6 @@ static void describe_function(llvm_reader *reader, llvm_global *global, ir_symbo
     global->is_mistyped = symbol->intrinsic && !llvm_fits_intrinsic(reader, global->signature, symbol->intrinsic);
 }
 
-/* LLVM's optimiser counts on the alignment that its back ends prefer for a definition. */
-static uint32_t unstated_alignment(const type_table *types, type_id type, const ir_symbol *symbol)
-{
-    enum { WORD = 4, LARGE = 16 };
-    uint32_t preferred = symbol->size > LARGE ? LARGE : type_is_aggregate(type) ? 2 * WORD : WORD;
-    return MAX(type_alignment(types, type), symbol->is_defined && !symbol->section ? preferred : 1);
-}
-
-/* GCC starts each array and structure on a word.  Programs that cast a buffer, or point into a packed structure, count
- * on it. */
-static bool starts_on_word(type_id type, const ir_symbol *symbol)
-{
-    bool is_final = symbol->is_defined && (symbol->linkage == LINKAGE_EXTERNAL || symbol->linkage == LINKAGE_INTERNAL);
-    bool is_literal = symbol->is_constant && symbol->is_unnamed_address;
-    return is_final && !is_literal && type_is_aggregate(type) && !symbol->section;
-}
-
 static void describe_data(llvm_reader *reader, const llvm_global *global, ir_symbol *symbol)
 {
     const type_table *types = &reader->module->types;
@@ -78,10 +63,8 @@ static void describe_data(llvm_reader *reader, const llvm_global *global, ir_sym
     symbol->size = is_sized ? type_size(types, global->type) : 0;
     if (symbol->is_defined && !fits_unsigned(symbol->size, 8 * reader->module->pointer_size))
         llvm_fail(&reader->site, "it is larger than the address space");
-    if (is_variable && !symbol->alignment)
-        symbol->alignment = is_sized ? unstated_alignment(types, global->type, symbol) : 1;
-    if (is_variable && starts_on_word(global->type, symbol))
-        symbol->alignment = MAX(symbol->alignment, reader->module->word_size);
+    if (is_variable)
+        llvm_align_variable(reader->module, global->type, symbol);
 }
 
 static ir_symbol describe(llvm_reader *reader, llvm_global *global, const char *name)
@@ -191,6 +174,9 @@ static void check_block_addresses(const llvm_reader *reader, uint32_t user)
 void llvm_finish_module(llvm_reader *reader)
 {
     llvm_apply_annotations(reader);
+    llvm_check_properties(reader);
+    llvm_place_symbols(reader);
+    llvm_redirect_traps(reader);
     for (uint32_t i = 0; i < reader->module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(reader->module, i);
         if (symbol->kind >= IR_ALIAS)

@@ -1,4 +1,7 @@
+/* Looks up metadata, and reads the named lists: module flags, producers and units of debug information. */
 #include "llvm/metadata.h"
+
+#include "llvm/vocabulary.h"
 
 const ir_metadata *llvm_metadata_at(const llvm_metadata_table *table, uint64_t id)
 {
@@ -19,8 +22,13 @@ static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, con
     llvm_string key = llvm_metadata_string(llvm_metadata_item(table, flag, 1));
     const ir_metadata *value = llvm_metadata_item(table, flag, 2);
     uint32_t number = value->kind == METADATA_INTEGER ? (uint32_t)value->number : 0;
+    /* Bitcode's numbers are not known the first time that the flags are read. */
+    if (number || value->kind == METADATA_STRING)
+        llvm_check_word(&reader->site, WORD_MODULE_FLAG, key, llvm_metadata_string(value));
     if (llvm_string_is(key, "target-abi"))
         module->target_abi = llvm_c_string(&reader->site, reader->arena, llvm_metadata_string(value));
+    else if (llvm_string_is(key, "stack-protector-guard-symbol"))
+        module->guard_name = llvm_c_string(&reader->site, reader->arena, llvm_metadata_string(value));
     else if (llvm_string_is(key, "PIC Level"))
         module->pic_level = number;
     else if (llvm_string_is(key, "PIE Level"))
@@ -59,6 +67,8 @@ static void read_producers(llvm_reader *reader, const llvm_metadata_table *table
 void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, llvm_string name,
                          const ir_metadata *tuple)
 {
+    if (tuple->count)
+        llvm_check_word(&reader->site, WORD_NAMED_METADATA, name, llvm_string_of(""));
     if (llvm_string_is(name, "llvm.ident"))
         read_producers(reader, table, tuple);
     if (llvm_string_is(name, "llvm.dbg.cu"))

@@ -31,6 +31,11 @@ static inline bool llvm_string_is(llvm_string string, const char *text)
     return string.length == strlen(text) && memcmp(string.text, text, string.length) == 0;
 }
 
+static inline llvm_string llvm_string_of(const char *text)
+{
+    return (llvm_string){text, strlen(text)};
+}
+
 /* The arguments of "%.*s", cut to a length that suits a message. */
 #define LLVM_QUOTED(string) (int)MIN((string).length, 200), (string).text
 
@@ -84,14 +89,22 @@ typedef struct llvm_comdat {
 } llvm_comdat;
 
 /* What a global is for.  Only the first kind becomes a symbol. */
-typedef enum llvm_role { ROLE_SYMBOL, ROLE_USED, ROLE_CONSTRUCTORS, ROLE_DESTRUCTORS, ROLE_ANNOTATIONS } llvm_role;
+typedef enum llvm_role {
+    ROLE_SYMBOL,
+    ROLE_USED,          /* lists what the linker must keep too */
+    ROLE_COMPILER_USED, /* lists what the object must have */
+    ROLE_CONSTRUCTORS,
+    ROLE_DESTRUCTORS,
+    ROLE_ANNOTATIONS,
+} llvm_role;
 
 /* A global as the input states it. */
 typedef struct llvm_global {
     llvm_string name;
     ir_symbol facts; /* all but the name, size, comdat and attributes */
     bool is_available_externally, is_appending;
-    type_id type; /* of a variable or alias */
+    type_id type;          /* of a variable or alias */
+    bool has_literal_type; /* a structure without a name */
     const llvm_signature *signature;
     uint64_t convention;
     const llvm_attributes *attributes;
@@ -150,6 +163,13 @@ void llvm_declare(llvm_reader *reader, llvm_global *global);
 
 /* Gives functions the attributes that annotations ask for, and drops the strings of all. */
 void llvm_apply_annotations(llvm_reader *reader);
+
+/* placement.c: sets the alignment of a variable before its initialiser is read, and settles the rest afterwards. */
+void llvm_align_variable(const ir_module *module, type_id type, ir_symbol *variable);
+void llvm_place_symbols(llvm_reader *reader);
+
+/* Makes each trap a call of the function that the attribute trap-func-name gives, if the module has one. */
+void llvm_redirect_traps(llvm_reader *reader);
 
 /* Applies annotations, resolves aliases of aliases, and checks the addresses of blocks. */
 void llvm_finish_module(llvm_reader *reader);

@@ -19,6 +19,18 @@ static bool wants_frame_pointer(const lowering *unit)
     return false;
 }
 
+/* `stackrealign` says that callers may not have kept the stack aligned.  Asking for more than they owe realigns it. */
+static uint32_t least_frame_alignment(const lowering *unit)
+{
+    enum { HIGHEST = 256 };
+    const ir_symbol *symbol = ir_symbol_at(unit->module, unit->symbol);
+    uint32_t usual = target_stack_alignment(unit->target);
+    uint64_t asked = ir_number_property(symbol, "alignstack", 1);
+    if (!is_power_of_two(asked) || asked > HIGHEST)
+        LOWER_REFUSE(unit, "'alignstack' must be a power of two up to %d", HIGHEST);
+    return MAX((uint32_t)asked, ir_property_of(symbol, "stackrealign") ? 2 * usual : usual);
+}
+
 static mach_function *start_machine(const lowering *unit)
 {
     const ir_symbol *symbol = ir_symbol_at(unit->module, unit->symbol);
@@ -38,7 +50,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->callee_saved = abi_callee_saved(unit->target);
     if (unit->target->encoding != ENCODING_STANDARD)
         modes_choose_registers(machine);
-    machine->frame.alignment = target_stack_alignment(unit->target);
+    machine->frame.alignment = least_frame_alignment(unit);
     machine->frame.return_address_slot = NONE;
     machine->frame.interrupt = lower_interrupt(unit);
     machine->frame.is_naked = symbol->attributes & IR_NAKED;

@@ -118,6 +118,7 @@ typedef struct mach_site {
             bool needs_gp; /* the callee, or its lazy-binding stub, expects this module's $gp */
             bool keeps_gp; /* otherwise, on o32, $gp is lost */
             bool may_unwind;
+            bool is_unique;         /* it must keep a return address of its own */
             bool stays_in_mode;     /* the callee has the caller's encoding, so the linker need not make it a jalx */
             uint32_t landing_block; /* in finished code: where it unwinds to, or NONE */
         };

@@ -124,8 +124,9 @@ static void decide_conventions(const module_plan *plan, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
     symbol_plan *own = &plan->symbols[index];
-    own->is_near = own->is_bound && own->target->pic && !symbol->section && symbol->comdat == NONE &&
-                   !plan->settings.function_sections && !own->target->long_calls &&
+    own->is_in_plain_text =
+        !symbol->section && symbol->comdat == NONE && !symbol->survives_linking && !plan->settings.function_sections;
+    own->is_near = own->is_bound && own->target->pic && own->is_in_plain_text && !own->target->long_calls &&
                    own->target->encoding == ENCODING_STANDARD;
     own->is_private &= !own->is_relay;
     own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target);
@@ -170,7 +171,9 @@ static void list_functions(module_plan *plan, const target *const *targets, uint
 {
     for (uint32_t index = 0; index < plan->module->symbols.count; index++) {
         const ir_symbol *symbol = ir_symbol_at(plan->module, index);
-        plan->symbols[index] = (symbol_plan){0};
+        plan->symbols[index] = (symbol_plan){.reports_calls = ir_property_of(symbol, "dontcall-error") ||
+                                                              ir_property_of(symbol, "dontcall-warn")};
+        plan->reports_calls |= plan->symbols[index].reports_calls;
         if (symbol->intrinsic == INTRINSIC_MIPS) {
             isa_op row = plan->symbols[index].row = builtin_row(symbol->name);
             plan->controls_msa |= row == OP_MSA_CTCMSA || row == OP_MSA_CFCMSA;

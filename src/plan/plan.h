@@ -19,13 +19,15 @@ typedef struct plan_settings {
 } plan_settings;
 
 typedef struct symbol_plan {
-    const target *target; /* of a function with a body */
-    bool is_bound;        /* calls surely reach this body, so callers may rely on how it was compiled */
-    bool is_near;         /* bound, and in the plain text section, from which `bal` reaches it */
-    bool is_called_near;  /* it keeps the rules for $gp that hold within the module */
-    bool is_private;      /* all its callers are known */
+    const target *target;  /* of a function with a body */
+    bool is_bound;         /* calls surely reach this body, so callers may rely on how it was compiled */
+    bool is_in_plain_text; /* the function shares the section .text with others */
+    bool is_near;          /* bound, and in the plain text section, from which `bal` reaches it */
+    bool is_called_near;   /* it keeps the rules for $gp that hold within the module */
+    bool is_private;       /* all its callers are known */
     bool has_private_arguments;
     bool is_profiled;     /* it calls _mcount on entry */
+    bool reports_calls;   /* it has GCC's attribute `error` or `warning` */
     bool ends_chains;     /* every chain of tail calls that starts here comes to an end within the module */
     bool is_relay;        /* it may be a link in an endless chain of tail calls, and so keeps the standard convention */
     uint16_t row;         /* of a builtin of MSA or DSP: see builtin.h */
@@ -43,6 +45,7 @@ typedef struct module_plan {
     stack_protector protector;
     uint32_t *runtime;                    /* the symbols of the library routines that code may call */
     const struct mips16_helpers *helpers; /* NULL unless there is MIPS16 code with hard float */
+    bool reports_calls;                   /* some symbol does */
     bool controls_msa;                    /* it may read or write MSACSR */
     assembly_plan assembly;
 } module_plan;

@@ -87,7 +87,8 @@ stack_protector protector_declare(ir_module *module)
         return protector;
     if (strstr(module->triple, "openbsd"))
         return declare_for_openbsd(module);
-    protector.secret = ir_declare(module, "__stack_chk_guard", IR_VARIABLE);
+    bool is_named = module->guard_name && *module->guard_name;
+    protector.secret = ir_declare(module, is_named ? module->guard_name : "__stack_chk_guard", IR_VARIABLE);
     protector.handler = ir_declare(module, "__stack_chk_fail", IR_FUNCTION);
     return protector;
 }

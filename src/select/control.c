@@ -24,8 +24,7 @@ static const callee_summary *finished_callee(const selector *self, uint32_t symb
 
 static bool is_in_reach(const selector *self, const symbol_plan *callee)
 {
-    const ir_symbol *own = ir_symbol_at(self->unit->module, self->unit->symbol);
-    return callee->is_near && !own->section && own->comdat == NONE &&
+    return callee->is_near && self->unit->plan->symbols[self->unit->symbol].is_in_plain_text &&
            callee->target->encoding == self->target->encoding &&
            self->function->nodes.count + self->unit->assembly_size / 4 <= MOST_NODES_FOR_NEAR_CALLS &&
            self->machine->sites.count <= MOST_SITES_FOR_NEAR_CALLS;

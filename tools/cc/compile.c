@@ -134,6 +134,7 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
     if (!read_module(command, input, &module))
         return false;
     words flags = back_end_flags(command);
+    words_add(&flags, input->language->kind == SOURCE && !command->machine.has_2008_nans ? "-quiet-nans" : NULL);
     words shown = {0};
     WORDS_ADD(&shown, "hilo", "llc", kind == HILO_OBJECT ? "-filetype=obj" : "-filetype=asm", "-o", output);
     words_extend(&shown, flags);

@@ -76,6 +76,16 @@ static void define_builtins(const machine *machine, words *line)
                   "\"cache %0, 0(%1)\" : : \"i\"(operation), \"r\"(address) : \"memory\"); }))");
 }
 
+/* In the legacy encoding, clang's plain signalling NaN has the bits of the NaNs that it folds, which hilo makes quiet.
+ * GCC's has all its bits set. */
+static void define_signalling_nans(words *line)
+{
+    static const char *const names[] = {"__builtin_nans", "__builtin_nansf", "__builtin_nansl"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        words_add(line, cc_format("-D%s(tag)=(sizeof(tag) == 1 ? %s(\"0xffffffffffffffffffffffffffff\") : %s(tag))",
+                                  names[i], names[i], names[i]));
+}
+
 void macros_define(const command *command, const language *language, words *line)
 {
     const machine *machine = &command->machine;
@@ -85,6 +95,8 @@ void macros_define(const command *command, const language *language, words *line
     define_architecture(machine, line);
     if (language->kind != MACRO_ASSEMBLY)
         define_builtins(machine, line);
+    if (language->kind != MACRO_ASSEMBLY && !machine->has_2008_nans)
+        define_signalling_nans(line);
     define_processor("_MIPS_ARCH", machine->cpu.name, line);
     define_processor("_MIPS_TUNE", machine->tune.name, line);
     define_traditional(standard, machine->abi == O32 ? "R3000" : "R4000", line);

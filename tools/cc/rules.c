@@ -69,6 +69,23 @@ static void add_assembler_flags(const setting *self)
     words_extend(&self->command->assembler_flags, words_split(self->flag->text + strlen("-Wa,"), ","));
 }
 
+/* Some warnings come from the back end, so it must know which of them are wanted and which are errors. */
+static void pass_warning_on(const setting *self)
+{
+    const char *text = self->flag->text;
+    bool hides_all = strcmp(text, "-w") == 0;
+    self->command->hides_warnings |= hides_all;
+    self->command->fails_on_warnings |= strcmp(text, "-Werror") == 0;
+    words_add(&self->command->back_end_flags, cc_format("-warnings=%s", hides_all ? "none" : text + strlen("-W")));
+}
+
+/* All of GCC's parameters but one only tune its optimiser. */
+static void set_parameter(const setting *self)
+{
+    if (cc_matches(self->flag->value, "ssp-buffer-size=*"))
+        self->flag->stages = FRONT_END;
+}
+
 static void choose_ansi(const setting *self)
 {
     self->command->c_standard = "-std=c89";

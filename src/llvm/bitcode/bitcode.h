@@ -24,7 +24,14 @@ enum {
 typedef struct bitcode_type {
     type_id type;
     const llvm_signature *signature; /* of a function type */
+    bool is_literal;                 /* a structure without a name */
 } bitcode_type;
+
+/* A kind of metadata that no global may have. */
+typedef struct bitcode_refused_kind {
+    uint64_t number;
+    llvm_string name;
+} bitcode_refused_kind;
 
 /* The attributes of one place: NONE for the function, 0 for its result, then its parameters. */
 typedef struct attribute_group {
@@ -75,6 +82,7 @@ typedef struct bitcode_module {
     VECTOR(bitcode_named_metadata) named_metadata;
     ir_metadata_list global_attachments;
     uint64_t debug_kind, profile_kind, invariant_kind, alias_kind, range_kind;
+    VECTOR(bitcode_refused_kind) refused_kinds;
     bool needs_attachments; /* whatever metadata a function has of its own */
 } bitcode_module;
 

@@ -1,5 +1,6 @@
 /* Metadata blocks, and the attachments of instructions. */
 #include "llvm/bitcode/bitcode.h"
+#include "llvm/vocabulary.h"
 
 enum {
     CODE_OLD_STRING = 1,
@@ -18,6 +19,7 @@ enum {
 
 void bitcode_read_metadata_kinds(bitcode_module *module, bitstream *stream)
 {
+    enum { MOST_REFUSED = 64 }; /* only a damaged file, which names one kind many times, has more */
     while (bitstream_next_record(stream)) {
         uint64_t kind = next_field(stream);
         llvm_string name = next_string(stream, stream->arena, fields_left(stream));
@@ -31,6 +33,18 @@ void bitcode_read_metadata_kinds(bitcode_module *module, bitstream *stream)
             module->alias_kind = kind;
         else if (llvm_string_is(name, "range"))
             module->range_kind = kind;
+        else if (llvm_refuses_word(WORD_METADATA, name, llvm_string_of("")) &&
+                 module->refused_kinds.count < MOST_REFUSED)
+            PUSH(stream->arena, module->refused_kinds, (bitcode_refused_kind){kind, name});
+    }
+}
+
+/* A file lists every kind that its producer knows, so a kind is refused only where a global has it. */
+static void check_kind(const bitcode_module *module, const llvm_site *site, uint64_t kind)
+{
+    FOR_EACH (const bitcode_refused_kind, refused, module->refused_kinds) {
+        if (refused->number == kind)
+            llvm_check_word(site, WORD_METADATA, refused->name, llvm_string_of(""));
     }
 }
 
@@ -193,6 +207,11 @@ static void attach_to_global(const bitcode_module *module, const ir_metadata *at
 {
     const uint32_t *items = attachment->items;
     for (uint32_t i = 1; i + 1 < attachment->count && items[0] < module->globals.count; i += 2) {
+        const ir_symbol *facts = &module->globals.items[items[0]].global.facts;
+        llvm_site site = module->reader->site;
+        site.name = facts->name;
+        if (facts->is_defined)
+            check_kind(module, &site, items[i]);
         if (items[i] == module->debug_kind)
             llvm_describe_global(module->reader, &module->globals.items[items[0]].global, items[i + 1]);
     }
@@ -239,6 +258,7 @@ static void attach_to_function(bitcode_body *body, bitstream *stream)
     while (fields_left(stream)) {
         uint64_t kind = next_field(stream);
         uint32_t id = next_index(stream);
+        check_kind(body->module, &body->builder.site, kind);
         if (kind == body->module->debug_kind)
             body->builder.function.subprogram = id;
     }
@@ -246,17 +266,18 @@ static void attach_to_function(bitcode_body *body, bitstream *stream)
 
 void bitcode_read_attachments(bitcode_body *body, bitstream_block block)
 {
-    /* Most attachments are for alias analysis, and they are a fifth of a body. */
     bitcode_need_metadata(body);
-    if (!body->module->needs_attachments && !has_useful_nodes(&body->metadata))
-        return;
+    bool is_needed = body->module->needs_attachments || has_useful_nodes(&body->metadata);
     bitstream stream = bitstream_enter(&body->module->file, &body->builder.site, body->builder.scratch, block);
     while (bitstream_next_record(&stream)) {
-        /* Without an instruction's number, the pairs are the function's own. */
+        /* Without an instruction's number, the pairs are the function's own.  They come first. */
         if (stream.fields.count % 2 == 0) {
             attach_to_function(body, &stream);
             continue;
         }
+        /* Most of the others are for alias analysis, and they are a fifth of a body. */
+        if (!is_needed)
+            return;
         uint64_t instruction = next_field(&stream);
         if (instruction >= body->instructions.count)
             bitstream_fail(&stream, "metadata is attached to an instruction that does not exist");

@@ -221,7 +221,9 @@ static void read_variable(const module_walk *walk, bitstream *record, bitcode_gl
     enum { CONSTANT = 1, EXPLICIT_TYPE = 2, ADDRESS_SPACE_SHIFT = 2 };
     llvm_global *global = &entry->global;
     global->facts.kind = IR_VARIABLE;
-    global->type = next_type(&walk->module, record);
+    const bitcode_type *type = bitcode_type_at(&walk->module, record, next_field(record));
+    global->type = type->type;
+    global->has_literal_type = type->is_literal;
     uint64_t flags = next_field(record);
     refuse_if(!(flags & EXPLICIT_TYPE), record, global, "an implicit type");
     refuse_if(flags >> ADDRESS_SPACE_SHIFT, record, global, "an address space");
@@ -232,8 +234,8 @@ static void read_variable(const module_walk *walk, bitstream *record, bitcode_gl
     read_placement(walk, record, &global->facts);
     global->facts.tls_model = next_tls_model(record);
     global->facts.is_unnamed_address = next_unnamed_address(record);
-    optional_field(record); /* externally initialised */
-    optional_field(record); /* DLL storage */
+    global->facts.is_retained = optional_field(record); /* externally initialised */
+    optional_field(record);                             /* DLL storage */
     global->comdat = next_comdat(walk, record);
     global->attributes = bitcode_attributes_at(&walk->module, record, optional_field(record));
     global->facts.is_dso_local = optional_field(record);

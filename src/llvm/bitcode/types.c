@@ -96,8 +96,8 @@ void bitcode_read_types(bitcode_module *module, bitstream *stream)
         if (stream->code == CODE_COUNT || stream->code == CODE_STRUCTURE_NAME)
             continue;
         bitcode_type type = stream->code == CODE_FUNCTION
-                                ? (bitcode_type){LLVM_FUNCTION, read_signature(module, stream)}
-                                : (bitcode_type){read_type(module, stream), NULL};
+                                ? (bitcode_type){LLVM_FUNCTION, read_signature(module, stream), false}
+                                : (bitcode_type){read_type(module, stream), NULL, stream->code == CODE_STRUCTURE};
         PUSH(stream->arena, module->types, type);
     }
 }

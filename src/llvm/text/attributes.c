@@ -41,7 +41,7 @@ static uint64_t read_argument(text_reader *text, uint32_t code)
         return read_memory_effects(lexer);
     if (code == ATTRIBUTE_CAPTURES)
         return read_captures(lexer);
-    bool takes_number = code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_DEREFERENCEABLE;
+    bool takes_number = code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_DEREFERENCEABLE || code == ATTRIBUTE_ALIGNSTACK;
     if (takes_number || code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE) {
         bool is_bracketed = !text_accept(lexer, '=') && text_accept(lexer, '(');
         uint64_t value = takes_number ? text_expect_unsigned(lexer) : text_type(text);

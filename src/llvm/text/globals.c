@@ -1,5 +1,6 @@
 /* The headers of functions, variables and aliases. */
 #include "llvm/text/text.h"
+#include "llvm/vocabulary.h"
 
 static void refuse_word(text_reader *text, const char *word)
 {
@@ -84,9 +85,10 @@ static bool accept_clause(text_reader *text, text_global *entry, const text_toke
     } else if (text_accept_word(lexer, "align")) {
         set_alignment(text, &entry->global, text_expect_unsigned(lexer));
     } else if (lexer->token.kind == TOKEN_METADATA && text_peek(lexer) != '=') {
-        bool is_description = llvm_string_is(text_expect(lexer, TOKEN_METADATA).text, "dbg");
+        llvm_string kind = text_expect(lexer, TOKEN_METADATA).text;
+        llvm_check_word(lexer->site, WORD_METADATA, kind, llvm_string_of(""));
         uint32_t id = text_metadata(text);
-        if (is_description)
+        if (llvm_string_is(kind, "dbg"))
             PUSH(text->scratch, *descriptions, id);
     } else {
         return text_accept_word(lexer, "no_sanitize_address") || text_accept_word(lexer, "no_sanitize_hwaddress") ||
@@ -121,11 +123,12 @@ static void read_data_header(text_reader *text, text_global *entry, index_vector
     global->facts.is_defined = !read_linkage(text, global) || global->facts.kind != IR_VARIABLE;
     read_tls_model(text, global);
     read_unnamed_address(text, global);
-    text_accept_word(lexer, "externally_initialized");
+    global->facts.is_retained = text_accept_word(lexer, "externally_initialized");
     global->facts.is_constant = text_at_word(lexer, "constant");
     if (global->facts.kind == IR_VARIABLE && !global->facts.is_constant && !text_at_word(lexer, "global"))
         text_expected(lexer, "'global', 'constant', 'alias' or 'ifunc'");
     text_advance(lexer);
+    global->has_literal_type = lexer->token.kind == '{' || lexer->token.kind == '<';
     global->type = text_type(text);
     if (global->facts.kind != IR_VARIABLE) {
         text_expect(lexer, ',');

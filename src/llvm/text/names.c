@@ -9,35 +9,20 @@ static const struct {
 } keywords[] = {
 #define KEYWORD(name, class, value) {name, {KEYWORD_##class, value}},
 #define ATTRIBUTE(id, code, name, passing, flags) KEYWORD(name, ATTRIBUTE, code)
+#define IGNORED_ATTRIBUTE(code, name) KEYWORD(name, ATTRIBUTE, code)
+#define REFUSED_ATTRIBUTE(code, name) KEYWORD(name, ATTRIBUTE, code)
 #define DWARF(name, value) KEYWORD(#name, DEBUG, value)
-    KEYWORD("", ATTRIBUTE, 0)
 #include "ir/dwarf.def"
-#include "llvm/attributes.def"
 #include "llvm/text/keywords.def"
+#include "llvm/vocabulary.def"
 #undef DWARF
-#undef ATTRIBUTE
 #undef KEYWORD
 };
 
-/* These share the first entry above.  Naming them all keeps a misspelt `signext` from passing for one of them. */
-static const char ignored_attributes[] =
-    "alignstack allocalign allockind allocptr allocsize builtin byref convergent "
-    "coro_elide_safe coro_only_destroy_when_complete dead_on_return dead_on_unwind "
-    "dereferenceable_or_null disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable immarg "
-    "inaccessiblemem_or_argmemonly inaccessiblememonly initializes jumptable "
-    "nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noext nofpclass nofree "
-    "noimplicitfloat nonlazybind noprofile norecurse noredzone nosanitize_bounds "
-    "nosanitize_coverage nosync optdebug optforfuzzing presplitcoroutine range returned "
-    "sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag "
-    "sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type "
-    "skipprofile speculatable speculative_load_hardening vscale_range writable writeonly ";
-
 void text_load_keywords(text_reader *text)
 {
-    for (uint32_t i = 1; i < COUNT_OF(keywords); i++)
+    for (uint32_t i = 0; i < COUNT_OF(keywords); i++)
         name_map_entry(&text->keywords, text->arena, keywords[i].name, strlen(keywords[i].name))->value = i;
-    for (const char *name = ignored_attributes; *name; name = strchr(name, ' ') + 1)
-        name_map_entry(&text->keywords, text->arena, name, strcspn(name, " "))->value = 0;
 }
 
 text_keyword text_keyword_here(const text_reader *text)

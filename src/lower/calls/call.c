@@ -173,6 +173,7 @@ static void make_call(legaliser *self, const call *call, bool is_last)
     frame->calls_returns_twice |= (call->how->attributes & IR_RETURNS_TWICE) != 0;
     mach_site site = {
         .reads = state.registers, .symbol = call->symbol, .may_unwind = !(call->how->attributes & IR_NO_UNWIND)};
+    site.is_unique = call->how->attributes & IR_NO_MERGE;
     if (stub != NONE) {
         site.symbol = stub;
         site.writes = BIT(REG_S0 + 2); /* where one that has a result to move keeps $ra */

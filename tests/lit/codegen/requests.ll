@@ -49,3 +49,33 @@ define void @forward_result(ptr sret([8 x i32]) %result) {
 }
 
 declare void @make(ptr sret([8 x i32]))
+
+define void @aligned() alignstack(64) {
+; CHECK-LABEL: aligned:
+; CHECK:       -64
+; CHECK:       and $sp, $sp,
+  call void @use(ptr null)
+  ret void
+}
+
+define void @stop() {
+; CHECK-LABEL: stop:
+; CHECK:       jal panic
+  call void @llvm.trap() "trap-func-name"="panic"
+  unreachable
+}
+
+define void @distinct_calls(i1 %which, ptr %p) optsize {
+; CHECK-LABEL:   distinct_calls:
+; CHECK-COUNT-2: jal use
+  br i1 %which, label %one, label %other
+one:
+  call void @use(ptr null) nomerge
+  br label %out
+other:
+  store volatile i32 0, ptr %p
+  call void @use(ptr null) nomerge
+  br label %out
+out:
+  ret void
+}

@@ -15,7 +15,7 @@
 @fixed = hidden constant i16 1
 ; CHECK-DAG: w O .data.rel.ro 00000004 pointer
 @pointer = weak constant ptr getelementptr (i8, ptr @"odd \22name\22", i32 2)
-; CHECK-DAG: l O .rodata.str1.1 00000003 text
+; CHECK-DAG: l O .rodata.str1.4 00000003 text
 @text = internal unnamed_addr constant [3 x i8] c"hi\00", align 1
 ; CHECK-DAG: l O .rodata.cst8 00000008 half
 @half = internal unnamed_addr constant double 0.5
