@@ -44,12 +44,13 @@ typedef struct program {
     type types[MOST_ITEMS];
     size_t type_count;
     signature signatures[FUNCTIONS];
-    uint32_t exit_count, counter_count;
+    uint32_t exit_count, counter_count, callee_count, constant_count;
 
     hilo_function *function;
     const signature *signature;
     hilo_block blocks[MOST_BLOCKS];
     size_t block_count;
+    bool has_labels;
     items values, variables;
 } program;
 
@@ -212,11 +213,37 @@ static void add_binary(program *self)
 
 static void add_unary(program *self)
 {
-    unsigned operation = choose(self, HILO_SWAP_BYTES + 1);
+    unsigned operation = choose(self, HILO_ROUND_EVEN + 1);
     unsigned classes = (operation <= HILO_SQUARE_ROOT ? FLOAT | FLOATS : 0) | (operation == HILO_NOT ? BOOLEAN : 0) |
                        (operation != HILO_SQUARE_ROOT ? INTEGER | INTEGERS : 0);
-    hilo_type type = any_type(self, classes).id;
+    hilo_type type = any_type(self, operation >= HILO_FLOOR ? FLOAT | FLOATS : classes).id;
     keep(self, hilo_unary(self->function, operation, value_of(self, type)), type);
+}
+
+static void add_checked(program *self)
+{
+    hilo_type type = any_type(self, INTEGER).id;
+    hilo_value overflow = {0};
+    hilo_value result = hilo_binary_checked(self->function, choose(self, HILO_MULTIPLY + 1), value_of(self, type),
+                                            value_of(self, type), misuses(self) ? NULL : &overflow);
+    keep(self, overflow, HILO_BOOL);
+    keep(self, result, type);
+}
+
+static void add_fused(program *self)
+{
+    hilo_type type = any_type(self, FLOAT | FLOATS).id;
+    keep(self,
+         hilo_fused_multiply_add(self->function, value_of(self, type), value_of(self, type), value_of(self, type)),
+         type);
+}
+
+static void add_saturation(program *self)
+{
+    type from = any_type(self, VALUE & ~BOOLEAN);
+    type to = any_type(self, from.class & VECTOR ? INTEGERS : INTEGER);
+    if (!from.lane || hilo_size_of(self->module, from.lane) == hilo_size_of(self->module, to.lane))
+        keep(self, hilo_convert_saturating(self->function, to.id, value_of(self, from.id)), to.id);
 }
 
 static void add_compare(program *self)
@@ -285,8 +312,9 @@ static void add_address(program *self)
 
 static unsigned access_flags(program *self, type type, unsigned order)
 {
-    return type.class == INTEGER && byte(self) % 4 == 1 ? FLAGS(self, HILO_RELAXED, HILO_SEQUENTIAL, order)
-                                                        : FLAGS(self, 0, 0, HILO_VOLATILE, HILO_UNALIGNED);
+    unsigned region = HILO_REGION(byte(self) % 3);
+    return region | (type.class == INTEGER && byte(self) % 4 == 1 ? FLAGS(self, HILO_RELAXED, HILO_SEQUENTIAL, order)
+                                                                  : FLAGS(self, 0, 0, HILO_VOLATILE, HILO_UNALIGNED));
 }
 
 static void add_load(program *self)
@@ -380,6 +408,38 @@ static hilo_block any_block(program *self)
     return (hilo_block){self->blocks[byte(self) % self->block_count].id + (misuses(self) ? byte(self) : 0)};
 }
 
+static void add_patchable(program *self)
+{
+    if (!self->is_for_jit && !misuses(self))
+        return;
+    if (byte(self) % 2) {
+        hilo_constant constant;
+        hilo_type type = any_type(self, INTEGER).id;
+        keep(self, hilo_patchable_constant(self->function, type, number(self), &constant), type);
+        self->constant_count = constant.index + 1;
+        return;
+    }
+    hilo_callee callee;
+    hilo_value address = hilo_patchable_callee(self->function, names[byte(self) % COUNT_OF(names)], &callee);
+    const signature *signature = &self->signatures[byte(self) % FUNCTIONS];
+    hilo_value arguments[2 * MOST_PARAMETERS];
+    hilo_call(self->function, signature->id, address, arguments, make_arguments(self, signature, arguments));
+    keep(self, address, HILO_POINTER);
+    self->callee_count = callee.index + 1;
+}
+
+static void add_note(program *self)
+{
+    switch (byte(self) % 4) {
+    case 0: hilo_mark_cold(self->function, any_block(self)); break;
+    case 1:
+        keep(self, hilo_block_address(self->function, any_block(self)), HILO_POINTER);
+        self->has_labels = true;
+        break;
+    default: hilo_set_position(self->function, (uint64_t)number(self));
+    }
+}
+
 static void add_switch(program *self)
 {
     hilo_case cases[MOST_ITEMS];
@@ -413,6 +473,12 @@ static void end_block(program *self, hilo_block next)
     case 1: hilo_jump(self->function, any_block(self)); break;
     case 2: add_switch(self); break;
     case 3: hilo_trap(self->function); break;
+    case 4:
+        if (self->has_labels || misuses(self))
+            hilo_jump_indirect(self->function, pointer(self));
+        else
+            hilo_jump(self->function, next);
+        break;
     case MISUSE: break;
     default: hilo_branch(self->function, value_of(self, HILO_BOOL), next, any_block(self));
     }
@@ -420,10 +486,11 @@ static void end_block(program *self, hilo_block next)
 
 static void fill_block(program *self)
 {
-    static void (*const steps[])(program *) = {add_binary,   add_binary,         add_unary,   add_compare, add_select,
-                                               add_cast,     add_lanes,          add_address, add_load,    add_store,
-                                               add_copy,     add_atomic,         add_set,     add_set,     add_call,
-                                               add_variadic, add_translator_step};
+    static void (*const steps[])(program *) = {
+        add_binary,  add_binary,   add_unary,           add_compare, add_select, add_cast,       add_lanes,
+        add_address, add_load,     add_store,           add_copy,    add_atomic, add_set,        add_set,
+        add_call,    add_variadic, add_translator_step, add_checked, add_fused,  add_saturation, add_patchable,
+        add_note,    add_note};
     for (unsigned count = byte(self) % MOST_STEPS; count && self->next < self->end; count--)
         steps[byte(self) % COUNT_OF(steps)](self);
 }
@@ -440,6 +507,9 @@ static void define_function(program *self, size_t index)
     self->block_count = 1 + byte(self) % MOST_BLOCKS;
     for (size_t i = 0; i < self->block_count; i++)
         self->blocks[i] = hilo_block_create(self->function);
+    self->has_labels = byte(self) % 4 == 1;
+    if (self->has_labels)
+        hilo_data_block(self->function, "labels", index * sizeof(uint64_t), any_block(self));
     fill_block(self);
     hilo_jump(self->function, self->blocks[0]);
     /* Only the values of the first block are sure to reach the others. */
@@ -457,6 +527,8 @@ static void define_data(program *self)
 {
     static const char bytes[256] = "some bytes";
     size_t size = byte(self);
+    hilo_data(self->module, "labels", NULL, sizeof(uint64_t[FUNCTIONS]), sizeof(uint64_t),
+              FLAGS(self, 0, HILO_LOCAL | HILO_CONSTANT));
     hilo_data(self->module, "data", byte(self) % 2 ? bytes : NULL, size, FLAGS(self, 1, 4, 16, 4096),
               FLAGS(self, 0, HILO_LOCAL, HILO_CONSTANT, HILO_WEAK | HILO_HIDDEN));
     for (size_t offset = byte(self); offset + 8 <= size; offset += 8 + byte(self))
@@ -467,9 +539,19 @@ static void patch(program *self, hilo_code *code)
 {
     for (uint32_t i = 0; code && i < self->exit_count; i++) {
         hilo_exit exit = {misuses(self) ? byte(self) : i};
-        hilo_chain(code, exit, IMAGE_ADDRESS + (uint64_t)number(self));
-        hilo_unchain(code, exit);
+        for (unsigned choices = byte(self); choices; choices /= 2) {
+            if (choices % 2)
+                hilo_chain(code, exit, IMAGE_ADDRESS + (uint64_t)number(self));
+            else
+                hilo_unchain(code, exit);
+        }
     }
+    for (uint32_t i = 0; code && i < self->callee_count; i++)
+        hilo_set_callee(code, (hilo_callee){i + misuses(self)}, IMAGE_ADDRESS + (uint64_t)number(self));
+    for (uint32_t i = 0; code && i < self->constant_count; i++)
+        hilo_set_constant(code, (hilo_constant){i + misuses(self)}, number(self));
+    uint64_t position;
+    hilo_code_position(code, IMAGE_ADDRESS + (uint64_t)number(self), &position);
     for (uint32_t i = 0; code && i < self->counter_count; i++)
         hilo_place_counter(code, (hilo_counter){i}, 8 * (uint64_t)number(self));
 }

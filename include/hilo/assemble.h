@@ -26,6 +26,9 @@ HILO_API const hilo_assembler_flag *hilo_assembler_flag_at(size_t index);
  * big-endian o32 for MIPS I.  The assembler belongs to the context.  Returns NULL on an error. */
 HILO_API hilo_assembler *hilo_assembler_create(hilo_context *context, const char *triple);
 
+/* Frees an assembler before its context does, with its objects and messages.  Accepts NULL. */
+HILO_API void hilo_assembler_destroy(hilo_assembler *assembler);
+
 /* Applies a flag, as in ("march", "mips32r2") or ("EL", NULL).  Accepts a NULL assembler, as do all that follow. */
 HILO_API bool hilo_assembler_set(hilo_assembler *assembler, const char *flag, const char *value);
 
@@ -33,7 +36,8 @@ HILO_API bool hilo_assembler_set(hilo_assembler *assembler, const char *flag, co
  * returns. */
 HILO_API bool hilo_assembler_add(hilo_assembler *assembler, const char *name, hilo_bytes text);
 
-/* Assembles the input into a relocatable object.  The directives .include and .incbin read files. */
+/* Assembles the input into a relocatable object, which belongs to the assembler.  The directives .include and .incbin
+ * read files. */
 HILO_API bool hilo_assemble(hilo_assembler *assembler, hilo_bytes *object);
 
 /* All warnings and errors about the text, each with its line and a final newline; perhaps none.  hilo_error has only

@@ -1,8 +1,11 @@
-/* Building code directly, without LLVM IR.
+/* The builder makes functions and data through calls, without LLVM IR.
  *
- * Types are C's, and functions call and are called as GCC's do.  Nothing converts implicitly: the operands of an
- * operation have one type, which also says whether it is signed.  Any misuse is an error that sticks to the context,
- * after which every call does nothing and returns a null handle, so a client checks once, after compiling. */
+ * Its types are C's, and its functions call and are called as GCC's are.  Nothing converts implicitly: the operands of
+ * an operation have one type, which also says whether the operation is signed.
+ *
+ * Any misuse is an error that sticks to the context.  Every later call then does nothing and returns a null handle, so
+ * a client needs to check only once, after compiling.  A module that has missed a call in this way can only be
+ * destroyed, even after hilo_clear_error. */
 #ifndef HILO_BUILDER_H
 #define HILO_BUILDER_H
 
@@ -59,8 +62,8 @@ HILO_API hilo_module *hilo_module_create(hilo_context *context, const hilo_optio
 /* Frees a module before its context does, with its functions and what hilo_module_compile gave.  Accepts NULL. */
 HILO_API void hilo_module_destroy(hilo_module *module);
 
-/* Compiles the module, after which nothing can be added to it.  The result belongs to the module, and is empty on
- * failure. */
+/* Compiles the module, after which nothing can be added to it.  The result belongs to the module until
+ * hilo_result_free is called, and is empty on failure. */
 HILO_API hilo_bytes hilo_module_compile(hilo_module *module, hilo_output output);
 
 /* Types */
@@ -167,7 +170,13 @@ typedef enum hilo_unary_operation {
     HILO_LEADING_ZEROS, /* of zero, the width */
     HILO_TRAILING_ZEROS,
     HILO_COUNT_ONES,
-    HILO_SWAP_BYTES
+    HILO_SWAP_BYTES,
+    /* These round a floating-point number to an integral one, as C's floor, ceil, trunc, round and roundeven do. */
+    HILO_FLOOR,
+    HILO_CEILING,
+    HILO_TRUNCATE,
+    HILO_ROUND,     /* to the nearest, with halves away from zero */
+    HILO_ROUND_EVEN /* to the nearest, with halves to the even neighbour */
 } hilo_unary_operation;
 
 /* As C's operators: only HILO_NOT_EQUAL holds for a NaN. */
@@ -182,6 +191,13 @@ typedef enum hilo_condition {
 
 /* An operation on two values of one type, which is also the result's. */
 HILO_API hilo_value hilo_binary(hilo_function *function, hilo_operation operation, hilo_value left, hilo_value right);
+/* HILO_ADD, HILO_SUBTRACT or HILO_MULTIPLY on two integers, with a report of overflow.  The result wraps, and
+ * `*overflow` becomes a boolean that says whether the exact result lies outside the range of the type. */
+HILO_API hilo_value hilo_binary_checked(hilo_function *function, hilo_operation operation, hilo_value left,
+                                        hilo_value right, hilo_value *overflow);
+/* Computes left * right + addend in floating point with a single rounding, as C's fma does. */
+HILO_API hilo_value hilo_fused_multiply_add(hilo_function *function, hilo_value left, hilo_value right,
+                                            hilo_value addend);
 /* An operation on one value, whose type is also the result's. */
 HILO_API hilo_value hilo_unary(hilo_function *function, hilo_unary_operation operation, hilo_value value);
 /* Gives a boolean, or for vectors one of signed integers of the same width, each -1 or 0. */
@@ -190,6 +206,9 @@ HILO_API hilo_value hilo_compare(hilo_function *function, hilo_condition conditi
 HILO_API hilo_value hilo_select(hilo_function *function, hilo_value condition, hilo_value if_true, hilo_value if_false);
 /* Converts as a cast in C does: between scalars, or between vectors with as many lanes. */
 HILO_API hilo_value hilo_convert(hilo_function *function, hilo_type type, hilo_value value);
+/* Converts a number to an integer type, or a vector to one with as many lanes.  A value outside the type's range gives
+ * the nearest value within it, a fraction is cut off, and a NaN gives 0. */
+HILO_API hilo_value hilo_convert_saturating(hilo_function *function, hilo_type type, hilo_value value);
 /* Reads the bytes of a value as another type of the same size. */
 HILO_API hilo_value hilo_bitcast(hilo_function *function, hilo_type type, hilo_value value);
 
@@ -214,6 +233,13 @@ enum {
     HILO_RELEASE = 1 << 4,
     HILO_SEQUENTIAL = 1 << 5
 };
+
+/* A further flag of an access, which says that it stays within one region of memory.  The client chooses what its
+ * regions are, such as the guest's registers and the guest's memory, and numbers them from 1 to HILO_LAST_REGION.  It
+ * promises that no byte is accessed in two different regions, and the optimiser may then keep values of one in
+ * registers across stores to another.  An access without a region may touch any of them. */
+#define HILO_REGION(number) ((unsigned)(number) << 8)
+enum { HILO_LAST_REGION = 0xffff };
 
 /* The address of room for one object, which lasts until the function returns. */
 HILO_API hilo_value hilo_local(hilo_function *function, hilo_type type);
@@ -255,15 +281,27 @@ HILO_API hilo_value hilo_va_start(hilo_function *function);
 /* Takes an argument from the va_list in a variable, and steps that.  The type is one that promotion leaves alone. */
 HILO_API hilo_value hilo_va_arg(hilo_function *function, hilo_type type, hilo_variable list);
 
-/* Blocks.  Each must be ended by one of the calls after the first two. */
+/* Blocks */
 
 /* Makes an empty block. */
 HILO_API hilo_block hilo_block_create(hilo_function *function);
 /* Makes a block current. */
 HILO_API void hilo_enter(hilo_function *function, hilo_block block);
+/* Says that a block rarely runs.  It is laid out away from the usual path, and that path has the first pick of the
+ * registers. */
+HILO_API void hilo_mark_cold(hilo_function *function, hilo_block block);
+
+/* The address of a block, as GCC's &&label.  It may be stored anywhere, but only its own function may jump to it. */
+HILO_API hilo_value hilo_block_address(hilo_function *function, hilo_block block);
+/* Puts the address of a block at an offset in defined data, under the rules of hilo_data_pointer. */
+HILO_API void hilo_data_block(hilo_function *function, const char *name, size_t offset, hilo_block block);
+
+/* Every block must be ended by exactly one of the calls below. */
 
 /* Goes to a block. */
 HILO_API void hilo_jump(hilo_function *function, hilo_block target);
+/* Goes to the block of this function that has the address.  Any block whose address is taken counts as a successor. */
+HILO_API void hilo_jump_indirect(hilo_function *function, hilo_value address);
 /* Goes to one of two blocks, by a boolean. */
 HILO_API void hilo_branch(hilo_function *function, hilo_value condition, hilo_block if_true, hilo_block if_false);
 

@@ -11,5 +11,6 @@
 #include <hilo/flags.h>
 #include <hilo/jit.h>
 #include <hilo/lto.h>
+#include <hilo/runtime.h>
 
 #endif

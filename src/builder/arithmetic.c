@@ -1,4 +1,4 @@
-/* Arithmetic, comparisons, casts and vectors. */
+/* Arithmetic, comparisons, conversions, and the operations on the lanes of vectors. */
 #include "builder/builder.h"
 
 enum { MOST_LANES = 16, BITS = IS_BOOL | ANY_INTEGERS, NUMBERS = ANY_INTEGERS | ANY_FLOATS };
@@ -70,6 +70,48 @@ hilo_value hilo_binary(hilo_function *function, hilo_operation operation, hilo_v
     return binary(function, operation, left, right);
 }
 
+static hilo_value checked(hilo_function *function, hilo_operation operation, operand a, ir_value b,
+                          hilo_value *overflow)
+{
+    static const char *const intrinsics[][FLOATING] = {
+        [HILO_ADD] = {"llvm.uadd.with.overflow", "llvm.sadd.with.overflow"},
+        [HILO_SUBTRACT] = {"llvm.usub.with.overflow", "llvm.ssub.with.overflow"},
+        [HILO_MULTIPLY] = {"llvm.umul.with.overflow", "llvm.smul.with.overflow"},
+    };
+    if ((size_t)operation >= COUNT_OF(intrinsics))
+        REFUSE(function, "operation %d cannot report overflow", (int)operation);
+    if (!overflow)
+        REFUSE(function, "the place for the overflow is NULL");
+    hilo_module *module = function->module;
+    type_id type = type_structure(&module->ir.types, &module->arena, (const type_id[]){a.ir, TYPE_I1}, 2, false);
+    ir_value pair = builder_intrinsic(function, intrinsics[operation][a.is_signed], type, (ir_value[]){a.value, b}, 2);
+    ir_value flag = builder_add(function, (ir_node){.op = IR_EXTRACT_MEMBER, .type = TYPE_I1, .a = pair, .c = 1});
+    *overflow = builder_give(function, flag, HILO_BOOL);
+    return builder_give(function, builder_add(function, (ir_node){.op = IR_EXTRACT_MEMBER, .type = a.ir, .a = pair}),
+                        a.type);
+}
+
+hilo_value hilo_binary_checked(hilo_function *function, hilo_operation operation, hilo_value left, hilo_value right,
+                               hilo_value *overflow)
+{
+    if (overflow)
+        *overflow = NO_VALUE;
+    ENTER(function, NO_VALUE);
+    operand a = builder_operand(function, left, IS_INTEGER, "this operation's left operand");
+    return checked(function, operation, a, builder_operand_of_type(function, right, a.type, "the right operand"),
+                   overflow);
+}
+
+hilo_value hilo_fused_multiply_add(hilo_function *function, hilo_value left, hilo_value right, hilo_value addend)
+{
+    ENTER(function, NO_VALUE);
+    operand a = builder_operand(function, left, ANY_FLOATS, "this operation's left operand");
+    ir_value b = builder_operand_of_type(function, right, a.type, "the right operand");
+    const ir_value arguments[] = {a.value, b, builder_operand_of_type(function, addend, a.type, "the addend")};
+    return builder_give(function, builder_intrinsic(function, "llvm.fma", a.ir, arguments, COUNT_OF(arguments)),
+                        a.type);
+}
+
 /* `has_flag` adds the argument that says that no input gives poison. */
 static ir_value apply(hilo_function *function, const char *intrinsic, operand a, bool has_flag)
 {
@@ -95,18 +137,29 @@ static ir_value unary(hilo_function *function, hilo_unary_operation operation, o
     case HILO_TRAILING_ZEROS: return apply(function, "llvm.cttz", a, true);
     case HILO_COUNT_ONES: return apply(function, "llvm.ctpop", a, false);
     case HILO_SWAP_BYTES: return type_width(a.ir) > 8 ? apply(function, "llvm.bswap", a, false) : a.value;
+    case HILO_FLOOR: return apply(function, "llvm.floor", a, false);
+    case HILO_CEILING: return apply(function, "llvm.ceil", a, false);
+    case HILO_TRUNCATE: return apply(function, "llvm.trunc", a, false);
+    case HILO_ROUND: return apply(function, "llvm.round", a, false);
+    case HILO_ROUND_EVEN: return apply(function, "llvm.roundeven", a, false);
     }
     REFUSE(function, "there is no unary operation %d", (int)operation);
+}
+
+/* The classes of types that an operation takes. */
+static unsigned unary_classes(hilo_unary_operation operation)
+{
+    if (operation == HILO_SQUARE_ROOT || (operation >= HILO_FLOOR && operation <= HILO_ROUND_EVEN))
+        return ANY_FLOATS;
+    return operation == HILO_NEGATE || operation == HILO_ABSOLUTE ? NUMBERS
+           : operation == HILO_NOT                                ? BITS
+                                                                  : ANY_INTEGERS;
 }
 
 hilo_value hilo_unary(hilo_function *function, hilo_unary_operation operation, hilo_value value)
 {
     ENTER(function, NO_VALUE);
-    unsigned classes = operation < HILO_SQUARE_ROOT    ? NUMBERS
-                       : operation == HILO_SQUARE_ROOT ? ANY_FLOATS
-                       : operation == HILO_NOT         ? BITS
-                                                       : ANY_INTEGERS;
-    operand a = builder_operand(function, value, classes, "this operation's operand");
+    operand a = builder_operand(function, value, unary_classes(operation), "this operation's operand");
     return builder_give(function, unary(function, operation, a), a.type);
 }
 
@@ -154,12 +207,17 @@ hilo_value hilo_select(hilo_function *function, hilo_value condition, hilo_value
     return builder_give(function, builder_add(function, node), first.type);
 }
 
+static void require_same_lanes(const hilo_function *function, const builder_type *to, operand from)
+{
+    if (type_lanes(to->ir) != type_lanes(from.ir))
+        REFUSE(function, "%s cannot be converted to %s", builder_type_at(function->module, from.type)->name, to->name);
+}
+
 static ir_value convert(hilo_function *function, const builder_type *to, operand from)
 {
     bool to_float = to->class & ANY_FLOATS;
     bool from_float = from.class & ANY_FLOATS;
-    if (type_lanes(to->ir) != type_lanes(from.ir))
-        REFUSE(function, "%s cannot be converted to %s", builder_type_at(function->module, from.type)->name, to->name);
+    require_same_lanes(function, to, from);
     if (to->ir == from.ir)
         return from.value;
     if (to->class == IS_BOOL)
@@ -177,6 +235,37 @@ hilo_value hilo_convert(hilo_function *function, hilo_type type, hilo_value valu
     ENTER(function, NO_VALUE);
     const builder_type *to = builder_check_type(function->module, function, type, ANY_VALUE, "a conversion");
     return builder_give(function, convert(function, to, builder_operand(function, value, ANY_VALUE, "a value")), type);
+}
+
+static ir_value bound(hilo_function *function, const char *intrinsic, type_id type, ir_value value, uint64_t limit)
+{
+    const ir_value arguments[] = {value, splat(function, type, builder_constant(function, type_lane(type), limit))};
+    return builder_intrinsic(function, intrinsic, type, arguments, COUNT_OF(arguments));
+}
+
+static ir_value convert_saturating(hilo_function *function, const builder_type *to, operand from)
+{
+    require_same_lanes(function, to, from);
+    if (from.class & ANY_FLOATS)
+        return builder_intrinsic(function, to->is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat", to->ir, &from.value,
+                                 1);
+    /* The bits that each type has for a magnitude. */
+    unsigned own_bits = type_width(from.ir) - from.is_signed, bits = type_width(to->ir) - to->is_signed;
+    ir_value value = from.value;
+    if (from.is_signed && (!to->is_signed || bits < own_bits))
+        value = bound(function, "llvm.smax", from.ir, value, to->is_signed ? ~low_mask(bits) : 0);
+    if (bits < own_bits)
+        value = bound(function, from.is_signed ? "llvm.smin" : "llvm.umin", from.ir, value, low_mask(bits));
+    return builder_resize(function, value, to->ir, from.is_signed);
+}
+
+hilo_value hilo_convert_saturating(hilo_function *function, hilo_type type, hilo_value value)
+{
+    ENTER(function, NO_VALUE);
+    const builder_type *to =
+        builder_check_type(function->module, function, type, ANY_INTEGERS, "a saturating conversion");
+    operand from = builder_operand(function, value, NUMBERS, "the operand of a saturating conversion");
+    return builder_give(function, convert_saturating(function, to, from), type);
 }
 
 hilo_value hilo_bitcast(hilo_function *function, hilo_type type, hilo_value value)

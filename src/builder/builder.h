@@ -76,11 +76,17 @@ struct hilo_function {
     hilo_type signature;
     ir_function ir;
     uint32_t block;
+    uint32_t location;  /* of the nodes that are added next */
     index_vector types; /* by value: its hilo_type; 0 or absent if the client never saw it */
     hilo_value *parameters;
     ir_value result_address; /* or NONE */
     VECTOR(builder_variable) variables;
     ssa_events events;
+
+    index_vector cold_blocks;
+    index_vector labels;         /* the blocks whose address is taken; one may come several times */
+    index_vector indirect_jumps; /* the blocks that end with one */
+    uint32_t destination;        /* the variable that holds where those go, if there are any */
 };
 
 /* Block 0 holds the parameters and locals, and is ended last.  The client starts in this one. */
@@ -177,6 +183,8 @@ void builder_copy(hilo_function *function, ir_value to, ir_value from, uint32_t 
 
 /* blocks.c */
 void builder_end_block(hilo_function *function, ir_node terminator, const uint32_t *successors, uint32_t count);
+/* The number of a block whose address is taken. */
+uint32_t builder_label(hilo_function *function, hilo_block block);
 /* Checks that every block is ended, and turns the variables into SSA form. */
 void builder_finish(hilo_function *function, arena *scratch);
 

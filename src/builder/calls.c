@@ -135,7 +135,8 @@ static hilo_function *create_function(hilo_module *module, const char *name, hil
                                 .ir = {.arena = &module->arena,
                                        .symbol = builder_define(module, name, IR_FUNCTION, flags),
                                        .result_type = result.type,
-                                       .result = result.passing},
+                                       .result = result.passing,
+                                       .subprogram = NONE},
                                 .result_address = NONE};
     ir_symbol *symbol = ir_symbol_at(&module->ir, function->ir.symbol);
     symbol->function = &function->ir;

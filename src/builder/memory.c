@@ -1,7 +1,8 @@
-/* Addresses, loads, stores and atomics. */
+/* Addresses, loads, stores and atomic operations. */
 #include "builder/builder.h"
 
 enum { ORDERS = HILO_RELAXED | HILO_ACQUIRE | HILO_RELEASE | HILO_SEQUENTIAL };
+enum { REGIONS = HILO_REGION(HILO_LAST_REGION) };
 
 static uint8_t alignment_log(uint32_t alignment)
 {
@@ -97,12 +98,22 @@ void hilo_copy(hilo_function *function, hilo_type type, hilo_value to, hilo_valu
 
 static uint8_t node_flags(const hilo_function *function, unsigned flags, unsigned forbidden)
 {
-    if (flags & (forbidden | ~(unsigned)(HILO_VOLATILE | HILO_UNALIGNED | ORDERS)) ||
+    if (flags & (forbidden | ~(unsigned)(HILO_VOLATILE | HILO_UNALIGNED | ORDERS | REGIONS)) ||
         (flags & ORDERS && flags & HILO_UNALIGNED))
         REFUSE(function, "this access cannot have the flags %#x", flags);
     return (flags & HILO_VOLATILE ? IR_VOLATILE : 0) | (flags & ORDERS ? IR_ATOMIC : 0) |
            (flags & HILO_ACQUIRE ? IR_ACQUIRE : 0) | (flags & HILO_RELEASE ? IR_RELEASE : 0) |
            (flags & HILO_SEQUENTIAL ? IR_SEQUENTIAL | IR_ACQUIRE | IR_RELEASE : 0);
+}
+
+/* The alias tag for the region that the flags name.  Regions are siblings under one root, so none overlaps another. */
+static uint32_t region_tag(hilo_module *module, unsigned flags)
+{
+    static const char root[] = "hilo.regions";
+    if (!(flags & REGIONS))
+        return 0;
+    uint32_t parent = ir_alias_tag_of(&module->ir, 0, root, sizeof root - 1, 0);
+    return ir_alias_tag_of(&module->ir, parent, "", 0, (flags & REGIONS) / HILO_REGION(1));
 }
 
 /* A node that accesses a value of this type, without its further operands. */
@@ -124,7 +135,9 @@ static ir_node access(const hilo_function *function, ir_op op, hilo_type type, h
 hilo_value hilo_load(hilo_function *function, hilo_type type, hilo_value address, unsigned flags)
 {
     ENTER(function, NO_VALUE);
-    ir_value value = builder_add(function, access(function, IR_LOAD, type, address, flags));
+    ir_node node = access(function, IR_LOAD, type, address, flags);
+    node.c = region_tag(function->module, flags);
+    ir_value value = builder_add(function, node);
     return builder_give(function, type == HILO_BOOL ? builder_resize(function, value, TYPE_I1, false) : value, type);
 }
 
@@ -134,6 +147,7 @@ void hilo_store(hilo_function *function, hilo_value address, hilo_value value, u
     operand stored = builder_operand(function, value, ANY_VALUE, "a stored value");
     ir_node node = access(function, IR_STORE, stored.type, address, flags);
     node.b = builder_resize(function, stored.value, node.type, false);
+    node.c = region_tag(function->module, flags);
     node.type = TYPE_VOID;
     builder_add(function, node);
 }
@@ -193,6 +207,6 @@ hilo_value hilo_compare_swap(hilo_function *function, hilo_value address, hilo_v
 void hilo_fence(hilo_function *function, unsigned flags)
 {
     ENTER(function, );
-    unsigned forbidden = HILO_VOLATILE | HILO_UNALIGNED | HILO_RELAXED;
+    unsigned forbidden = HILO_VOLATILE | HILO_UNALIGNED | HILO_RELAXED | REGIONS;
     builder_add(function, (ir_node){.op = IR_FENCE, .flags = node_flags(function, with_order(flags), forbidden)});
 }

@@ -138,11 +138,10 @@ void hilo_data(hilo_module *module, const char *name, const void *bytes, size_t 
     symbol->data->bytes = arena_copy(&module->arena, bytes, (size_t)symbol->data->length);
 }
 
-void hilo_data_pointer(hilo_module *module, const char *name, size_t offset, const char *target, int64_t addend)
+static void add_reference(hilo_module *module, const char *name, size_t offset, uint32_t target, uint32_t block,
+                          int64_t addend)
 {
-    ENTER_MODULE(module, );
-    ir_reference reference = {
-        offset, addend, {builder_symbol(module, target), NONE}, {NONE, NONE}, module->ir.pointer_size};
+    ir_reference reference = {offset, addend, {target, block}, {NONE, NONE}, module->ir.pointer_size};
     const ir_symbol *symbol = ir_symbol_at(&module->ir, builder_symbol(module, name));
     if (!symbol->is_defined || symbol->kind != IR_VARIABLE)
         builder_fail(module, NULL, "'%.200s' is not defined as data", name);
@@ -154,6 +153,18 @@ void hilo_data_pointer(hilo_module *module, const char *name, size_t offset, con
     if (data->length)
         memset((uint8_t *)data->bytes + offset, 0, reference.size);
     PUSH(&module->arena, data->references, reference);
+}
+
+void hilo_data_pointer(hilo_module *module, const char *name, size_t offset, const char *target, int64_t addend)
+{
+    ENTER_MODULE(module, );
+    add_reference(module, name, offset, builder_symbol(module, target), NONE, addend);
+}
+
+void hilo_data_block(hilo_function *function, const char *name, size_t offset, hilo_block block)
+{
+    ENTER(function, );
+    add_reference(function->module, name, offset, function->ir.symbol, builder_label(function, block), 0);
 }
 
 void builder_close(hilo_module *module, arena *scratch)
@@ -183,8 +194,10 @@ static void compile(compile_job *job, void *data)
 {
     compilation *self = data;
     hilo_module *module = self->module;
-    if (module->hooks.exits.count || module->hooks.checks.count || module->hooks.counters.count)
-        builder_fail(module, NULL, "direct exits, event checks and counters are for the JIT alone");
+    if (jit_has_hooks(&module->hooks))
+        builder_fail(
+            module, NULL,
+            "event checks, and exits, callees, counters and constants that can be patched, are for the JIT alone");
     builder_close(module, &job->arena);
     self->result = context_keep_result(job->context, module, job_compile(job, &module->ir, self->output));
 }

@@ -1,11 +1,13 @@
-/* What a binary translator builds, and the way from a module to the JIT.
+/* What only the JIT can link (pinned registers, event checks and patch points), and the way from a module to the JIT.
  *
- * To the compiler a direct exit is a tail call of an external function, and a counter is an external variable.  The
- * JIT's linker defines both, and keeps their relocations so that it can patch them. */
+ * To the compiler, each patch point is an external symbol: a direct exit is a tail call of a function, a patchable
+ * callee is a function, and a counter or a patchable constant is a variable.  The JIT's linker defines these symbols,
+ * and keeps their relocations so that it can patch them. */
 #include <hilo/jit.h>
 
 #include "builder/builder.h"
-#include "driver/jit.h"
+#include "debug/positions.h"
+#include "driver/jit/jit.h"
 #include "isa/registers.h"
 
 enum { COUNTER_SIZE = 8 };
@@ -48,23 +50,33 @@ static int64_t result_register(const hilo_function *function, int64_t result)
                                          : (int64_t)((uint64_t)result & low_mask(bits));
 }
 
-static uint32_t add_placeholder(hilo_module *module, const char *kind, uint32_t number)
+/* Declares a patch point.  Returns its address, and its number among those of its kind in `index`. */
+static ir_value add_point(hilo_function *function, jit_point_kind kind, jit_hook hook, uint32_t *index)
 {
+    static const char *const prefixes[] = {[POINT_EXIT] = "hilo.exit.",
+                                           [POINT_CALLEE] = "hilo.callee.",
+                                           [POINT_COUNTER] = "hilo.counter.",
+                                           [POINT_CONSTANT] = "hilo.constant."};
+    hilo_module *module = function->module;
+    if (!index)
+        REFUSE(function, "the place for a handle is NULL");
+    *index = module->hooks.points[kind].count;
     buffer name = {.arena = &module->arena};
-    buffer_text(&name, kind);
-    buffer_decimal(&name, number);
-    return builder_own_symbol(module, buffer_string(&name));
+    buffer_text(&name, prefixes[kind]);
+    buffer_decimal(&name, *index);
+    uint32_t symbol = builder_own_symbol(module, buffer_string(&name));
+    ir_symbol_at(&module->ir, symbol)->alignment = MAX(hook.size, 1);
+    hook.name = ir_symbol_at(&module->ir, symbol)->name;
+    PUSH(&module->arena, module->hooks.points[kind], hook);
+    return builder_address(function, symbol);
 }
 
 static hilo_exit add_exit(hilo_function *function, const hilo_value *arguments, size_t count, int64_t result)
 {
-    hilo_module *module = function->module;
-    uint32_t index = module->hooks.exits.count;
-    uint32_t symbol = add_placeholder(module, "hilo.exit.", index);
-    PUSH(&module->arena, module->hooks.exits,
-         (jit_exit){ir_symbol_at(&module->ir, symbol)->name, result_register(function, result)});
-    builder_tail_call(function, builder_address(function, symbol), arguments, count);
-    return (hilo_exit){index};
+    hilo_exit exit;
+    jit_hook hook = {.value = result_register(function, result)};
+    builder_tail_call(function, add_point(function, POINT_EXIT, hook, &exit.index), arguments, count);
+    return exit;
 }
 
 hilo_exit hilo_direct_exit(hilo_function *function, const hilo_value *arguments, size_t count, int64_t result)
@@ -90,22 +102,55 @@ void hilo_event_check(hilo_function *function, const char *entry, hilo_variable 
 
 static hilo_counter add_counter(hilo_function *function)
 {
-    hilo_module *module = function->module;
-    uint32_t index = module->hooks.counters.count;
-    uint32_t symbol = add_placeholder(module, "hilo.counter.", index);
-    ir_symbol_at(&module->ir, symbol)->alignment = COUNTER_SIZE;
-    PUSH(&module->arena, module->hooks.counters, ir_symbol_at(&module->ir, symbol)->name);
-    ir_value address = builder_address(function, symbol);
+    hilo_counter counter;
+    ir_value address = add_point(function, POINT_COUNTER, (jit_hook){.size = COUNTER_SIZE}, &counter.index);
     ir_node sum = {.op = IR_ADD, .type = TYPE_I64, .a = builder_load(function, TYPE_I64, address, 0, COUNTER_SIZE)};
     sum.b = builder_constant(function, TYPE_I64, 1);
     builder_store(function, builder_add(function, sum), address, 0, COUNTER_SIZE);
-    return (hilo_counter){index};
+    return counter;
 }
 
 hilo_counter hilo_count(hilo_function *function)
 {
     ENTER(function, (hilo_counter){NONE});
     return add_counter(function);
+}
+
+hilo_value hilo_patchable_callee(hilo_function *function, const char *first, hilo_callee *callee)
+{
+    if (callee)
+        callee->index = NONE;
+    ENTER(function, NO_VALUE);
+    ir_symbol *symbol = ir_symbol_at(&function->module->ir, builder_symbol(function->module, first));
+    /* Only the linker's stub refers to it, so the compiler must be told that it is used. */
+    symbol->is_retained = true;
+    jit_hook hook = {.target = symbol->name};
+    return builder_give(function, add_point(function, POINT_CALLEE, hook, callee ? &callee->index : NULL),
+                        HILO_POINTER);
+}
+
+hilo_value hilo_patchable_constant(hilo_function *function, hilo_type type, int64_t first, hilo_constant *constant)
+{
+    if (constant)
+        constant->index = NONE;
+    ENTER(function, NO_VALUE);
+    const builder_type *info = builder_check_type(function->module, function, type, IS_INTEGER, "a patchable constant");
+    jit_hook hook = {.value = first, .size = (uint8_t)info->size};
+    ir_value address = add_point(function, POINT_CONSTANT, hook, constant ? &constant->index : NULL);
+    ir_value value = builder_load(function, info->ir, address, 0, info->size);
+    ir_node_at(&function->ir, value)->flags |= IR_VOLATILE;
+    return builder_give(function, value, type);
+}
+
+void hilo_set_position(hilo_function *function, uint64_t position)
+{
+    ENTER(function, );
+    ir_function *ir = &function->ir;
+    builder_require_open(function->module);
+    if (!ir->locations.count)
+        PUSH(ir->arena, ir->locations, debug_location_of(0));
+    function->location = ir->locations.count;
+    PUSH(ir->arena, ir->locations, debug_location_of(position));
 }
 
 static ir_module *close_module(compile_job *job, void *data)
@@ -123,7 +168,7 @@ static hilo_code *compile(hilo_jit *jit, hilo_module *module, const uint64_t *ad
         CONTEXT_ENTER(module ? module->context : driver_jit_context(jit), NULL);
         guard_fail(&entered_context->guard, "error: the %s is NULL", module ? "JIT" : "module");
     }
-    jit_source source = {&module->options, builder_work(module), &module->hooks, close_module, module};
+    jit_source source = {&module->options, builder_work(module), &module->hooks, &module->target, close_module, module};
     hilo_code *code = driver_jit_compile(jit, &source, address);
     if (!code)
         builder_abandon(module);

@@ -54,6 +54,7 @@ void builder_require_unended(const hilo_function *function)
 ir_value builder_add(hilo_function *function, ir_node node)
 {
     builder_require_unended(function);
+    node.location = function->location;
     ir_value value = ir_add_node(&function->ir, node);
     ir_append(&function->ir, function->block, value);
     return value;

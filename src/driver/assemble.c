@@ -8,6 +8,7 @@
 
 struct hilo_assembler {
     hilo_context *context;
+    arena arena;
     asm_options options;
     VECTOR(asm_input) inputs;
     asm_report report;
@@ -29,21 +30,34 @@ static void apply_triple(asm_options *options, guard *guard, const char *text)
     options->default_cpu = triple.names_cpu ? triple.cpu : NULL;
 }
 
+static void finish_assembler(void *object)
+{
+    hilo_assembler *assembler = object;
+    arena_free(&assembler->arena);
+}
+
 hilo_assembler *hilo_assembler_create(hilo_context *context, const char *triple)
 {
     CONTEXT_ENTER(context, NULL);
-    hilo_assembler *assembler = NEW(&context->arena, hilo_assembler);
-    assembler->context = context;
-    assembler->options = asm_default_options();
+    asm_options options = asm_default_options();
     if (triple)
-        apply_triple(&assembler->options, &context->guard, triple);
+        apply_triple(&options, &context->guard, triple);
+    hilo_assembler *assembler = context_new(context, NULL, sizeof *assembler, finish_assembler);
+    assembler->context = context;
+    assembler->arena = arena_make(&context->allocator, &context->guard);
+    assembler->options = options;
     return assembler;
+}
+
+void hilo_assembler_destroy(hilo_assembler *assembler)
+{
+    context_delete(assembler);
 }
 
 bool hilo_assembler_set(hilo_assembler *assembler, const char *flag, const char *value)
 {
     ENTER_ASSEMBLER(assembler);
-    asm_set_option(&assembler->options, &assembler->context->arena, flag ? flag : "", value);
+    asm_set_option(&assembler->options, &assembler->arena, flag ? flag : "", value);
     return true;
 }
 
@@ -51,7 +65,7 @@ bool hilo_assembler_add(hilo_assembler *assembler, const char *name, hilo_bytes 
 {
     ENTER_ASSEMBLER(assembler);
     context_check_bytes(assembler->context, text);
-    PUSH(&assembler->context->arena, assembler->inputs, (asm_input){"<input>", text});
+    PUSH(&assembler->arena, assembler->inputs, (asm_input){"<input>", text});
     if (name)
         LAST(assembler->inputs).name = name;
     return true;
@@ -66,8 +80,9 @@ bool hilo_assemble(hilo_assembler *assembler, hilo_bytes *object)
     context_require(context, object, "the place for the object");
     assembler->report = (asm_report){0};
     context->guard.file = assembler->inputs.count ? assembler->inputs.items[0].name : NULL;
-    *object = obj_write_elf(asm_assemble(&context->arena, &assembler->options, assembler->inputs.items,
-                                         assembler->inputs.count, &assembler->report));
+    obj_file *file = asm_assemble(&assembler->arena, &assembler->options, assembler->inputs.items,
+                                  assembler->inputs.count, &assembler->report);
+    *object = context_keep_result(context, assembler, obj_write_elf(file));
     context->guard.file = NULL;
     return true;
 }

@@ -2,6 +2,8 @@
  * IR. options.def and target/features.def list them. */
 #include "driver/options.h"
 
+#include <stdio.h>
+
 #include "driver/context.h"
 #include "isa/registers.h"
 
@@ -119,7 +121,8 @@ static void set_small_data(const setting *self)
 static uint64_t take_register(const setting *self)
 {
     hilo_options *options = self->options;
-    const char *name = arena_printf(&options->context->arena, "$%s", self->value + (*self->value == '$'));
+    char name[LONGEST_SHOWN];
+    (void)snprintf(name, sizeof name, "$%s", self->value + (*self->value == '$'));
     /* GCC gives the names their meanings of o32 under every ABI. */
     isa_register reg = isa_find_register(name, strlen(name), abi_default());
     uint32_t general = isa_register_number(reg, ISA_GPR), floating = isa_register_number(reg, ISA_SINGLE);
@@ -200,12 +203,13 @@ static void add_assembler_flag(const setting *self)
 
 static uint32_t pass_named(const setting *self, const char *name, size_t length)
 {
-    buffer choices = {.arena = &self->options->context->arena};
     for (uint32_t pass = 0; pass < pass_count(); pass++) {
         if (strlen(pass_name(pass)) == length && memcmp(pass_name(pass), name, length) == 0)
             return pass;
-        buffer_printf(&choices, "%s%s", pass ? ", " : "one of the passes ", pass_name(pass));
     }
+    buffer choices = {.arena = &self->options->context->arena};
+    for (uint32_t pass = 0; pass < pass_count(); pass++)
+        buffer_printf(&choices, "%s%s", pass ? ", " : "one of the passes ", pass_name(pass));
     refuse_value(self, buffer_string(&choices));
 }
 
@@ -356,4 +360,9 @@ hilo_options *hilo_options_create(hilo_context *context)
     if (options)
         *options = options_default(context);
     return options;
+}
+
+void hilo_options_destroy(hilo_options *options)
+{
+    context_delete(options);
 }

@@ -3,6 +3,7 @@
 #define HILO_EMIT_CODE_H
 
 #include "debug/debug.h"
+#include "debug/positions.h"
 #include "emit/emit.h"
 #include "mc/frames.h"
 
@@ -77,6 +78,7 @@ struct emit_code {
     bool needs_gp;        /* it uses $gp, or passes it on */
     uint8_t float_parameters;
     const debug_function *debug; /* or NULL */
+    debug_positions positions;
 
     VECTOR(emit_near_call) near_calls;
     VECTOR(mach_literal) literals;

@@ -191,6 +191,7 @@ const emit_code *emit_function(arena *kept, emit_layouts *layouts, const module_
     code->literals.count = function->literals.count;
 
     code->debug = debug_describe(kept, plan->module, function);
+    code->positions = debug_list_positions(kept, plan->module, function);
 
     emit_walk walk = {.plan = plan, .function = function, .code = code, .frame_register = REG_SP};
     note_blocks(&walk);

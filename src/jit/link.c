@@ -1,8 +1,8 @@
+/* Lays out an object's sections, defines its patch points, resolves its symbols and applies its relocations. */
 #include "jit/link.h"
 
+#include "base/text.h"
 #include "jit/stubs.h"
-
-enum { COUNTER_SIZE = 8 };
 
 #define REFUSE(image, ...) guard_refuse((image)->object->arena->guard, __VA_ARGS__)
 
@@ -11,13 +11,15 @@ static const char *name_of(const jit_image *image, const obj_symbol *symbol)
     return arena_string(image->object->arena, symbol->name, symbol->name_length);
 }
 
-/* The part that a section goes into, or PART_COUNT. */
-static jit_part_kind part_of(const obj_section *section)
+/* The part that a section goes into, or PART_COUNT.  What only relocations write stays with the code, where the 32-bit
+ * offsets of exception tables can reach it. */
+static jit_part_kind part_of(const jit_image *image, uint32_t index)
 {
-    bool is_description = section->type >= SECTION_GNU_ATTRIBUTES || strcmp(section->name, ".eh_frame") == 0;
-    if (!(section->flags & SECTION_ALLOC) || is_description)
+    const obj_section *section = obj_section_at(image->object, index);
+    if (!(section->flags & SECTION_ALLOC) || section->type >= SECTION_GNU_ATTRIBUTES ||
+        (index == image->frame_section && !image->keeps_frames))
         return PART_COUNT;
-    return section->flags & SECTION_WRITE ? PART_DATA : PART_CODE;
+    return section->flags & SECTION_WRITE && !starts_with(section->name, ".data.rel.ro") ? PART_DATA : PART_CODE;
 }
 
 static uint64_t reserve(obj_file *object, uint32_t section, uint64_t size, uint64_t alignment)
@@ -50,35 +52,60 @@ static uint32_t define(jit_image *image, name_map *names, const char *name, uint
     if (symbol->section != OBJ_UNDEFINED)
         REFUSE(image, "'%.200s' is already defined", name);
     symbol->section = section;
-    symbol->value = reserve(image->object, section, size, section == image->stub_section ? STUB_WORD : size);
+    symbol->value = reserve(image->object, section, size,
+                            section == image->stub_section ? target_pointer_size(image->target) : size);
     symbol->size = size;
     return index;
+}
+
+static void define_check(jit_image *image, name_map *names, const jit_check *check)
+{
+    uint32_t index = define(image, names, check->name, image->stub_section, jit_check_size(image->target));
+    obj_symbol *entry = obj_symbol_at(image->object, index);
+    entry->binding = BIND_GLOBAL;
+    entry->type = SYMBOL_FUNCTION;
+    entry->temporary = false;
+    PUSH(image->object->arena, image->check_symbols, index);
+    PUSH(image->object->arena, image->check_symbols, symbol_named(image, names, check->function));
+}
+
+static bool is_function(jit_point_kind kind)
+{
+    return kind == POINT_EXIT || kind == POINT_CALLEE;
+}
+
+static void define_point(jit_image *image, name_map *names, jit_point_kind kind, const jit_hook *hook, uint32_t zeros)
+{
+    arena *arena = image->object->arena;
+    unsigned stub_size =
+        (kind == POINT_EXIT ? jit_return_size(image->target) : 0) + jit_indirect_jump_size(image->target);
+    uint32_t symbol = is_function(kind) ? define(image, names, hook->name, image->stub_section, stub_size)
+                                        : define(image, names, hook->name, zeros, hook->size);
+    image->points[image->point_symbols.count] = (jit_point){.kind = (uint8_t)kind, .size = hook->size};
+    PUSH(arena, image->point_symbols, symbol);
+    if (kind == POINT_CALLEE)
+        PUSH(arena, image->callee_targets, symbol_named(image, names, hook->target));
 }
 
 static void define_hooks(jit_image *image, uint32_t zeros)
 {
     obj_file *object = image->object;
     const jit_hooks *hooks = image->hooks;
-    if (!hooks->checks.count && !hooks->exits.count && !hooks->counters.count)
+    for (jit_point_kind kind = 0; kind < POINT_KINDS; kind++)
+        image->first_points[kind + 1] = image->first_points[kind] + hooks->points[kind].count;
+    image->points = NEW_UNSET(object->arena, jit_point, image->first_points[POINT_KINDS]);
+    if (!jit_has_hooks(hooks))
         return;
     name_map names = {0};
     for (uint32_t i = 0; i < object->symbols.count; i++)
         name_map_entry(&names, object->arena, object->symbols.items[i].name, object->symbols.items[i].name_length)
             ->value = i;
-    FOR_EACH (const jit_check, check, hooks->checks) {
-        uint32_t index = define(image, &names, check->name, image->stub_section, jit_check_size(image->target));
-        obj_symbol *entry = obj_symbol_at(object, index);
-        entry->binding = BIND_GLOBAL;
-        entry->type = SYMBOL_FUNCTION;
-        entry->temporary = false;
-        PUSH(object->arena, image->check_symbols, index);
-        PUSH(object->arena, image->check_symbols, symbol_named(image, &names, check->function));
+    FOR_EACH (const jit_check, check, hooks->checks)
+        define_check(image, &names, check);
+    for (jit_point_kind kind = 0; kind < POINT_KINDS; kind++) {
+        FOR_EACH (const jit_hook, hook, hooks->points[kind])
+            define_point(image, &names, kind, hook, zeros);
     }
-    unsigned exit_size = jit_return_size(image->target) + jit_far_jump_size(image->target);
-    FOR_EACH (const jit_exit, exit, hooks->exits)
-        PUSH(object->arena, image->point_symbols, define(image, &names, exit->name, image->stub_section, exit_size));
-    for (uint32_t i = 0; i < hooks->counters.count; i++)
-        PUSH(object->arena, image->point_symbols, define(image, &names, hooks->counters.items[i], zeros, COUNTER_SIZE));
 }
 
 static bool is_jump(reloc_type type)
@@ -86,7 +113,17 @@ static bool is_jump(reloc_type type)
     return obj_reloc_has(type, TRAIT_JUMP | TRAIT_BRANCH);
 }
 
-/* Gives each outside callee a stub, and counts the sites of each exit and counter. */
+/* The point that a relocation is a site of, or NONE.  Code that takes the address of a callee keeps that of its stub.
+ */
+static uint32_t point_of(const jit_image *image, const uint32_t *point_numbers, const obj_relocation *relocation)
+{
+    uint32_t point = point_numbers[relocation->symbol];
+    if (point == NONE || image->points[point].kind == POINT_CONSTANT)
+        return NONE;
+    return image->points[point].kind != POINT_CALLEE || is_jump(relocation->types[0]) ? point : NONE;
+}
+
+/* Gives each outside callee a stub, and counts the sites of each point. */
 static void scan_relocations(jit_image *image, const uint32_t *point_numbers)
 {
     obj_file *object = image->object;
@@ -95,8 +132,9 @@ static void scan_relocations(jit_image *image, const uint32_t *point_numbers)
             uint32_t symbol = relocation->symbol;
             if (symbol == NONE)
                 continue;
-            if (point_numbers[symbol] != NONE && part_of(section) == PART_CODE)
-                image->points[point_numbers[symbol]].site_count++;
+            uint32_t point = point_of(image, point_numbers, relocation);
+            if (point != NONE)
+                image->points[point].site_count++;
             if (is_jump(relocation->types[0]) && !obj_is_in_section(obj_symbol_at(object, symbol)) &&
                 image->stubs[symbol] == NONE)
                 image->stubs[symbol] =
@@ -128,9 +166,9 @@ static void place_sections(jit_image *image)
             REFUSE(image, "the JIT has no thread-local storage");
         if (section->type >= SECTION_INIT_ARRAY && section->type <= SECTION_PREINIT_ARRAY)
             REFUSE(image, "the JIT runs no constructors or destructors");
-        if (part_of(section) == PART_COUNT)
+        if (part_of(image, i) == PART_COUNT)
             continue;
-        jit_part *part = &image->parts[part_of(section)];
+        jit_part *part = &image->parts[part_of(image, i)];
         image->places[i] = align_up(part->size, section->alignment);
         part->size = image->places[i] + obj_section_size(section);
         part->alignment = MAX(part->alignment, section->alignment);
@@ -139,9 +177,23 @@ static void place_sections(jit_image *image)
     }
 }
 
-jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks)
+/* The unwinder reads a table up to an entry of length zero, which a static linker would add. */
+static void find_frames(jit_image *image, bool keeps_frames)
+{
+    image->frame_section = NONE;
+    for (uint32_t i = 0; i < image->object->sections.count; i++) {
+        if (strcmp(obj_section_at(image->object, i)->name, ".eh_frame") == 0)
+            image->frame_section = i;
+    }
+    image->keeps_frames = keeps_frames && image->frame_section != NONE;
+    if (image->keeps_frames)
+        buffer_fill(&obj_section_at(image->object, image->frame_section)->data, 0, sizeof(uint32_t));
+}
+
+jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks, bool keeps_frames)
 {
     jit_image image = {.target = target, .object = object, .hooks = hooks};
+    find_frames(&image, keeps_frames);
     image.stub_section = add_room(object, ".text.stubs");
     uint32_t zeros = add_room(object, ".bss");
     FOR_EACH (obj_symbol, symbol, object->symbols) {
@@ -154,7 +206,6 @@ jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *h
     }
     define_hooks(&image, zeros);
     image.stubs = arena_indices(object->arena, object->symbols.count);
-    image.points = NEW_ARRAY(object->arena, jit_point, image.point_symbols.count);
     scan_relocations(&image, number_points(&image));
     image.sites = NEW_UNSET(object->arena, jit_site, image.site_count);
     place_sections(&image);
@@ -163,7 +214,7 @@ jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *h
 
 static uint64_t section_address(const jit_image *image, uint32_t section)
 {
-    jit_part_kind part = part_of(obj_section_at(image->object, section));
+    jit_part_kind part = part_of(image, section);
     return part == PART_COUNT ? 0 : image->parts[part].address + image->places[section];
 }
 
@@ -187,7 +238,7 @@ static jit_pen pen_at(const jit_image *image, uint64_t stub)
     return (jit_pen){image->target, image->parts[PART_CODE].bytes + offset, image->parts[PART_CODE].address + offset};
 }
 
-/* Makes an outside symbol absolute, and writes its stub. */
+/* Makes an outside symbol absolute. */
 static void resolve_symbol(const linker *self, uint32_t index)
 {
     jit_image *image = self->image;
@@ -197,9 +248,16 @@ static void resolve_symbol(const linker *self, uint32_t index)
     symbol->section = OBJ_ABSOLUTE;
     if (!symbol->value && symbol->binding != BIND_WEAK)
         REFUSE(image, "the symbol '%.200s' is not defined", name);
-    if (!abi_has_wide_pointers(image->target->abi) && !fits_unsigned(symbol->value, 32) &&
-        !fits_signed((int64_t)symbol->value, 32))
+    if (!jit_is_address(image->target, symbol->value))
         REFUSE(image, "the address of '%.200s' has more than 32 bits", name);
+}
+
+static uint64_t address_of(const linker *self, uint32_t index)
+{
+    const obj_symbol *symbol = obj_symbol_at(self->image->object, index);
+    if (symbol->section == OBJ_UNDEFINED)
+        resolve_symbol(self, index);
+    return jit_symbol_address(self->image, symbol);
 }
 
 static int64_t relocated_value(const linker *self, const obj_relocation *relocation, uint64_t place)
@@ -211,11 +269,9 @@ static int64_t relocated_value(const linker *self, const obj_relocation *relocat
     if ((!is_absolute && !(info->traits & TRAIT_PC)) || relocation->types[1] || relocation->symbol == NONE)
         REFUSE(image, "the JIT cannot apply R_%s", info->name);
     const obj_symbol *symbol = obj_symbol_at(image->object, relocation->symbol);
-    if (symbol->section == OBJ_UNDEFINED)
-        resolve_symbol(self, relocation->symbol);
-    bool has_stub = is_jump(type) && image->stubs[relocation->symbol] != NONE;
-    uint64_t value =
-        has_stub ? pen_at(image, image->stubs[relocation->symbol]).address : jit_symbol_address(image, symbol);
+    uint64_t value = address_of(self, relocation->symbol);
+    if (is_jump(type) && image->stubs[relocation->symbol] != NONE)
+        value = pen_at(image, image->stubs[relocation->symbol]).address;
     value += (uint64_t)relocation->addend - (info->traits & TRAIT_PC ? place : 0);
     bool is_whole = info->traits & TRAIT_PC && !(info->traits & TRAIT_CONSTANT);
     if ((is_whole && !fits_signed((int64_t)value, info->bits + info->shift)) ||
@@ -228,7 +284,7 @@ static void relocate_section(const linker *self, uint32_t index)
 {
     jit_image *image = self->image;
     const obj_section *section = obj_section_at(image->object, index);
-    const jit_part *part = &image->parts[part_of(section)];
+    const jit_part *part = &image->parts[part_of(image, index)];
     if (section->data.size)
         memcpy(part->bytes + image->places[index], section->data.data, section->data.size);
     FOR_EACH (const obj_relocation, relocation, section->relocations) {
@@ -238,13 +294,35 @@ static void relocate_section(const linker *self, uint32_t index)
             continue;
         obj_reloc_patch(part->bytes + offset, type, relocated_value(self, relocation, part->address + offset),
                         image->target->big_endian);
-        uint32_t point = self->point_numbers[relocation->symbol];
-        if (point != NONE && part_of(section) == PART_CODE) {
+        uint32_t point = point_of(image, self->point_numbers, relocation);
+        if (point != NONE) {
             uint32_t word = (uint32_t)load_integer(part->bytes + offset, STUB_WORD, image->target->big_endian);
             image->sites[image->points[point].first_site + self->filled[point]++] =
                 (jit_site){(uint32_t)offset, word, (int32_t)relocation->addend, type};
         }
     }
+}
+
+/* Writes the stub or the first value of the point that is number `index` of its kind. */
+static void write_point(const linker *self, jit_point_kind kind, uint32_t index)
+{
+    jit_image *image = self->image;
+    const jit_hook *hook = &image->hooks->points[kind].items[index];
+    uint32_t number = image->first_points[kind] + index;
+    const obj_symbol *symbol = obj_symbol_at(image->object, image->point_symbols.items[number]);
+    uint32_t offset = image->points[number].offset = (uint32_t)(image->places[symbol->section] + symbol->value);
+    if (!is_function(kind)) {
+        store_integer(image->parts[PART_DATA].bytes + offset, (uint64_t)hook->value, hook->size,
+                      image->target->big_endian);
+        return;
+    }
+    jit_pen pen = pen_at(image, symbol->value);
+    uint64_t destination = pen.address;
+    if (kind == POINT_EXIT)
+        jit_put_return(&pen, hook->value);
+    else
+        destination = address_of(self, image->callee_targets.items[index]);
+    jit_put_indirect_jump(&pen, destination);
 }
 
 static void write_stubs(jit_image *image)
@@ -255,11 +333,6 @@ static void write_stubs(jit_image *image)
             jit_pen pen = pen_at(image, image->stubs[i]);
             jit_put_far_jump(&pen, symbols[i].value);
         }
-    }
-    for (uint32_t i = 0; i < image->hooks->exits.count; i++) {
-        jit_pen pen = pen_at(image, symbols[image->point_symbols.items[i]].value);
-        image->points[i].stub = (uint32_t)(pen.address - image->parts[PART_CODE].address);
-        jit_put_return(&pen, image->hooks->exits.items[i].result);
     }
     for (uint32_t i = 0; i < image->hooks->checks.count; i++) {
         const uint32_t *pair = image->check_symbols.items + (size_t)2 * i;
@@ -281,8 +354,12 @@ void jit_link(jit_image *image, jit_resolver *resolve, void *user)
     linker self = {image, resolve, user, number_points(image),
                    NEW_ARRAY(object->arena, uint32_t, image->point_symbols.count)};
     for (uint32_t i = 0; i < object->sections.count; i++) {
-        if (part_of(obj_section_at(object, i)) != PART_COUNT)
+        if (part_of(image, i) != PART_COUNT)
             relocate_section(&self, i);
+    }
+    for (jit_point_kind kind = 0; kind < POINT_KINDS; kind++) {
+        for (uint32_t i = 0; i < image->hooks->points[kind].count; i++)
+            write_point(&self, kind, i);
     }
     write_stubs(image);
 }

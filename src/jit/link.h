@@ -7,12 +7,24 @@
 
 #include "obj/object.h"
 
-/* The symbols that the linker defines for a binary translator. */
-typedef struct jit_exit {
-    const char *name;
-    int64_t result;
-} jit_exit;
+/* A patch point is a symbol that the linker defines, and whose uses can be changed afterwards. */
+typedef enum jit_point_kind {
+    POINT_EXIT,     /* a function that returns a number, until it is chained to another */
+    POINT_CALLEE,   /* a function that passes control on to another */
+    POINT_COUNTER,  /* a variable that can be moved to another address */
+    POINT_CONSTANT, /* a variable that only patches write */
+    POINT_KINDS
+} jit_point_kind;
 
+/* What the builder says of a patch point. */
+typedef struct jit_hook {
+    const char *name;
+    const char *target; /* the symbol that a callee first leads to */
+    int64_t value;      /* an exit's result, or a constant's first value */
+    uint8_t size;       /* of a variable */
+} jit_hook;
+
+/* A second entry of a function, which the linker also defines: see hilo_event_check. */
 typedef struct jit_check {
     const char *name, *function;
     int64_t result;
@@ -21,10 +33,17 @@ typedef struct jit_check {
 } jit_check;
 
 typedef struct jit_hooks {
-    VECTOR(jit_exit) exits;
+    VECTOR(jit_hook) points[POINT_KINDS];
     VECTOR(jit_check) checks;
-    VECTOR(const char *) counters;
 } jit_hooks;
+
+static inline bool jit_has_hooks(const jit_hooks *hooks)
+{
+    bool has_any = hooks->checks.count;
+    for (jit_point_kind kind = 0; kind < POINT_KINDS; kind++)
+        has_any |= hooks->points[kind].count > 0;
+    return has_any;
+}
 
 typedef enum jit_part_kind { PART_CODE, PART_DATA, PART_COUNT } jit_part_kind;
 
@@ -34,7 +53,7 @@ typedef struct jit_part {
     uint8_t *bytes;   /* where it is written */
 } jit_part;
 
-/* An instruction that names an exit or a counter. */
+/* An instruction that names a patch point, and that patches rewrite. */
 typedef struct jit_site {
     uint32_t offset; /* in the code part */
     uint32_t word;   /* what was last put there */
@@ -42,11 +61,11 @@ typedef struct jit_site {
     uint8_t type;
 } jit_site;
 
-/* An exit or a counter. */
 typedef struct jit_point {
     uint32_t first_site, site_count;
-    uint32_t stub; /* an exit's, as an offset in the code part */
-    bool is_chained;
+    uint32_t offset; /* of its stub in the code part, or of its variable in the data part */
+    uint8_t kind;
+    uint8_t size; /* of a variable */
 } jit_point;
 
 typedef struct jit_image {
@@ -57,8 +76,12 @@ typedef struct jit_image {
     uint64_t *places; /* by section: its offset in its part */
     uint32_t *stubs;  /* by symbol: an offset in the section of stubs, or NONE */
     uint32_t stub_section;
-    index_vector point_symbols; /* the exits, then the counters */
-    index_vector check_symbols; /* each check's own, then its function's */
+    uint32_t frame_section;                 /* .eh_frame, or NONE */
+    bool keeps_frames;                      /* that section is in the code part */
+    index_vector point_symbols;             /* of all points, by kind */
+    uint32_t first_points[POINT_KINDS + 1]; /* where each kind starts */
+    index_vector callee_targets;            /* the symbol that each callee first leads to */
+    index_vector check_symbols;             /* each check's own, then its function's */
     jit_point *points;
     jit_site *sites;
     uint32_t site_count;
@@ -67,13 +90,19 @@ typedef struct jit_image {
 typedef uint64_t jit_resolver(void *user, const char *name);
 
 /* Adds the stubs to the object, and gives the parts their sizes.  The object's arena holds the image. */
-jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks);
+jit_image jit_lay_out(obj_file *object, const target *target, const jit_hooks *hooks, bool keeps_frames);
 
 /* Once the parts have addresses and bytes, fills those in. */
 void jit_link(jit_image *image, jit_resolver *resolve, void *user);
 
-/* Of a symbol that the linked image defines. */
+/* The address of a symbol that the linked image defines. */
 uint64_t jit_symbol_address(const jit_image *image, const obj_symbol *symbol);
+
+/* Whether a number fits the target's pointers, with or without sign extension. */
+static inline bool jit_is_address(const target *target, uint64_t number)
+{
+    return abi_has_wide_pointers(target->abi) || fits_unsigned(number, 32) || fits_signed((int64_t)number, 32);
+}
 
 enum { JIT_REGION_BITS = 28 };
 

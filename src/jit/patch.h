@@ -1,21 +1,22 @@
-/* Changes the exits and counters of linked code.
+/* Changes the patch points of linked code.
  *
- * Chaining and unchaining each replace one whole instruction, the exit's jump, which another processor sees either
- * before or after.  A target beyond that jump's reach is first written into the spare far jump of the exit's stub. */
+ * An exit or a patchable call is one jump instruction, which is replaced whole, so another processor sees either the
+ * old jump or the new one.  A target beyond its reach is stored, again in one piece, in the cell that the point's
+ * indirect jump reads, and the instruction is sent there. */
 #ifndef HILO_JIT_PATCH_H
 #define HILO_JIT_PATCH_H
 
 #include "jit/link.h"
 
-/* One exit or counter. */
+/* One point, with the code part as it can be written. */
 typedef struct jit_patch {
     const target *target;
-    const jit_part *code;
+    jit_part code;
     const jit_point *point;
     jit_site *sites; /* the point's own */
 } jit_patch;
 
-/* Offsets in the code part. */
+/* A range of offsets in the code part. */
 typedef struct jit_span {
     uint32_t start, end;
 } jit_span;
@@ -29,7 +30,11 @@ bool jit_reaches(const jit_patch *patch, uint64_t address);
 /* Makes the sites name an address.  Returns what has changed. */
 jit_span jit_redirect(const jit_patch *patch, uint64_t address);
 
-/* Aims an exit's spare far jump.  Returns its place. */
-jit_span jit_aim_far_jump(const jit_patch *patch, uint64_t address);
+/* Makes the indirect jump at offset `stub` lead to an address, and the sites to `through`.  Returns what has changed.
+ */
+jit_span jit_redirect_indirectly(const jit_patch *patch, uint32_t stub, uint64_t address, uint64_t through);
+
+/* Writes an aligned integer in the target's byte order, with a single store if this machine has one of its size. */
+void jit_store_whole(uint8_t *place, uint64_t value, unsigned size, bool big_endian);
 
 #endif

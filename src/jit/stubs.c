@@ -1,3 +1,4 @@
+/* Encodes the stubs that stubs.h describes. */
 #include "jit/stubs.h"
 
 #include "isa/isa.h"
@@ -16,17 +17,26 @@ static unsigned load_length(bool is_wide)
     return is_wide ? 6 : 2;
 }
 
-static void put_load(jit_pen *pen, unsigned reg, uint64_t value, bool is_wide)
+/* Loads all but the lowest 16 bits of a value, in one instruction less than the whole takes. */
+static void put_upper_load(jit_pen *pen, unsigned reg, uint64_t value, bool is_wide)
 {
     unsigned shift = is_wide ? 3 * HALF_BITS : HALF_BITS;
     put(pen, OP_LUI, reg, (uint16_t)(value >> shift), 0);
-    while (true) {
-        shift -= HALF_BITS;
+    while ((shift -= HALF_BITS)) {
         put(pen, OP_ORI, reg, reg, (uint16_t)(value >> shift));
-        if (!shift)
-            return;
         put(pen, OP_DSLL, reg, reg, HALF_BITS);
     }
+}
+
+static void put_load(jit_pen *pen, unsigned reg, uint64_t value, bool is_wide)
+{
+    put_upper_load(pen, reg, value, is_wide);
+    put(pen, OP_ORI, reg, reg, (uint16_t)value);
+}
+
+static bool has_load_delay(const target *target)
+{
+    return target->cpu->architecture == ARCH_MIPS1;
 }
 
 static void put_jump_register(jit_pen *pen, unsigned reg)
@@ -46,6 +56,25 @@ void jit_put_far_jump(jit_pen *pen, uint64_t destination)
     put_jump_register(pen, T9);
 }
 
+unsigned jit_indirect_jump_size(const target *target)
+{
+    return jit_far_jump_size(target) + STUB_WORD * has_load_delay(target) + target_pointer_size(target);
+}
+
+void jit_put_indirect_jump(jit_pen *pen, uint64_t destination)
+{
+    bool is_wide = abi_has_wide_pointers(pen->target->abi);
+    unsigned size = target_pointer_size(pen->target);
+    uint64_t cell = pen->address + jit_indirect_jump_size(pen->target) - size;
+    int64_t offset = sign_extend(cell, HALF_BITS);
+    put_upper_load(pen, T9, cell - (uint64_t)offset, is_wide);
+    put(pen, is_wide ? OP_LD : OP_LW, T9, offset, T9);
+    if (has_load_delay(pen->target))
+        put(pen, OP_NOP, 0, 0, 0);
+    put_jump_register(pen, T9);
+    store_integer(pen->at, destination, size, pen->target->big_endian);
+}
+
 unsigned jit_return_size(const target *target)
 {
     return STUB_WORD * (load_length(abi_has_wide_registers(target->abi)) + 2);
@@ -58,11 +87,6 @@ void jit_put_return(jit_pen *pen, int64_t result)
     put_jump_register(pen, RA);
     while (pen->at < end)
         put(pen, OP_NOP, 0, 0, 0);
-}
-
-static bool has_load_delay(const target *target)
-{
-    return target->cpu->architecture == ARCH_MIPS1;
 }
 
 unsigned jit_check_size(const target *target)

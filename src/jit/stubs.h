@@ -17,10 +17,15 @@ typedef struct jit_pen {
 unsigned jit_far_jump_size(const target *target);
 void jit_put_far_jump(jit_pen *pen, uint64_t destination);
 
-/* An exit's stub is a return of its result, followed by a far jump for when it is chained out of its region. */
+/* Jumps through $t9 to the address in a cell, which forms the end of the stub.  The stub is aligned as a pointer. */
+unsigned jit_indirect_jump_size(const target *target);
+void jit_put_indirect_jump(jit_pen *pen, uint64_t destination);
+
+/* Returns a number.  An exit's stub is such a return, followed by an indirect jump. */
 unsigned jit_return_size(const target *target);
 void jit_put_return(jit_pen *pen, int64_t result);
 
+/* The entry of a function that counts down to the next event. */
 unsigned jit_check_size(const target *target);
 void jit_put_check(jit_pen *pen, const jit_check *check, uint64_t function);
 

@@ -1,12 +1,13 @@
+/* gdb's JIT interface, the symbol files that it reads, and perf's map files. */
 #include "jit/tools.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "jit/process.h"
 #include "obj/elf.h"
 
 enum { GDB_VERSION = 1, GDB_REGISTER = 1, GDB_UNREGISTER = 2, PERF_MAP_MODE = 0644 };
@@ -27,28 +28,20 @@ __attribute__((weak, noinline)) void __jit_debug_register_code(void)
     /* gdb stops here, so the call must stay. */
     atomic_signal_fence(memory_order_seq_cst);
 }
-
-static atomic_flag gdb_lock = ATOMIC_FLAG_INIT;
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,cppcoreguidelines-avoid-non-const-global-variables)
  */
-
-static void lock(void)
-{
-    while (atomic_flag_test_and_set(&gdb_lock))
-        sched_yield();
-}
 
 static void announce_and_unlock(jit_gdb_entry *entry, uint32_t action)
 {
     __jit_debug_descriptor.subject = entry;
     __jit_debug_descriptor.action = action;
     __jit_debug_register_code();
-    atomic_flag_clear(&gdb_lock);
+    jit_unlock_process();
 }
 
 void jit_gdb_register(jit_gdb_entry *entry)
 {
-    lock();
+    jit_lock_process();
     entry->previous = NULL;
     entry->next = __jit_debug_descriptor.first;
     if (entry->next)
@@ -59,7 +52,7 @@ void jit_gdb_register(jit_gdb_entry *entry)
 
 void jit_gdb_unregister(jit_gdb_entry *entry)
 {
-    lock();
+    jit_lock_process();
     *(entry->previous ? &entry->previous->next : &__jit_debug_descriptor.first) = entry->next;
     if (entry->next)
         entry->next->previous = entry->previous;
@@ -103,10 +96,8 @@ hilo_bytes jit_symbol_file(const jit_image *image)
         LAST(file->symbols).section = text;
         LAST(file->symbols).value = jit_symbol_address(image, symbol) - code->address;
     }
-    FOR_EACH (const obj_section, section, image->object->sections) {
-        if (strcmp(section->name, ".eh_frame") == 0)
-            add_frames(image, file, section);
-    }
+    if (image->frame_section != NONE)
+        add_frames(image, file, obj_section_at(image->object, image->frame_section));
     return obj_write_elf(file);
 }
 

@@ -63,6 +63,9 @@ static void wrong_types_are_errors(void **state)
     EXPECT_ERROR("no type of this module", hilo_local(s.f, 1000));
     EXPECT_ERROR("larger than", hilo_array_type(s.module, HILO_I64, SIZE_MAX));
     EXPECT_ERROR("no binary operation 99", hilo_binary(s.f, 99, s.x, s.x));
+    EXPECT_ERROR("cannot report overflow", hilo_binary_checked(s.f, HILO_DIVIDE, s.x, s.x, &s.x));
+    EXPECT_ERROR("cannot have the type i32", hilo_unary(s.f, HILO_FLOOR, s.x));
+    EXPECT_ERROR("cannot have the type f32", hilo_convert_saturating(s.f, HILO_F32, s.x));
     EXPECT_ERROR("no lane 4", hilo_lane(s.f, hilo_splat(s.f, s.x), 4));
     EXPECT_ERROR("cannot have the flags", hilo_load(s.f, HILO_I8, hilo_local(s.f, HILO_I8), HILO_RELEASE));
 }
@@ -100,6 +103,7 @@ static void wrong_control_flow_is_an_error(void **state)
     EXPECT_ERROR("block 1 has already ended", hilo_return(s.f, s.x); hilo_trap(s.f));
     EXPECT_ERROR("the case 0x7 twice", hilo_block b = hilo_block_create(s.f);
                  hilo_switch(s.f, s.x, b, (hilo_case[]){{7, b}, {7 + (1LL << 32), b}}, 2));
+    EXPECT_ERROR("the address of no block", hilo_jump_indirect(s.f, hilo_address(s.f, "g")));
     EXPECT_ERROR("in function 'f'", use_where_not_defined(s));
     EXPECT_ERROR("once it is compiled", hilo_return(s.f, s.x); hilo_module_compile(s.module, HILO_OBJECT);
                  hilo_block_create(s.f));
@@ -144,6 +148,31 @@ static void built_code_is_optimised(void **state)
     const char *loop_label = strstr(strstr(text, "\n.LBB") + 1, "\n.LBB");
     assert_null(strstr(loop_label, "\txori"));
     hilo_context_destroy(s.context);
+}
+
+/* Whether the call on the true side of a branch is laid out before the one on its false side. */
+static bool true_side_comes_first(void **state, int cold_side)
+{
+    session s = start(&((fixture *)*state)->allocator);
+    const char *const callees[] = {"if_true", "if_false"};
+    const hilo_block sides[] = {hilo_block_create(s.f), hilo_block_create(s.f)};
+    hilo_mark_cold(s.f, sides[cold_side]);
+    hilo_branch(s.f, hilo_convert(s.f, HILO_BOOL, s.x), sides[0], sides[1]);
+    for (int i = 0; i < 2; i++) {
+        hilo_enter(s.f, sides[i]);
+        hilo_value result = hilo_call(s.f, s.signature, hilo_address(s.f, callees[i]), &s.x, 1);
+        hilo_return(s.f, hilo_binary(s.f, HILO_XOR, result, s.x));
+    }
+    hilo_bytes bytes = hilo_module_compile(s.module, HILO_ASSEMBLY);
+    const char *text = arena_string(fixture_arena(state), bytes.data, bytes.size);
+    hilo_context_destroy(s.context);
+    return strstr(text, callees[0]) < strstr(text, callees[1]);
+}
+
+static void a_cold_block_comes_last(void **state)
+{
+    assert_false(true_side_comes_first(state, 0));
+    assert_true(true_side_comes_first(state, 1));
 }
 
 static void add_empty_function(hilo_module *module, const char *name, const char *attribute, const char *argument)
@@ -229,9 +258,12 @@ static void the_jit_refuses_what_it_cannot_link(void **state)
                  compile_leaver(s, hilo_jit_create(s.context, NULL, NULL, 0), &exit));
     EXPECT_ERROR("cannot lie at 0x1002", hilo_return(s.f, s.x);
                  hilo_jit_compile_at(hilo_jit_create(s.context, NULL, NULL, 0), s.module, 0x1002));
-    EXPECT_ERROR("is not chained",
+    EXPECT_ERROR("exit 0 needs an address of 32 bits",
                  hilo_code *code = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit);
-                 hilo_unchain(code, exit));
+                 hilo_chain(code, exit, 1ULL << 32));
+    EXPECT_ERROR("constant 0 is not in this code",
+                 hilo_code *code = compile_leaver(s, hilo_jit_create(s.context, resolve, NULL, 0), &exit);
+                 hilo_set_constant(code, (hilo_constant){0}, 1));
 }
 
 static void cycles_leave_memory_flat(void **state)
@@ -311,6 +343,7 @@ int main(void)
         ARENA_TEST(the_jit_refuses_what_it_cannot_link),
         ARENA_TEST(cycles_leave_memory_flat),
         ARENA_TEST(built_code_is_optimised),
+        ARENA_TEST(a_cold_block_comes_last),
         ARENA_TEST(attributes_take_effect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 #ifndef HILO_TESTS_JIT_CHECK_H
 #define HILO_TESTS_JIT_CHECK_H
 
-#include <hilo/jit.h>
+#include <hilo/runtime.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,35 +15,11 @@
 
 #define TYPES(...) (const hilo_type[]){__VA_ARGS__}, COUNT_OF(((const hilo_type[]){__VA_ARGS__}))
 
-/* libgcc's routines, by their real types' stand-in. */
-#define RUNTIME(name) extern void name(void);
-#define EACH_RUNTIME                                                                                                   \
-    RUNTIME(__divdi3)                                                                                                  \
-    RUNTIME(__udivdi3)                                                                                                 \
-    RUNTIME(__moddi3)                                                                                                  \
-    RUNTIME(__umoddi3)                                                                                                 \
-    RUNTIME(__floatdidf)                                                                                               \
-    RUNTIME(__fixdfdi)
-#if _MIPS_SIM == _ABIO32
-EACH_RUNTIME
-#endif
-#undef RUNTIME
-
-static inline uint64_t resolve_runtime(void *user, const char *wanted)
+static inline uint64_t resolve(void *user, const char *name)
 {
-    (void)user;
-#define RUNTIME(name)                                                                                                  \
-    if (strcmp(wanted, #name) == 0)                                                                                    \
-        return (uintptr_t)name;
-#if _MIPS_SIM == _ABIO32
-    EACH_RUNTIME
-#endif
-    RUNTIME(memcpy)
-    RUNTIME(memset)
-    RUNTIME(snprintf)
-    RUNTIME(vsnprintf)
-#undef RUNTIME
-    return 0;
+    if (strcmp(name, "snprintf") == 0)
+        return (uintptr_t)snprintf;
+    return strcmp(name, "vsnprintf") == 0 ? (uintptr_t)vsnprintf : hilo_resolve_runtime(user, name);
 }
 
 typedef struct fixture {
@@ -58,7 +34,7 @@ static inline fixture start_fixture(const char *flag, unsigned jit_flags)
     self.options = hilo_options_create(self.context);
     hilo_options_set(self.options, flag);
     hilo_options_set(self.options, "-verify-machineinstrs");
-    self.jit = hilo_jit_create(self.context, resolve_runtime, NULL, jit_flags);
+    self.jit = hilo_jit_create(self.context, resolve, NULL, jit_flags);
     return self;
 }
 

@@ -73,6 +73,49 @@ static void test_chaining(void)
     CHECK(hilo_unchain(code, exit).size == 4 && run(3) == UNCHAINED);
     CHECK(hilo_chain(code, exit, (uintptr_t)host_target).size > 4 && run(3) == 106);
     CHECK(runs == (uint64_t)UINT32_MAX + 3);
+    CHECK(hilo_chain(code, exit, hilo_code_address(build_adder(2), "f")).size == 4 && run(3) == 8);
+    CHECK(hilo_unchain(code, exit).size == 4 && hilo_unchain(code, exit).size == 4 && run(3) == UNCHAINED);
+}
+
+static int other_host_target(int x)
+{
+    return x - bias;
+}
+
+/* f(x, place) stores the address of a patchable callee, and returns callee(x) + 1000.  That starts as a local function
+ * that negates. */
+static void test_callees(void)
+{
+    hilo_module *module = hilo_module_create(test.context, test.options);
+    hilo_type signature = hilo_signature(module, HILO_I32, TYPES(HILO_I32));
+    hilo_function *f = hilo_function_create(module, "negate", signature, HILO_LOCAL);
+    hilo_return(f, hilo_unary(f, HILO_NEGATE, hilo_parameter(f, 0)));
+    f = hilo_function_create(module, "f", hilo_signature(module, HILO_I32, TYPES(HILO_I32, HILO_POINTER)), 0);
+    hilo_callee callee;
+    hilo_value address = hilo_patchable_callee(f, "negate", &callee), x = hilo_parameter(f, 0);
+    hilo_store(f, hilo_parameter(f, 1), address, 0);
+    hilo_return(f, hilo_binary(f, HILO_ADD, hilo_call(f, signature, address, &x, 1), hilo_integer(f, HILO_I32, 1000)));
+    hilo_code *code = compile(&test, module);
+
+    int (*run)(int, void *) = FUNCTION(code, "f", int, int, void *), (*taken)(int);
+    CHECK(run(3, (void *)&taken) == 997 && taken(3) == -3);
+    CHECK(hilo_set_callee(code, callee, hilo_code_address(build_adder(1), "f")).size);
+    CHECK(taken(3) == 4 && run(3, (void *)&taken) == 1004);
+    CHECK(hilo_set_callee(code, callee, (uintptr_t)host_target).size);
+    CHECK(taken(3) == 103 && run(3, (void *)&taken) == 1103);
+}
+
+static void test_constant(hilo_type type, int64_t first, int64_t second)
+{
+    hilo_module *module = hilo_module_create(test.context, test.options);
+    hilo_function *f = hilo_function_create(module, "f", hilo_signature(module, HILO_I64, NULL, 0), 0);
+    hilo_constant constants[2];
+    hilo_value value = hilo_convert(f, HILO_I64, hilo_patchable_constant(f, type, first, &constants[0]));
+    hilo_value neighbour = hilo_convert(f, HILO_I64, hilo_patchable_constant(f, type, 0, &constants[1]));
+    hilo_return(f, hilo_binary(f, HILO_XOR, value, neighbour));
+    hilo_code *code = compile(&test, module);
+    CHECK(FUNCTION(code, "f", int64_t, void)() == first);
+    CHECK(hilo_set_constant(code, constants[0], second).size && FUNCTION(code, "f", int64_t, void)() == second);
 }
 
 static atomic_bool stop;
@@ -81,7 +124,7 @@ static void *run_until_stopped(void *function)
 {
     while (!stop) {
         int result = (*(int (**)(int))function)(3);
-        CHECK(result == 7 || result == UNCHAINED);
+        CHECK(result == 7 || result == UNCHAINED || result == 106 || result == -94);
     }
     return NULL;
 }
@@ -95,8 +138,11 @@ static void test_chaining_beside_a_thread(void)
     int (*run)(int) = FUNCTION(code, "f", int, int);
     pthread_t thread;
     CHECK(pthread_create(&thread, NULL, run_until_stopped, &run) == 0);
-    for (int i = 0; i < 200; i++)
+    for (int i = 0; i < 200; i++) {
         CHECK(hilo_chain(code, exit, target).size && hilo_unchain(code, exit).size);
+        CHECK(hilo_chain(code, exit, (uintptr_t)host_target).size);
+        CHECK(hilo_chain(code, exit, (uintptr_t)other_host_target).size);
+    }
     stop = true;
     pthread_join(thread, NULL);
 }
@@ -166,6 +212,11 @@ int main(void)
     test_memory_is_reused();
     test_no_mapping_is_writable_and_executable();
     test_chaining();
+    test_callees();
+    test_constant(HILO_I8, -3, 100);
+    test_constant(HILO_U16, 0xfedc, 1);
+    test_constant(HILO_I32, 7, INT32_MIN);
+    test_constant(HILO_I64, INT64_MAX, -0x123456789a);
     test_chaining_beside_a_thread();
     test_compare_swap_from_threads();
     test_perf_map();
