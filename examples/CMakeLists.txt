@@ -15,3 +15,7 @@ foreach(example builder compile jit translator)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE hilo::hilo)
 endforeach()
+
+add_executable(machine machine/interpreter.c machine/main.c machine/programs.c machine/translator.c)
+# The routines that hilo/runtime.h resolves lie in these two libraries.
+target_link_libraries(machine PRIVATE hilo::hilo m atomic)

@@ -34,7 +34,8 @@ typedef struct hilo_variable {
     uint64_t id;
 } hilo_variable;
 
-/* One of the constants below, or a type made in a module, which serves that module alone. */
+/* One of the constants below, or a type made in a module, which serves that module and those that use it as
+ * their helpers. */
 typedef uint32_t hilo_type;
 
 enum {
@@ -65,6 +66,14 @@ HILO_API void hilo_module_destroy(hilo_module *module);
 /* Compiles the module, after which nothing can be added to it.  The result belongs to the module until
  * hilo_result_free is called, and is empty on failure. */
 HILO_API hilo_bytes hilo_module_compile(hilo_module *module, hilo_output output);
+
+/* Gives a module the types, functions and data of a module of helpers, much as including a header would in C.  This
+ * must be the first call on the module.  Nothing can be added to the helpers afterwards, and they must not be destroyed
+ * while the module is still to be compiled.  One module of helpers can serve any number of others.
+ *
+ * A helper that is HILO_LOCAL is copied into each module that uses it, like a static inline function.  Any other helper
+ * is inlined at -O2 where that pays, and is otherwise an external symbol, for which the helpers are compiled once. */
+HILO_API void hilo_use_helpers(hilo_module *module, hilo_module *helpers);
 
 /* Types */
 
@@ -116,9 +125,9 @@ HILO_API void hilo_data_pointer(hilo_module *module, const char *name, size_t of
 HILO_API hilo_function *hilo_function_create(hilo_module *module, const char *name, hilo_type signature,
                                              unsigned flags);
 
-/* Gives a function one of GCC's attributes for MIPS, with its string argument or NULL: "mips16", "nomips16",
- * "micromips", "nomicromips", "section", "interrupt", "keep_interrupts_masked", "use_shadow_register_set" or
- * "use_debug_exception_return". */
+/* Gives a function one of GCC's attributes, with its string argument or NULL: "always_inline", "noinline", "mips16",
+ * "nomips16", "micromips", "nomicromips", "section", "interrupt", "keep_interrupts_masked", "use_shadow_register_set"
+ * or "use_debug_exception_return". */
 HILO_API void hilo_function_attribute(hilo_function *function, const char *name, const char *argument);
 
 /* Values */
@@ -275,6 +284,10 @@ HILO_API void hilo_fence(hilo_function *function, unsigned flags);
  * aggregates.  An aggregate result lies in room that belongs to this call. */
 HILO_API hilo_value hilo_call(hilo_function *function, hilo_type signature, hilo_value callee,
                               const hilo_value *arguments, size_t count);
+
+/* Calls a function that this module or its helpers have already defined, with the signature of that definition. */
+HILO_API hilo_value hilo_call_named(hilo_function *function, const char *name, const hilo_value *arguments,
+                                    size_t count);
 
 /* In a variadic function, C's va_list at its start: a pointer, which may be passed to vprintf and its kin. */
 HILO_API hilo_value hilo_va_start(hilo_function *function);

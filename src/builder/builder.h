@@ -7,7 +7,7 @@
 #include <hilo/builder.h>
 
 #include "driver/context.h"
-#include "driver/options.h"
+#include "driver/job.h"
 #include "ir/edit/ssa.h"
 #include "ir/intrinsic.h"
 #include "jit/link.h"
@@ -60,6 +60,11 @@ struct hilo_module {
     VECTOR(hilo_function *) functions;
     index_vector signatures; /* by symbol: the type that it is defined or first called with, or 0 */
     jit_hooks hooks;
+
+    hilo_module *helpers; /* or NULL */
+    bool is_helper;       /* it serves other modules as their helpers, so its types are final */
+    /* The modules that use the same helpers form a list, in which `user_link` is what points to this one. */
+    hilo_module *first_user, *next_user, **user_link;
 };
 
 typedef struct builder_variable {
@@ -113,7 +118,7 @@ void builder_abandon(hilo_module *module);
 static inline void builder_require_complete(const hilo_module *module)
 {
     if (module->is_incomplete)
-        builder_fail(module, NULL, "the module is incomplete, since an earlier call on it failed");
+        builder_fail(module, NULL, "the module is incomplete, since a call on it failed or its helpers were destroyed");
 }
 
 void builder_require_open(const hilo_module *module);
@@ -123,8 +128,22 @@ uint32_t builder_own_symbol(hilo_module *module, const char *name);
 uint32_t builder_define(hilo_module *module, const char *name, ir_symbol_kind kind, unsigned flags);
 /* Finishes every function, the first time. */
 void builder_close(hilo_module *module, arena *scratch);
+/* Closes the module, and returns the IR that a job is to compile. */
+ir_module *builder_start_job(hilo_module *module, compile_job *job);
 /* The size of a module, in the measure of job_run. */
 size_t builder_work(const hilo_module *module);
+
+/* attributes.c */
+/* The string attributes that every built function starts with. */
+extern const ir_properties builder_properties;
+
+/* helpers.c */
+/* The signature with which the module or its helpers define a symbol, or 0 if neither defines such a function. */
+hilo_type builder_defined_signature(const hilo_module *module, uint32_t symbol);
+/* Copies what the module needs of its helpers. */
+void builder_import_helpers(hilo_module *module, arena *scratch);
+/* Cuts the ties of a module that is being destroyed to its helpers and its users. */
+void builder_part_from_helpers(hilo_module *module);
 
 /* types.c */
 void builder_add_basic_types(hilo_module *module);

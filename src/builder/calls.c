@@ -140,7 +140,8 @@ static hilo_function *create_function(hilo_module *module, const char *name, hil
                                 .result_address = NONE};
     ir_symbol *symbol = ir_symbol_at(&module->ir, function->ir.symbol);
     symbol->function = &function->ir;
-    symbol->attributes = IR_UNWIND_TABLE | (info.is_variadic ? IR_VARIADIC : 0);
+    symbol->attributes = IR_UNWIND_TABLE | IR_NULL_IS_VALID | (info.is_variadic ? IR_VARIADIC : 0);
+    symbol->properties = &builder_properties;
     note_signature(function, function->ir.symbol, signature);
     PUSH(&module->arena, module->functions, function);
 
@@ -254,6 +255,16 @@ hilo_value hilo_call(hilo_function *function, hilo_type signature, hilo_value ca
     ENTER(function, NO_VALUE);
     return call(function, signature, builder_operand_of_type(function, callee, HILO_POINTER, "a callee"), arguments,
                 count);
+}
+
+hilo_value hilo_call_named(hilo_function *function, const char *name, const hilo_value *arguments, size_t count)
+{
+    ENTER(function, NO_VALUE);
+    uint32_t symbol = builder_symbol(function->module, name);
+    hilo_type signature = builder_defined_signature(function->module, symbol);
+    if (!signature)
+        REFUSE(function, "neither the module nor its helpers have defined a function '%.200s'", name);
+    return call(function, signature, builder_address(function, symbol), arguments, count);
 }
 
 /* `value` is NONE for no result. */

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "driver/host.h"
-#include "driver/job.h"
 
 /* About what one node takes as bitcode. */
 enum { WORK_PER_NODE = 8, LARGEST_ALIGNMENT = 1 << 28 };
@@ -36,6 +35,7 @@ void builder_abandon(hilo_module *module)
 static void finish_module(void *object)
 {
     hilo_module *module = object;
+    builder_part_from_helpers(module);
     arena_free(&module->arena);
 }
 
@@ -170,10 +170,23 @@ void hilo_data_block(hilo_function *function, const char *name, size_t offset, h
 void builder_close(hilo_module *module, arena *scratch)
 {
     builder_require_complete(module);
-    scratch->guard->file = module->ir.file_name;
-    for (uint32_t i = 0; !module->is_closed && i < module->functions.count; i++)
+    if (module->is_closed)
+        return;
+    /* A failure would leave it half done. */
+    module->is_incomplete = true;
+    for (uint32_t i = 0; i < module->functions.count; i++)
         builder_finish(module->functions.items[i], scratch);
+    if (module->helpers)
+        builder_import_helpers(module, scratch);
+    module->is_incomplete = false;
     module->is_closed = true;
+}
+
+ir_module *builder_start_job(hilo_module *module, compile_job *job)
+{
+    job->arena.guard->file = module->ir.file_name;
+    builder_close(module, &job->arena);
+    return &module->ir;
 }
 
 size_t builder_work(const hilo_module *module)
@@ -198,8 +211,8 @@ static void compile(compile_job *job, void *data)
         builder_fail(
             module, NULL,
             "event checks, and exits, callees, counters and constants that can be patched, are for the JIT alone");
-    builder_close(module, &job->arena);
-    self->result = context_keep_result(job->context, module, job_compile(job, &module->ir, self->output));
+    ir_module *ir = builder_start_job(module, job);
+    self->result = context_keep_result(job->context, module, job_compile(job, ir, self->output));
 }
 
 hilo_bytes hilo_module_compile(hilo_module *module, hilo_output output)

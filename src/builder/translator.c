@@ -158,8 +158,7 @@ static ir_module *close_module(compile_job *job, void *data)
     hilo_module *module = data;
     if (module->context != job->context)
         guard_fail(job->arena.guard, "error: the module and the JIT belong to different contexts");
-    builder_close(module, &job->arena);
-    return &module->ir;
+    return builder_start_job(module, job);
 }
 
 static hilo_code *compile(hilo_jit *jit, hilo_module *module, const uint64_t *address)

@@ -41,8 +41,8 @@ const builder_type *builder_check_type(const hilo_module *module, const hilo_fun
     return info;
 }
 
-/* The entry for a type, whose value is NONE if it is new.  Copies the members. */
-static name_entry *find(hilo_module *module, builder_type *type)
+/* What tells a type from all others.  The key ends with a copy of the members, which the type then points to. */
+static hilo_bytes make_key(hilo_module *module, builder_type *type)
 {
     const uint32_t header[] = {type->class, type->is_variadic, type->inner, type->count};
     size_t members_size = type->members ? type->count * sizeof *type->members : 0;
@@ -50,7 +50,7 @@ static name_entry *find(hilo_module *module, builder_type *type)
     memcpy(key, header, sizeof header);
     if (type->members)
         type->members = memcpy(key + COUNT_OF(header), type->members, members_size);
-    return name_map_entry(&module->known_types, &module->arena, (const char *)key, sizeof header + members_size);
+    return (hilo_bytes){key, sizeof header + members_size};
 }
 
 static hilo_type intern(hilo_module *module, builder_type type, uint64_t size)
@@ -58,8 +58,14 @@ static hilo_type intern(hilo_module *module, builder_type type, uint64_t size)
     if (size > LARGEST_OBJECT)
         builder_fail(module, NULL, "a type is larger than %d bytes", LARGEST_OBJECT);
     type.size = (uint32_t)size;
-    name_entry *entry = find(module, &type);
+    hilo_bytes key = make_key(module, &type);
+    hilo_type shared = module->helpers ? name_map_find(&module->helpers->known_types, key.data, key.size) : NONE;
+    if (shared != NONE)
+        return shared;
+    name_entry *entry = name_map_entry(&module->known_types, &module->arena, key.data, key.size);
     if (entry->value == NONE) {
+        if (module->is_helper)
+            builder_fail(module, NULL, "no type can be added to a module of helpers once it is used");
         entry->value = module->types.count;
         PUSH(&module->arena, module->types, type);
     }

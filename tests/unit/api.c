@@ -109,6 +109,38 @@ static void wrong_control_flow_is_an_error(void **state)
                  hilo_block_create(s.f));
 }
 
+/* Makes the session's module, whose f is finished here, the helpers of a new one, which has a function g. */
+static session use_as_helpers(session s)
+{
+    hilo_return(s.f, s.x);
+    hilo_module *helpers = s.module;
+    s.module = hilo_module_create(s.context, make_options(s.context));
+    hilo_use_helpers(s.module, helpers);
+    s.f = hilo_function_create(s.module, "g", s.signature, 0);
+    s.x = hilo_parameter(s.f, 0);
+    return s;
+}
+
+static void wrong_uses_of_helpers_are_errors(void **state)
+{
+    EXPECT_ERROR("must be the first call",
+                 hilo_use_helpers(s.module, hilo_module_create(s.context, make_options(s.context))));
+    EXPECT_ERROR("another module", hilo_use_helpers(s.module, s.module));
+    EXPECT_ERROR("each user would get its own", hilo_data(s.module, "v", NULL, 4, 4, HILO_LOCAL); use_as_helpers(s));
+    EXPECT_ERROR("have defined a function 'h'", hilo_call_named(use_as_helpers(s).f, "h", NULL, 0));
+    EXPECT_ERROR("once it is used", use_as_helpers(s); hilo_array_type(s.module, HILO_I8, 2));
+    EXPECT_ERROR("'f' is defined both", s = use_as_helpers(s); hilo_return(s.f, s.x);
+                 hilo_data(s.module, "f", NULL, 1, 1, 0));
+    EXPECT_ERROR(
+        "the helper 'f' is called with a signature", s = use_as_helpers(s);
+        hilo_return(s.f, hilo_call(s.f, hilo_signature(s.module, HILO_I32, NULL, 0), hilo_address(s.f, "f"), NULL, 0)));
+    EXPECT_ERROR("incomplete", hilo_module *helpers = s.module; s = use_as_helpers(s); hilo_return(s.f, s.x);
+                 hilo_module_destroy(helpers));
+    EXPECT_ERROR("byte order", hilo_options *little = hilo_options_create(s.context);
+                 hilo_options_set(little, "-mtriple=mipsel");
+                 hilo_use_helpers(hilo_module_create(s.context, little), s.module));
+}
+
 static unsigned count_in(const char *text, const char *part)
 {
     unsigned count = 0;
@@ -204,7 +236,7 @@ static void attributes_take_effect(void **state)
     assert_int_equal(count_in(text, "\teret"), 1);
     hilo_context_destroy(s.context);
 
-    EXPECT_ERROR("'noinline' is unknown", hilo_function_attribute(s.f, "noinline", NULL));
+    EXPECT_ERROR("'flatten' is unknown", hilo_function_attribute(s.f, "flatten", NULL));
     EXPECT_ERROR("'' is unknown", hilo_function_attribute(s.f, NULL, NULL));
     EXPECT_ERROR("'mips16' takes no argument", hilo_function_attribute(s.f, "mips16", "e2"));
     EXPECT_ERROR("'section' needs an argument", hilo_function_attribute(s.f, "section", NULL));
@@ -337,6 +369,7 @@ int main(void)
         ARENA_TEST(wrong_types_are_errors),
         ARENA_TEST(wrong_handles_are_errors),
         ARENA_TEST(wrong_control_flow_is_an_error),
+        ARENA_TEST(wrong_uses_of_helpers_are_errors),
         ARENA_TEST(null_arguments_are_errors),
         ARENA_TEST(null_arguments_of_the_disassembler_are_errors),
         ARENA_TEST(an_image_is_patched),
