@@ -6,7 +6,7 @@ from pathlib import Path
 from report import table
 from toolchain import LLVM, ROOT, progress, run
 
-HILO_CYCLES = {"-O2": 1_000_000, "-O0": 100_000}
+HILO_CYCLES = {"-O2": 500_000, "-O1": 500_000, "-O0": 100_000}
 LLVM_CYCLES = 1000
 
 

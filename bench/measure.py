@@ -40,13 +40,18 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def execute(program: Program, target: Target, executable: Path, measured: Sequence[Path]) -> Code:
-    """Runs a program under the cycle model, with Lua's sources as its input, and takes the size of `measured`."""
+def cycle_model() -> Path:
+    """The plugin for qemu that counts instructions and cycles."""
     source = HERE / "cycles.c"
-    model = cached(
+    return cached(
         CACHE / f"cycles-{digest(source.read_bytes())}.so",
         lambda path: run(["cc", "-O2", "-shared", "-fPIC", source, "-o", path]),
     )
+
+
+def execute(program: Program, target: Target, executable: Path, measured: Sequence[Path]) -> Code:
+    """Runs a program under the cycle model, with Lua's sources as its input, and takes the size of `measured`."""
+    model = cycle_model()
     text = b"".join(path.read_bytes() for path in sorted(source_tree(LUA.package).glob("src/*.c")))
     script = [WORKLOADS / program.script] if program.script else []
     # An empty environment keeps the counts the same in every run.
