@@ -12,10 +12,11 @@ import chart
 import compressed
 import library
 import report
+import rust
 from programs import PROGRAMS
 from toolchain import ROOT, Failed
 
-PARTS = ["builds", "back-end", "compressed", "library"]
+PARTS = ["builds", "back-end", "compressed", "library", "rust"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -53,6 +54,7 @@ def measure_parts(options: argparse.Namespace, picture: Path) -> dict[str, str]:
         "back-end": lambda: back_end.sections(hilo, [each for each in programs if each.language == "C"], runs),
         "compressed": lambda: {"compressed": compressed.section(hilo)},
         "library": lambda: {"library": library.section(options.build)},
+        "rust": lambda: {"rust": rust.section(hilo)},
     }
     sections = {"machine": report.machine()}
     for name in options.parts:
