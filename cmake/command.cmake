@@ -27,6 +27,16 @@ add_dependencies(hilo hilo_plugin)
 file(RELATIVE_PATH plugin_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/hilo)
 set_source_files_properties(tools/cc/lto/prepare.c PROPERTIES COMPILE_DEFINITIONS PLUGIN_FOLDER="${plugin_folder}")
 
+# For link-time optimisation with a compiler named PREFIX-cc that it takes for clang, CMake insists on PREFIX-llvm-ar and
+# PREFIX-llvm-ranlib, and looks for them beside the compiler's real file.  The plain tools serve for hilo's objects.
+foreach(tool ar ranlib)
+  find_program(HILO_${tool} ${tool})
+  foreach(prefix "" mips-linux-gnu- mipsel-linux-gnu- mips64-linux-gnuabi64- mips64el-linux-gnuabi64-)
+    list(APPEND archiver_links ${PROJECT_BINARY_DIR}/${prefix}hilo-llvm-${tool})
+    file(CREATE_LINK ${HILO_${tool}} ${PROJECT_BINARY_DIR}/${prefix}hilo-llvm-${tool} SYMBOLIC)
+  endforeach()
+endforeach()
+
 # Loading shared libraries takes a twentieth of the time of a small module, and a seventh of its memory.
 find_library(LIBZSTD libzstd.a)
 set(static_libraries -static -lelf -lz)

@@ -42,8 +42,8 @@ static bool is_directive(word word, const char *name)
 /* A numbered label may be defined again and again. */
 static bool defines_name(word word)
 {
-    static const char directives[][8] = {".macro", ".purgem", ".include", ".incbin",  ".equ",    ".equiv",
-                                         ".eqv",   ".comm",   ".lcomm",   ".weakref", ".symver", ".module"};
+    static const char directives[][12] = {".macro", ".purgem", ".include", ".incbin",  ".equ",    ".equiv",
+                                          ".eqv",   ".comm",   ".lcomm",   ".weakref", ".symver", ".module"};
     for (size_t i = 0; *word.text == '.' && i < COUNT_OF(directives); i++) {
         if (is_directive(word, directives[i]))
             return true;

@@ -266,6 +266,8 @@ static lto_file *add_object(hilo_lto *link, const char *name, const elf_reader *
     candidate self = {
         .link = link, .name = name, .input = record.module, .flags = split_flags(&link->arena, record.flags)};
     if (!guard_run(guard, read_module, &self)) {
+        if (strstr(guard->message, "out of memory"))
+            arena_fail(&link->arena);
         buffer_printf(&link->report, "%s: warning: it is linked without link-time optimisation, after this: %s\n", name,
                       guard->message);
         return NULL;

@@ -43,6 +43,18 @@ static uint32_t compile_with_assembly(hilo_context *context, const inputs *input
     return hash(hilo_compile(context, threaded(context), "input", inputs->with_assembly, HILO_OBJECT));
 }
 
+static uint32_t link_together(hilo_context *context, const inputs *inputs)
+{
+    const char *const flags[] = {"-mtriple=mipsel-linux-gnu", "-relocation-model=pic", "-j4", NULL};
+    hilo_bytes object = hilo_compile(context, threaded(context), "input", inputs->text, HILO_OBJECT);
+    hilo_lto *link = hilo_lto_create(context, "o32", false, flags);
+    hilo_lto_file *file = hilo_lto_add(link, "input.o", hilo_lto_embed(context, object, inputs->text, flags), true);
+    for (size_t i = 0; file && i < file->count; i++)
+        file->symbols[i].resolution = i % 8 ? HILO_LTO_INTERNAL : HILO_LTO_EXPORTED;
+    hilo_lto_objects objects = hilo_lto_compile(link);
+    return objects.count ? hash(objects.items[0]) : 0;
+}
+
 static uint32_t compile_bitcode(hilo_context *context, const inputs *inputs)
 {
     return hash(hilo_compile(context, threaded(context), "input", inputs->bitcode, HILO_OBJECT));
@@ -108,8 +120,8 @@ static uint32_t list(hilo_context *context, const inputs *inputs)
     return sum;
 }
 
-static job *const jobs[] = {compile_text, compile_with_assembly, compile_bitcode, load_text, build_and_load, assemble,
-                            list};
+static job *const jobs[] = {compile_text, compile_with_assembly, compile_bitcode, link_together,
+                            load_text,    build_and_load,        assemble,        list};
 
 static hilo_bytes make_module(arena *arena, const char *more)
 {

@@ -107,10 +107,10 @@ static bool link_together(const command *command, const lto_survey *survey, word
     lto_add_plugin(command, survey, &with_plugin);
     if (process_capture(with_plugin, STDERR_FILENO, messages))
         return true;
-    const char *late_member = lto_late_member(messages->data);
-    if (late_member)
-        warn_of_obstacle(command, late_member);
-    return late_member && link_apart(command, survey, line, messages);
+    const char *obstacle = lto_obstacle_in(messages->data);
+    if (obstacle)
+        warn_of_obstacle(command, obstacle);
+    return obstacle && link_apart(command, survey, line, messages);
 }
 
 /* As with GCC, objects that hold IR are optimised together even if the link itself lacks -flto.  A partial link cannot

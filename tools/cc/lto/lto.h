@@ -50,8 +50,8 @@ hilo_lto *lto_start_link(hilo_context *context, words flags);
 const char *lto_obstacle(const lto_survey *survey, bool uses_lld);
 /* Adds the plugin and its options to the line of GCC. */
 void lto_add_plugin(const command *command, const lto_survey *survey, words *line);
-/* Returns the sentence in a failed link's messages that ends with LTO_LATE_MEMBER, or NULL. */
-const char *lto_late_member(const char *messages);
+/* The same for what shows only in the messages of a link with the plugin that has failed. */
+const char *lto_obstacle_in(const char *messages);
 /* Returns the line with compiled copies in place of the inputs that hold bitcode. */
 words lto_compile_bitcode(const command *command, const lto_survey *survey);
 /* After a failed link, reports the damaged and foreign archive members, which a linker may pass over in silence.  It

@@ -46,20 +46,26 @@ const char *lto_obstacle(const lto_survey *survey, bool uses_lld)
     return find_plugin() ? NULL : "hilo's plugin " PLUGIN_NAME " is not installed";
 }
 
-/* Returns the ABI and byte order of the link, followed by the flags for its bitcode.  Bitcode names its processor and
- * FP mode, which the link's defaults must not override.  rustc gives its level as an option for LLVM's plugin. */
+/* Bitcode names its own processor and FP mode, which the link's defaults must not override.  Nor may it reach data
+ * through $gp unasked, since the start-up code of other languages does not set that register. */
+static bool suits_bitcode(const machine_flags *given, const char *flag)
+{
+    if (cc_matches(flag, "-mcpu=* -mtune=*"))
+        return given->cpu || given->level;
+    return cc_matches(flag, "-G*") ? given->small_data_limit != NULL : !cc_matches(flag, "-mfp32 -mfpxx -mfp64");
+}
+
+/* Returns the byte order and the ABI of the link, followed by the flags for its bitcode.  rustc gives its level as an
+ * option for LLVM's plugin. */
 static words bitcode_flags(const command *command, const lto_survey *survey)
 {
     struct command at_level = *command;
     at_level.optimisation = command->optimisation ? command->optimisation : survey->level ? survey->level : "-O2";
-    bool names_cpu = command->machine_flags.cpu || command->machine_flags.level;
     words all = back_end_flags(&at_level);
     words flags = {0};
     machine_describe(command, LINKER, &flags);
-    for (size_t i = 0; i < all.count; i++) {
-        if (!cc_matches(all.items[i], names_cpu ? "-mfpxx" : "-mfpxx -mcpu=* -mtune=*"))
-            words_add(&flags, all.items[i]);
-    }
+    for (size_t i = 0; i < all.count; i++)
+        words_add(&flags, suits_bitcode(&command->machine_flags, all.items[i]) ? all.items[i] : NULL);
     return flags;
 }
 
@@ -93,12 +99,16 @@ void lto_add_plugin(const command *command, const lto_survey *survey, words *lin
     add_options(line, "", survey->server_flags);
 }
 
-const char *lto_late_member(const char *messages)
+const char *lto_obstacle_in(const char *messages)
 {
-    static const char prefix[] = "hilo: error: ";
-    const char *start = strstr(messages, prefix);
-    const char *sentence = start ? words_split(start + strlen(prefix), "\n").items[0] : "";
-    return strstr(sentence, LTO_LATE_MEMBER) ? sentence : NULL;
+    words rows = words_split(messages, "\n");
+    for (size_t i = 0; i < rows.count; i++) {
+        if (cc_matches(rows.items[i], "hilo:?error:?*") && strstr(rows.items[i], LTO_LATE_MEMBER))
+            return rows.items[i] + strlen("hilo: error: ");
+        if (cc_matches(rows.items[i], "*unrecognized?option*-plugin* *error?loading?plugin*"))
+            return "the linker cannot load hilo's plugin";
+    }
+    return NULL;
 }
 
 void lto_report(const hilo_context *context)

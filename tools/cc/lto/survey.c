@@ -125,7 +125,7 @@ static bool read_flag(lto_survey *survey, line_reader *reader)
     else if ((value = TAKE_ANY(reader, "plugin-opt")))
         survey->level = cc_matches(value, "O[0-3]") ? cc_format("-%s", value) : survey->level;
     else
-        value = TAKE_ANY(reader, "library-path", "L", "o", "Map", "version-script", "dynamic-list", "just-symbols",
+        value = TAKE_ANY(reader, "library-path", "L", "o", "Map", "version-script", "dynamic-list", "dependency-file",
                          "soname");
     return value;
 }
@@ -134,17 +134,20 @@ lto_survey lto_survey_line(words line)
 {
     lto_survey survey = {.line = flatten(line)};
     survey.inputs = cc_allocate(survey.line.count, sizeof *survey.inputs);
-    for (line_reader reader = {survey.line, 0}; advance(&reader);)
-        words_add(&survey.folders, TAKE_ANY(&reader, "library-path", "L"));
-
+    /* These two kinds of flag apply to the libraries before them too. */
     bool is_static = false;
+    for (line_reader reader = {survey.line, 0}; advance(&reader);) {
+        is_static |= cc_matches(survey.line.items[reader.at], "-static -static-pie");
+        words_add(&survey.folders, TAKE_ANY(&reader, "library-path", "L"));
+    }
+
     line_reader reader = {survey.line, 0};
     for (const char *word; (word = advance(&reader));) {
         size_t first = reader.at;
         if (*word != '-') {
             add_input(&survey, word, first, first);
-        } else if (cc_matches(word, "-static -static-pie -Bstatic -Bdynamic")) {
-            is_static = !cc_matches(word, "-Bdynamic");
+        } else if (cc_matches(word, "-Bstatic -Bdynamic")) {
+            is_static = cc_matches(word, "-Bstatic");
         } else if (cc_matches(word, "-r -i -Ur --relocatable")) {
             survey.is_relocatable = true;
         } else if (cc_matches(word, "--gc-sections -gc-sections")) {

@@ -1,7 +1,7 @@
 """usage: edit-record.py OBJECT OUTPUT version|flag|module
 
-Changes the record in an object made with -flto, following docs/lto.md.  A new version or flag gets a right checksum, and a
-changed module does not.
+Changes the record in an object made with -flto, following docs/lto.md.  A new version or flag gets a right hash,
+and a changed module does not.
 """
 
 import sys
