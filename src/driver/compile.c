@@ -11,14 +11,19 @@ typedef struct request {
     hilo_bytes result;
 } request;
 
+void job_prepare_module(const hilo_options *options, ir_module *module)
+{
+    driver_choose_layout(module, &options->target);
+    if (options->quiets_nans) {
+        bool is_raw = module->is_for_optimiser || !options->plan.level;
+        module->nan_repair = is_raw ? REPAIR_FOLDED_NANS : REPAIR_CONVERTED_NANS;
+    }
+}
+
 static void choose_layout(ir_module *module, void *data)
 {
     const compile_job *job = data;
-    driver_choose_layout(module, &job->options->target);
-    if (job->options->quiets_nans) {
-        bool is_raw = module->is_for_optimiser || !job->options->plan.level;
-        module->nan_repair = is_raw ? REPAIR_FOLDED_NANS : REPAIR_CONVERTED_NANS;
-    }
+    job_prepare_module(job->options, module);
 }
 
 ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)

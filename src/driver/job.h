@@ -36,6 +36,9 @@ bool job_run(hilo_context *context, const hilo_options *options, size_t work, vo
 /* Adds the time since the end of the last stage to this one. */
 void job_end_stage(compile_job *job, uint32_t stage);
 
+/* Sets the layout of a module that is about to be read, and what the reader is to keep and to repair. */
+void job_prepare_module(const hilo_options *options, ir_module *module);
+
 /* Reads bitcode or text into the job's memory. */
 ir_module *job_read(compile_job *job, const char *name, hilo_bytes input);
 

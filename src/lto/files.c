@@ -6,7 +6,7 @@
 #include <elf.h>
 
 #include "base/text.h"
-#include "driver/targets.h"
+#include "driver/job.h"
 #include "ir/edit/references.h"
 #include "lto/link.h"
 #include "lto/record.h"
@@ -43,7 +43,7 @@ static bool suits_link(const hilo_lto *link, const ir_module *module)
 static void prepare_module(ir_module *module, void *data)
 {
     const candidate *self = data;
-    driver_choose_layout(module, &self->options->target);
+    job_prepare_module(self->options, module);
 }
 
 static void read_module(void *data)
@@ -114,6 +114,7 @@ static uint32_t group_of(const candidate *self)
     add_to_key(&key, self->module->triple);
     add_to_key(&key, self->module->data_layout);
     add_to_key(&key, self->module->target_abi);
+    add_to_key(&key, self->module->guard_name ? self->module->guard_name : "");
     for (uint32_t i = 0; i < self->module->producers.count; i++)
         add_to_key(&key, self->module->producers.items[i]);
     for (uint32_t i = 0; i < self->flags.count; i++)

@@ -12,12 +12,15 @@
 
 #define PLUGIN_NAME "hilo-plugin.so"
 
-/* A file's warnings have been given once, and files that differ only in them can be merged. */
+/* Files are merged only if their stored flags agree, so the flags that cannot change merged code are left out.  Those
+ * are the ones for warnings and reports, and the folders for .include, which a merged file does not use. */
 hilo_bytes lto_embed(hilo_context *context, hilo_bytes object, hilo_bytes module, words flags)
 {
+    static const char unstored[] = "-warnings=* -assembler-flag=I=* -assembler-flag=W -assembler-flag=*warn* "
+                                   "-assembler-flag=a* -assembler-flag=MD*";
     words stored = {0};
     for (size_t i = 0; i < flags.count; i++)
-        words_add(&stored, cc_matches(flags.items[i], "-w -W[!a]* -Wa[!,]*") ? NULL : flags.items[i]);
+        words_add(&stored, cc_matches(flags.items[i], unstored) ? NULL : flags.items[i]);
     return hilo_lto_embed(context, object, module, stored.items);
 }
 
