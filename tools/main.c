@@ -26,6 +26,15 @@ static const command commands[] = {
     {0},
 };
 
+/* The names under which builds look for a cross compiler, after a triple. */
+static const command cross_compilers[] = {
+    {"cc", "cc", NULL, run_cc},
+    {"cc", "gcc", NULL, run_cc},
+    {"c++", "c++", NULL, run_cxx},
+    {"c++", "g++", NULL, run_cxx},
+    {0},
+};
+
 static int print_help(void)
 {
     puts("usage: hilo COMMAND [OPTION...] [FILE...]\n\nA compiler back end for MIPS.\n\ncommands:");
@@ -46,17 +55,24 @@ static bool is_link_to(const char *program, const char *link, size_t *triple_len
     return strcmp(program + start, link) == 0 && (start == 0 || program[start - 1] == '-');
 }
 
+static const command *find_linked(const command *table, const char *program, size_t *triple_length)
+{
+    while (table->name && !is_link_to(program, table->link, triple_length))
+        table++;
+    return table->name ? table : NULL;
+}
+
 static int dispatch(int argc, char **argv)
 {
     const char *slash = strrchr(argv[0], '/');
     const char *program = slash ? slash + 1 : argv[0];
-    for (const command *command = commands; command->name; command++) {
-        size_t length;
-        if (is_link_to(program, command->link, &length)) {
-            char triple[FILENAME_MAX];
-            snprintf(triple, sizeof triple, "%.*s", (int)length, program);
-            return command->run(&(invocation){argc, argv, length ? triple : NULL});
-        }
+    size_t length;
+    const command *linked = find_linked(commands, program, &length);
+    linked = linked ? linked : find_linked(cross_compilers, program, &length);
+    if (linked) {
+        char triple[FILENAME_MAX];
+        snprintf(triple, sizeof triple, "%.*s", (int)length, program);
+        return linked->run(&(invocation){argc, argv, length ? triple : NULL});
     }
     if (argc < 2)
         return tool_error("no command given; try 'hilo --help'");

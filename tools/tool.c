@@ -61,7 +61,7 @@ bool tool_read_descriptor(int file, hilo_bytes *contents)
     size_t capacity = 0;
     for (ssize_t count = 1; count != 0; size += (size_t)count) {
         if (size == capacity) {
-            capacity = capacity ? 2 * capacity : (size_t)status.st_size + FIRST_READ_SIZE;
+            capacity = capacity ? 2 * capacity : status.st_size ? (size_t)status.st_size + 1 : FIRST_READ_SIZE;
             char *larger = realloc(data, capacity);
             if (!larger) {
                 free(data);

@@ -12,8 +12,8 @@ static const char usage[] =
     "usage: hilo cc|c++ --target=TRIPLE [GCC-OPTION...] FILE...\n"
     "\n"
     "Compiles C, C++, LLVM IR and assembly for MIPS, and links.  clang is the front end, hilo generates\n"
-    "the code, and the cross GCC's driver or lld links.  A link named TRIPLE-hilo-cc or TRIPLE-hilo-c++\n"
-    "needs no --target.\n"
+    "the code, and the cross GCC's driver or lld links.  A link named TRIPLE-cc, TRIPLE-c++, TRIPLE-gcc or\n"
+    "TRIPLE-g++ needs no --target.\n"
     "\n"
     "  --target=TRIPLE   the target, such as mipsel-linux-gnu or mips64-linux-gnuabi64\n"
     "  --clang=PROGRAM   the front end (or HILO_CLANG); by default the newest that hilo knows\n"
@@ -47,15 +47,17 @@ static bool answer_probe(const command *command)
     return process_run(line);
 }
 
-/* Build systems look for "clang" here, to learn which warnings and extensions to expect. */
+/* Build systems read the first line.  The word "clang" tells them which flags, warnings and extensions to expect, and
+ * the first number which standards, so clang's version comes before hilo's. */
 static void print_version(const command *command, FILE *stream)
 {
-    fprintf(stream, "hilo %s\n", hilo_version());
     words line = {0};
-    hilo_bytes version;
+    const char *version;
     WORDS_ADD(&line, toolchain_clang(command), "--version");
-    if (process_capture(line, STDOUT_FILENO, &version))
-        fprintf(stream, "front end: %.*s\n", (int)strcspn(version.data, "\n"), (const char *)version.data);
+    if (!question_ask(line, NULL, &version))
+        cc_fail("%s does not tell its version:\n%s", line.items[0], version);
+    fprintf(stream, "hilo %s (front end: %.*s; code generator and assembler: hilo %s)\n",
+            command->is_cxx ? "c++" : "cc", (int)strcspn(version, "\n"), version, hilo_version());
 }
 
 /* Returns how many inputs there are, for the linker or not. */
@@ -79,7 +81,9 @@ static size_t check_inputs(const command *command, bool links)
 
 static const char *name_object(const command *command, const argument *input, bool links)
 {
-    const char *name = path_with_suffix(path_name(input->text), command->goal == ASSEMBLY_TEXT ? ".s" : ".o");
+    bool is_text = command->goal == ASSEMBLY_TEXT;
+    const char *suffix = command->emits_llvm ? (is_text ? ".ll" : ".bc") : is_text ? ".s" : ".o";
+    const char *name = path_with_suffix(path_name(input->text), suffix);
     const char *output = command->output;
     if (input->language->kind == HEADER && !links)
         name = cc_format("%s.gch", input->text);
@@ -121,7 +125,7 @@ static bool compile_all(const command *command, bool links)
         cc_fail("-o cannot name one file for several inputs with -c, -S or -E");
     /* Text on standard output, and a dependency file that all inputs share, must come in order. */
     bool is_ordered = command->goal >= PREPROCESSED_TEXT || command->is_verbose || command->is_dry ||
-                      command->dependencies.names_file || (links && command->dependencies.are_written);
+                      command->dependencies.file || (links && command->dependencies.are_written);
     long processors = sysconf(_SC_NPROCESSORS_ONLN);
     return process_each(count, is_ordered || processors < 1 ? 1 : (size_t)processors, compile_one, &batch);
 }
@@ -139,8 +143,18 @@ static bool has_only_headers(const command *command)
     return has_header;
 }
 
+/* A tenth of clang's time on a large file goes to page faults in its heap, unless that has huge pages. */
+static void tune_heap_of_clang(void)
+{
+    setenv("GLIBC_TUNABLES",
+           "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:glibc.malloc.mmap_threshold=0x2000000:"
+           "glibc.malloc.trim_threshold=0x10000000",
+           false);
+}
+
 static bool build(const command *command)
 {
+    tune_heap_of_clang();
     bool is_verbose = command->is_dry || command->is_verbose;
     if (is_verbose) {
         print_version(command, stderr);
@@ -158,6 +172,8 @@ static bool build(const command *command)
 
 static int run_driver(invocation invocation, bool is_cxx)
 {
+    if (getenv(NESTING_VARIABLE))
+        cc_fail("the GCC that hilo runs leads back to hilo; name the real one with --gcc=");
     if (!tool_expand_response_files(&invocation))
         return EXIT_FAILURE;
     command command = command_parse(&invocation, is_cxx);

@@ -18,7 +18,8 @@ typedef enum stage {
     ASSEMBLER = HILO_ASSEMBLER,
     LINKER = HILO_LINKER,
     BARE_LINKER = 1 << 4,   /* lld itself, when no driver stands before it, takes the word as it is */
-    HEADER_SEARCH = 1 << 5, /* GCC needs the word to say where the system's headers are */
+    PREPROCESSOR = 1 << 5,  /* clang, unless the input is already preprocessed */
+    HEADER_SEARCH = 1 << 6, /* GCC needs the word to say where the system's headers are */
 } stage;
 
 /* What the last of a flag and its opposite says. */
@@ -46,10 +47,10 @@ typedef struct argument {
     const char *value; /* the following word, or what is joined to the flag's name; NULL if there is neither */
     bool is_input;
     unsigned stages;
+    const struct rule *rule;  /* its rule in rules.def, or NULL */
     const hilo_flag *flag;    /* its row in the library's table, or NULL */
     bool is_opposite;         /* it is that row's opposite */
     const language *language; /* of an input that is not the linker's */
-    const char *source;       /* what the front end reads for it */
     const char *object;       /* what such an input is compiled to */
 } argument;
 
@@ -68,24 +69,69 @@ typedef struct machine {
     bool has_2008_nans;
     bool abicalls;
     bool pic;
+    bool is_for_library; /* position-independent, and not only for an executable */
 } machine;
+
+/* Whether long double has 16 bytes rather than 8. */
+static inline bool machine_has_quad_floats(const machine *self)
+{
+    return self->abi == N32 || self->abi == N64;
+}
+
+/* The largest alignment of any type, which GCC also gives to a bare `aligned` attribute.  clang gives that 16. */
+static inline unsigned machine_largest_alignment(const machine *self)
+{
+    return machine_has_quad_floats(self) || self->has_msa ? 16 : 8;
+}
 
 /* The flags from which machine.c works out the machine.  Switches such as -msoft-float are in the list of arguments. */
 typedef struct machine_flags {
     const char *triple, *cpu, *tune, *abi, *small_data_limit;
     const char *level;                  /* -mips32r2 and the like, as written */
     const char *registers, *long_width; /* -mgp32 or -mgp64, and -mlong32 or -mlong64 */
-    choice big_endian, pic;
+    const char *pic;                    /* the last of -fPIC, -fno-pie and their kin, as written */
+    choice big_endian;
 } machine_flags;
 
 /* How far the inputs are taken.  Of several that the flags ask for, the last in this order holds. */
 typedef enum goal { PROGRAM, OBJECT_CODE, ASSEMBLY_TEXT, SYNTAX_CHECK, PREPROCESSED_TEXT, DEPENDENCY_LIST } goal;
 
+typedef struct preprocessor_flags {
+    words passed;         /* the words of -Wp, and -Xpreprocessor */
+    words definitions;    /* -D */
+    words forced_headers; /* -include and -imacros */
+    words folders;        /* -I and -iquote */
+    words system_folders; /* -isystem and -idirafter */
+} preprocessor_flags;
+
 typedef struct dependency_flags {
-    bool are_written;                 /* -MD or -MMD */
-    bool names_file, names_target;    /* -MF, and -MT or -MQ */
-    const char *through_preprocessor; /* -Wp,-MD,FILE as written */
+    bool are_written;  /* -MD or -MMD */
+    bool names_target; /* -MT or -MQ */
+    const char *file;  /* -MF */
 } dependency_flags;
+
+/* The ways in which flags let arithmetic depart from IEEE 754. */
+typedef enum liberty {
+    MAY_REASSOCIATE = 1 << 0,
+    MAY_USE_RECIPROCALS = 1 << 1,
+    MAY_LOSE_SIGNED_ZEROS = 1 << 2,
+    MAY_LOSE_TRAPS = 1 << 3,
+    MAY_ASSUME_FINITE = 1 << 4,
+    MAY_LIMIT_COMPLEX = 1 << 5,
+    MAY_CONTRACT = 1 << 6,
+    UNSAFE_MATH = MAY_REASSOCIATE | MAY_USE_RECIPROCALS | MAY_LOSE_SIGNED_ZEROS | MAY_LOSE_TRAPS,
+    FAST_MATH = UNSAFE_MATH | MAY_ASSUME_FINITE | MAY_LIMIT_COMPLEX,
+} liberty;
+
+/* Flags that change what a program means, and that the driver must translate for clang or put in macros. */
+typedef struct meaning_flags {
+    bool traps_overflow;        /* -ftrapv */
+    bool follows_rounding_mode; /* -frounding-math */
+    bool keeps_exceptions;      /* -ftrapping-math */
+    unsigned liberties;         /* a set of liberty */
+    bool keeps_stack_slots;     /* -fstack-reuse=none */
+    choice makes_loops_calls;   /* -ftree-loop-distribute-patterns */
+} meaning_flags;
 
 typedef struct link_flags {
     choice optimises;   /* -flto, which also has objects keep their IR */
@@ -121,13 +167,18 @@ typedef struct command {
 
     const char *optimisation;              /* the last -O flag, as written */
     const char *c_standard, *cxx_standard; /* the last -std= flag for each language */
-    bool traps_overflow;
-    bool has_debug_info, has_old_dwarf;
+    bool is_freestanding;
+    const char *stack_protector; /* the last flag for it, as written */
+    meaning_flags meaning;
+    bool has_debug_info;
+    const char *dwarf_version; /* the last -gdwarf-N, as written */
+    words prefix_maps;         /* OLD=NEW */
     bool hides_warnings, fails_on_warnings;
     words back_end_flags, assembler_flags; /* -Xllc; -Wa, and -Xassembler */
     temporaries saves_temporaries;
     bool compresses_debug_info;
     instrument_flags instruments;
+    preprocessor_flags preprocessor;
     dependency_flags dependencies;
     link_flags link;
 
@@ -138,9 +189,12 @@ typedef struct command {
 #define FOR_EACH_ARGUMENT(each, command)                                                                               \
     for (argument *each = (command)->arguments; each < (command)->arguments + (command)->count; each++)
 
-/* rules.c: gives a flag its stages and its effect on the command.  `following` is the next word, or NULL; the flag's
- * `next` is set if it takes that word as its value. */
-void rules_apply(command *command, argument *flag, const char *following);
+/* rules.c */
+/* Finds a flag's rule and its value.  `following` is the next word, or NULL; the flag's `next` is set if it takes that.
+ */
+void rules_classify(argument *flag, const char *following);
+/* Gives a classified flag its stages, and its effect on the command. */
+void rules_apply(command *command, argument *flag);
 
 /* command.c */
 /* The language that -x calls `name`; NULL for "none". */
@@ -158,6 +212,18 @@ static inline bool command_optimises(const command *command)
     return command->optimisation && !cc_matches(command->optimisation, "-O0");
 }
 
+/* The last -std= flag for a language, or NULL.  GCC lets that of one language pass when compiling another. */
+static inline const char *command_standard(const command *command, const language *language)
+{
+    return language->is_cxx ? command->cxx_standard : command->c_standard;
+}
+
+/* Whether the language is one of GNU's dialects rather than ISO's. */
+static inline bool command_is_gnu(const command *command, const language *language)
+{
+    return !command_standard(command, language) || cc_matches(command_standard(command, language), "-std=gnu*");
+}
+
 /* Whether the command stops before code is generated. */
 static inline bool command_stops_in_front_end(const command *command)
 {
@@ -170,9 +236,6 @@ void machine_resolve(command *command, const char *linked_triple);
 const char *machine_front_end_cpu(const machine *self);
 void machine_describe(const command *command, stage stage, words *line);
 
-/* macros.c: adds what GCC predefines and clang does not. */
-void macros_define(const command *command, const language *language, words *line);
-
 /* instruments.c */
 /* The front end's flag for the value of -fsanitize=. */
 const char *instruments_sanitizers(const char *list);
@@ -184,21 +247,38 @@ const char *side_file_name(const command *command, const argument *input, const 
  */
 bool side_files_save_temporaries(const command *command, const argument *input);
 
+/* questions.c: runs a command, unless a recent run's answer is at hand and `still_holds` is NULL or accepts it.  The
+ * answer is the command's standard output followed by its standard error.  Returns whether the command succeeded. */
+bool question_ask(words line, bool (*still_holds)(const char *answer), const char **answer);
+
 /* toolchain.c */
 const char *toolchain_clang(const command *command);
+/* The folder of clang's own headers, such as stddef.h. */
+const char *toolchain_clang_headers(const command *command);
+/* The GCC that a flag or a variable names, or NULL. */
+const char *toolchain_named_gcc(const command *command);
 /* The cross GCC's driver, or NULL. */
 const char *toolchain_find_gcc(const command *command);
 _Noreturn void toolchain_lacks_gcc(const command *command);
 const char *toolchain_lld(const command *command);
-void toolchain_add_headers(const command *command, const language *language, words *line);
+/* The triple as Debian's packages and folders spell it. */
+const char *toolchain_debian_triple(const machine *machine);
 
-/* compile.c: each returns whether it worked, having reported any failure. */
-words front_end_line(const command *command, const language *language);
+typedef struct gcc_facts {
+    words folders;      /* where GCC searches for <headers>, in order */
+    const char *macros; /* text with a "#define" line for each predefined macro; NULL if there is no answer */
+    const char *fault;  /* a message, if GCC is there but fails */
+} gcc_facts;
+
+gcc_facts toolchain_ask_gcc(const command *command, bool is_cxx);
+
+/* Set in the environment of GCC, in case that is a script which runs hilo. */
+#define NESTING_VARIABLE "HILO_IS_NESTED"
+
+/* compile.c */
 words back_end_flags(const command *command);
+/* Returns whether it worked, having reported any failure. */
 bool compile_input(const command *command, const argument *input);
-
-/* handlers.c: preprocessed text with annotations for the attributes that clang would drop, or NULL if it has none. */
-const char *handlers_keep_attributes(abi abi, const char *path, const char *text);
 
 /* link.c */
 bool link_program(const command *command);

@@ -113,22 +113,77 @@ static void drop_overridden_switches(const command *self, const argument *last)
     }
 }
 
+/* Adds the words as classified flags and as inputs. */
+static void read_words(command *self, const char *const *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        argument *each = add_argument(self, list[i]);
+        each->is_input = each->text[0] != '-' || !each->text[1];
+        if (!each->is_input)
+            rules_classify(each, i + 1 < count ? list[i + 1] : NULL);
+        i += each->next != NULL;
+    }
+}
+
+/* Whether `later` undoes a flag: -fno-X undoes -fX and -fX=VALUE, and -fX undoes -fno-X.  So too for -m and -g. */
+static bool undoes(const char *later, const char *flag)
+{
+    if (strncmp(later, flag, 2) != 0)
+        return false;
+    later += 2;
+    flag += 2;
+    if (strncmp(flag, "no-", 3) == 0)
+        return strcmp(later, flag + 3) == 0;
+    if (strncmp(later, "no-", 3) != 0)
+        return false;
+    size_t length = strlen(later + 3);
+    return strncmp(flag, later + 3, length) == 0 && (!flag[length] || flag[length] == '=');
+}
+
+/* As in GCC, a flag that a later one undoes is as if it had never been given, even one that would be refused. */
+static bool is_undone(const command *self, const argument *flag)
+{
+    if (!strchr("fmg", flag->text[1]))
+        return false;
+    for (const argument *later = flag + 1; later < self->arguments + self->count; later++) {
+        if (!later->is_input && undoes(later->text, flag->text))
+            return true;
+    }
+    return false;
+}
+
+static void apply_arguments(command *self, size_t first)
+{
+    for (argument *each = self->arguments + first; each < self->arguments + self->count; each++) {
+        if (each->is_input) {
+            each->stages = LINKER | BARE_LINKER;
+            each->language = self->forced_language ? self->forced_language : language_of(each->text, self->is_cxx);
+        } else if (!is_undone(self, each)) {
+            rules_apply(self, each);
+            if (each->flag && !each->flag->value)
+                drop_overridden_switches(self, each);
+        }
+    }
+}
+
+/* The words of -Wp, and -Xpreprocessor are flags of GCC's compiler proper.  Nearly all are the same as its driver's,
+ * but there -MD and -MMD take the name of their file. */
+static void apply_preprocessor_words(command *self)
+{
+    words passed = self->preprocessor.passed, list = {0};
+    for (size_t i = 0; i < passed.count; i++)
+        WORDS_ADD(&list, passed.items[i], cc_matches(passed.items[i], "-MD -MMD") ? "-MF" : NULL);
+    size_t first = self->count;
+    read_words(self, list.items, list.count);
+    apply_arguments(self, first);
+}
+
 command command_parse(const invocation *invocation, bool is_cxx)
 {
     command self = {.is_cxx = is_cxx};
-    for (int i = 1; i < invocation->argc; i++) {
-        argument *each = add_argument(&self, invocation->argv[i]);
-        if (each->text[0] != '-' || !each->text[1]) {
-            each->is_input = true;
-            each->stages = LINKER | BARE_LINKER;
-            each->language = self.forced_language ? self.forced_language : language_of(each->text, is_cxx);
-            continue;
-        }
-        rules_apply(&self, each, i + 1 < invocation->argc ? invocation->argv[i + 1] : NULL);
-        i += each->next != NULL;
-        if (each->flag && !each->flag->value)
-            drop_overridden_switches(&self, each);
-    }
+    read_words(&self, (const char *const *)invocation->argv + 1, (size_t)invocation->argc - 1);
+    apply_arguments(&self, 0);
+    apply_preprocessor_words(&self);
     settle_standard_input(&self);
     recognise_bitcode(&self);
     return self;

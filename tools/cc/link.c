@@ -8,9 +8,6 @@
 #include "lto/lto.h"
 #include "process.h"
 
-/* Set while a linker runs, in case the GCC on the path is a wrapper around hilo. */
-static const char linking_variable[] = "HILO_IS_LINKING";
-
 static void add_inputs_and_flags(const command *command, words *line)
 {
     machine_describe(command, LINKER, line);
@@ -131,9 +128,7 @@ static bool run_linker(const command *command, const lto_survey *survey, words l
 
 bool link_program(const command *command)
 {
-    if (getenv(linking_variable))
-        cc_fail("the linker leads back to hilo; name the real GCC with --gcc=");
-    setenv(linking_variable, "1", true);
+    setenv(NESTING_VARIABLE, "1", true);
     /* Its messages are read here, so they must not be translated. */
     setenv("LC_ALL", "C", true);
 

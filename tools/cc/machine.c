@@ -11,7 +11,7 @@ static const char *const abi_names[] = {[O32] = "32", [N32] = "n32", [N64] = "64
 static hilo_triple parse_triple(const char *text)
 {
     if (!text)
-        cc_fail("no target: give --target=TRIPLE, such as mipsel-linux-gnu, or use a link named TRIPLE-hilo-cc");
+        cc_fail("no target: give --target=TRIPLE, such as mipsel-linux-gnu, or use a link named TRIPLE-cc");
     hilo_context *context = hilo_context_create(NULL);
     hilo_triple triple;
     if (!hilo_triple_parse(context, text, &triple))
@@ -107,11 +107,29 @@ static void choose_addressing(command *command)
     machine *self = &command->machine;
     /* Debian's GCC makes position-independent executables by default, and then ignores -mplt. */
     bool is_fixed = has_switch(command, "-mno-shared") || (!self->is_debian && has_switch(command, "-mplt"));
-    command_default(command, self->is_hosted || command->machine_flags.pic == YES ? "-mabicalls" : "-mno-abicalls");
+    const char *flag = command->machine_flags.pic;
+    choice wants_pic = !flag ? UNSAID : cc_matches(flag, "-fno-*") ? NO : YES;
+    command_default(command, self->is_hosted || wants_pic == YES ? "-mabicalls" : "-mno-abicalls");
     self->abicalls = has_switch(command, "-mabicalls");
-    self->pic = chooses(command->machine_flags.pic, self->is_hosted && self->abicalls && !is_fixed);
+    self->pic = chooses(wants_pic, self->is_hosted && self->abicalls && !is_fixed);
+    self->is_for_library = flag && cc_matches(flag, "-fpic -fPIC");
     if (self->pic && !self->abicalls)
         cc_fail("position-independent code needs -mabicalls");
+}
+
+/* What Debian's compilers do unasked, so that their programs also run on Loongson 3.  That processor fuses madd.fmt,
+ * gets the addresses of indexed FP accesses wrong in o32 code, and needs barriers around ll and sc. */
+static void choose_debian_defaults(command *command)
+{
+    const machine *self = &command->machine;
+    if (!self->is_debian || self->defaults.cpu)
+        return;
+    if (strcmp(self->defaults.abi, "32") == 0)
+        command_default(command, "-mno-lxc1-sxc1");
+    if (!self->defaults.is_big_endian) {
+        command_default(command, "-mno-madd4");
+        command_default(command, "-mfix-loongson3-llsc");
+    }
 }
 
 void machine_resolve(command *command, const char *linked_triple)
@@ -130,6 +148,7 @@ void machine_resolve(command *command, const char *linked_triple)
     choose_extensions(command);
     choose_floats(command);
     choose_addressing(command);
+    choose_debian_defaults(command);
 }
 
 /* clang knows fewer spellings of the triple's processor than GCC does. */
@@ -138,8 +157,12 @@ static const char *llvm_triple(const machine *self)
     bool is_wide = choose_abi(self->defaults.abi) != O32;
     bool is_release6 = self->defaults.cpu && find_cpu(self->defaults.cpu, self->abi).release == 6;
     const char *width = is_release6 ? (is_wide ? "isa64r6" : "isa32r6") : is_wide ? "64" : "";
-    return cc_format("mips%s%s%s", width, self->defaults.is_big_endian ? "" : "el",
-                     self->triple + strcspn(self->triple, "-"));
+    const char *rest = self->triple + strcspn(self->triple, "-");
+    /* It lacks uClibc and, before version 19, the suffix for soft float.  Neither changes the IR. */
+    if (self->defaults.libc == HILO_UCLIBC || self->defaults.is_soft_float)
+        rest = cc_format("%.*s-%s", (int)(strrchr(rest, '-') - rest), rest,
+                         self->defaults.libc == HILO_MUSL ? "musl" : "gnu");
+    return cc_format("mips%s%s%s", width, self->defaults.is_big_endian ? "" : "el", rest);
 }
 
 static const char *small_data_flag(const command *command)
@@ -172,7 +195,11 @@ static void describe_to_front_end(const command *command, words *line)
     if (command_optimises(command))
         words_add(line, "-fomit-frame-pointer");
     instruments_describe(&command->instruments, line);
-    WORDS_ADD(line, self->abicalls ? NULL : "-mno-abicalls", self->pic ? "-fPIE" : "-fno-pic");
+    /* clang insists on position-independent code for n64 with abicalls. */
+    bool is_relocatable = self->pic || (self->abicalls && self->abi == N64);
+    words_add(line, self->abicalls ? NULL : "-mno-abicalls");
+    words_add(line, self->is_for_library ? "-fPIC" : is_relocatable ? "-fPIE" : "-fno-pic");
+    words_add(line, self->defaults.libc == HILO_UCLIBC ? "-muclibc" : NULL);
 }
 
 static void describe_to_back_end(const command *command, words *line)

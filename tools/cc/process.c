@@ -1,3 +1,6 @@
+/* Starts programs without a shell, and manages temporary files. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE /* for memfd_create */
 #include "process.h"
 
 #include <errno.h>
@@ -6,12 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "../tool.h"
-
-extern char **environ;
 
 static const int interruptions[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
@@ -39,13 +41,38 @@ bool process_announce(words line)
     return runs_commands;
 }
 
-/* `writer` replaces the program's `stream`, unless it is negative. */
-static pid_t start(words line, int stream, int writer)
+int process_memory_file(const char *text)
+{
+    int file = memfd_create("hilo", 0);
+    size_t size = strlen(text);
+    if (file < 0 || (size && pwrite(file, text, size, 0) != (ssize_t)size))
+        cc_fail("cannot make a file in memory: %s", strerror(errno));
+    return file;
+}
+
+const char *process_file_path(int file)
+{
+    return cc_format("/proc/self/fd/%d", file);
+}
+
+hilo_bytes process_file_contents(int file)
+{
+    hilo_bytes contents;
+    if (lseek(file, 0, SEEK_SET) != 0 || !tool_read_descriptor(file, &contents))
+        cc_fail("cannot read a file in memory: %s", strerror(errno));
+    close(file);
+    return contents;
+}
+
+/* `output` and `messages` become the program's standard output and standard error. */
+static pid_t start(words line, int output, int messages)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (writer >= 0)
-        posix_spawn_file_actions_adddup2(&actions, writer, stream);
+    if (output != STDOUT_FILENO)
+        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (messages != STDERR_FILENO)
+        posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
     pid_t child;
     fflush(stdout);
     int error = posix_spawnp(&child, line.items[0], &actions, NULL, (char *const *)line.items, environ);
@@ -68,7 +95,7 @@ static bool succeeds(pid_t child, const char *name)
 
 bool process_run(words line)
 {
-    return !process_announce(line) || succeeds(start(line, 0, -1), line.items[0]);
+    return !process_announce(line) || succeeds(start(line, STDOUT_FILENO, STDERR_FILENO), line.items[0]);
 }
 
 bool process_capture(words line, int stream, hilo_bytes *output)
@@ -76,19 +103,31 @@ bool process_capture(words line, int stream, hilo_bytes *output)
     *output = (hilo_bytes){"", 0};
     if (!process_announce(line))
         return true;
-    int ends[2];
-    if (pipe(ends) != 0)
-        cc_fail("cannot make a pipe: %s", strerror(errno));
-    pid_t child = start(line, stream, ends[1]);
-    close(ends[1]);
-    if (!tool_read_descriptor(ends[0], output))
-        cc_fail("cannot read from %s: %s", line.items[0], strerror(errno));
-    close(ends[0]);
-    return succeeds(child, line.items[0]);
+    int file = process_memory_file("");
+    pid_t child =
+        start(line, stream == STDOUT_FILENO ? file : STDOUT_FILENO, stream == STDERR_FILENO ? file : STDERR_FILENO);
+    bool succeeded = succeeds(child, line.items[0]);
+    *output = process_file_contents(file);
+    return succeeded;
+}
+
+process_result process_collect_silently(words line)
+{
+    int output = process_memory_file("");
+    int messages = process_memory_file("");
+    bool succeeded = succeeds(start(line, output, messages), line.items[0]);
+    return (process_result){succeeded, process_file_contents(output), process_file_contents(messages)};
+}
+
+process_result process_collect(words line)
+{
+    return process_announce(line) ? process_collect_silently(line) : (process_result){true, {"", 0}, {"", 0}};
 }
 
 bool process_each(size_t count, size_t width, bool (*job)(size_t index, const void *data), const void *data)
 {
+    if (count == 1)
+        return job(0, data);
     bool all_worked = true;
     size_t started = 0;
     for (size_t ended = 0; ended < count; ended++) {

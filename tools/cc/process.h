@@ -1,4 +1,4 @@
-/* Other processes, and the temporary files between them. */
+/* Other processes, and the files that pass between them and this one. */
 #ifndef HILO_TOOLS_CC_PROCESS_H
 #define HILO_TOOLS_CC_PROCESS_H
 
@@ -16,7 +16,26 @@ bool process_run(words line);
 /* Likewise, but collects what it writes to the file descriptor `stream`.  A zero follows those bytes. */
 bool process_capture(words line, int stream, hilo_bytes *output);
 
-/* Calls `job` for 0 to count - 1, each in a process of its own and `width` at a time.  Returns whether all worked. */
+/* What a program has left.  A zero follows each of the runs of bytes. */
+typedef struct process_result {
+    bool succeeded;
+    hilo_bytes output, messages; /* its standard output and its standard error */
+} process_result;
+
+/* Runs a program, and collects all that it writes. */
+process_result process_collect(words line);
+/* Likewise, but regardless of process_configure: the command is always run, and never shown. */
+process_result process_collect_silently(words line);
+
+/* Makes a file that exists only in memory, so that nothing is left of it however this process ends.  The programs that
+ * are started later inherit the descriptor. */
+int process_memory_file(const char *text);
+/* The path by which this process and those programs can open a descriptor. */
+const char *process_file_path(int file);
+hilo_bytes process_file_contents(int file);
+
+/* Calls `job` for 0 to count - 1, `width` at a time.  If there are several, each has a process of its own.  Returns
+ * whether all worked. */
 bool process_each(size_t count, size_t width, bool (*job)(size_t index, const void *data), const void *data);
 
 /* A fresh path that ends in `name`.  Its file is removed when this process exits or is interrupted. */

@@ -59,6 +59,16 @@ static void set_goal(const setting *self)
         self->command->goal = (goal)self->rule->number;
 }
 
+static void allow(const setting *self)
+{
+    self->command->meaning.liberties |= self->rule->number;
+}
+
+static void forbid(const setting *self)
+{
+    self->command->meaning.liberties &= ~self->rule->number;
+}
+
 static void force_language(const setting *self)
 {
     self->command->forced_language = language_named(self->flag->value);
@@ -92,10 +102,44 @@ static void choose_ansi(const setting *self)
     self->command->cxx_standard = "-std=c++98";
 }
 
+static void add_preprocessor_flags(const setting *self)
+{
+    words_extend(&self->command->preprocessor.passed, words_split(self->flag->text + strlen("-Wp,"), ","));
+}
+
+static void ask_by_name(const setting *self)
+{
+    const char *text = self->flag->text;
+    self->command->probe = self->flag->next ? cc_format("%s=%s", text, self->flag->next) : text;
+}
+
+/* Only the last level counts.  GCC has none above 3, and takes any higher number for that one. */
+static void choose_level(const setting *self)
+{
+    argument *flag = self->flag;
+    flag->text = cc_matches(flag->text, "-O[4-9] -O[1-9][0-9]*") ? "-O3" : flag->text;
+    meaning_flags *meaning = &self->command->meaning;
+    if (self->command->optimisation && strcmp(self->command->optimisation, "-Ofast") == 0)
+        meaning->liberties &= ~(unsigned)FAST_MATH;
+    if (strcmp(flag->text, "-Ofast") == 0) {
+        meaning->liberties |= FAST_MATH;
+        flag->stages |= LINKER;
+    }
+    for (argument *earlier = self->command->arguments; earlier < flag; earlier++)
+        earlier->stages = earlier->rule == flag->rule ? 0 : earlier->stages;
+    self->command->optimisation = flag->text;
+}
+
 static void choose_dwarf(const setting *self)
 {
     self->command->has_debug_info = true;
-    self->command->has_old_dwarf = strcmp(self->flag->text, "-gdwarf-5") != 0;
+    self->command->dwarf_version = self->flag->text;
+}
+
+/* clang's name for the flag. */
+static void limit_errors(const setting *self)
+{
+    self->flag->text = cc_format("-ferror-limit=%s", self->flag->value);
 }
 
 static void choose_sanitizers(const setting *self)
@@ -124,6 +168,8 @@ static const rule rules[] = {
 #define KEEP_TEXT(treatment, patterns, field) STORE(treatment, patterns, store_text, field, 0, 0)
 #define COLLECT(treatment, patterns, field) STORE(treatment, patterns, collect_value, field, 0, 0)
 #define GOAL(treatment, patterns, number) STORE(treatment, patterns, set_goal, goal, 0, number)
+#define ALLOW(treatment, patterns, number) STORE(treatment, patterns, allow, meaning, 0, number)
+#define FORBID(treatment, patterns, number) STORE(treatment, patterns, forbid, meaning, 0, number)
 #define CALL(treatment, patterns, function) {treatment, patterns, function, 0, 0, 0},
 #define PASS(treatment, patterns) CALL(treatment, patterns, NULL)
 #define IGNORE PASS
@@ -135,43 +181,68 @@ static const rule rules[] = {
 static const struct {
     const char *long_name, *name;
 } synonyms[] = {
+    {"--all-warnings", "-Wall"},
+    {"--ansi", "-ansi"},
     {"--assemble", "-S"},
     {"--compile", "-c"},
     {"--debug", "-g"},
+    {"--define-macro", "-D"},
     {"--dependencies", "-M"},
     {"--entry", "-e"},
+    {"--extra-warnings", "-Wextra"},
     {"--for-assembler", "-Xassembler"},
     {"--for-linker", "-Xlinker"},
     {"--force-link", "-u"},
+    {"--imacros", "-imacros"},
+    {"--include", "-include"},
     {"--include-directory", "-I"},
+    {"--include-directory-after", "-idirafter"},
     {"--language", "-x"},
     {"--library-directory", "-L"},
+    {"--no-standard-includes", "-nostdinc"},
     {"--no-standard-libraries", "-nostdlib"},
+    {"--no-warnings", "-w"},
     {"--optimize", "-O"},
     {"--output", "-o"},
+    {"--pedantic-errors", "-pedantic-errors"},
     {"--pie", "-pie"},
+    {"--pipe", "-pipe"},
     {"--prefix", "-B"},
     {"--preprocess", "-E"},
+    {"--profile", "-p"},
     {"--save-temps", "-save-temps"},
     {"--shared", "-shared"},
     {"--static", "-static"},
     {"--static-pie", "-static-pie"},
+    {"--symbolic", "-symbolic"},
+    {"--undefine-macro", "-U"},
     {"--user-dependencies", "-MM"},
     {"--verbose", "-v"},
     {"--write-dependencies", "-MD"},
     {"--write-user-dependencies", "-MMD"},
+    {"-fno-freestanding", "-fhosted"},
+    {"-fno-hosted", "-ffreestanding"},
+    {"-fno-unit-at-a-time", "-fno-toplevel-reorder"},
+    {"-mfused-madd", "-ffp-contract=fast"},
     {"-minterlink-mips16", "-minterlink-compressed"},
     {"-mno-fused-madd", "-ffp-contract=off"},
     {"-mno-interlink-mips16", "-mno-interlink-compressed"},
     {"-mno-unaligned-access", "-mstrict-align"},
     {"-munaligned-access", "-mno-strict-align"},
+    /* These include their values. */
+    {"-ffp-contract=on", "-ffp-contract=off"}, /* GCC 12 cannot keep contraction within an expression */
+    {"-mcompact-branches=always", "-mcompact-branches=optimal"},
 };
 
 static const char *usual_spelling(const char *text)
 {
     size_t length = strcspn(text, "=");
     const char *value = text + length + (text[length] == '=');
+    if (strncmp(text, "--std=", strlen("--std=")) == 0)
+        return text + 1;
     for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
+        if (strcmp(text, synonyms[i].long_name) == 0)
+            return synonyms[i].name;
         if (strlen(synonyms[i].long_name) == length && strncmp(text, synonyms[i].long_name, length) == 0)
             return cc_format("%s%s", synonyms[i].name, value);
     }
@@ -204,29 +275,17 @@ static bool fits_rule(argument *flag, const rule *rule)
     return cc_matches(text, rule->patterns);
 }
 
-/* Returns false if the flag is not the library's.  One that only the assembler obeys would leave compiled code without
- * its effect, so only its opposite is taken. */
-static bool apply_library_flag(argument *flag)
-{
-    const hilo_flag *row = hilo_flag_find(flag->text, &flag->is_opposite);
-    if (!row || !row->stages)
-        return false;
-    if (!(row->stages & BACK_END) && !flag->is_opposite)
-        refuse(&(setting){.flag = flag});
-    flag->flag = row;
-    flag->stages = row->stages;
-    return true;
-}
-
-void rules_apply(command *command, argument *flag, const char *following)
+void rules_classify(argument *flag, const char *following)
 {
     flag->text = usual_spelling(flag->text);
-    if (apply_library_flag(flag))
+    const hilo_flag *row = hilo_flag_find(flag->text, &flag->is_opposite);
+    if (row && row->stages) {
+        flag->flag = row;
         return;
-    const rule *rule = rules;
-    while (!fits_rule(flag, rule))
-        rule++;
-    if (!(rule->treatment & VALUE)) {
+    }
+    for (flag->rule = rules; !fits_rule(flag, flag->rule);)
+        flag->rule++;
+    if (!(flag->rule->treatment & VALUE)) {
         const char *equals = strchr(flag->text, '=');
         flag->value = equals ? equals + 1 : NULL;
     } else if (!flag->value) {
@@ -234,7 +293,15 @@ void rules_apply(command *command, argument *flag, const char *following)
             cc_fail("the option '%s' needs a value", flag->text);
         flag->value = flag->next = following;
     }
-    flag->stages = rule->treatment & STAGES;
-    if (rule->apply)
+}
+
+void rules_apply(command *command, argument *flag)
+{
+    const rule *rule = flag->rule;
+    flag->stages = rule ? rule->treatment & STAGES : flag->flag->stages;
+    if (rule && rule->apply)
         rule->apply(&(setting){command, flag, rule, (char *)command + rule->offset});
+    /* A flag that only the assembler obeys would leave compiled code without its effect. */
+    if (!rule && !(flag->stages & BACK_END) && !flag->is_opposite)
+        refuse(&(setting){.flag = flag});
 }

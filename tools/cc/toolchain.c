@@ -1,13 +1,19 @@
-/* Finds the programs and headers of the toolchain around hilo. */
+/* Finds the programs of the toolchain around hilo, and asks them where their headers are. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cc.h"
-#include "process.h"
 
 /* The versions of LLVM whose IR hilo is known to read. */
 enum { OLDEST_LLVM = 14, NEWEST_LLVM = 22 };
+
+/* A link named TRIPLE-gcc may lead to hilo itself, or to a cache that would run such a link. */
+static bool leads_back(const char *program)
+{
+    const char *target = realpath(program, NULL);
+    return tool_same_file(program, "/proc/self/exe") || (target && cc_matches(path_name(target), "hilo ccache distcc"));
+}
 
 /* Looks under each prefix of -B, then along the path. */
 static const char *find_program(const command *command, const char *name)
@@ -18,7 +24,7 @@ static const char *find_program(const command *command, const char *name)
     words_extend(&places, words_split(path ? path : "/usr/bin", ":"));
     for (size_t i = 0; i < places.count; i++) {
         const char *program = cc_format("%s/%s", places.items[i], name);
-        if (access(program, X_OK) == 0)
+        if (access(program, X_OK) == 0 && !(cc_matches(name, "*gcc *g++") && leads_back(program)))
             return program;
     }
     return NULL;
@@ -55,13 +61,23 @@ const char *toolchain_clang(const command *command)
     return name ? check_named(command, name, "clang") : find_llvm_program(command, "clang", "clang");
 }
 
+const char *toolchain_clang_headers(const command *command)
+{
+    words line = {0};
+    const char *answer;
+    WORDS_ADD(&line, toolchain_clang(command), "-print-resource-dir");
+    if (!question_ask(line, NULL, &answer))
+        cc_fail("%s does not say where its headers are:\n%s", line.items[0], answer);
+    return cc_format("%.*s/include", (int)strcspn(answer, "\n"), answer);
+}
+
 const char *toolchain_lld(const command *command)
 {
     return find_llvm_program(command, "ld.lld", "lld");
 }
 
 /* Debian's triples have no vendor, and its n64 compilers serve n32. */
-static const char *debian_triple(const machine *machine)
+const char *toolchain_debian_triple(const machine *machine)
 {
     if (!machine->is_debian)
         return machine->triple;
@@ -76,74 +92,64 @@ static const char *gcc_name(const command *command)
 
 static const char *gcc_package(const command *command)
 {
-    return cc_format("%s-%s", gcc_name(command), debian_triple(&command->machine));
+    return cc_format("%s-%s", gcc_name(command), toolchain_debian_triple(&command->machine));
 }
 
-static const char *named_gcc(const command *command)
+const char *toolchain_named_gcc(const command *command)
 {
     return named_program(command->gcc, command->is_cxx ? "HILO_GXX" : "HILO_GCC");
 }
 
 const char *toolchain_find_gcc(const command *command)
 {
-    if (named_gcc(command))
-        return check_named(command, named_gcc(command), gcc_package(command));
+    if (toolchain_named_gcc(command))
+        return check_named(command, toolchain_named_gcc(command), gcc_package(command));
     const char *program = find_program(command, cc_format("%s-%s", command->machine.triple, gcc_name(command)));
     return program ? program
-                   : find_program(command, cc_format("%s-%s", debian_triple(&command->machine), gcc_name(command)));
+                   : find_program(command,
+                                  cc_format("%s-%s", toolchain_debian_triple(&command->machine), gcc_name(command)));
 }
 
 void toolchain_lacks_gcc(const command *command)
 {
-    const char *name = cc_format("%s-%s", debian_triple(&command->machine), gcc_name(command));
+    const char *name = cc_format("%s-%s", toolchain_debian_triple(&command->machine), gcc_name(command));
     if (command->machine.is_debian)
         cc_fail("cannot find %s; install the package '%s'", name, gcc_package(command));
     cc_fail("cannot find %s; name the toolchain's GCC with --gcc=, or install the package 'lld' and give -fuse-ld=lld",
             name);
 }
 
-/* GCC's own headers (stddef.h and its kin) are for its compiler; clang has others. */
-static bool is_private_to_gcc(const char *folder)
+/* GCC leaves out the folders that do not exist, and a build may since have made one. */
+static bool lists_all_folders(const char *answer)
 {
-    return cc_matches(folder, "*/include-fixed") ||
-           (access(cc_format("%s/stddef.h", folder), F_OK) == 0 && access(cc_format("%s/errno.h", folder), F_OK) != 0);
-}
-
-/* Left to itself, Debian's clang would also search GCC's own folder, and take a stdatomic.h that it cannot compile. */
-static void add_debian_headers(const machine *machine, words *line)
-{
-    const char *triple = debian_triple(machine);
-    WORDS_ADD(line, "-nostdlibinc", "-idirafter", cc_format("/usr/%s/include", triple));
-    WORDS_ADD(line, "-idirafter", cc_format("/usr/include/%s", triple), "-idirafter", "/usr/include");
-}
-
-static void add_headers_of_gcc(const command *command, const language *language, words *line)
-{
-    words question = {0};
-    words_add(&question, toolchain_find_gcc(command));
-    if (!question.count)
-        return;
-    machine_describe(command, LINKER, &question);
-    command_forward(command, HEADER_SEARCH, &question);
-    WORDS_ADD(&question, "-E", "-Wp,-v", "-x", language->is_cxx ? "c++" : "c", "/dev/null", "-o", "/dev/null");
-    hilo_bytes answer;
-    if (!process_capture(question, STDERR_FILENO, &answer))
-        cc_fail("%s does not list its headers:\n%s", question.items[0], (const char *)answer.data);
-
-    words_add(line, "-nostdlibinc");
-    words rows = words_split(answer.data, "\n");
-    for (size_t i = 0; i < rows.count; i++) {
-        if (rows.items[i][0] == ' ' && !is_private_to_gcc(rows.items[i] + 1))
-            WORDS_ADD(line, "-idirafter", rows.items[i] + 1);
+    static const char marker[] = "ignoring nonexistent directory \"";
+    while ((answer = strstr(answer, marker))) {
+        answer += strlen(marker);
+        if (access(cc_format("%.*s", (int)strcspn(answer, "\"\n"), answer), F_OK) == 0)
+            return false;
     }
+    return true;
 }
 
-void toolchain_add_headers(const command *command, const language *language, words *line)
+gcc_facts toolchain_ask_gcc(const command *command, bool is_cxx)
 {
-    if (language->is_preprocessed || command->omits_system_headers)
-        return;
-    if (!command->machine.is_debian || named_gcc(command))
-        add_headers_of_gcc(command, language, line);
-    else if (!language->is_cxx && !command->sysroot)
-        add_debian_headers(&command->machine, line);
+    const char *gcc = toolchain_find_gcc(command);
+    gcc_facts facts = {0};
+    if (!gcc)
+        return facts;
+    /* The folders of CPATH are not the system's, and clang reads that variable itself. */
+    words line = {0};
+    WORDS_ADD(&line, "/usr/bin/env", "-u", "CPATH", "LC_ALL=C", NESTING_VARIABLE "=1", gcc);
+    machine_describe(command, LINKER, &line);
+    command_forward(command, HEADER_SEARCH, &line);
+    WORDS_ADD(&line, "-E", "-dM", "-Wp,-v", "-x", is_cxx ? "c++" : "c", "/dev/null");
+    const char *answer;
+    if (!question_ask(line, lists_all_folders, &answer))
+        return (gcc_facts){.fault = cc_format("%s does not list its headers:\n%s", gcc, answer)};
+    facts.macros = answer;
+    const char *list = strstr(answer, "#include <...>");
+    words rows = words_split(list ? list : "", "\n");
+    for (size_t i = 1; i < rows.count && rows.items[i][0] == ' '; i++)
+        words_add(&facts.folders, rows.items[i] + 1);
+    return facts;
 }

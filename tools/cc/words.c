@@ -1,10 +1,13 @@
+/* Strings, patterns, paths and lists of words for the driver.  Running out of memory ends the process. */
 #include "words.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "../tool.h"
 
@@ -60,6 +63,17 @@ bool cc_matches(const char *text, const char *patterns)
         patterns += length + (patterns[length] == ' ');
     }
     return false;
+}
+
+const char *cc_read_regular_file(const char *path, struct stat *status)
+{
+    int file = stat(path, status) == 0 && S_ISREG(status->st_mode) ? open(path, O_RDONLY) : -1;
+    if (file < 0)
+        return NULL;
+    hilo_bytes contents = {0};
+    tool_read_descriptor(file, &contents);
+    close(file);
+    return contents.data;
 }
 
 const char *path_name(const char *path)

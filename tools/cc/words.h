@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 /* A list that ends with NULL, as exec wants it.  A zeroed list is empty. */
 typedef struct words {
@@ -19,6 +20,9 @@ char *cc_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Whether the text fits one of the shell patterns, which spaces separate. */
 bool cc_matches(const char *text, const char *patterns);
+
+/* The text of a file, and its status.  Returns NULL if it cannot be read, or is a pipe, a device or a folder. */
+const char *cc_read_regular_file(const char *path, struct stat *status);
 
 /* The part of a path after its last slash. */
 const char *path_name(const char *path);

@@ -6,7 +6,6 @@
 // CHECK: ehb
 // CHECK: addu.qb
 // SAYS: warning: unused variable
-// SAYS: 1 warning generated
 // OLD: error: {{.*}}addu.qb
 __asm__("start: ehb\n\t"
         "addu.qb $2, $4, $5");

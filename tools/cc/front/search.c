@@ -1,0 +1,172 @@
+/* Decides whether a file must be preprocessed and compiled again for the sake of an attribute (see attributes.c).
+ *
+ * Preprocessing costs about as much as compiling a small file, so it is not done just to look.  Instead the files that
+ * clang has read are searched as they stand.  A name counts where it is in a list of attributes, is an argument of a
+ * macro, or is the text of a macro.  Inside a definition it counts only if that macro is used in turn.  So Linux's
+ *
+ *     #define __aligned_largest __attribute__((__aligned__))
+ *
+ * costs nothing in the files that never use it.  The search ignores #if, so it errs on the side of looking again. */
+#include <string.h>
+
+#include "front.h"
+#include "scanner.h"
+
+typedef struct search {
+    words sources; /* the texts of the files */
+    words names;   /* the attributes, and then the macros that may expand to one */
+    size_t attribute_count;
+} search;
+
+/* Returns whether the file exists.  Pipes and devices cannot be read again, so they count as missing. */
+static bool add_file(search *self, const header_setup *headers, const char *path)
+{
+    struct stat status;
+    const char *text = cc_read_regular_file(path, &status);
+    for (const mended_header *each = headers->mended; text && each; each = each->next) {
+        if (each->status.st_dev == status.st_dev && each->status.st_ino == status.st_ino)
+            text = each->text;
+    }
+    words_add(&self->sources, text);
+    return text;
+}
+
+/* A label of the graph, without its escapes. */
+static const char *read_label(const char *text)
+{
+    char *label = cc_allocate(strcspn(text, "\n") + 1, 1);
+    for (char *out = label; *text && *text != '"' && *text != '\n'; text++)
+        *out++ = *(text += *text == '\\' && text[1]);
+    return label;
+}
+
+/* clang takes the system root off the front of a path, even if that is just "/", so a label has two readings. */
+static bool add_included_files(search *self, const command *command, const header_setup *headers, const char *graph)
+{
+    static const char marker[] = "label=\"";
+    bool has_all = true;
+    while ((graph = strstr(graph, marker))) {
+        const char *label = read_label(graph += strlen(marker));
+        bool is_rooted = add_file(self, headers, cc_format("%s%s", command->sysroot ? command->sysroot : "/", label));
+        has_all &= add_file(self, headers, label) || is_rooted || strcmp(label, "<stdin>") == 0;
+    }
+    return has_all;
+}
+
+/* The graph lacks what the command line itself defines and includes. */
+static void add_command_line(search *self, const command *command, const header_setup *headers)
+{
+    const preprocessor_flags *flags = &command->preprocessor;
+    for (size_t i = 0; i < flags->definitions.count; i++)
+        words_add(&self->sources, cc_format("#define %s", flags->definitions.items[i]));
+    for (size_t i = 0; i < flags->forced_headers.count; i++) {
+        const char *name = flags->forced_headers.items[i];
+        bool is_found = add_file(self, headers, name);
+        for (size_t j = 0; !is_found && j < flags->folders.count; j++)
+            add_file(self, headers, cc_format("%s/%s", flags->folders.items[j], name));
+    }
+}
+
+static bool is_macro(const search *self, token callee)
+{
+    if (!callee.start || !is_word_character(*callee.start))
+        return false;
+    const char *name = cc_format("%.*s", (int)(callee.end - callee.start), callee.start);
+    if (cc_matches(name, "if while switch sizeof return"))
+        return false;
+    for (size_t i = 0; i < self->sources.count; i++) {
+        const char *text = self->sources.items[i];
+        for (const char *at = text; (at = strstr(at, name)); at++) {
+            const char *before = at;
+            while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
+                before--;
+            size_t length = strlen("define");
+            if (!is_word_character(at[strlen(name)]) && before < at && (size_t)(before - text) >= length &&
+                strncmp(before - length, "define", length) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the attribute's name, at which the scanner stands, may be in use as that attribute. */
+static bool may_be_attribute(const search *self, const scanner *at)
+{
+    if (at->directive == IN_PRAGMA)
+        return token_is(at->current, "scalar_storage_order");
+    scanner next = *at;
+    scanner_advance(&next);
+    bool has_arguments = token_is(next.current, "(") && next.directive == at->directive;
+    if (has_arguments && token_names_attribute(at->current, "aligned") && !token_is(scanner_peek(at, 2), ")"))
+        return false;
+    if (scanner_is_at_attribute(at))
+        return true;
+    bool is_definition = at->directive == IN_DEFINITION;
+    bool starts_item =
+        (at->earlier[0].start && strchr("(,", *at->earlier[0].start)) ||
+        (is_definition && (at->earlier[0].start < at->macro.end || strchr(")=:", *at->earlier[0].start)));
+    bool ends_item = strchr("(),", *next.current.start) || (is_definition && next.macro.start != at->macro.start) ||
+                     next.directive != at->directive;
+    return starts_item && ends_item && ((is_definition && !at->depth) || is_macro(self, scanner_callee(at)));
+}
+
+/* Spares the scanner the files in which the name is only part of another, or only a word of a comment's prose. */
+static bool mentions(const char *text, const char *name, bool is_attribute)
+{
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        token word = {at, at + strlen(name)};
+        while (word.start > text && is_word_character(word.start[-1]))
+            word.start--;
+        while (is_word_character(*word.end))
+            word.end++;
+        const char *next = word.end + strspn(word.end, " \t");
+        bool may_be_code = !is_word_character(*next) || strcmp(name, "scalar_storage_order") == 0;
+        if (is_attribute ? token_names_attribute(word, name) && may_be_code : token_is(word, name))
+            return true;
+    }
+    return false;
+}
+
+static void add_macro(search *self, token macro)
+{
+    for (size_t i = self->attribute_count; i < self->names.count; i++) {
+        if (token_is(macro, self->names.items[i]))
+            return;
+    }
+    words_add(&self->names, cc_format("%.*s", (int)(macro.end - macro.start), macro.start));
+}
+
+/* Whether a source uses one of the names outside any definition.  Macros that use it are added to the names. */
+static bool uses(search *self, const char *text, size_t index)
+{
+    const char *name = self->names.items[index];
+    bool is_attribute = index < self->attribute_count;
+    if (!mentions(text, name, is_attribute))
+        return false;
+    for (scanner at = scanner_start(text); scanner_advance(&at);) {
+        if (is_attribute ? !token_names_attribute(at.current, name) || !may_be_attribute(self, &at)
+                         : !token_is(at.current, name))
+            continue;
+        if (at.directive != IN_DEFINITION)
+            return true;
+        add_macro(self, at.macro);
+    }
+    return false;
+}
+
+bool search_for_attributes(const command *command, const header_setup *headers, const char *text, const char *graph)
+{
+    search self = {.names = attributes_at_risk(&command->machine)};
+    self.attribute_count = self.names.count;
+    words_add(&self.sources, text);
+    add_command_line(&self, command, headers);
+    if (!add_included_files(&self, command, headers, graph))
+        return true;
+    for (size_t name = 0; name < self.names.count; name++) {
+        for (size_t i = 0; i < self.sources.count; i++) {
+            if (uses(&self, self.sources.items[i], name))
+                return true;
+        }
+    }
+    return false;
+}
