@@ -11,6 +11,7 @@
 typedef enum abi_classifier {
     CLASSIFIER_NONE, /* hilo assembles code for this ABI, but does not compile for it */
     CLASSIFIER_O32,
+    CLASSIFIER_O64,
     CLASSIFIER_NEW, /* n32 and n64 */
 } abi_classifier;
 
@@ -28,6 +29,7 @@ typedef struct abi_info {
 
     /* Calls. */
     abi_classifier classifier;
+    bool is_gcc_only; /* LLVM lacks this ABI, so GCC's rules hold whichever front end made the IR */
     uint8_t argument_registers; /* from $4; where there are eight, $8 to $11 are called $a4 to $a7 */
     bool has_argument_homes;    /* the caller reserves stack for the arguments in registers too */
     bool returns_records;       /* a small structure is returned in registers, and not through a hidden pointer */

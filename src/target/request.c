@@ -45,7 +45,7 @@ void target_request_abi(target_request *request, const char *name, target_blame 
 {
     request->abi = abi_find(name);
     if (!request->abi || !request->abi->classifier)
-        target_refuse(blame, "the ABI '%.200s' is not supported; the choices are o32, n32 and n64", name);
+        target_refuse(blame, "the ABI '%.200s' is not supported; the choices are o32, o64, n32 and n64", name);
 }
 
 void target_request_feature(target_request *request, target_feature feature, bool on)

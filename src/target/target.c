@@ -258,7 +258,7 @@ target target_resolve(const target_request *module, const target_request *flags,
     target->tune = flags->tune ? flags->tune : module->tune && !flags->cpu ? module->tune : target->cpu;
     target->fixed_registers = flags->fixed_registers;
     if (abi_has_wide_registers(target->abi))
-        require(&self, architecture_is_64_bit(target->cpu->architecture), "n32 and n64 need a 64-bit processor");
+        require(&self, architecture_is_64_bit(target->cpu->architecture), "o64, n32 and n64 need a 64-bit processor");
 
     resolve_extensions(&self);
     resolve_floats(&self);

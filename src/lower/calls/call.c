@@ -1,6 +1,9 @@
 /* The caller's side of a call. */
 #include "lower/mips16/stubs.h"
 
+/* The size of the largest structure that clang returns as a value. */
+enum { LARGEST_COERCED_RESULT = 16 };
+
 typedef struct call {
     ir_value callee;
     uint32_t symbol; /* or NONE */
@@ -40,28 +43,36 @@ static void pass_bytes(legaliser *self, argument_state *state, run address, ir_p
              (stack_copy){memory_at(from, done), abi_slot_offset(&state->cursor, place.slot), passing.size - done});
 }
 
+static void pass_pair(legaliser *self, argument_state *state, const run *halves)
+{
+    run pair = run_new(self, type_vector(TYPE_F32, 2));
+    run_place(self, pair, 0, halves[0]);
+    run_place(self, pair, 1, halves[1]);
+    pass_out(self, state, run_bitcast(self, pair, TYPE_I64));
+}
+
+static typed_passing argument_at(const call *call, uint32_t index)
+{
+    if (index >= call->count)
+        return (typed_passing){.type = TYPE_VOID};
+    return (typed_passing){call->arguments[index].type, call->how->arguments[index]};
+}
+
 static void list_arguments(legaliser *self, const call *call, argument_state *state, stack_copies *copies)
 {
     if (call->result_place.base != NONE)
         pass_out(self, state, run_of(self, self->address, call->result_place.base));
     for (uint32_t i = 0; i < call->count; i++) {
-        const ir_passing *passing = &call->how->arguments[i];
         const run *argument = &call->arguments[i];
-        state->flags = passing->flags;
         state->is_named = i < call->how->fixed_count || (call->options & CONVENTION_PRIVATE);
-        if ((passing->flags & PASS_DEFINED) && i + 1 < call->count)
-            passing_watch_complex(state, (const type_id[]){argument[0].type, argument[1].type}, passing);
-        if (passing->flags & PASS_BY_VALUE) {
-            pass_bytes(self, state, *argument, *passing, copies);
-        } else if (i + 1 < call->count &&
-                   passing_packs_pair(state, (const type_id[]){argument[0].type, argument[1].type}, passing)) {
-            run pair = run_new(self, type_vector(TYPE_F32, 2));
-            run_place(self, pair, 0, argument[0]);
-            run_place(self, pair, 1, argument[1]);
-            pass_out(self, state, run_bitcast(self, pair, TYPE_I64));
+        switch (passing_begin_argument(state, argument_at(call, i), argument_at(call, i + 1))) {
+        case FORM_VALUE: pass_out(self, state, *argument); break;
+        case FORM_BYTES: pass_bytes(self, state, *argument, call->how->arguments[i], copies); break;
+        case FORM_PAIR:
+            pass_pair(self, state, argument);
             i++;
-        } else {
-            pass_out(self, state, *argument);
+            break;
+        case FORM_PADDING: break;
         }
     }
 }
@@ -204,11 +215,17 @@ static void find_result_place(legaliser *self, call *call)
     call->result_place.base = NONE;
     if (!passing_needs_memory(self, call->result, call->options, call->how->result))
         return;
+    uint64_t size = type_size(self->types, call->result);
     uint32_t alignment = MIN(type_alignment(self->types, call->result), target_stack_alignment(self->target));
+    /* The pieces of a structure do not show its padding, which the callee may write, nor its alignment. */
+    if (call->how->result.flags & PASS_IN_REGISTER) {
+        size = MAX(size, LARGEST_COERCED_RESULT);
+        alignment = target_stack_alignment(self->target);
+    }
     if (call->how->attributes & IR_MUST_TAIL_CALL)
         call->result_place = (memory_place){.base = self->result_address};
     else
-        call->result_place = stack_temporary(self, type_size(self->types, call->result), alignment);
+        call->result_place = stack_temporary(self, size, alignment);
 }
 
 run call_runtime(legaliser *self, runtime_routine routine, type_id result, const run *arguments, uint32_t count)
@@ -219,7 +236,7 @@ run call_runtime(legaliser *self, runtime_routine routine, type_id result, const
     how->result.flags = result == TYPE_I32 ? PASS_SIGN_EXTEND : 0;
     call call = {
         .symbol = stubs_routine(self, routine), .how = how, .arguments = arguments, .count = count, .result = result};
-    call.options = passing_options(self, NONE, 0) | CONVENTION_AS_GCC;
+    call.options = CONVENTION_AS_GCC;
     bool is_in_got = plan_is_global_in_got(self->unit->plan, self->target, call.symbol);
     call.callee = legal_floating(
         self->builder, (ir_node){.op = IR_ADDRESS, .variant = is_in_got, .type = self->address, .a = call.symbol});

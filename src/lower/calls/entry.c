@@ -11,7 +11,8 @@ static uint32_t own_options(const legaliser *self)
 static memory_place gather_slots(legaliser *self, argument_state *state, uint32_t first, uint32_t count)
 {
     unsigned word = target_word_size(self->target);
-    mach_slot slot = {.kind = SLOT_INCOMING, .alignment = word << (first % 2 == 0), .size = count * word};
+    mach_slot slot = {.kind = SLOT_INCOMING, .size = count * word};
+    slot.alignment = first % 2 ? word : target_stack_alignment(self->target);
     slot.offset = abi_slot_offset(&state->cursor, first);
     memory_place home = stack_slot(self, slot);
     for (uint32_t i = 0; i < count && abi_slot_register(&state->cursor, first + i); i++) {
@@ -29,29 +30,34 @@ static void define_parameter(legaliser *self, uint32_t index, run value)
     self->values[index] = (translation){value.at, 0};
 }
 
+static typed_passing parameter_at(const ir_function *source, uint32_t index)
+{
+    if (index >= source->parameter_count)
+        return (typed_passing){.type = TYPE_VOID};
+    return (typed_passing){ir_node_at(source, index)->type, source->parameters[index]};
+}
+
+static run receive_bytes(legaliser *self, argument_state *state, ir_passing passing)
+{
+    abi_place place = passing_next_bytes(self, state, passing);
+    return run_of(self, self->address, gather_slots(self, state, place.slot, place.count).base);
+}
+
 /* Returns how many parameters it took. */
 static uint32_t receive_parameter(legaliser *self, argument_state *state, uint32_t index)
 {
-    const ir_passing *passing = &self->source->parameters[index];
-    const ir_node *nodes = ir_node_at(self->source, index);
-    state->flags = passing->flags;
-    if ((passing->flags & PASS_DEFINED) && index + 1 < self->source->parameter_count)
-        passing_watch_complex(state, (const type_id[]){nodes[0].type, nodes[1].type}, passing);
-    if (index + 1 < self->source->parameter_count &&
-        passing_packs_pair(state, (const type_id[]){nodes[0].type, nodes[1].type}, passing)) {
+    typed_passing parameter = parameter_at(self->source, index);
+    argument_form form = passing_begin_argument(state, parameter, parameter_at(self->source, index + 1));
+    if (form == FORM_PAIR) {
         run pair = run_bitcast(self, pass_in(self, state, TYPE_I64), type_vector(TYPE_F32, 2));
         define_parameter(self, index, run_member(self, pair, 0));
         define_parameter(self, index + 1, run_member(self, pair, 1));
         return 2;
     }
-    run value;
-    if (passing->flags & PASS_BY_VALUE) {
-        abi_place place = passing_next_bytes(self, state, *passing);
-        value = run_of(self, self->address, gather_slots(self, state, place.slot, place.count).base);
-    } else {
-        value = pass_in(self, state, nodes->type);
-    }
-    if (passing->flags & PASS_RESULT_ADDRESS)
+    run value = form == FORM_PADDING ? run_integer(self, parameter.type, 0)
+                : form == FORM_BYTES ? receive_bytes(self, state, parameter.passing)
+                                     : pass_in(self, state, parameter.type);
+    if (parameter.passing.flags & PASS_RESULT_ADDRESS)
         self->result_address = part(self, value, 0);
     define_parameter(self, index, value);
     return 1;
@@ -95,17 +101,23 @@ void legalise_parameters(legaliser *self)
         realign_parameter(self, index);
 }
 
+/* Where the caller wants a result that does not fit the registers.  If that is a structure of the source, the caller
+ * may be GCC's code, and aligns it no better than the source says. */
+static memory_place result_place(const legaliser *self)
+{
+    ir_passing passing = self->source->result;
+    uint32_t natural = type_alignment(self->types, self->source->result_type) | target_word_size(self->target);
+    uint32_t alignment = passing.flags & PASS_IN_REGISTER ? 0 : trailing_zeros(natural);
+    return (memory_place){.base = self->result_address, .alignment = (uint8_t)alignment};
+}
+
 void legalise_return(legaliser *self, ir_value value)
 {
     const ir_function *source = self->source;
     argument_state state = passing_start_results(self, own_options(self), source->result);
     bool is_in_memory = passing_needs_memory(self, source->result_type, own_options(self), source->result);
-    if (value != NONE && is_in_memory) {
-        memory_place place = {.base = self->result_address};
-        place.alignment =
-            (uint8_t)trailing_zeros(type_alignment(self->types, source->result_type) | target_word_size(self->target));
-        memory_store(self, place, translated(self, value));
-    }
+    if (value != NONE && is_in_memory)
+        memory_store(self, result_place(self), translated(self, value));
     if (value != NONE && !is_in_memory) {
         pass_out(self, &state, translated(self, value));
     } else if (self->result_address != NONE) {
@@ -132,12 +144,11 @@ run legalise_va_arg(legaliser *self, const ir_node *node)
     memory_place list = {translated_part(self, node->a), 0, (uint8_t)trailing_zeros(target_pointer_size(self->target)),
                          0};
     run next = memory_load(self, list, self->address);
-    int64_t alignment = type_alignment(self->types, node->type) > word ? 2 * word : word;
+    int64_t alignment = type_alignment(self->types, node->type) > word ? target_stack_alignment(self->target) : word;
     if (alignment > word)
         next = integer_with(self, IR_AND, integer_with(self, IR_ADD, next, alignment - 1), -alignment);
     memory_store(self, list, integer_with(self, IR_ADD, next, (int64_t)align_up((uint64_t)size, (uint64_t)word)));
     memory_place argument = {part(self, next, 0), 0, (uint8_t)trailing_zeros((uint64_t)alignment), 0};
-    bool is_at_end =
-        self->target->big_endian && size < word && !type_is_aggregate(node->type) && node->type != TYPE_F32;
-    return memory_load(self, memory_at(argument, is_at_end ? word - size : 0), node->type);
+    uint32_t offset = type_is_aggregate(node->type) ? 0 : abi_offset_in_slot(self->target, node->type);
+    return memory_load(self, memory_at(argument, offset), node->type);
 }

@@ -1,3 +1,5 @@
+/* Moves arguments and results between their values and their places.  Callers and callees share this code: pass_out
+ * sends a value and pass_in receives one, and both split it into the same scalars and ask src/abi where each goes. */
 #include "lower/calls/passing.h"
 
 #include "lower/mips16/stubs.h"
@@ -5,9 +7,14 @@
 uint32_t passing_options(const legaliser *self, uint32_t symbol, uint32_t attributes)
 {
     const module_plan *plan = self->unit->plan;
-    uint32_t options = plan->settings.dialect == DIALECT_GCC ? CONVENTION_AS_GCC : 0;
+    uint32_t options = plan->settings.dialect == DIALECT_GCC || self->target->abi->is_gcc_only ? CONVENTION_AS_GCC : 0;
     if (symbol != NONE && plan->symbols[symbol].has_private_arguments)
         return options | CONVENTION_PRIVATE;
+    /* An optimiser may have changed the parameters of a function whose callers it all knew. */
+    bool may_be_rewritten = symbol != NONE && !(attributes & IR_VARIADIC) &&
+                            ir_is_local(ir_symbol_at(plan->module, symbol)) && !plan->calls.escapes[symbol];
+    if ((options & CONVENTION_AS_GCC) && !may_be_rewritten)
+        options |= CONVENTION_PADDED;
     return options | (attributes & IR_VARIADIC ? CONVENTION_VARIADIC : 0);
 }
 
@@ -52,21 +59,6 @@ abi_place passing_next_bytes(legaliser *self, argument_state *state, ir_passing 
     return place;
 }
 
-bool passing_packs_pair(const argument_state *state, const type_id *types, const ir_passing *passings)
-{
-    return types[0] == TYPE_F32 && types[1] == TYPE_F32 && (passings[0].flags & passings[1].flags & PASS_IN_REGISTER) &&
-           abi_packs_complex(&state->cursor, state->is_named);
-}
-
-void passing_watch_complex(argument_state *state, const type_id *types, const ir_passing *passings)
-{
-    if (!(passings[1].flags & PASS_IN_REGISTER) || types[0] != TYPE_F64 || types[1] != TYPE_F64 ||
-        state->cursor.slot < state->complex_end)
-        return;
-    state->complex_end = state->cursor.slot + 2;
-    state->is_named &= !abi_packs_complex(&state->cursor, true);
-}
-
 /* GCC returns a complex number that fits one general register as the bytes that it has in memory.  Returns the vector
  * type that has the same members and bytes, or else the type itself. */
 static type_id as_returned(const legaliser *self, const argument_state *state, type_id type)
@@ -100,11 +92,14 @@ static bool travels_whole(type_id vector)
     return is_power_of_two(type_bits(vector)) && type_width(vector) >= 8 && type_bits(vector) <= TYPE_WIDTH_LIMIT;
 }
 
-static abi_place next_place(argument_state *state, type_id type)
+static abi_place next_place(legaliser *self, argument_state *state, type_id type)
 {
+    if (type == TYPE_F128 && self->target->abi->is_gcc_only)
+        REFUSE(self, "%s has no 128-bit floating-point type; for long double, give clang -Xclang -mlong-double-64",
+               self->target->abi->name);
     uint32_t slot = state->cursor.slot;
-    abi_place place = state->is_for_results ? abi_next_result(&state->cursor, type, state->flags & PASS_IN_REGISTER)
-                                            : abi_next_argument(&state->cursor, type, state->is_named);
+    abi_role role = {.is_named = state->is_named, .is_member = state->flags & PASS_IN_REGISTER};
+    abi_place place = (state->is_for_results ? abi_next_result : abi_next_argument)(&state->cursor, type, role);
     if (state->real_target)
         stubs_note_value(state, type, slot);
     return place;
@@ -134,6 +129,11 @@ void pass_word_out(legaliser *self, argument_state *state, uint32_t slot, ir_val
          (pending_argument){value, abi_slot_register(&state->cursor, slot), abi_slot_offset(&state->cursor, slot)});
 }
 
+static int32_t stack_offset(const argument_state *state, uint32_t slot, type_id scalar)
+{
+    return abi_slot_offset(&state->cursor, slot) + (int32_t)abi_offset_in_slot(state->cursor.target, scalar);
+}
+
 static ir_value fill_word(legaliser *self, const argument_state *state, run value, type_id original)
 {
     unsigned spare = type_width(self->word) - type_width(value.type);
@@ -145,7 +145,7 @@ static ir_value fill_word(legaliser *self, const argument_state *state, run valu
 
 static void scalar_out(legaliser *self, argument_state *state, run value)
 {
-    abi_place place = next_place(state, value.type);
+    abi_place place = next_place(self, state, value.type);
     bool is_on_stack = !abi_slot_register(&state->cursor, place.slot);
     if (place.registers[0] && is_hard_float(self, value.type)) {
         send(self, state, (pending_argument){part(self, value, 0), place.registers[0], 0});
@@ -156,7 +156,7 @@ static void scalar_out(legaliser *self, argument_state *state, run value)
             send(self, state, (pending_argument){part(self, word, 0), place.registers[i], 0});
         }
     } else if (is_on_stack && (is_hard_float(self, value.type) || value.type == TYPE_F32)) {
-        pass_word_out(self, state, place.slot, part(self, value, 0));
+        send(self, state, (pending_argument){part(self, value, 0), REG_ZERO, stack_offset(state, place.slot, value.type)});
     } else if (place.count == 1) {
         run bits = run_bitcast(self, value, type_integer(type_bits(value.type)));
         pass_word_out(self, state, place.slot, fill_word(self, state, bits, value.type));
@@ -184,7 +184,7 @@ void pass_out(legaliser *self, argument_state *state, run value)
     if (state->flags & PASS_STATIC_CHAIN)
         send(self, state, (pending_argument){part(self, value, 0), REG_STATIC_CHAIN, 0});
     else if (is_single_word(self, value.type))
-        pass_word_out(self, state, next_place(state, value.type).slot, fill_word(self, state, value, value.type));
+        pass_word_out(self, state, next_place(self, state, value.type).slot, fill_word(self, state, value, value.type));
     else
         run_visit_leaves(self, regrouped(self, value, as_returned(self, state, value.type)), 0, leaf_out, state);
 }
@@ -221,10 +221,9 @@ static run word_in(legaliser *self, argument_state *state, uint32_t slot, type_i
 {
     unsigned width = type_width(type);
     mach_register reg = abi_slot_register(&state->cursor, slot);
-    bool is_at_start = is_left_justified(self, state, original) || original == TYPE_F32 || !self->target->big_endian;
     if (!reg) {
-        unsigned spare = is_at_start ? 0 : target_word_size(self->target) - (width + 7) / 8;
-        return load_argument(self, abi_slot_offset(&state->cursor, slot) + (int64_t)spare, type);
+        type_id filling = is_left_justified(self, state, original) ? self->word : original;
+        return load_argument(self, stack_offset(state, slot, filling), type);
     }
     bool is_signed = state->flags & PASS_SIGN_EXTEND;
     bool is_unsigned = state->flags & PASS_ZERO_EXTEND;
@@ -242,11 +241,11 @@ static run word_in(legaliser *self, argument_state *state, uint32_t slot, type_i
 
 static run scalar_in(legaliser *self, argument_state *state, type_id type)
 {
-    abi_place place = next_place(state, type);
+    abi_place place = next_place(self, state, type);
     if (is_hard_float(self, type) && place.registers[0])
         return run_of(self, type, receive(self, state, place.registers[0], type));
     if (is_hard_float(self, type) && !abi_slot_register(&state->cursor, place.slot))
-        return load_argument(self, abi_slot_offset(&state->cursor, place.slot), type);
+        return load_argument(self, stack_offset(state, place.slot, type), type);
     type_id bits_type = type_integer(type_bits(type));
     if (place.count == 1)
         return run_bitcast(self, word_in(self, state, place.slot, bits_type, type), type);
@@ -294,9 +293,7 @@ static void count_leaf(legaliser *self, run leaf, uint64_t offset, void *data)
     argument_state *state = data;
     bool is_split = type_lanes(leaf.type) && !travels_whole(leaf.type);
     for (unsigned lane = 0; lane < (is_split ? type_lanes(leaf.type) : 1); lane++)
-        next_place(state, is_split ? type_lane(leaf.type) : leaf.type);
-    if (type_lanes(leaf.type) && type_is_float(leaf.type) && !is_split && !self->target->abi->returns_records)
-        state->cursor.slot += state->cursor.register_slots;
+        next_place(self, state, is_split ? type_lane(leaf.type) : leaf.type);
 }
 
 float_shape passing_result_shape(legaliser *self, type_id result)

@@ -26,6 +26,7 @@ typedef struct argument_state {
     bool is_named;
     uint32_t flags;       /* the current value's passing_flag set */
     uint32_t complex_end; /* the slot after the last complex double */
+    bool is_skewed;       /* clang has miscounted the slots so far by an odd number */
     register_set registers;
     VECTOR(pending_argument) pending;
     const target *real_target; /* unless NULL, the shape is followed */
@@ -38,11 +39,26 @@ argument_state passing_start_arguments(const legaliser *self, uint32_t options);
 argument_state passing_start_results(const legaliser *self, uint32_t options, ir_passing passing);
 bool passing_needs_memory(legaliser *self, type_id result, uint32_t options, ir_passing passing);
 float_shape passing_result_shape(legaliser *self, type_id result);
-/* Whether this value and the next are the halves of a complex float that travel as one i64. */
-bool passing_packs_pair(const argument_state *state, const type_id *types, const ir_passing *passings);
-/* Likewise looks at two values, of which the first has PASS_DEFINED.  GCC passes a complex double that starts in the
- * last register as if it had no name. */
-void passing_watch_complex(argument_state *state, const type_id *types, const ir_passing *passings);
+
+/* forms.c */
+
+typedef struct typed_passing {
+    type_id type;
+    ir_passing passing;
+} typed_passing;
+
+/* How an argument of the IR travels. */
+typedef enum argument_form {
+    FORM_VALUE,
+    FORM_BYTES,   /* it is the address of bytes that are passed by value */
+    FORM_PAIR,    /* it and the next are the halves of a complex float, which travel as one i64 */
+    FORM_PADDING, /* it stands for no argument of the source, and does not travel */
+} argument_form;
+
+/* Prepares `state` for an argument.  `next` is the one that follows, and has TYPE_VOID after the last. */
+argument_form passing_begin_argument(argument_state *state, typed_passing argument, typed_passing next);
+
+/* passing.c */
 
 void pass_out(legaliser *self, argument_state *state, run value);
 void pass_word_out(legaliser *self, argument_state *state, uint32_t slot, ir_value value);
