@@ -10,8 +10,13 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 TIMEOUT_SECONDS = 120
+INPUTS = Path(__file__).resolve().parent / "Inputs"
+
+# Debian has no C library for o64, so its programs get newlib's headers and Inputs/bare.c.
+BARE_FLAGS = ["-isystem", "/usr/include/newlib", "-mno-abicalls", "-fno-pic"]
 
 
 @dataclass(frozen=True)
@@ -23,16 +28,30 @@ class Target:
     qemu_cpu: str = ""
     extensions: str = ""
     mode: str = ""  # of hilo's code alone, so that a peer calls it from standard code
+    hazards: int = 0  # the architecture, from MIPS I to IV, whose missing interlocks Inputs/hazards.c watches for
+
+    @property
+    def is_bare(self) -> bool:
+        return self.abi == "o64"
 
     @property
     def gcc_flags(self) -> list[str]:
         extension = [f"-m{name}" for name in self.extensions.split()]
-        return [f"-march={self.cpu}", f"-mabi={'n32' if self.abi == 'n32' else self.abi[1:]}", *extension]
+        abi = {"o32": "32", "n64": "64"}.get(self.abi, self.abi)
+        return [f"-march={self.cpu}", f"-mabi={abi}", *extension, *(BARE_FLAGS if self.is_bare else [])]
+
+    @property
+    def clang_flags(self) -> list[str]:
+        """clang lacks o64 and MIPS I, so it is given what comes closest."""
+        if self.abi == "o64":
+            return [f"-march={self.cpu}", "-mabi=n32", "-Xclang", "-mlong-double-64", *BARE_FLAGS]
+        return [flag.replace("mips1", "mips2") for flag in self.gcc_flags]
 
     @property
     def llc_flags(self) -> list[str]:
         triple = self.triple.replace("abi64", "abin32") if self.abi == "n32" else self.triple
         extension = [f"-mattr=+{name}" for name in self.extensions.split()]
+        extension += ["-mno-abicalls"] if self.is_bare else []
         return [f"-mtriple={triple}", f"-mcpu={self.cpu}", f"-target-abi={self.abi}", *extension]
 
     @property
@@ -50,8 +69,12 @@ TARGETS = {
     "n32-be": Target("mips64-linux-gnuabi64", "mips64r2", "n32", "qemu-mipsn32", GENERIC_64),
     "n64": Target("mips64el-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64el", GENERIC_64),
     "n64-be": Target("mips64-linux-gnuabi64", "mips64r2", "n64", "qemu-mips64", GENERIC_64),
-    "mips2": Target("mips-linux-gnu", "mips2", "o32", "qemu-mips"),
-    "mips3": Target("mips64-linux-gnuabi64", "mips3", "n64", "qemu-mips64"),
+    "o64": Target("mips-linux-gnu", "mips3", "o64", "qemu-mipsn32", "R4000", "fp64", hazards=3),
+    "o64-le": Target("mipsel-linux-gnu", "mips3", "o64", "qemu-mipsn32el", "R4000", "fp64", hazards=3),
+    "mips1": Target("mipsel-linux-gnu", "mips1", "o32", "qemu-mipsel", "", "fp32", hazards=1),
+    "mips1-be": Target("mips-linux-gnu", "mips1", "o32", "qemu-mips", "", "fp32", hazards=1),
+    "mips2": Target("mips-linux-gnu", "mips2", "o32", "qemu-mips", hazards=2),
+    "mips3": Target("mips64-linux-gnuabi64", "mips3", "n64", "qemu-mips64", hazards=3),
     "32r6": Target("mipsisa32r6el-linux-gnu", "mips32r6", "o32", "qemu-mipsel"),
     "64r6": Target("mipsisa64r6el-linux-gnuabi64", "mips64r6", "n64", "qemu-mips64el"),
     "msa": Target("mipsisa64r6el-linux-gnuabi64", "mips64r6", "n64", "qemu-mips64el", "I6400", "msa"),
@@ -80,6 +103,14 @@ def run(*command: str | Path) -> bytes:
         sys.exit(f"{output}{shlex.join(map(str, command))}\nfailed: {cause}")
 
 
+def claim_n32(program: Path) -> None:
+    """qemu refuses an o64 program, but runs it under n32's header, as the registers and addresses are the same."""
+    image = bytearray(program.read_bytes())
+    order: Literal["little", "big"] = "little" if image[5] == 1 else "big"
+    image[36:40] = (int.from_bytes(image[36:40], order) & ~0xF000 | 0x20).to_bytes(4, order)  # e_flags
+    program.write_bytes(image)
+
+
 def claim_2008_nans(program: Path) -> None:
     """qemu's only 32-bit processor with MSA refuses legacy NaNs, which all of Debian's libraries for it have."""
     image = bytearray(program.read_bytes())
@@ -97,19 +128,18 @@ class Build:
 
     def front_end(self, source: Path) -> Path:
         module = self.folder / f"{source.name}.{'ll' if self.options.text else 'bc'}"
-        flags = [*self.target.gcc_flags, f"-O{self.level}", "-fno-pic" if self.options.no_pic else "-fPIE"]
+        flags = ["-fno-pic" if self.options.no_pic else "-fPIE", *self.target.clang_flags, f"-O{self.level}"]
         flags += [*self.options.cflags, "-S" if self.options.text else "-c", "-emit-llvm"]
         run("clang", f"--target={self.target.triple}", *flags, source, "-o", module)
         return module
 
     def with_hilo(self, source: Path) -> Path:
         flags = ["-O0" if self.level == "0" else "-O2", "-verify-machineinstrs"]
-        flags += [f"-relocation-model={'static' if self.options.no_pic else 'pic'}"]
+        flags += [f"-relocation-model={'static' if self.options.no_pic or self.target.is_bare else 'pic'}"]
         flags += [f"-mattr=+{self.target.mode}"] if self.target.mode else []
-        if source.suffix in (".ll", ".bc"):
-            module, flags = source, flags + self.target.llc_flags
-        else:
-            module = self.front_end(source)
+        module = source if source.suffix in (".ll", ".bc") else self.front_end(source)
+        if module == source or self.target.clang_flags != self.target.gcc_flags:
+            flags += self.target.llc_flags
         output = self.folder / f"{source.name}.{'s' if self.options.asm else 'o'}"
         flags += [f"-filetype={'asm' if self.options.asm else 'obj'}", *self.options.llc]
         run(*self.options.compiler, *flags, module, "-o", output)
@@ -122,12 +152,17 @@ class Build:
         run(f"{self.target.triple}-gcc", *flags, "-c", source, "-o", output)
         return output
 
-    def link(self) -> Path:
+    def link(self, own: list[Path]) -> Path:
         sources = self.options.sources + self.options.gcc
         driver = "g++" if any(source.suffix == ".cpp" for source in sources) else "gcc"
-        inputs = [*map(self.with_hilo, self.options.sources), *map(self.with_gcc, self.options.gcc)]
+        inputs = [*own, *map(self.with_gcc, self.options.gcc)]
         if self.options.runtime:
             run(self.options.runtime / "cc", *inputs, *self.options.ldflags, "-latomic", "-o", self.folder / "program")
+            return self.folder / "program"
+        if self.target.is_bare:
+            flags = [*self.target.gcc_flags, "-O1", "-ffreestanding", "-nostdlib", "-static", INPUTS / "bare.c"]
+            run(f"{self.target.triple}-gcc", *inputs, *flags, "-Wl,--fatal-warnings", "-o", self.folder / "program")
+            claim_n32(self.folder / "program")
             return self.folder / "program"
         flags = [*self.target.gcc_flags, *(["-no-pie"] if self.options.no_pic else [])]
         flags += [*([] if self.options.dynamic else ["-static"]), *self.options.ldflags, "-lm", "-latomic"]
@@ -136,10 +171,20 @@ class Build:
             claim_2008_nans(self.folder / "program")
         return self.folder / "program"
 
+    def hazard_plugin(self, own: list[Path]) -> str:
+        """The plugin is to blame only hilo's functions, since the C library is built for a later processor."""
+        plugin, functions = self.folder / "hazards.so", self.folder / "functions"
+        run("cc", "-O1", "-shared", "-fPIC", INPUTS / "hazards.c", "-o", plugin)
+        functions.write_bytes(run("llvm-nm", "--defined-only", "--just-symbol-name", *own))
+        return f"{plugin},isa={self.target.hazards},functions={functions}"
+
     def output(self) -> bytes:
+        own = [self.with_hilo(source) for source in self.options.sources]
         cpu = self.options.cpu or self.target.qemu_cpu
         flags = ["-L", f"/usr/{self.target.triple}", "-E", f"LD_LIBRARY_PATH={self.target.library_path}"]
-        return run(self.options.qemu or self.target.qemu, *flags, *(["-cpu", cpu] if cpu else []), self.link())
+        flags += ["-cpu", cpu] if cpu else []
+        flags += ["-plugin", self.hazard_plugin(own)] if self.target.hazards and not self.options.asm else []
+        return run(self.options.qemu or self.target.qemu, *flags, self.link(own))
 
 
 def parse_options() -> argparse.Namespace:

@@ -1,5 +1,5 @@
 // Dynamic, over-aligned and large stack frames, alone and together, with arguments on the stack.
-// RUN: %execute %s --on default,mips2,64r6
+// RUN: %execute %s --on default,o64,mips1,mips2,64r6
 // RUN: %execute %s --cflags="-fstack-protector-all -fno-omit-frame-pointer" --on o32,n64-be:0,n32
 // RUN: %execute %s --on mips16
 #include "../Inputs/check.h"

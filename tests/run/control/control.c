@@ -1,5 +1,5 @@
 // Switches of every density, computed goto, irreducible loops, setjmp, and more live values than registers.
-// RUN: %execute %s --on default,mips2,32r6,64r6
+// RUN: %execute %s --on default,mips1,mips2,32r6,64r6
 // RUN: %execute %s --text --asm --on o32-be,n64
 // RUN: %execute %s --no-pic --on o32,n32-be,n64
 // RUN: %execute %s --on mips16-be:s --no-pic

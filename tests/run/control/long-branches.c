@@ -1,5 +1,5 @@
 // Branches of every kind reach past 128 KiB, forwards and backwards, and at distances around that limit.
-// RUN: %execute %s --on o32,n64-be:0,n32,mips2,32r6,64r6
+// RUN: %execute %s --on o32,n64-be:0,n32,mips1,mips2,32r6,64r6
 // RUN: %execute %s --no-pic --on o32-be,n64
 // RUN: %execute %s --asm --on o32,n64
 // RUN: %execute %s --on mips16

@@ -1,5 +1,5 @@
 // Unaligned and volatile access, bit fields, and block copies of each short length at each alignment.
-// RUN: %execute %s --on default,mips2,32r6,64r6
+// RUN: %execute %s --on default,o64,mips1,mips2,32r6,64r6
 // RUN: %execute %s --on mips16
 #include "../Inputs/check.h"
 

@@ -1,5 +1,5 @@
 // Floating-point arithmetic, compares and conversions give what GCC's code gives, bit for bit.
-// RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w" --on default,mips2,mips3,32r6,64r6
+// RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w" --on default,mips1,mips2,mips3,32r6,64r6
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w -mfp32" --on o32,o32-be
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w -mfp64" --on o32,o32-be
 // RUN: %execute %s --gcc %s --cflags="-ffp-contract=off -fno-math-errno -w" --on mips16

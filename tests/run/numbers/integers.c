@@ -1,5 +1,5 @@
 // Each integer operation, at each C width and on edge values, gives what GCC's code gives.
-// RUN: %execute %s --gcc %s --cflags="-fwrapv -w" --on default,mips2,mips3,32r6,64r6
+// RUN: %execute %s --gcc %s --cflags="-fwrapv -w" --on default,mips1,mips2,mips3,32r6,64r6
 #include "../Inputs/check.h"
 
 #define BITS ((int)sizeof a * 8)

@@ -1,6 +1,6 @@
 ; Intrinsics and instructions that C does not reach.  Each function takes its operands as arguments, so that nothing
 ; folds, and prints its results.
-; RUN: %execute %s --on o32,n64-be:0,o32-be,n32,n64,o32:0,mips2,64r6 | FileCheck %s --match-full-lines
+; RUN: %execute %s --on o32,n64-be:0,o32-be,n32,n64,o32:0,mips1,mips2,64r6 | FileCheck %s --match-full-lines
 
 @integer_format = private constant [6 x i8] c" %llx\00"
 @float_format = private constant [4 x i8] c" %g\00"

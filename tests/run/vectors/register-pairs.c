@@ -1,7 +1,7 @@
 // Values pass between every two classes of register, in numbers that no class can hold, round a loop that rotates
 // them, with and without a call.  That takes copies in cycles, spills and reloads of each class beside each other.
 //
-// RUN: %execute %s --on msa,msa32-be,dsp,dsp64,mips2
+// RUN: %execute %s --on msa,msa32-be,dsp,dsp64,mips1,mips2
 #include <stdint.h>
 #include <stdio.h>
 
