@@ -33,7 +33,8 @@ static abi_place classify_o32(abi_cursor *cursor, type_id scalar)
     return next_scalar(cursor, scalar, 2);
 }
 
-/* clang, which takes o64 for n32, returns a small structure as a value.  Only the private convention can leave it so. */
+/* clang, which takes o64 for n32, returns a small structure as a value.  Only the private convention can leave it so.
+ */
 static abi_place classify_o64(abi_cursor *cursor, type_id scalar, abi_role role)
 {
     cursor->needs_memory |= is_float_vector(scalar) || (role.is_member && !(cursor->options & CONVENTION_PRIVATE));

@@ -29,7 +29,7 @@ typedef struct abi_info {
 
     /* Calls. */
     abi_classifier classifier;
-    bool is_gcc_only; /* LLVM lacks this ABI, so GCC's rules hold whichever front end made the IR */
+    bool is_gcc_only;           /* LLVM lacks this ABI, so GCC's rules hold whichever front end made the IR */
     uint8_t argument_registers; /* from $4; where there are eight, $8 to $11 are called $a4 to $a7 */
     bool has_argument_homes;    /* the caller reserves stack for the arguments in registers too */
     bool returns_records;       /* a small structure is returned in registers, and not through a hidden pointer */

@@ -156,7 +156,8 @@ static void scalar_out(legaliser *self, argument_state *state, run value)
             send(self, state, (pending_argument){part(self, word, 0), place.registers[i], 0});
         }
     } else if (is_on_stack && (is_hard_float(self, value.type) || value.type == TYPE_F32)) {
-        send(self, state, (pending_argument){part(self, value, 0), REG_ZERO, stack_offset(state, place.slot, value.type)});
+        send(self, state,
+             (pending_argument){part(self, value, 0), REG_ZERO, stack_offset(state, place.slot, value.type)});
     } else if (place.count == 1) {
         run bits = run_bitcast(self, value, type_integer(type_bits(value.type)));
         pass_word_out(self, state, place.slot, fill_word(self, state, bits, value.type));
