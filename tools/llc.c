@@ -130,6 +130,10 @@ static int compile(command_line *line)
     hilo_bytes report = hilo_report(line->context);
     if (report.size)
         fwrite(report.data, 1, report.size, stderr);
+    /* Unlike `hilo cc`, this command names no file after its output. */
+    hilo_bytes usage = hilo_stack_usage(line->context);
+    if (usage.size)
+        fwrite(usage.data, 1, usage.size, stderr);
     return tool_write(output, result) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -36,6 +36,10 @@ HILO_API hilo_bytes hilo_compile(hilo_context *context, const hilo_options *opti
  * the result, this text belongs to the context until hilo_result_free is called. */
 HILO_API hilo_bytes hilo_report(const hilo_context *context);
 
+/* Under the flag -fstack-usage, a line for each function of the last compilation with the size of its frame, as in
+ * GCC's .su files.  The text lasts until the context's next compilation. */
+HILO_API hilo_bytes hilo_stack_usage(const hilo_context *context);
+
 #ifdef __cplusplus
 }
 #endif

@@ -168,6 +168,8 @@ void hilo_result_free(hilo_bytes result)
     hilo_context *context = header_of(result.data)->context;
     if (context->report.data == result.data)
         context->report = (hilo_bytes){0};
+    if (context->stack_usage.data == result.data)
+        context->stack_usage = (hilo_bytes){0};
     context_delete((void *)result.data);
 }
 
@@ -178,6 +180,11 @@ void context_set_report(hilo_context *context, hilo_bytes report)
     context->report = context_keep_result(context, NULL, report);
     if (context->report.data)
         header_of(context->report.data)->is_unseen = true;
+}
+
+hilo_bytes hilo_stack_usage(const hilo_context *context)
+{
+    return context ? context->stack_usage : (hilo_bytes){0};
 }
 
 hilo_bytes hilo_report(const hilo_context *context)

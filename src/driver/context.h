@@ -14,7 +14,7 @@ struct hilo_context {
     hilo_allocator allocator;
     arena arena; /* for small things that live as long as the context */
     context_object *objects;
-    hilo_bytes report;
+    hilo_bytes report, stack_usage;
     uint32_t last_serial; /* tells built functions apart */
     bool failed;
     guard guard;

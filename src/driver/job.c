@@ -41,6 +41,9 @@ static void emit_batch(compile_job *job, worker *worker, const pass_batch *batch
         buffer warnings = {.arena = &worker->kept};
         warnings_check(&job->options->warnings, job->plan, batch->results[i], &warnings);
         job->warnings[batch->symbols[i]] = warnings.size ? buffer_string(&warnings) : NULL;
+        if (job->stack_usage)
+            job->stack_usage[batch->symbols[i]] =
+                warnings_describe_stack(&worker->kept, job->plan->module, batch->results[i]);
         job->codes[batch->symbols[i]] = emit_function(&worker->kept, *layouts, job->plan, batch->results[i], job->form);
     }
     if (batch->nanoseconds)
@@ -84,6 +87,8 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     job->summaries = NEW_UNSET(&job->arena, callee_summary, module->symbols.count);
     job->form = output == HILO_ASSEMBLY ? EMIT_TEXT : EMIT_OBJECT;
     job->codes = NEW_UNSET(&job->arena, const emit_code *, module->symbols.count);
+    if (job->options->reports_stack_usage)
+        job->stack_usage = NEW_UNSET(&job->arena, const char *, module->symbols.count);
     job->warnings = NEW_UNSET(&job->arena, const char *, module->symbols.count);
     job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, crew_size(job->crew));
     if (options->passes.print_after || options->passes.draws_cfg)
@@ -161,6 +166,15 @@ static void make_report(compile_job *job)
     context_set_report(job->context, (hilo_bytes){out.data, out.size});
 }
 
+static void report_stack_usage(compile_job *job)
+{
+    buffer out = {.arena = &job->arena};
+    for (uint32_t i = 0; job->stack_usage && i < job->plan->functions.count; i++)
+        buffer_text(&out, job->stack_usage[job->plan->functions.items[i]]);
+    hilo_result_free(job->context->stack_usage);
+    job->context->stack_usage = context_keep_result(job->context, NULL, (hilo_bytes){out.data, out.size});
+}
+
 typedef struct launch {
     compile_job job;
     size_t work;
@@ -179,6 +193,7 @@ static void run_body(void *data)
     start_stage(job);
     launch->body(job, launch->data);
     make_report(job);
+    report_stack_usage(job);
 }
 
 bool job_run(hilo_context *context, const hilo_options *options, size_t work, void (*body)(compile_job *, void *),

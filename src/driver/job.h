@@ -19,11 +19,12 @@ typedef struct compile_job {
     module_schedule schedule;
     callee_summary *summaries; /* by symbol */
     emit_form form;
-    const emit_code **codes; /* by symbol */
-    emit_layouts **layouts;  /* by worker */
-    const char **warnings;   /* by symbol; NULL for a function without any */
-    buffer *reports;         /* by symbol, if anything is printed */
-    uint64_t *nanoseconds;   /* STAGE_LIMIT for each worker, if the passes are timed */
+    const emit_code **codes;  /* by symbol */
+    emit_layouts **layouts;   /* by worker */
+    const char **warnings;    /* by symbol; NULL for a function without any */
+    const char **stack_usage; /* by symbol, under -fstack-usage */
+    buffer *reports;          /* by symbol, if anything is printed */
+    uint64_t *nanoseconds;    /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;
     asm_report assembler_report;
 } compile_job;

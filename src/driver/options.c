@@ -173,6 +173,11 @@ static void set_data_sections(const setting *self)
     self->options->data_sections = truth(self);
 }
 
+static void set_stack_usage(const setting *self)
+{
+    self->options->reports_stack_usage = truth(self);
+}
+
 static void set_warnings(const setting *self)
 {
     if (!warnings_set(&self->options->warnings, self->value))

@@ -14,6 +14,7 @@ struct hilo_options {
     plan_settings plan;
     pass_settings passes;
     warning_settings warnings;
+    bool reports_stack_usage;
     bool quiets_nans;
     bool data_sections;
     uint32_t threads; /* 0 for one per processor */

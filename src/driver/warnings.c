@@ -136,3 +136,17 @@ void warnings_check(const warning_settings *settings, const module_plan *plan, c
     check_frame(&self);
     check_stack(&self);
 }
+
+/* Only debug information knows the file and the line of a function, and nothing knows its column. */
+const char *warnings_describe_stack(arena *arena, const ir_module *module, const mach_function *function)
+{
+    const ir_symbol *symbol = ir_symbol_at(module, function->symbol);
+    const ir_debug_info *info = &module->debug;
+    const ir_description *source = ir_metadata_as(info, symbol->function->subprogram, METADATA_SUBPROGRAM).description;
+    const ir_description *file = source ? ir_metadata_as(info, source->file, METADATA_FILE).description : NULL;
+    ir_metadata name = ir_metadata_as(info, file ? file->name : NONE, METADATA_STRING);
+    const char *path = file ? arena_string(arena, name.text, name.count) : module->source_name;
+    uint32_t slack = function->frame.alignment - target_stack_alignment(function->target); /* for realigning $sp */
+    return arena_printf(arena, "%s:%u:0:%s\t%u\t%s\n", path, source ? source->line : 0, symbol->name,
+                        function->code.frame_size + slack, function->frame.moves_stack ? "dynamic" : "static");
+}

@@ -28,4 +28,7 @@ bool warnings_set(warning_settings *settings, const char *flag);
 void warnings_check(const warning_settings *settings, const module_plan *plan, const mach_function *function,
                     buffer *out);
 
+/* Returns a finished function's line in the report of -fstack-usage. */
+const char *warnings_describe_stack(arena *arena, const ir_module *module, const mach_function *function);
+
 #endif

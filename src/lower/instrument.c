@@ -2,8 +2,6 @@
  *
  * The code for all of these depends on the final frame or on the final choice of registers, so the late passes write
  * it: see late/frame/profile.c, probes.c and scrub.c. */
-#include <stdlib.h>
-
 #include "abi/abi.h"
 #include "lower/lower.h"
 #include "mach/effects.h"
@@ -19,12 +17,8 @@ static const ir_symbol *own_symbol(const lowering *unit)
 
 static uint32_t count_nops(const lowering *unit, const char *key)
 {
-    const char *text = ir_property_of(own_symbol(unit), key);
-    if (!text)
-        return 0;
-    char *end;
-    unsigned long count = strtoul(text, &end, 10);
-    if (*end || count > MOST_NOPS)
+    uint64_t count = ir_number_property(own_symbol(unit), key, 0);
+    if (count > MOST_NOPS)
         LOWER_REFUSE(unit, "'%s' must be a number up to %d", key, MOST_NOPS);
     return (uint32_t)count;
 }

@@ -57,12 +57,6 @@ static void note_modes(const module_plan *plan, uint32_t caller, uint32_t callee
     plan->calls.escapes[callee] |= is_mips16 != (symbols[callee].target->encoding == ENCODING_MIPS16);
 }
 
-static bool is_patchable(const ir_symbol *function)
-{
-    const char *nops = ir_property_of(function, "patchable-function-entry");
-    return nops && strcmp(nops, "0") != 0;
-}
-
 static void survey_function(module_plan *plan, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
@@ -73,7 +67,7 @@ static void survey_function(module_plan *plan, uint32_t index)
     }
     /* A tracer that takes over a function's entry knows only the standard convention. */
     plan->symbols[index].is_profiled = is_profiled;
-    plan->symbols[index].is_bound &= !is_profiled && !is_patchable(symbol);
+    plan->symbols[index].is_bound &= !is_profiled && !ir_number_property(symbol, "patchable-function-entry", 0);
     /* A forced tail call leaves no room for keeping $gp. */
     plan->symbols[index].is_bound &= !plan->calls.forces_tail_call[index];
 }

@@ -77,7 +77,10 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
         fwrite(report.data, 1, report.size, stderr);
     if (hilo_error(context))
         fprintf(stderr, "%s\n", hilo_error(context));
-    return !hilo_error(context) && tool_write(output, code);
+    if (hilo_error(context) || !tool_write(output, code))
+        return false;
+    return command_switch(command, "-fstack-usage") != YES ||
+           tool_write(side_file_name(command, input, ".su"), hilo_stack_usage(context));
 }
 
 static bool assemble(const command *command, const argument *input, const char *source)
