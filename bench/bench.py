@@ -12,18 +12,19 @@ import chart
 import compressed
 import library
 import report
+import system
 import rust
 from programs import PROGRAMS
 from toolchain import ROOT, Failed
 
-PARTS = ["builds", "back-end", "compressed", "library", "rust"]
+PARTS = ["builds", "back-end", "compressed", "library", "rust", "system"]
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("build", type=lambda name: Path(name).resolve(), help="the folder that holds hilo, and gets the results")
-    add("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure")
+    add("--parts", nargs="+", choices=PARTS, default=PARTS[:-1], help="what to measure; system only on request")
     add("--programs", nargs="+", choices=PROGRAMS, default=PROGRAMS, help="the programs for builds and back-end")
     add("--configurations", nargs="+", choices=builds.CONFIGURATIONS, default=builds.CONFIGURATIONS, help="of builds")
     add("--no-times", action="store_true", help="measure only the code, taking the other compilers' from the cache")
@@ -53,6 +54,7 @@ def measure_parts(options: argparse.Namespace, picture: Path) -> dict[str, str]:
         "builds": whole_builds,
         "back-end": lambda: back_end.sections(hilo, [each for each in programs if each.language == "C"], runs),
         "compressed": lambda: {"compressed": compressed.section(hilo)},
+        "system": lambda: {"system": system.section(hilo)},
         "library": lambda: {"library": library.section(options.build)},
         "rust": lambda: {"rust": rust.section(hilo)},
     }

@@ -157,7 +157,9 @@ class Build:
         driver = "g++" if any(source.suffix == ".cpp" for source in sources) else "gcc"
         inputs = [*own, *map(self.with_gcc, self.options.gcc)]
         if self.options.runtime:
-            run(self.options.runtime / "cc", *inputs, *self.options.ldflags, "-latomic", "-o", self.folder / "program")
+            # The system's libatomic is marked as hard float, but works on integers alone.
+            flags = [*self.options.ldflags, "-latomic", "-Wl,--no-warn-mismatch"]
+            run(self.options.runtime / "cc", *inputs, *flags, "-o", self.folder / "program")
             return self.folder / "program"
         if self.target.is_bare:
             flags = [*self.target.gcc_flags, "-O1", "-ffreestanding", "-nostdlib", "-static", INPUTS / "bare.c"]
