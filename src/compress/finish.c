@@ -2,16 +2,13 @@
  * filling delay slots, joining pairs or pooling literals, and branch relaxation. */
 #include "compress/state.h"
 
-/* An assembler marks a label as compressed code only if an instruction follows it.  The end of the function is no such
- * label, so the last region of an exception table must not end in its call either. */
+/* An assembler marks a label as compressed code only if an instruction follows it.  */
 static void end_with_instruction(mach_function *function)
 {
     insn_vector *code = &function->code.insns;
     bool needs_nop = !code->count;
     for (uint32_t i = code->count; i-- && mach_is_marker(&code->items[i]);)
         needs_nop |= code->items[i].op == MACH_LABEL;
-    FOR_EACH (const mach_block, block, function->blocks)
-        needs_nop |= block->entry_count && block->landing_pad != NONE;
     if (needs_nop)
         PUSH(function->arena, *code, (mach_insn){.op = compress_is_mips16(function) ? OP_M16_NOP : OP_MM_NOP16});
 }

@@ -51,9 +51,11 @@ typedef struct emit_table {
     emit_mark *targets;
 } emit_table;
 
-/* From `start` to the next region, calls unwind to `pad`. */
+/* A run of calls that all unwind to `pad`.  It may also hold calls that never unwind. */
 typedef struct emit_region {
-    emit_mark start, pad;
+    emit_mark start, last; /* its first call and its last */
+    uint32_t last_size;    /* of that call, up to the address that it returns to */
+    emit_mark pad;
     uint32_t landing_pad; /* the node in the IR, or NONE if they leave the function */
 } emit_region;
 
@@ -73,6 +75,7 @@ struct emit_code {
     register_set used;
     bool is_text;
     bool is_described;
+    bool has_exception_table;
     bool is_patchable;    /* it has nops before or after its symbol */
     uint32_t prefix_nops; /* those before it, which the join writes */
     bool needs_gp;        /* it uses $gp, or passes it on */
@@ -84,7 +87,7 @@ struct emit_code {
     VECTOR(mach_literal) literals;
     VECTOR(emit_table) tables;
     VECTOR(emit_mark) addressed_blocks; /* by label; those that are gone stand at the start */
-    VECTOR(emit_region) regions;        /* empty if nothing lands here */
+    VECTOR(emit_region) regions;        /* of its exception table */
     VECTOR(emit_statement) statements;
     VECTOR(emit_mark) named_marks; /* those that the statements name */
     const uint16_t *rows;          /* of each word, in machine code that has statements */
@@ -116,15 +119,16 @@ typedef struct emit_walk {
     emit_code *code;
     uint32_t offset;
     mach_register frame_register;
-    bool has_landing_pads;
+    uint32_t marked_calls;
+    bool is_in_region; /* the last call that may unwind belongs to the last region */
 } emit_walk;
 
 /* These fill in the contents, calling the functions below as they pass each instruction. */
 void emit_encode(emit_walk *walk, arena *kept, emit_layouts *layouts);
 void emit_print(emit_walk *walk, arena *kept, emit_form form);
 
-/* Notes a call.  Returns whether it starts a region. */
-bool emit_note_call(emit_walk *walk, const mach_site *site);
+/* Notes a call for the exception table.  Returns the number of the mark that must stand before it, or NONE. */
+uint32_t emit_note_call(emit_walk *walk, const mach_insn *call);
 void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position);
 /* Adds to the code's `unwinding` what a CFA, SAVED or RESTORED marker says. */
 void emit_note_unwinding(emit_walk *walk, const mach_insn *marker);

@@ -24,7 +24,7 @@ static void note_branch(emit_walk *walk)
 static void encode_call(emit_walk *walk, const mach_insn *insn)
 {
     const mach_site *site = mach_site_of(walk->function, insn);
-    emit_note_call(walk, site);
+    emit_note_call(walk, insn);
     if (site->route == CALL_NEAR)
         note_branch(walk);
     if (site->route == CALL_NEAR)

@@ -5,6 +5,7 @@
 #include "ir/landing.h"
 
 enum {
+    POINTER_ULEB128 = 0x01,
     POINTER_OMITTED = 0xff,
     RELATIVE = POINTER_PC_RELATIVE | POINTER_SDATA4,
     FIELD_SIZE = 4,
@@ -64,30 +65,61 @@ static void put_uleb128(emit_join *join, uint64_t value)
     join->name.size = 0;
 }
 
-/* The offset of a mark from another.  It is a number in an object, where it need not wait for a label. */
-static void put_distance(emit_join *join, const placed_function *function, emit_mark from, emit_mark to, int addend)
+/* An entry of the table of call sites has three distances, and an action. */
+typedef struct distance {
+    emit_mark from, to;
+    uint32_t addend;
+} distance;
+
+enum { DISTANCE_COUNT = 3 };
+
+/* They are the start of the region, its length, and the place of its landing pad, which is 0 if there is none. */
+static distance distance_of(const lsda *self, const emit_region *region, unsigned field)
+{
+    const emit_mark start = {MARK_START, 0};
+    if (field == 0)
+        return (distance){start, region->start, 0};
+    if (field == 1)
+        return (distance){region->start, region->last, region->last_size};
+    if (region->landing_pad == NONE)
+        return (distance){start, start, 0};
+    bool has_mode_bit = self->join->plan->symbols[self->source->symbol].target->encoding != ENCODING_STANDARD;
+    return (distance){start, region->pad, has_mode_bit};
+}
+
+static uint32_t length_of(distance span)
+{
+    return span.to.offset - span.from.offset + span.addend;
+}
+
+/* Where an assembler has yet to lay out the code, the distances wait for labels, and so need fields of a fixed size. */
+static uint64_t measure_call_sites(lsda *self, const emit_code *code)
+{
+    uint64_t size = 0;
+    FOR_EACH (const emit_region, region, code->regions) {
+        for (unsigned field = 0; field < DISTANCE_COUNT; field++)
+            size += emit_is_rigid(code) ? uleb128_size(length_of(distance_of(self, region, field))) : FIELD_SIZE;
+        size += uleb128_size(first_action(self, region->landing_pad));
+    }
+    return size;
+}
+
+static void put_distance(emit_join *join, const placed_function *function, distance span)
 {
     if (emit_is_rigid(function->code)) {
-        stream_integer(&join->stream, to.offset - from.offset + (uint32_t)addend, FIELD_SIZE);
+        put_uleb128(join, length_of(span));
         return;
     }
-    uint32_t start = emit_mark_label(join, function, from);
-    stream_put(&join->stream, (stream_value){emit_mark_label(join, function, to), start, addend, RELOC_NONE},
+    uint32_t from = emit_mark_label(join, function, span.from);
+    stream_put(&join->stream, (stream_value){emit_mark_label(join, function, span.to), from, span.addend, RELOC_NONE},
                FIELD_SIZE);
 }
 
 static void put_call_sites(lsda *self, const placed_function *function)
 {
-    const emit_code *code = function->code;
-    const emit_mark start = {MARK_START, 0};
-    bool has_mode_bit = self->join->plan->symbols[code->symbol].target->encoding != ENCODING_STANDARD;
-    for (uint32_t i = 0; i < code->regions.count; i++) {
-        const emit_region *region = &code->regions.items[i];
-        emit_mark end = i + 1 < code->regions.count ? region[1].start : (emit_mark){MARK_END, code->size};
-        put_distance(self->join, function, start, region->start, 0);
-        put_distance(self->join, function, region->start, end, 0);
-        bool lands = region->landing_pad != NONE;
-        put_distance(self->join, function, start, lands ? region->pad : start, lands && has_mode_bit);
+    FOR_EACH (const emit_region, region, function->code->regions) {
+        for (unsigned field = 0; field < DISTANCE_COUNT; field++)
+            put_distance(self->join, function, distance_of(self, region, field));
         put_uleb128(self->join, first_action(self, region->landing_pad));
     }
 }
@@ -117,9 +149,7 @@ void emit_exception_table(emit_join *join, placed_function *function)
                  .filters = {.arena = join->arena},
                  .first_actions = arena_indices(join->arena, symbol->function->nodes.count)};
     ir_number_caught_types(&self.numbers, join->arena, self.source);
-    uint64_t sites_size = 0;
-    FOR_EACH (const emit_region, region, code->regions)
-        sites_size += 3 * FIELD_SIZE + uleb128_size(first_action(&self, region->landing_pad));
+    uint64_t sites_size = measure_call_sites(&self, code);
 
     stream *stream = &join->stream;
     stream_enter(stream, emit_companion_section(join, ".gcc_except_table", code->symbol));
@@ -130,11 +160,12 @@ void emit_exception_table(emit_join *join, placed_function *function)
     if (self.actions.size)
         put_uleb128(join, 1 + uleb128_size(sites_size) + sites_size + self.actions.size +
                               (uint64_t)self.numbers.types.count * FIELD_SIZE);
-    stream_integer(stream, POINTER_UDATA4, 1);
+    stream_integer(stream, emit_is_rigid(code) ? POINTER_ULEB128 : POINTER_UDATA4, 1);
     put_uleb128(join, sites_size);
     put_call_sites(&self, function);
     stream_bytes(stream, self.actions.data, self.actions.size);
-    put_types(&self);
+    if (self.actions.size)
+        put_types(&self);
     stream_bytes(stream, self.filters.data, self.filters.size);
 }
 
@@ -167,6 +198,8 @@ void emit_frames(emit_join *join)
             frame.lsda = (mc_pointer){true, RELATIVE, function->lsda, 0};
         }
         PUSH(join->arena, frames, frame);
+        if (function->veneers != NONE)
+            PUSH(join->arena, frames, emit_veneer_frame(join, function));
     }
     frame_table table = emit_has_debug_frames(join->module) ? FRAMES_DEBUG : FRAMES_EH_PC_RELATIVE;
     mc_write_frames(join->stream.object, table, frames.items, frames.count);

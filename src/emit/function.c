@@ -74,21 +74,31 @@ static emit_mark block_mark(const mach_function *function, uint32_t block)
     return (emit_mark){block, function->blocks.items[block].offset};
 }
 
-bool emit_note_call(emit_walk *walk, const mach_site *site)
+uint32_t emit_note_call(emit_walk *walk, const mach_insn *call)
 {
-    if (!walk->has_landing_pads)
-        return false;
     const mach_function *function = walk->function;
     emit_code *code = walk->code;
-    if (LAST(code->regions).pad.number == site->landing_block)
-        return false;
-    emit_region region = {{function->blocks.count + code->regions.count, walk->offset}, {NONE, 0}, NONE};
-    if (site->landing_block != NONE) {
-        region.pad = block_mark(function, site->landing_block);
-        region.landing_pad = function->blocks.items[site->landing_block].landing_pad;
+    const mach_site *site = mach_site_of(function, call);
+    if (!code->has_exception_table || !site->may_unwind || !isa_has(call->op, ISA_CALLS))
+        return NONE;
+    /* The personality ends the program at a call that no region holds. */
+    if (site->terminates) {
+        walk->is_in_region = false;
+        return NONE;
     }
-    PUSH(function->arena, code->regions, region);
-    return true;
+    emit_mark mark = {function->blocks.count + walk->marked_calls++, walk->offset};
+    if (!walk->is_in_region || LAST(code->regions).pad.number != site->landing_block) {
+        emit_region region = {.start = mark, .pad = {NONE, 0}, .landing_pad = NONE};
+        if (site->landing_block != NONE) {
+            region.pad = block_mark(function, site->landing_block);
+            region.landing_pad = function->blocks.items[site->landing_block].landing_pad;
+        }
+        PUSH(function->arena, code->regions, region);
+    }
+    walk->is_in_region = true;
+    LAST(code->regions).last = mark;
+    LAST(code->regions).last_size = isa_size(call->op) + (isa_has(call->op, ISA_DELAY_SLOT) ? isa_size(call[1].op) : 0);
+    return mark.number;
 }
 
 void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position)
@@ -137,15 +147,14 @@ static void note_blocks(emit_walk *walk)
         const mach_block *block = &function->blocks.items[i];
         if (block->offset == NONE)
             continue;
-        walk->has_landing_pads |= block->landing_pad != NONE;
+        code->has_exception_table |= block->landing_pad != NONE;
         if (block->label == NONE)
             continue;
         while (code->addressed_blocks.count <= block->label)
             PUSH(function->arena, code->addressed_blocks, (emit_mark){MARK_START, 0});
         code->addressed_blocks.items[block->label] = block_mark(function, i);
     }
-    if (walk->has_landing_pads)
-        PUSH(function->arena, code->regions, (emit_region){{MARK_START, 0}, {NONE, 0}, NONE});
+    code->has_exception_table = code->is_described && (code->has_exception_table || function->has_terminating_calls);
 }
 
 static void note_tables(emit_walk *walk, arena *kept)

@@ -119,7 +119,7 @@ static void put_function_data(emit_join *join)
         }
         if (code->float_parameters)
             emit_entry_stub(join, function);
-        if (code->regions.count && code->is_described)
+        if (code->has_exception_table)
             emit_exception_table(join, function);
         if (!code->fixups.count || join->stream.assembly)
             continue;

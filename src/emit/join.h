@@ -82,6 +82,8 @@ void emit_choose_sections(emit_join *join);
 /* Gives the functions their offsets and labels, and their near calls destinations in reach. */
 void emit_place_functions(emit_join *join);
 void emit_veneers(emit_join *join, const placed_function *before);
+/* The call frame of the veneers that follow a function, for an object. */
+mc_frame emit_veneer_frame(emit_join *join, const placed_function *before);
 
 /* patchable.c */
 uint32_t emit_prefix_size(const emit_join *join, const emit_code *code);

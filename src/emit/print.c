@@ -72,8 +72,9 @@ static void put_block_operand(printer *self, const mach_insn *insn)
 
 static void prepare_call(printer *self, const mach_insn *insn, const mach_site *site)
 {
-    if (emit_note_call(self->walk, site))
-        put_label(self, LAST(self->walk->code->regions).start.number);
+    uint32_t mark = emit_note_call(self->walk, insn);
+    if (mark != NONE)
+        put_label(self, mark);
     if (site->route == CALL_ABSOLUTE) {
         ir_put_symbol(&self->operand, ir_symbol_at(self->module, site->symbol));
     } else if (site->route == CALL_THROUGH_T9 && emit_has_call_hint(self->walk, insn, site)) {
@@ -264,7 +265,7 @@ static void put_opening(printer *self)
     put_label(self, MARK_START);
     if (self->walk->code->is_described)
         buffer_text(out, "\t.cfi_startproc\n");
-    if (self->walk->code->is_described && self->walk->has_landing_pads)
+    if (self->walk->code->has_exception_table)
         put_personality(self);
     put_frame_summary(self);
     enter_own_modes(self);

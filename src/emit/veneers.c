@@ -3,7 +3,7 @@
  * Veneers are chosen on the layout without them, for a reach somewhat short of the real one.  If they then push a
  * branch out of its real reach, the choice starts again with a shorter one.  Calls are visited in rising order, so a
  * veneer is put as far from its first caller as it can be, and later ones share it. */
-#include "emit/join.h"
+#include "emit/assembly/assembly.h"
 
 enum {
     BRANCH_REACH = (1 << 17) - 8,
@@ -244,6 +244,15 @@ static void put_load_from_got(emit_join *join, uint32_t entry)
                  (stream_value){entry, NONE, 0, has_pages ? RELOC_GOT_OFST : RELOC_LO16});
 }
 
+/* For the streams that an assembler reads, this says what emit_veneer_frame says of an object. */
+static void put_unwinding(emit_join *join, const placed_function *before, const char *directive)
+{
+    if (before->code->is_described && join->stream.text)
+        buffer_text(join->stream.text, directive);
+    else if (before->code->is_described && join->stream.assembly)
+        asm_add_text(join->stream.assembly->as, join->module->file_name, directive, strlen(directive));
+}
+
 /* nal gives its own address plus 8 without disturbing the prediction of returns. */
 static void put_relative_jump(emit_join *join, const veneer *veneer, uint32_t entry)
 {
@@ -251,12 +260,14 @@ static void put_relative_jump(emit_join *join, const veneer *veneer, uint32_t en
     stream *stream = &join->stream;
     bool is_wide = abi_has_wide_pointers(join->target->abi);
     put(stream, OP_MOVE, REG_AT, REG_RA, 0);
+    put_unwinding(join, &join->functions.items[veneer->after], "\t.cfi_register 31, 1\n");
     put(stream, OP_NAL, 0, 0, 0);
     put_symbolic(stream, OP_LUI, REG_T9, 0, 0, (stream_value){entry, veneer->label, -LINK_OFFSET, RELOC_HI16});
     put_symbolic(stream, OP_ADDIU, REG_T9, REG_T9, 0, (stream_value){entry, veneer->label, -LINK_OFFSET, RELOC_LO16});
     put(stream, is_wide ? OP_DADDU : OP_ADDU, REG_T9, REG_T9, REG_RA);
     put(stream, join->target->hazard_jumps ? OP_JR_HB : OP_JR, REG_T9, 0, 0);
     put(stream, OP_MOVE, REG_RA, REG_AT, 0);
+    put_unwinding(join, &join->functions.items[veneer->after], "\t.cfi_restore 31\n");
 }
 
 static void put_veneer(emit_join *join, const veneer *veneer)
@@ -277,13 +288,38 @@ static void put_veneer(emit_join *join, const veneer *veneer)
     put(stream, OP_NOP, 0, 0, 0);
 }
 
+/* A signal may arrive in a veneer, so veneers are described to the unwinder if the function before them is.  They have
+ * no frame, and only the longest kind moves the return address, to $at. */
+mc_frame emit_veneer_frame(emit_join *join, const placed_function *before)
+{
+    VECTOR(mc_cfi) operations = {0};
+    uint32_t size = 0;
+    for (uint32_t i = before->veneers; i != NONE; i = join->veneers.items[i].next) {
+        veneer_kind kind = join->veneers.items[i].kind;
+        if (kind == VENEER_RELATIVE)
+            PUSH(join->arena, operations, (mc_cfi){size + INSTRUCTION_SIZE, CFI_REGISTER, REG_RA, REG_AT});
+        size += veneer_size(join->target, kind);
+        if (kind == VENEER_RELATIVE)
+            PUSH(join->arena, operations, (mc_cfi){size, CFI_RESTORE, REG_RA, 0});
+    }
+    return (mc_frame){.section = before->section,
+                      .start = join->veneers.items[before->veneers].offset,
+                      .size = size,
+                      .operations = operations.items,
+                      .operation_count = operations.count};
+}
+
 void emit_veneers(emit_join *join, const placed_function *before)
 {
-    buffer *text = before->veneers == NONE ? NULL : join->stream.text;
+    if (before->veneers == NONE)
+        return;
+    buffer *text = join->stream.text;
     if (text)
         buffer_text(text, "\t.set\tpush\n\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
+    put_unwinding(join, before, "\t.cfi_startproc\n");
     for (uint32_t i = before->veneers; i != NONE; i = join->veneers.items[i].next)
         put_veneer(join, &join->veneers.items[i]);
+    put_unwinding(join, before, "\t.cfi_endproc\n");
     if (text)
         buffer_text(text, "\t.set\tpop\n\n");
 }

@@ -212,6 +212,7 @@ void late_tidy_block(mach_function *function, mach_block *block);
 void late_add_profiler(mach_function *function);
 void late_provide_gp(mach_function *function);
 void late_shrink_wrap(mach_function *function);
+void late_hold_got_base(mach_function *function);
 void late_avoid_daddi(mach_function *function);
 /* Writes the set-up of $gp that opens an o32 function, and the expansion of DERIVE_GP. */
 void late_put_gp_entry(late_writer *writer);

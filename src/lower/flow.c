@@ -6,6 +6,7 @@
 #include "ir/edit/emit.h"
 #include "ir/graph.h"
 #include "ir/intrinsic.h"
+#include "lower/pads.h"
 #include "plan/tail_calls.h"
 
 /* Static branch prediction, after the heuristics of Ball and Larus. */
@@ -171,7 +172,8 @@ static void lower_call_with_exits(flow *flow, const ir_module *module, uint32_t 
     uint32_t count = source->blocks.items[source_block].successor_count;
     ir_value call = last_call(source, source_block);
     bool is_invoke = ir_terminator(source, source_block)->op == IR_INVOKED;
-    if (call == NONE || (is_invoke && !flow_is_real_call(module, source, ir_node_at(source, call)))) {
+    if (call == NONE || (is_invoke && !flow_is_real_call(module, source, ir_node_at(source, call))) ||
+        pad_only_terminates(module, source, source_block)) {
         end_with_jump(flow, flow_body(source_block), flow_body(successors[0]));
         return;
     }

@@ -118,6 +118,7 @@ typedef struct mach_site {
             bool needs_gp; /* the callee, or its lazy-binding stub, expects this module's $gp */
             bool keeps_gp; /* otherwise, on o32, $gp is lost */
             bool may_unwind;
+            bool terminates;        /* an exception that reaches it ends the program */
             bool is_unique;         /* it must keep a return address of its own */
             bool stays_in_mode;     /* the callee has the caller's encoding, so the linker need not make it a jalx */
             uint32_t landing_block; /* in finished code: where it unwinds to, or NONE */
@@ -203,7 +204,8 @@ typedef struct mach_function {
     uint8_t level;   /* of optimisation, 0 to 3 */
     bool is_hurried; /* -O0 or optnone; `level` is also 0 under strict floating point */
     bool optimises_size;
-    bool has_vectors; /* in MSA registers */
+    bool has_terminating_calls; /* so it needs an exception table even without a landing pad */
+    bool has_vectors;           /* in MSA registers */
     gp_source gp_source;
     /* It has near callers.  On o32 they enter past the set-up of $gp, and it returns with $gp intact. */
     bool is_called_near;

@@ -54,7 +54,9 @@ static void call_through_got(selector *self, mach_site *site, bool is_last)
                                      high, REG_GP);
     }
     load_t9(self, site, load);
-    site->needs_gp = true;
+    /* The linker makes no stub for a function that the program or library defines itself. */
+    const ir_symbol *callee = ir_symbol_at(self->unit->module, site->symbol);
+    site->needs_gp = !callee->is_defined && callee->visibility == VISIBILITY_DEFAULT;
 }
 
 static bool is_far(const selector *self, uint32_t symbol)

@@ -140,7 +140,7 @@ static void splice_encoded(splicer *self)
     asm_symbol *start = symbol_of(self, self->function->start);
     asm_begin_function(self->as, symbol_of(self, code->symbol), encoding, code->is_described);
     asm_define_symbol(self->as, start, encoding);
-    if (code->is_described && code->regions.count)
+    if (code->has_exception_table)
         describe_exceptions(self);
     if (code->statements.count) {
         buffer modes = {.arena = join->arena};

@@ -131,6 +131,31 @@ static bool is_dead_end(const mach_block *block)
     return !block->count && !block->exit_count;
 }
 
+/* Lets calls unwind past landing pads that have no code left, and frees the blocks that nothing unwinds to any more. */
+static void thread_unwinding(mach_function *function)
+{
+    bool *is_unwound_to = NULL;
+    FOR_EACH (mach_block, block, function->blocks) {
+        if (block->exit_count != 2 || !late_ends_in(block, MACH_CALL))
+            continue;
+        const mach_block *pad = late_successor(function, block, 1);
+        if (!pad->count && pad->exit_count == 1 && pad->label == NONE) {
+            uint32_t to = destination(function, pad->exits[0].to);
+            mach_block *next = late_block(function, to);
+            if (next->landing_pad == NONE || next->landing_pad == pad->landing_pad) {
+                next->landing_pad = pad->landing_pad;
+                block->exits[1].to = to;
+            }
+        }
+        is_unwound_to = is_unwound_to ? is_unwound_to : NEW_ARRAY(function->arena, bool, function->blocks.count);
+        is_unwound_to[block->exits[1].to] = true;
+    }
+    for (uint32_t i = 0; is_unwound_to && i < function->blocks.count; i++) {
+        if (!is_unwound_to[i])
+            late_block(function, i)->landing_pad = NONE;
+    }
+}
+
 static void thread_exits(mach_function *function, mach_block *block)
 {
     for (uint32_t i = 0; i < block->exit_count; i++)
@@ -173,6 +198,8 @@ static void join_followers(mach_function *function, mach_block *block)
 
 void late_simplify_flow(mach_function *function)
 {
+    if (function->level)
+        thread_unwinding(function);
     for (uint32_t block = function->blocks.count; block--;)
         thread_exits(function, late_block(function, block));
     late_survey(function);

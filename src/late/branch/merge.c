@@ -21,7 +21,8 @@ static bool same_site(const mach_insn *insn, const mach_site *a, const mach_site
         return false;
     return insn->op == MACH_RETURN ||
            (a->symbol == b->symbol && a->route == b->route && a->writes == b->writes && a->needs_gp == b->needs_gp &&
-            a->keeps_gp == b->keeps_gp && a->may_unwind == b->may_unwind && !a->is_unique && !b->is_unique);
+            a->keeps_gp == b->keeps_gp && a->may_unwind == b->may_unwind && a->terminates == b->terminates &&
+            !a->is_unique && !b->is_unique);
 }
 
 static bool same_operation(const mach_function *function, const mach_insn *a, const mach_insn *b)

@@ -326,6 +326,7 @@ void late_frame(mach_function *function)
     late_add_profiler(function);
     late_provide_gp(function);
     late_shrink_wrap(function);
+    late_hold_got_base(function);
 
     frame_layout layout = lay_out(function);
     if (layout.size > INT32_MAX)

@@ -290,6 +290,9 @@ run legalise_call(legaliser *self, ir_value value, const flow_block *block)
     if (self->has_tail_called)
         return no_result();
     uint32_t site = self->machine->sites.count - 1;
+    /* An invoke that ends no block has a landing pad that only terminates. */
+    if (ir_node_at(self->source, node->next)->op == IR_INVOKED && block->value != value)
+        self->machine->sites.items[site].terminates = self->machine->has_terminating_calls = true;
     if (block->ending != END_AS_SOURCE || block->value != value)
         return take_results(self, &call, site);
     run pending = run_of(self, TYPE_VOID, site);

@@ -67,6 +67,7 @@ typedef struct legaliser {
     ir_value *shared_slots; /* by source value: the address of a variable that shares its slot, or NONE; or NULL */
     /* By source value: the slot that keeps the address of a variable whose size varies, or NONE; or NULL. */
     uint32_t *address_slots;
+    index_vector distinct_pads; /* see pad_with_same_clauses */
     ir_type_numbers caught_types;
     struct assembly **jumping_assemblies; /* by source block: the `asm goto` that ends it; NULL until there is one */
 } legaliser;

@@ -1,10 +1,13 @@
 /* The main loop of the `legalise` pass.  It visits the blocks in the graph's order, passes each node to the code that
  * legalises it, and builds each block's terminator. */
 #include "lower/legalise/phis.h"
+#include "lower/pads.h"
 
-static run landing_pad(legaliser *self, const ir_node *node)
+static run landing_pad(legaliser *self, ir_value pad)
 {
-    run caught = run_new(self, node->type);
+    self->unit->landing_pads[self->builder->block] =
+        pad_with_same_clauses(self->unit->brief, self->source, &self->distinct_pads, pad);
+    run caught = run_new(self, ir_node_at(self->source, pad)->type);
     set_part(self, caught, 0, get_register(self, REG_A0, self->address));
     set_part(self, caught, 1, get_register(self, REG_A1, TYPE_I32));
     return caught;
@@ -26,7 +29,7 @@ static run legalise_node(legaliser *self, ir_value value, const flow_block *bloc
     case IR_CALL: return legalise_call(self, value, block);
     case IR_ALLOCA: return run_of(self, node->type, stack_allocate(self, node));
     case IR_VA_ARG: return legalise_va_arg(self, node);
-    case IR_LANDING_PAD: self->unit->landing_pads[self->builder->block] = value; return landing_pad(self, node);
+    case IR_LANDING_PAD: return landing_pad(self, value);
     case IR_ATOMIC_UPDATE:
         if (is_atomic)
             return legalise_atomic(self, node);

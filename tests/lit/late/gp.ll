@@ -40,3 +40,23 @@ define i32 @twice() nounwind {
   call void @outside()
   ret i32 0
 }
+
+define weak void @defined_here() nounwind {
+  ret void
+}
+
+; Only a call that may reach a lazy-binding stub needs $gp itself, so a saved register can stand in for it elsewhere.
+define i32 @many_calls() nounwind {
+; CHECK-LABEL: many_calls:
+; O32:         move [[BASE:\$[0-9]+]], $gp
+; O32-COUNT-3: %call16(defined_here)([[BASE]])
+; O32:         move $gp, [[BASE]]
+; O32-NOT:     lw $gp
+; CHECK:       .end
+  call void @defined_here()
+  call void @defined_here()
+  call void @defined_here()
+  call void @defined_here()
+  call void @outside()
+  ret i32 0
+}
