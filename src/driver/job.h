@@ -1,4 +1,5 @@
-/* A compilation in progress: a module's functions on all threads, then the join. */
+/* A compile job: one compilation of one module, with the memory and threads that it uses.  hilo_compile, the builder
+ * API and the JIT all compile through a job. */
 #ifndef HILO_DRIVER_JOB_H
 #define HILO_DRIVER_JOB_H
 

@@ -1,4 +1,5 @@
-/* Turns the attributes that both readers find into flags, ways of passing, and shared lists of string attributes. */
+/* Converts LLVM's attributes into hilo's flags and parameter-passing rules, using the table in attributes.def.  Both
+ * readers use it. */
 #include "llvm/attributes.h"
 
 #include "base/buffer.h"

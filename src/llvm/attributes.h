@@ -1,4 +1,4 @@
-/* Attributes: from LLVM's many to the few that change code. */
+/* LLVM's attributes of functions, results and parameters, reduced to the few that affect hilo's code. */
 #ifndef HILO_LLVM_ATTRIBUTES_H
 #define HILO_LLVM_ATTRIBUTES_H
 

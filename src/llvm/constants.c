@@ -1,4 +1,5 @@
-/* Constants: nodes outside any block, each made once. */
+/* Builds constants.  They are nodes that belong to no block, and a hash table ensures that each exists only once in a
+ * function. */
 #include "llvm/builder.h"
 
 enum { SMALLEST_TABLE = 64 };

@@ -1,4 +1,5 @@
-/* The module under construction, which the readers of bitcode and of text fill alike. */
+/* The state of a module that is being read, and the functions with which the readers of bitcode and of text both
+ * declare its types and globals. */
 #ifndef HILO_LLVM_READER_H
 #define HILO_LLVM_READER_H
 
@@ -42,8 +43,8 @@ static inline llvm_string llvm_string_of(const char *text)
 /* A copy with a terminating zero.  Fails if there is one within. */
 const char *llvm_c_string(const llvm_site *site, arena *arena, llvm_string string);
 
-/* Types that no value of the generic form has.  They are of KIND_VOID, and so is an aggregate that holds one.  A
- * module may mention them; it is refused when it needs their values or layout. */
+/* LLVM's types that hilo's IR cannot represent.  They are of KIND_VOID, and so is an aggregate that contains one.  A
+ * module may mention them, and is refused only if it needs their values or their layout. */
 enum {
     LLVM_LABEL = 1,
     LLVM_METADATA,
@@ -59,7 +60,7 @@ enum {
 
 _Noreturn void llvm_refuse_type(const llvm_site *site, type_id type);
 
-/* Passes on a type that values can have. */
+/* Returns the type, or fails if no value can have it. */
 static inline type_id llvm_value_type(const llvm_site *site, type_id type)
 {
     if (type_kind_of(type) == KIND_VOID)

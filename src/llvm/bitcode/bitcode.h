@@ -1,4 +1,5 @@
-/* What the parts of the bitcode reader share. */
+/* The internal interface of the bitcode reader.  module.c reads the module block and is the place to start.  The other
+ * files each read one kind of block or record, and bitstream.h decodes the container format. */
 #ifndef HILO_LLVM_BITCODE_BITCODE_H
 #define HILO_LLVM_BITCODE_BITCODE_H
 
@@ -42,7 +43,7 @@ typedef struct attribute_group {
 
 typedef VECTOR(attribute_group) attribute_groups;
 
-/* A constant's record, which is made into nodes by each function that uses it. */
+/* The saved record of a constant.  Each function that uses the constant makes its own nodes from this. */
 typedef struct bitcode_constant {
     uint32_t code, count;
     type_id type;
@@ -86,7 +87,8 @@ typedef struct bitcode_module {
     bool needs_attachments; /* whatever metadata a function has of its own */
 } bitcode_module;
 
-/* The values that a thread has made into nodes.  The table serves body after body, to save clearing all of it. */
+/* Maps bitcode's value numbers to the nodes of the current function.  Each thread reuses one table for all the bodies
+ * that it reads, and clears only the entries that were used. */
 typedef struct bitcode_values {
     arena *arena;
     index_vector nodes; /* by the value's number; NONE if it has none yet */

@@ -1,4 +1,4 @@
-/* Metadata blocks, and the attachments of instructions. */
+/* Reads bitcode's metadata blocks, and the records that attach metadata to instructions and globals. */
 #include "llvm/bitcode/bitcode.h"
 #include "llvm/vocabulary.h"
 

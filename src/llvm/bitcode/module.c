@@ -1,7 +1,8 @@
-/* The module block.
+/* Reads a bitcode file's module block, and then its function bodies in parallel.
  *
- * Its parts come in an awkward order: types before the data layout, and names after everything.  So a first walk only
- * notes where the blocks are, and keeps the records of globals for later. */
+ * The parts of a module come in an awkward order: types precede the data layout that they depend on, and names come
+ * last.  So a first walk only notes where each block is and saves the records of the globals.  They are then read in
+ * the order in which they are needed. */
 #include "llvm/bitcode/bitcode.h"
 
 enum {

@@ -1,4 +1,4 @@
-/* The tables of types and of attributes. */
+/* Reads bitcode's table of types, and its tables of attribute groups and attribute lists. */
 #include "llvm/attributes.h"
 #include "llvm/bitcode/bitcode.h"
 

@@ -1,4 +1,4 @@
-/* Attributes and calling conventions. */
+/* Parses attributes, attribute groups and calling conventions in textual IR. */
 #include "llvm/text/text.h"
 
 /* Gives memory(...) as bitcode does, though with all kinds of memory after the first two as one. */

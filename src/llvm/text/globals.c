@@ -1,4 +1,5 @@
-/* The headers of functions, variables and aliases. */
+/* Parses the header of a global variable, function or alias, which is everything but its initialiser or body, and
+ * declares its symbol. */
 #include "llvm/text/text.h"
 #include "llvm/vocabulary.h"
 

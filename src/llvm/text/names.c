@@ -1,4 +1,4 @@
-/* Keywords, and the names of globals, types and locals. */
+/* Looks up keywords, and keeps the symbol tables for the names of globals, types, local values and labels. */
 #include <inttypes.h>
 
 #include "llvm/text/text.h"
