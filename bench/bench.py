@@ -8,6 +8,7 @@ from pathlib import Path
 
 import back_end
 import builds
+import bytecode
 import chart
 import compressed
 import library
@@ -17,7 +18,7 @@ import rust
 from programs import PROGRAMS
 from toolchain import ROOT, Failed
 
-PARTS = ["builds", "back-end", "compressed", "library", "rust", "system"]
+PARTS = ["builds", "back-end", "compressed", "library", "bytecode", "rust", "system"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -56,6 +57,7 @@ def measure_parts(options: argparse.Namespace, picture: Path) -> dict[str, str]:
         "compressed": lambda: {"compressed": compressed.section(hilo)},
         "system": lambda: {"system": system.section(hilo)},
         "library": lambda: {"library": library.section(options.build)},
+        "bytecode": lambda: {"bytecode": bytecode.section(options.build)},
         "rust": lambda: {"rust": rust.section(hilo)},
     }
     sections = {"machine": report.machine()}

@@ -41,6 +41,8 @@ typedef struct program {
     const uint8_t *next, *end;
     hilo_module *module;
     bool is_for_jit;
+    bool is_helper;       /* the module at hand will serve another as its helpers */
+    size_t defined_count; /* of the functions */
     type types[MOST_ITEMS];
     size_t type_count;
     signature signatures[FUNCTIONS];
@@ -373,7 +375,9 @@ static void add_call(program *self)
     size_t count = make_arguments(self, callee, arguments);
     hilo_value address = byte(self) % 4 ? hilo_address(self->function, names[index])
                                         : hilo_load(self->function, HILO_POINTER, pointer(self), 0);
-    hilo_value result = hilo_call(self->function, callee->id, address, arguments, count);
+    bool goes_by_name = (index < self->defined_count && byte(self) % 2) || misuses(self);
+    hilo_value result = goes_by_name ? hilo_call_named(self->function, names[index], arguments, count)
+                                     : hilo_call(self->function, callee->id, address, arguments, count);
     if (callee->result.id != HILO_VOID)
         keep(self, result, value_type(callee->result));
 }
@@ -433,6 +437,8 @@ static void add_note(program *self)
     switch (byte(self) % 4) {
     case 0: hilo_mark_cold(self->function, any_block(self)); break;
     case 1:
+        if (self->is_helper && !misuses(self))
+            break;
         keep(self, hilo_block_address(self->function, any_block(self)), HILO_POINTER);
         self->has_labels = true;
         break;
@@ -500,6 +506,9 @@ static void define_function(program *self, size_t index)
     self->signature = &self->signatures[index];
     self->function = hilo_function_create(self->module, names[index], self->signature->id,
                                           FLAGS(self, 0, HILO_LOCAL, HILO_WEAK, HILO_HIDDEN));
+    self->defined_count = index + 1;
+    if (byte(self) % 4 == 1)
+        hilo_function_attribute(self->function, byte(self) % 4 ? "always_inline" : "noinline", NULL);
     self->values.count = self->variables.count = 0;
     keep(self, hilo_address(self->function, "data"), HILO_POINTER);
     for (size_t i = 0; i < self->signature->count; i++)
@@ -507,7 +516,7 @@ static void define_function(program *self, size_t index)
     self->block_count = 1 + byte(self) % MOST_BLOCKS;
     for (size_t i = 0; i < self->block_count; i++)
         self->blocks[i] = hilo_block_create(self->function);
-    self->has_labels = byte(self) % 4 == 1;
+    self->has_labels = byte(self) % 4 == 1 && !self->is_helper;
     if (self->has_labels)
         hilo_data_block(self->function, "labels", index * sizeof(uint64_t), any_block(self));
     fill_block(self);
@@ -556,6 +565,22 @@ static void patch(program *self, hilo_code *code)
         hilo_place_counter(code, (hilo_counter){i}, 8 * (uint64_t)number(self));
 }
 
+/* Builds the first function in the module at hand, and goes on in a new one that has that as its helpers. */
+static void define_helpers(program *self, hilo_context *context, const hilo_options *options)
+{
+    bool is_for_jit = self->is_for_jit;
+    hilo_module *helpers = self->module;
+    self->is_helper = true;
+    self->is_for_jit = false;
+    define_function(self, 0);
+    self->is_helper = false;
+    self->is_for_jit = is_for_jit;
+    self->module = hilo_module_create(context, options);
+    hilo_use_helpers(self->module, helpers);
+    if (misuses(self))
+        hilo_module_destroy(helpers);
+}
+
 void fuzz(trial *trial)
 {
     request request = read_request(trial);
@@ -565,11 +590,16 @@ void fuzz(trial *trial)
     self.end = self.next + trial->file.size;
     self.module = hilo_module_create(trial->context, request.options);
     make_types(&self);
-    define_data(&self);
     for (size_t i = 0; i < FUNCTIONS; i++)
         self.signatures[i] = make_signature(&self);
-    for (size_t i = 0; i < FUNCTIONS && self.next < self.end; i++)
+    if (byte(&self) % 4 == 1)
+        define_helpers(&self, trial->context, request.options);
+    define_data(&self);
+    for (size_t i = self.defined_count; i < FUNCTIONS && self.next < self.end; i++)
         define_function(&self, i);
+    /* A module that has missed a call must still be refused. */
+    if (self.module && byte(&self) % 2)
+        hilo_clear_error(trial->context);
     if (request.jit) {
         hilo_code *code = hilo_jit_compile_at(request.jit, self.module, IMAGE_ADDRESS);
         check_code(trial, code);

@@ -17,13 +17,13 @@
 extern "C" {
 #endif
 
-/* Functions and data that are compiled together. */
+/* A module is a set of functions and data that are compiled together. */
 typedef struct hilo_module hilo_module;
-/* A function of a module, with a current block at whose end its operations are added. */
+/* A function that is being built.  It has a current block, and each operation is added at the end of that block. */
 typedef struct hilo_function hilo_function;
 
-/* These three belong to one function.  A value may be used where its definition has always run before; a variable
- * may be set and read anywhere. */
+/* Values, blocks and variables each belong to one function.  A value may be used only where its definition dominates
+ * the use, that is, where it has run on every path from the entry.  A variable may be set and read anywhere. */
 typedef struct hilo_value {
     uint64_t id;
 } hilo_value;
@@ -80,8 +80,8 @@ HILO_API void hilo_use_helpers(hilo_module *module, hilo_module *helpers);
 /* A vector of 128 bits, with lanes of an integer or floating-point type. */
 HILO_API hilo_type hilo_vector_type(hilo_module *module, hilo_type lane);
 
-/* These three are aggregates, laid out as in C.  They are never values: a pointer stands for one wherever it is a
- * parameter, an argument or a result. */
+/* Arrays, structures and unions are aggregates, and are laid out as in C.  An aggregate is never a value.  Where one is
+ * a parameter, an argument or a result, the builder takes or gives a pointer to it. */
 HILO_API hilo_type hilo_array_type(hilo_module *module, hilo_type element, size_t count);
 /* A structure, of at least one member. */
 HILO_API hilo_type hilo_struct_type(hilo_module *module, const hilo_type *members, size_t count);
@@ -141,7 +141,7 @@ HILO_API hilo_value hilo_float(hilo_function *function, hilo_type type, double v
 /* The address of a function or of data. */
 HILO_API hilo_value hilo_address(hilo_function *function, const char *name);
 
-/* Variables.  They cost nothing: hilo turns them into SSA form. */
+/* Variables.  They have no address and take no memory, since hilo turns them into SSA form. */
 
 /* Makes a variable of any type that a value can have.  It starts as zero. */
 HILO_API hilo_variable hilo_variable_create(hilo_function *function, hilo_type type);
@@ -209,7 +209,8 @@ HILO_API hilo_value hilo_fused_multiply_add(hilo_function *function, hilo_value 
                                             hilo_value addend);
 /* An operation on one value, whose type is also the result's. */
 HILO_API hilo_value hilo_unary(hilo_function *function, hilo_unary_operation operation, hilo_value value);
-/* Gives a boolean, or for vectors one of signed integers of the same width, each -1 or 0. */
+/* Compares two values of one type.  For scalars the result is a boolean.  For vectors it is a vector of signed integers
+ * of the same width, with -1 in each lane where the condition holds and 0 elsewhere. */
 HILO_API hilo_value hilo_compare(hilo_function *function, hilo_condition condition, hilo_value left, hilo_value right);
 /* One of two values, by a boolean. */
 HILO_API hilo_value hilo_select(hilo_function *function, hilo_value condition, hilo_value if_true, hilo_value if_false);
@@ -250,7 +251,7 @@ enum {
 #define HILO_REGION(number) ((unsigned)(number) << 8)
 enum { HILO_LAST_REGION = 0xffff };
 
-/* The address of room for one object, which lasts until the function returns. */
+/* Reserves stack space for one object, and gives its address.  The space lasts until the function returns. */
 HILO_API hilo_value hilo_local(hilo_function *function, hilo_type type);
 /* An address plus a number of bytes. */
 HILO_API hilo_value hilo_offset(hilo_function *function, hilo_value address, int32_t bytes);
@@ -262,17 +263,18 @@ HILO_API hilo_value hilo_element(hilo_function *function, hilo_type element, hil
 HILO_API hilo_value hilo_load(hilo_function *function, hilo_type type, hilo_value address, unsigned flags);
 /* Writes a value. */
 HILO_API void hilo_store(hilo_function *function, hilo_value address, hilo_value value, unsigned flags);
-/* Copies one object of this type to where it does not overlap. */
+/* Copies one object of this type.  The source and the destination must not overlap. */
 HILO_API void hilo_copy(hilo_function *function, hilo_type type, hilo_value to, hilo_value from);
 
-/* In the next four, flags without an order mean HILO_SEQUENTIAL. */
+/* Atomic operations.  If their flags name no order, it is HILO_SEQUENTIAL. */
 
 /* Atomically applies ADD, SUBTRACT, MINIMUM, MAXIMUM, AND, OR or XOR to memory.  Gives the old value. */
 HILO_API hilo_value hilo_atomic(hilo_function *function, hilo_operation operation, hilo_value address, hilo_value value,
                                 unsigned flags);
 /* Atomically stores a value.  Gives the old one. */
 HILO_API hilo_value hilo_exchange(hilo_function *function, hilo_value address, hilo_value value, unsigned flags);
-/* Atomically stores `desired` if memory holds `expected`.  Gives the old value, which equals that if it did. */
+/* Atomically stores `desired` if memory holds `expected`.  Gives the old value, so the store has happened if the
+ * result equals `expected`. */
 HILO_API hilo_value hilo_compare_swap(hilo_function *function, hilo_value address, hilo_value expected,
                                       hilo_value desired, unsigned flags);
 /* Orders accesses as atomic_thread_fence does. */
@@ -281,7 +283,7 @@ HILO_API void hilo_fence(hilo_function *function, unsigned flags);
 /* Calls */
 
 /* Calls the function at an address.  Further arguments of a variadic one are promoted as in C, and cannot be
- * aggregates.  An aggregate result lies in room that belongs to this call. */
+ * aggregates.  For an aggregate result it gives the address of a temporary, which each run of this call overwrites. */
 HILO_API hilo_value hilo_call(hilo_function *function, hilo_type signature, hilo_value callee,
                               const hilo_value *arguments, size_t count);
 
@@ -291,7 +293,8 @@ HILO_API hilo_value hilo_call_named(hilo_function *function, const char *name, c
 
 /* In a variadic function, C's va_list at its start: a pointer, which may be passed to vprintf and its kin. */
 HILO_API hilo_value hilo_va_start(hilo_function *function);
-/* Takes an argument from the va_list in a variable, and steps that.  The type is one that promotion leaves alone. */
+/* Takes the next argument from the va_list in a variable, and advances the variable.  The type must be one that C's
+ * promotions leave unchanged. */
 HILO_API hilo_value hilo_va_arg(hilo_function *function, hilo_type type, hilo_variable list);
 
 /* Blocks */
@@ -331,8 +334,8 @@ HILO_API void hilo_switch(hilo_function *function, hilo_value value, hilo_block 
 HILO_API void hilo_return(hilo_function *function, hilo_value value);
 /* Returns from a function without a result. */
 HILO_API void hilo_return_void(hilo_function *function);
-/* Leaves for a function of this one's signature, which returns in its stead, so the stack does not grow.  The signature
- * is not variadic and has no aggregates. */
+/* Jumps to a function of this one's signature, which then returns to this one's caller, so the stack does not grow. The
+ * signature is not variadic and has no aggregates. */
 HILO_API void hilo_tail_call(hilo_function *function, hilo_value callee, const hilo_value *arguments, size_t count);
 /* Stops the program. */
 HILO_API void hilo_trap(hilo_function *function);

@@ -1,4 +1,5 @@
-/* GCC's attributes of functions.  Lowering checks their arguments, as it does for IR. */
+/* The attributes that a client can give a function, which are GCC's.  Lowering checks their arguments, as it does for
+ * IR. */
 #include "builder/builder.h"
 
 /* A client's strlen need not be the C library's, and its resolver need not know the routines that a loop resembles. */

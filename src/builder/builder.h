@@ -1,6 +1,7 @@
-/* What lies behind the builder's handles.  It makes the same ir_module that the readers do.
+/* The structures behind the builder's handles.  The builder makes the same ir_module as the readers of LLVM IR do.
  *
- * Public functions start with ENTER and never call each other; misuse leaves through builder_fail. */
+ * Every public function starts with ENTER or ENTER_MODULE, which sets the place that an error jumps to.  Public
+ * functions therefore never call each other.  Misuse is reported with builder_fail, which does not return. */
 #ifndef HILO_BUILDER_BUILDER_H
 #define HILO_BUILDER_BUILDER_H
 

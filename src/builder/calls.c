@@ -1,4 +1,5 @@
-/* Functions, their parameters and results, and calls. */
+/* Defines functions, and builds their parameters, calls and returns.  passing.h says how aggregates are split for
+ * those. */
 #include "builder/passing.h"
 
 enum { FIRST_NODES = 64, MOST_ARGUMENTS = 1 << 16 };

@@ -1,4 +1,4 @@
-/* Modules, their symbols and their data. */
+/* Creates modules, declares and defines their symbols and data, and compiles them to objects or assembly. */
 #include "builder/builder.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Splits structures and unions into the arguments and results of the IR, by the rules that passing.h describes. */
 #include "builder/passing.h"
 
 enum { REGISTER_SLOTS = 8, LARGEST_REGISTER_RESULT = 2 * SLOT_SIZE, WORD_SIZE = 4 };

@@ -1,4 +1,7 @@
-/* How C's arguments and results become the scalars and runs of bytes that the IR passes, as GCC would have it. */
+/* How C's arguments and results become those of the IR.
+ *
+ * The IR passes only scalars and runs of bytes.  A front end such as clang splits each aggregate into those, so that
+ * the back end puts it where GCC would.  The builder has to do the same. */
 #ifndef HILO_BUILDER_PASSING_H
 #define HILO_BUILDER_PASSING_H
 

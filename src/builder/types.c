@@ -1,4 +1,4 @@
-/* C's types and their layout.  Types that are made alike are the same type. */
+/* C's types and their layout.  Types are interned, so two that are made from the same parts have the same number. */
 #include "builder/builder.h"
 
 enum { VECTOR_SIZE = 16, LARGEST_OBJECT = 1 << 30, MOST_MEMBERS = 1 << 16 };

@@ -1,4 +1,5 @@
-/* Handles of values, and the nodes that every operation needs: constants and addresses. */
+/* Checks and hands out the handles of values, and adds the nodes that every operation needs: constants and addresses.
+ */
 #include "builder/builder.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-/* The further arguments of a variadic function.  They lie in a row of slots, and a va_list points to the next. */
+/* Reads the unnamed arguments of a variadic function.  They lie in consecutive stack slots, and a va_list points to the
+ * next one. */
 #include "builder/builder.h"
 
 hilo_value hilo_va_start(hilo_function *function)

@@ -1,4 +1,4 @@
-/* The public face of the assembler. */
+/* The public functions of the assembler, which collect its flags and inputs and keep its results. */
 #include <hilo/assemble.h>
 
 #include "asm/asm.h"

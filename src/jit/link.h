@@ -1,7 +1,8 @@
-/* Links an object at an address.
+/* The JIT's linker, which turns a relocatable object into an image for one address.
  *
- * The code is absolute, and calls with jal.  A callee outside the object is reached through a stub that loads $t9, so
- * it may lie anywhere and be PIC.  The image has two parts: what is only read and run, and what is written. */
+ * The code uses absolute addresses, and calls with jal.  A callee outside the object is reached through a stub that
+ * loads $t9, so it may lie anywhere and be position-independent.  The image has two parts, which may lie apart: the
+ * code with the constants, and the variables. */
 #ifndef HILO_JIT_LINK_H
 #define HILO_JIT_LINK_H
 

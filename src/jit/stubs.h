@@ -1,4 +1,5 @@
-/* The short runs of code that the linker adds.  Each has a fixed size, whatever its values. */
+/* The stubs that the linker adds to the code.  Each kind has a fixed size whatever addresses it holds, so that the
+ * image can be laid out before those are known. */
 #ifndef HILO_JIT_STUBS_H
 #define HILO_JIT_STUBS_H
 

@@ -1,4 +1,4 @@
-/* Tells debuggers and profilers of code in this process. */
+/* Tells gdb and perf the names and the frames of the code in this process. */
 #ifndef HILO_JIT_TOOLS_H
 #define HILO_JIT_TOOLS_H
 

@@ -30,7 +30,7 @@ def loop_cycles(target: Target, program: Path, name: str) -> tuple[str, int]:
 
 
 def ratios(target: Target, library: Path, folder: Path) -> list[float]:
-    run(["cc", HERE / "machine_source.c", EXAMPLE / "programs.c", "-o", folder / "printer"])
+    run(["cc", HERE / "bytecode_source.c", EXAMPLE / "programs.c", "-o", folder / "printer"])
     (folder / "reference.c").write_text(run([folder / "printer"]))
     gcc = [*target.gcc(), "-O2", "-static", f"-I{EXAMPLE}", f"-I{ROOT}/include"]
     gcc += [EXAMPLE / name for name in ("interpreter.c", "main.c", "programs.c")]
