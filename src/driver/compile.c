@@ -14,10 +14,9 @@ typedef struct request {
 void job_prepare_module(const hilo_options *options, ir_module *module)
 {
     driver_choose_layout(module, &options->target);
-    if (options->quiets_nans) {
-        bool is_raw = module->is_for_optimiser || !options->plan.level;
-        module->nan_repair = is_raw ? REPAIR_FOLDED_NANS : REPAIR_CONVERTED_NANS;
-    }
+    module->is_raw = module->is_for_optimiser || !options->plan.level;
+    if (options->quiets_nans)
+        module->nan_repair = module->is_raw ? REPAIR_FOLDED_NANS : REPAIR_CONVERTED_NANS;
 }
 
 static void choose_layout(ir_module *module, void *data)

@@ -100,7 +100,10 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
 
 static emit_settings settings_of(compile_job *job)
 {
-    return (emit_settings){job->options->data_sections, &job->assembler_report};
+    return (emit_settings){.data_sections = job->options->data_sections,
+                           .keeps_order = job->options->keeps_order,
+                           .stores_zeros = job->options->stores_zeros,
+                           .report = &job->assembler_report};
 }
 
 obj_file *job_compile_object(compile_job *job, ir_module *module)

@@ -2,10 +2,8 @@
  * IR. options.def and target/features.def list them. */
 #include "driver/options.h"
 
-#include <stdio.h>
-
 #include "driver/context.h"
-#include "isa/registers.h"
+#include "driver/targets.h"
 
 enum { LONGEST_SHOWN = 200, LARGEST_NUMBER = 1 << 20 };
 
@@ -121,14 +119,9 @@ static void set_small_data(const setting *self)
 static uint64_t take_register(const setting *self)
 {
     hilo_options *options = self->options;
-    char name[LONGEST_SHOWN];
-    (void)snprintf(name, sizeof name, "$%s", self->value + (*self->value == '$'));
-    /* GCC gives the names their meanings of o32 under every ABI. */
-    isa_register reg = isa_find_register(name, strlen(name), abi_default());
-    uint32_t general = isa_register_number(reg, ISA_GPR), floating = isa_register_number(reg, ISA_SINGLE);
-    if (general == NONE && floating == NONE)
+    uint64_t named = driver_register_named(self->value, strlen(self->value));
+    if (!named)
         refuse_value(self, "a general or floating-point register");
-    uint64_t named = BIT(general != NONE ? general : REG_F0 + floating);
     options->target.fixed_registers &= ~named;
     options->target.call_saved_registers &= ~named;
     options->target.call_used_registers &= ~named;
@@ -187,6 +180,29 @@ static void set_warnings(const setting *self)
 static void set_quiet_nans(const setting *self)
 {
     self->options->quiets_nans = truth(self);
+}
+
+static void set_reordering(const setting *self)
+{
+    self->options->keeps_order = truth(self);
+}
+
+static void set_zeros_in_data(const setting *self)
+{
+    self->options->stores_zeros = truth(self);
+}
+
+static void apply_setting(void *data);
+
+static void set_default(const setting *self)
+{
+    target_request *flags = &self->options->target;
+    hilo_options scratch = options_default(self->options->context);
+    scratch.target = flags->defaults ? *flags->defaults : scratch.target;
+    if (self->value[0] != '-' || self->value[1] != 'm')
+        refuse_value(self, "a flag that describes the machine, such as -mcpu=24kc");
+    apply_setting(&(setting){&scratch, self->value, NULL, self->blame});
+    flags->defaults = arena_copy(&scratch.context->arena, &scratch.target, sizeof scratch.target);
 }
 
 static void set_threads(const setting *self)

@@ -16,7 +16,7 @@ struct hilo_options {
     warning_settings warnings;
     bool reports_stack_usage;
     bool quiets_nans;
-    bool data_sections;
+    bool data_sections, keeps_order, stores_zeros;
     uint32_t threads; /* 0 for one per processor */
 };
 

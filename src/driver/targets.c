@@ -2,18 +2,58 @@
  * function's attributes and the command's options. */
 #include "driver/targets.h"
 
+#include <stdio.h>
+
 #include "driver/host.h"
+#include "isa/registers.h"
+#include "mach/registers.h"
+
+enum { LONGEST_REGISTER_NAME = 16 };
 
 static target_blame blame_module(const ir_module *module)
 {
     return (target_blame){module->arena->guard, module->file_name};
 }
 
+uint64_t driver_register_named(const char *name, size_t length)
+{
+    char text[LONGEST_REGISTER_NAME];
+    bool has_sign = length && *name == '$';
+    (void)snprintf(text, sizeof text, "$%.*s", (int)MIN(length - has_sign, sizeof text), name + has_sign);
+    isa_register reg = isa_find_register(text, strlen(text), abi_default());
+    uint32_t general = isa_register_number(reg, ISA_GPR), floating = isa_register_number(reg, ISA_SINGLE);
+    return general != NONE ? BIT(general) : floating != NONE ? BIT(REG_F0 + floating) : 0;
+}
+
+/* As in GCC, a global register variable reserves its register.  $gp and $sp keep their usual work. */
+static uint64_t global_registers(const ir_module *module)
+{
+    uint64_t registers = 0;
+    for (const char *name = module->global_registers; name && *name; name = strchr(name, ',') + 1)
+        registers |= driver_register_named(name, strcspn(name, ","));
+    return registers & ~(BIT(REG_GP) | BIT(REG_SP));
+}
+
+/* A build that has a toolchain for one byte order or ABI could not link code for another. */
+static void check_against_defaults(const ir_module *module, const target_request *request, const target_request *flags)
+{
+    const target_request *defaults = flags->defaults;
+    if (!defaults || !defaults->triple.cpu)
+        return;
+    const abi_info *own = target_requested_abi(request, flags), *wanted = target_requested_abi(defaults, flags);
+    if (request->triple.big_endian != defaults->triple.big_endian || own != wanted)
+        target_refuse(blame_module(module), "the module is for %s-endian %s, but the target is %s-endian %s",
+                      request->triple.big_endian ? "big" : "little", own->name,
+                      defaults->triple.big_endian ? "big" : "little", wanted->name);
+}
+
 static target_request module_request(const ir_module *module, const target_request *flags)
 {
-    target_request request = {0};
-    if (flags->triple.cpu)
+    target_request request = flags->defaults ? *flags->defaults : (target_request){0};
+    request.fixed_registers = global_registers(module);
+    if (flags->triple.cpu || (!*module->triple && request.triple.cpu))
         return request;
+    request.abi = NULL;
     if (!*module->triple && driver_request_host(&request, blame_module(module)))
         return request;
     if (!*module->triple)
@@ -24,6 +64,7 @@ static target_request module_request(const ir_module *module, const target_reque
         request.triple.abi = abi_find(strstr(module->data_layout, "-n32:64") ? "n32" : "o32");
     if (*module->target_abi)
         target_request_abi(&request, module->target_abi, blame_module(module));
+    check_against_defaults(module, &request, flags);
     return request;
 }
 
@@ -46,8 +87,12 @@ static target_request file_request(const ir_module *module, const target_request
     const char *soft_float = ir_property_of(function, "use-soft-float");
     if (cpu)
         request.cpu = target_parse_cpu(cpu, blame_module(module));
-    request.tune = tune ? cpu_find(tune) : NULL;
+    request.tune = tune ? cpu_find(tune) : cpu ? NULL : request.tune;
     target_request_features(&request, features ? features : "", blame_module(module));
+    /* `hilo cc -emit-llvm` adds the real processor's name, since clang knows only a few. */
+    const char *real_cpu = ir_property_of(function, "hilo-cpu");
+    if (real_cpu)
+        request.cpu = target_parse_cpu(real_cpu, blame_module(module));
     if (soft_float && strcmp(soft_float, "true") == 0)
         target_request_feature(&request, FEATURE_SOFT_FLOAT, true);
     return request;

@@ -16,4 +16,8 @@ void driver_choose_layout(ir_module *module, const target_request *flags);
 
 module_targets driver_choose_targets(const ir_module *module, const target_request *flags);
 
+/* The bit of a general or FP register in a set such as `fixed_registers`, or 0 if the name is not one's.  GCC gives
+ * names their meanings of o32 under every ABI, and does not need their "$". */
+uint64_t driver_register_named(const char *name, size_t length);
+
 #endif

@@ -16,6 +16,8 @@ typedef enum emit_form { EMIT_OBJECT, EMIT_TEXT } emit_form;
 
 typedef struct emit_settings {
     bool data_sections;
+    bool keeps_order;   /* of the variables in the source */
+    bool stores_zeros;  /* a variable of zeros goes in .data rather than .bss */
     asm_report *report; /* receives the assembler's warnings about inline assembly */
 } emit_settings;
 

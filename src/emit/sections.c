@@ -136,14 +136,15 @@ static uint32_t variable_section(emit_join *join, uint32_t index)
     uint64_t size = symbol->head_size && !ir_is_local(symbol) ? symbol->head_size : symbol->size;
     bool is_small = size && size <= join->target->small_section_limit &&
                     (!ir_is_local(symbol) || (!symbol->is_constant && join->target->has_local_small_data));
+    bool is_blank = !join->settings.stores_zeros && is_zero(symbol->data);
     if (symbol->tls_model)
-        return section_for(join, is_zero(symbol->data) ? ".tbss" : ".tdata", symbol, is_apart);
+        return section_for(join, is_blank ? ".tbss" : ".tdata", symbol, is_apart);
     if (symbol->linkage == LINKAGE_COMMON)
         return OBJ_COMMON;
     if (is_small || plan_is_small_data(join->plan, index))
-        return section_for(join, is_zero(symbol->data) ? ".sbss" : ".sdata", symbol, is_apart);
+        return section_for(join, is_blank ? ".sbss" : ".sdata", symbol, is_apart);
     if (!symbol->is_constant)
-        return section_for(join, is_zero(symbol->data) ? ".bss" : ".data", symbol, is_apart);
+        return section_for(join, is_blank ? ".bss" : ".data", symbol, is_apart);
     uint32_t merged = mergeable_section(join, symbol);
     if (merged != NONE)
         return merged;

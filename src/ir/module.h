@@ -73,13 +73,14 @@ typedef struct ir_symbol {
     bool is_dso_local;
     bool is_constant;
     bool is_unnamed_address;
-    bool is_retained;      /* in llvm.used or llvm.compiler.used */
-    bool survives_linking; /* in llvm.used, so --gc-sections must keep it too */
-    bool starts_on_word;   /* this definition does, though one that replaces it may have only `alignment` */
-    uint16_t intrinsic;    /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
-    uint32_t alignment;    /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
-    uint32_t comdat;       /* or NONE */
-    uint32_t head_size;    /* of a variable that may end in a flexible array: its size without that; else 0 */
+    bool is_retained;       /* in llvm.used or llvm.compiler.used */
+    bool survives_linking;  /* in llvm.used, so --gc-sections must keep it too */
+    bool starts_on_word;    /* this definition does, though one that replaces it may have only `alignment` */
+    uint16_t intrinsic;     /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
+    uint32_t alignment;     /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
+    uint32_t comdat;        /* or NONE */
+    uint32_t retained_rank; /* in a raw module, its position in llvm.compiler.used, from 1; or 0 */
+    uint32_t head_size;     /* of a variable that may end in a flexible array: its size without that; else 0 */
     const char *section;
     uint64_t size; /* of a variable or alias; 0 if unknown */
 
@@ -132,6 +133,9 @@ typedef struct ir_module {
     const char *target_abi;                                    /* the module flag, or "" */
     const char *guard_name;         /* of the stack protector's secret, if a module flag gives one */
     VECTOR(const char *) producers; /* llvm.ident */
+    const char *global_registers;   /* the names of those that hold variables, each with a comma after it; or NULL */
+    bool is_from_clang;
+    bool is_raw; /* it is as the front end wrote it: LLVM's optimiser has not run */
     uint32_t pic_level, pie_level;
     uint32_t pointer_size, word_size;
     bool big_endian;

@@ -314,8 +314,11 @@ static void read_special_list(flattener *self, llvm_role role, const ir_node *li
         uint32_t symbol = symbol_of(self, entry);
         if (symbol == NONE)
             continue;
-        ir_symbol_at(self->builder->site.module, symbol)->is_retained = true;
-        ir_symbol_at(self->builder->site.module, symbol)->survives_linking |= role == ROLE_USED;
+        ir_symbol *kept = ir_symbol_at(self->builder->site.module, symbol);
+        kept->is_retained = true;
+        kept->survives_linking |= role == ROLE_USED;
+        if (role == ROLE_COMPILER_USED && self->builder->site.module->is_raw && !kept->retained_rank)
+            kept->retained_rank = i + 1;
     }
 }
 

@@ -37,6 +37,8 @@ static void read_flag(llvm_reader *reader, const llvm_metadata_table *table, con
         module->is_interposable = number;
     else if (llvm_string_is(key, "Dwarf Version"))
         module->debug.dwarf_version = number;
+    /* Only clang writes this flag, and it does so even when -fno-ident leaves out its name. */
+    module->is_from_clang |= llvm_string_is(key, "wchar_size");
 }
 
 static void read_units(llvm_reader *reader, const llvm_metadata_table *table, const ir_metadata *tuple)
@@ -62,6 +64,19 @@ static void read_producers(llvm_reader *reader, const llvm_metadata_table *table
             PUSH(reader->arena, reader->module->producers, llvm_c_string(&reader->site, reader->arena, name));
         entry->value = i;
     }
+    for (uint32_t i = 0; i < reader->module->producers.count; i++)
+        reader->module->is_from_clang |= strstr(reader->module->producers.items[i], "clang version") != NULL;
+}
+
+/* clang writes "llvm.named.register.NAME" for each global register variable that the module uses. */
+static void read_global_register(llvm_reader *reader, llvm_string name)
+{
+    static const char prefix[] = "llvm.named.register.";
+    size_t skipped = strlen(prefix);
+    const char *known = reader->module->global_registers;
+    if (name.length > skipped && memcmp(name.text, prefix, skipped) == 0)
+        reader->module->global_registers = arena_printf(reader->arena, "%s%.*s,", known ? known : "",
+                                                        (int)MIN(name.length - skipped, 16), name.text + skipped);
 }
 
 void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, llvm_string name,
@@ -71,6 +86,7 @@ void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, 
         llvm_check_word(&reader->site, WORD_NAMED_METADATA, name, llvm_string_of(""));
     if (llvm_string_is(name, "llvm.ident"))
         read_producers(reader, table, tuple);
+    read_global_register(reader, name);
     if (llvm_string_is(name, "llvm.dbg.cu"))
         read_units(reader, table, tuple);
     if (llvm_string_is(name, "llvm.module.flags")) {

@@ -115,6 +115,8 @@ static uint32_t group_of(const candidate *self)
     add_to_key(&key, self->module->data_layout);
     add_to_key(&key, self->module->target_abi);
     add_to_key(&key, self->module->guard_name ? self->module->guard_name : "");
+    add_to_key(&key, self->module->global_registers ? self->module->global_registers : "");
+    add_to_key(&key, self->module->is_from_clang ? "clang" : "");
     for (uint32_t i = 0; i < self->module->producers.count; i++)
         add_to_key(&key, self->module->producers.items[i]);
     for (uint32_t i = 0; i < self->flags.count; i++)

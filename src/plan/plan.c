@@ -127,15 +127,6 @@ static void decide_conventions(const module_plan *plan, uint32_t index)
     own->is_called_near &= (own->is_near && !own->is_relay) || (own->is_private && own->target->pic);
 }
 
-static abi_dialect dialect_of(const ir_module *module)
-{
-    for (uint32_t i = 0; i < module->producers.count; i++) {
-        if (strstr(module->producers.items[i], "clang version"))
-            return DIALECT_GCC;
-    }
-    return DIALECT_LLVM;
-}
-
 /* Code finds the label of another function in a variable, since only data can refer to one. */
 static void add_label_holder(ir_module *module, ir_place label)
 {
@@ -187,7 +178,7 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
     module_plan *plan = NEW(arena, module_plan);
     *plan = (module_plan){.module = module, .target = whole, .settings = settings};
     if (settings.dialect == DIALECT_BY_PRODUCER)
-        plan->settings.dialect = dialect_of(module);
+        plan->settings.dialect = module->is_from_clang ? DIALECT_GCC : DIALECT_LLVM;
     plan->runtime = runtime_declare(module, whole);
     plan->protector = protector_declare(module);
     for (uint32_t i = 0; i < original_count && !plan->helpers; i++) {

@@ -18,6 +18,7 @@ typedef struct target_request {
     uint32_t small_data_limit;
     uint64_t fixed_registers, call_saved_registers, call_used_registers;
     const char *flush_function;
+    const struct target_request *defaults; /* what holds where neither this request nor the module speaks; or NULL */
 } target_request;
 
 /* Where a refusal goes.  Its message starts with "SOURCE: " unless that is NULL. */

@@ -161,7 +161,7 @@ static uint32_t integer_capabilities(const resolver *self)
     if (release == 6)
         return capabilities | HAS_RELEASE6 | (is_on(self, FEATURE_STRICT_ALIGN) ? 0 : HAS_MISALIGNED_ACCESS);
     capabilities |= HAS_PARTIAL_ACCESS;
-    capabilities |= release >= 1 ? HAS_MUL | HAS_MADD : 0;
+    capabilities |= release >= 1 ? HAS_MUL | (is_on(self, FEATURE_NO_INTEGER_MADD) ? 0 : HAS_MADD) : 0;
     capabilities |= cpu->architecture >= ARCH_MIPS4 ? HAS_CONDITIONAL_MOVE | HAS_INTEGER_MOVE : 0;
     capabilities |= has_trait(self, CPU_INTEGER_MOVE) ? HAS_INTEGER_MOVE : 0;
     bool is_favoured = (self->target.tune->traits & CPU_LIKELY) || has_trait(self, CPU_ERRATUM_R10000) ||
@@ -237,14 +237,20 @@ static void resolve_calls(resolver *self, const target_request *flags)
         require(self, release_of(target) >= 2, "-mindirect-jump=hazard needs a processor of release 2 or later");
 }
 
-static const cpu_info *choose_cpu(const target_request *module, const target_request *flags, target_triple triple,
-                                  const abi_info *abi)
+/* Where only the triple speaks, an extension that needs release 2 brings that release with it. */
+static const cpu_info *choose_cpu(const resolver *self)
 {
-    if (flags->cpu || module->cpu)
-        return flags->cpu ? flags->cpu : module->cpu;
-    if (!abi_has_wide_registers(abi) || architecture_is_64_bit(triple.cpu->architecture))
-        return triple.cpu;
-    return cpu_generic(triple.cpu->architecture == ARCH_MIPS32R6 ? ARCH_MIPS64R6 : ARCH_MIPS64);
+    if (self->flags->cpu || self->module->cpu)
+        return self->flags->cpu ? self->flags->cpu : self->module->cpu;
+    architecture named = self->triple.cpu->architecture;
+    bool is_wide = architecture_is_64_bit(named) || abi_has_wide_registers(self->target.abi);
+    bool needs_release2 = is_on(self, FEATURE_DSP) || is_on(self, FEATURE_DSPR2) || is_on(self, FEATURE_DSPR3) ||
+                          is_on(self, FEATURE_MSA);
+    if (needs_release2 && !self->triple.names_cpu)
+        return cpu_generic(is_wide ? ARCH_MIPS64R2 : ARCH_MIPS32R2);
+    if (is_wide == architecture_is_64_bit(named))
+        return self->triple.cpu;
+    return cpu_generic(named == ARCH_MIPS32R6 ? ARCH_MIPS64R6 : ARCH_MIPS64);
 }
 
 target target_resolve(const target_request *module, const target_request *flags, target_blame blame)
@@ -254,9 +260,9 @@ target target_resolve(const target_request *module, const target_request *flags,
     target *target = &self.target;
     target->abi = target_requested_abi(module, flags);
     target->big_endian = self.triple.big_endian;
-    target->cpu = choose_cpu(module, flags, self.triple, target->abi);
+    target->cpu = choose_cpu(&self);
     target->tune = flags->tune ? flags->tune : module->tune && !flags->cpu ? module->tune : target->cpu;
-    target->fixed_registers = flags->fixed_registers;
+    target->fixed_registers = flags->fixed_registers | module->fixed_registers;
     if (abi_has_wide_registers(target->abi))
         require(&self, architecture_is_64_bit(target->cpu->architecture), "o64, n32 and n64 need a 64-bit processor");
 

@@ -46,6 +46,7 @@ typedef struct argument {
     const char *next;  /* the following word, if it is this flag's value */
     const char *value; /* the following word, or what is joined to the flag's name; NULL if there is neither */
     bool is_input;
+    bool is_default; /* the driver has added it */
     unsigned stages;
     const struct rule *rule;  /* its rule in rules.def, or NULL */
     const hilo_flag *flag;    /* its row in the library's table, or NULL */
@@ -234,6 +235,8 @@ static inline bool command_stops_in_front_end(const command *command)
 /* Sets the command's machine, and adds the switches that are its defaults. */
 void machine_resolve(command *command, const char *linked_triple);
 const char *machine_front_end_cpu(const machine *self);
+/* Adds what machine_describe and command_forward would for the back end, but with all defaults marked as such. */
+void machine_describe_for_ir(const command *command, words *line);
 void machine_describe(const command *command, stage stage, words *line);
 
 /* instruments.c */
@@ -276,7 +279,8 @@ gcc_facts toolchain_ask_gcc(const command *command, bool is_cxx);
 #define NESTING_VARIABLE "HILO_IS_NESTED"
 
 /* compile.c */
-words back_end_flags(const command *command);
+/* With `is_for_ir`, what the user has not said of the machine is left to the IR to say. */
+words back_end_flags(const command *command, bool is_for_ir);
 /* Returns whether it worked, having reported any failure. */
 bool compile_input(const command *command, const argument *input);
 

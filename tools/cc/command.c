@@ -202,6 +202,7 @@ void command_default(command *command, const char *word)
     if (command_switch(command, word) != UNSAID)
         return;
     argument *added = add_argument(command, word);
+    added->is_default = true;
     added->flag = hilo_flag_find(word, &added->is_opposite);
     /* The GCC that links has its own defaults, which its libraries suit. */
     added->stages = added->flag->stages & ~(unsigned)LINKER;

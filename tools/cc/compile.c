@@ -39,12 +39,16 @@ static void describe_inline_assembly(const command *command, words *flags)
         exit(status);
 }
 
-words back_end_flags(const command *command)
+words back_end_flags(const command *command, bool is_for_ir)
 {
     words flags = {0};
     words_add(&flags, command_optimises(command) ? "-O2" : "-O0");
-    machine_describe(command, BACK_END, &flags);
-    command_forward(command, BACK_END, &flags);
+    if (is_for_ir) {
+        machine_describe_for_ir(command, &flags);
+    } else {
+        machine_describe(command, BACK_END, &flags);
+        command_forward(command, BACK_END, &flags);
+    }
     describe_inline_assembly(command, &flags);
     words_extend(&flags, command->back_end_flags);
     return flags;
@@ -55,7 +59,7 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
     hilo_bytes module;
     if (!read_module(command, input, &module))
         return false;
-    words flags = back_end_flags(command);
+    words flags = back_end_flags(command, input->language->kind == MODULE);
     words_add(&flags, input->language->kind == SOURCE && !command->machine.has_2008_nans ? "-quiet-nans" : NULL);
     words shown = {0};
     WORDS_ADD(&shown, "hilo", "llc", kind == HILO_OBJECT ? "-filetype=obj" : "-filetype=asm", "-o", output);
@@ -71,7 +75,8 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
         hilo_options_set(options, flags.items[i]);
     hilo_bytes code = hilo_compile(context, options, input->text, module, kind);
     hilo_bytes report = hilo_report(context);
-    if (kind == HILO_OBJECT && command->link.optimises == YES)
+    if (kind == HILO_OBJECT && command->link.optimises == YES &&
+        command_switch(command, "-fno-toplevel-reorder") != YES)
         code = lto_embed(context, code, module, flags);
     if (report.size)
         fwrite(report.data, 1, report.size, stderr);

@@ -202,10 +202,13 @@ static void describe_to_front_end(const command *command, words *line)
     words_add(line, self->defaults.libc == HILO_UCLIBC ? "-muclibc" : NULL);
 }
 
-static void describe_to_back_end(const command *command, words *line)
+/* `if_unsaid` goes before the flags that the user has not given. */
+static void describe_to_back_end(const command *command, const char *if_unsaid, words *line)
 {
     const machine *self = &command->machine;
-    WORDS_ADD(line, cc_format("-mcpu=%s", self->cpu.name), cc_format("-mtune=%s", self->tune.name));
+    const machine_flags *flags = &command->machine_flags;
+    words_add(line, cc_format("%s-mcpu=%s", flags->cpu || flags->level ? "" : if_unsaid, self->cpu.name));
+    words_add(line, flags->tune ? cc_format("-mtune=%s", self->tune.name) : NULL);
     words_add(line, small_data_flag(command));
     words_add(line, self->pic ? "-relocation-model=pic" : "-relocation-model=static");
 }
@@ -228,7 +231,22 @@ void machine_describe(const command *command, stage stage, words *line)
     if (stage == FRONT_END)
         describe_to_front_end(command, line);
     else if (stage == BACK_END)
-        describe_to_back_end(command, line);
+        describe_to_back_end(command, "", line);
     else if (stage == ASSEMBLER)
         describe_to_assembler(command, line);
+}
+
+void machine_describe_for_ir(const command *command, words *line)
+{
+    const machine *self = &command->machine;
+    WORDS_ADD(line,
+              cc_format("-default=-mtriple=mips%s-%s", self->big_endian ? "" : "el", self->is_hosted ? "linux" : "elf"),
+              cc_format("-default=-mabi=%s", abi_names[self->abi]));
+    describe_to_back_end(command, "-default=", line);
+    FOR_EACH_ARGUMENT (each, command) {
+        /* The addressing is the link's affair, whatever the IR was made for. */
+        bool yields = each->is_default && !cc_matches(each->text, "*abicalls");
+        if (each->stages & BACK_END)
+            words_add(line, cc_format("%s%s", yields ? "-default=" : "", each->text));
+    }
 }

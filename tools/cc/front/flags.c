@@ -59,6 +59,12 @@ static void add_translated_flags(const command *command, words *line)
     if (command_optimises(command) && !chooses(flags->makes_loops_calls, optimises_fully(command)))
         WORDS_ADD(line, "-Xclang", "-default-function-attr", "-Xclang", "no-loop-idioms", "-mllvm",
                   "-disable-loop-idiom-all");
+    if (command_switch(command, "-fno-toplevel-reorder") == YES)
+        words_add(line, "-fkeep-persistent-storage-variables");
+    /* IR that is compiled later must still name the processor, which clang may only have a stand-in for. */
+    const machine *machine = &command->machine;
+    if (command->emits_llvm && strcmp(machine->cpu.name, machine_front_end_cpu(machine)) != 0)
+        WORDS_ADD(line, "-Xclang", "-default-function-attr", "-Xclang", cc_format("hilo-cpu=%s", machine->cpu.name));
 }
 
 /* clang would name the dependency file and its target after its own output, which is not the user's. */

@@ -49,12 +49,10 @@ const char *lto_obstacle(const lto_survey *survey, bool uses_lld)
     return find_plugin() ? NULL : "hilo's plugin " PLUGIN_NAME " is not installed";
 }
 
-/* Bitcode names its own processor and FP mode, which the link's defaults must not override.  Nor may it reach data
- * through $gp unasked, since the start-up code of other languages does not set that register. */
+/* Bitcode keeps its own FP mode.  Nor may it reach data through $gp unasked, since the start-up code of other languages
+ * does not set that register. */
 static bool suits_bitcode(const machine_flags *given, const char *flag)
 {
-    if (cc_matches(flag, "-mcpu=* -mtune=*"))
-        return given->cpu || given->level;
     return cc_matches(flag, "-G*") ? given->small_data_limit != NULL : !cc_matches(flag, "-mfp32 -mfpxx -mfp64");
 }
 
@@ -64,7 +62,7 @@ static words bitcode_flags(const command *command, const lto_survey *survey)
 {
     struct command at_level = *command;
     at_level.optimisation = command->optimisation ? command->optimisation : survey->level ? survey->level : "-O2";
-    words all = back_end_flags(&at_level);
+    words all = back_end_flags(&at_level, true);
     words flags = {0};
     machine_describe(command, LINKER, &flags);
     for (size_t i = 0; i < all.count; i++)
