@@ -18,7 +18,7 @@ enum {
     OPTION_COMPRESS,
     OPTION_NO_COMPRESS
 };
-enum { FLAG_LIMIT = 256 };
+enum { FLAG_LIMIT = 512 };
 
 typedef struct job {
     hilo_context *context;
@@ -44,6 +44,7 @@ static void describe_syntax(syntax *syntax)
                                 [HILO_OPTIONAL_VALUE] = optional_argument};
     struct option *option = syntax->long_options;
     *option++ = (struct option){"help", no_argument, NULL, OPTION_HELP};
+    *option++ = (struct option){"target-help", no_argument, NULL, OPTION_HELP};
     *option++ = (struct option){"version", no_argument, NULL, OPTION_VERSION};
     *option++ = (struct option){"MD", required_argument, NULL, OPTION_DEPENDENCIES};
     *option++ = (struct option){"compress-debug-sections", optional_argument, NULL, OPTION_COMPRESS};
@@ -184,6 +185,9 @@ static int assemble(job *job)
     }
     hilo_bytes object;
     bool assembled = hilo_assemble(job->assembler, &object);
+    hilo_bytes printed = hilo_assembler_printed(job->assembler);
+    if (printed.size)
+        fwrite(printed.data, 1, printed.size, strcmp(job->output, "-") == 0 ? stderr : stdout);
     hilo_bytes messages = hilo_assembler_messages(job->assembler);
     if (messages.size)
         fwrite(messages.data, 1, messages.size, stderr);

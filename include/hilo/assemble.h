@@ -44,6 +44,9 @@ HILO_API bool hilo_assemble(hilo_assembler *assembler, hilo_bytes *object);
  * the first of them. */
 HILO_API hilo_bytes hilo_assembler_messages(const hilo_assembler *assembler);
 
+/* The lines that the text has asked to be shown with .print; perhaps none. */
+HILO_API hilo_bytes hilo_assembler_printed(const hilo_assembler *assembler);
+
 /* The paths of the files that the text included, counted from 0; NULL past the last. */
 HILO_API const char *hilo_assembler_included_file(const hilo_assembler *assembler, size_t index);
 

@@ -7,7 +7,7 @@
 #include "asm/run.h"
 #include "asm/text/file.h"
 
-enum { DEFAULT_SMALL_DATA_LIMIT = 8 };
+enum { DEFAULT_SMALL_DATA_LIMIT = 8, GNU_AS_VERSION = 24000 };
 
 static void complete_options(asm_options *options)
 {
@@ -28,6 +28,15 @@ void asm_read_text(assembler *as, const char *name, hilo_bytes text)
     asm_read_statements(as);
 }
 
+/* Sources ask for this symbol to tell GNU as from other assemblers, or to choose by its version. */
+static void define_version(assembler *as)
+{
+    static const char name[] = ".gasversion.";
+    asm_symbol *symbol = asm_symbol_named(as, (asm_name){name, sizeof name - 1});
+    asm_set_value(as, symbol, asm_number(GNU_AS_VERSION));
+    symbol->internal = true;
+}
+
 /* The flags' definitions are the first text.  It also keeps location 0, which stands for none, from any other. */
 static void read_definitions(assembler *as)
 {
@@ -38,13 +47,14 @@ static void read_definitions(assembler *as)
     const char *name = "<command line>";
     asm_push_file(as, name, asm_text_of(as, name, (hilo_bytes){text.data, text.size}));
     asm_start_sections(as);
+    define_version(as);
     asm_read_statements(as);
 }
 
 assembler *asm_start(arena *arena, const asm_options *options, const assembler *prelude, asm_report *report)
 {
     assembler *as = NEW(arena, assembler);
-    as->arena = report->messages.arena = arena;
+    as->arena = report->messages.arena = report->printed.arena = arena;
     as->report = report;
     as->prelude = prelude;
     as->options = *options;

@@ -39,6 +39,9 @@ typedef enum asm_workaround {
     WORKAROUND_VR4130 = 1 << 9,
 } asm_workaround;
 
+/* Which characters outside ASCII draw a warning. */
+typedef enum asm_multibyte { MULTIBYTE_ALLOWED, MULTIBYTE_NOWHERE, MULTIBYTE_NOT_IN_SYMBOLS } asm_multibyte;
+
 typedef struct asm_options {
     asm_mode mode;
     const cpu_info *default_cpu; /* or NULL */
@@ -63,7 +66,14 @@ typedef struct asm_options {
     uint8_t dwarf_version; /* or 0 */
     bool describe_source;  /* make a line table for the assembly text itself */
 
+    bool strips_local_constants; /* from the symbol table */
+    bool types_commons;          /* as STT_COMMON */
+    bool folds_data;             /* .data goes to the end of .text */
+
+    bool alternate_macros, substitutes_sections;
     bool no_warnings, fatal_warnings;
+    bool tolerates_sizes; /* a .size that is not a constant draws only a warning */
+    asm_multibyte multibyte;
     VECTOR(const char *) include_folders;
     VECTOR(const char *) definitions; /* NAME=VALUE */
     VECTOR(const char *) prefix_maps; /* OLD=NEW, for paths in debug information */
@@ -77,6 +87,7 @@ typedef struct asm_input {
 /* What a run leaves besides the object.  Start it zeroed. */
 typedef struct asm_report {
     buffer messages; /* warnings and errors, each with its line of source */
+    buffer printed;  /* by .print */
     VECTOR(const char *) included_files;
 } asm_report;
 

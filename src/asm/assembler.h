@@ -10,6 +10,7 @@
 #define HILO_ASM_ASSEMBLER_H
 
 #include "asm/asm.h"
+#include "asm/refusals.h"
 #include "isa/index.h"
 
 /* A character of the text read so far, counting through all files and expansions. */
@@ -112,6 +113,7 @@ typedef struct assembler {
     bool has_register_aliases;
     uint32_t numbered_classes; /* those that a register such as $5 may be of */
     uint32_t layout_round;     /* 0 until layout begins */
+    bool decides_now;          /* the expression being read must have its value at once */
     unsigned depth;            /* of the expression being read or evaluated */
 
     asm_chain *chain;

@@ -144,6 +144,42 @@ static void add_definition(const setting *setting)
     PUSH(setting->arena, setting->options->definitions, kept_value(setting));
 }
 
+/* The index of the value among the words, which end with NULL. */
+static unsigned choose(const setting *setting, const char *const *words, const char *expected)
+{
+    for (unsigned i = 0; words[i]; i++) {
+        if (strcmp(setting->value, words[i]) == 0)
+            return i;
+    }
+    reject(setting, expected);
+}
+
+#define CHOOSE(setting, expected, ...) choose((setting), (const char *const[]){__VA_ARGS__, NULL}, (expected))
+
+static void set_emulation(const setting *setting)
+{
+    unsigned choice = CHOOSE(setting, "mipself, mipsbelf or mipslelf", "mipself", "mipsbelf", "mipslelf");
+    if (choice)
+        setting->options->big_endian = choice == 1;
+}
+
+static void set_common_type(const setting *setting)
+{
+    setting->options->types_commons = CHOOSE(setting, "no or yes", "no", "yes");
+}
+
+static void set_size_check(const setting *setting)
+{
+    setting->options->tolerates_sizes = CHOOSE(setting, "error or warning", "error", "warning");
+}
+
+static void set_multibyte(const setting *setting)
+{
+    unsigned choice =
+        CHOOSE(setting, "allow, warn or warn-sym-only", "allow", "warn", "warn-sym-only", "warn_sym_only");
+    setting->options->multibyte = (asm_multibyte)MIN(choice, MULTIBYTE_NOT_IN_SYMBOLS);
+}
+
 static void ignore(const setting *setting)
 {
     (void)setting;
@@ -151,13 +187,20 @@ static void ignore(const setting *setting)
 
 static void refuse(const setting *setting)
 {
-    guard_fail(setting->arena->guard, "error: -%s%s is not supported", setting->flag->syntax.name,
-               strcmp(setting->flag->syntax.name, "a") == 0 ? ", which makes a listing," : "");
+    guard_fail(setting->arena->guard, "error: -%s is not supported: %s", setting->flag->syntax.name,
+               asm_refusal_reason((asm_refusal)setting->flag->number));
+}
+
+static void refuse_unless_default(const setting *setting)
+{
+    if (strcmp(setting->value, setting->flag->word) != 0)
+        refuse(setting);
 }
 
 static const flag flags[] = {
 #define ROW(name, value, function, word, number) {{name, HILO_##value##_VALUE}, function, word, number, 0, 0},
 #define CALL(name, value, function) ROW(name, value, function, NULL, 0)
+#define REFUSE(name, value, reason) ROW(name, value, refuse, NULL, reason)
 #define MODE(name, word) ROW(name, NO, set_mode, word, 0)
 #define SET(name, field, number)                                                                                       \
     {{name, HILO_NO_VALUE}, store, NULL, number, offsetof(asm_options, field), sizeof(((asm_options *)NULL)->field)},

@@ -92,6 +92,11 @@ hilo_bytes hilo_assembler_messages(const hilo_assembler *assembler)
     return assembler ? (hilo_bytes){assembler->report.messages.data, assembler->report.messages.size} : (hilo_bytes){0};
 }
 
+hilo_bytes hilo_assembler_printed(const hilo_assembler *assembler)
+{
+    return assembler ? (hilo_bytes){assembler->report.printed.data, assembler->report.printed.size} : (hilo_bytes){0};
+}
+
 const char *hilo_assembler_included_file(const hilo_assembler *assembler, size_t index)
 {
     return assembler && index < assembler->report.included_files.count ? assembler->report.included_files.items[index]

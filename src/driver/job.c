@@ -163,6 +163,7 @@ static void make_report(compile_job *job)
         const char *warnings = job->warnings[job->plan->functions.items[i]];
         buffer_text(&out, warnings ? warnings : "");
     }
+    buffer_append(&out, job->assembler_report.printed.data, job->assembler_report.printed.size);
     buffer_append(&out, job->assembler_report.messages.data, job->assembler_report.messages.size);
     if (job->nanoseconds)
         report_times(job, &out);

@@ -50,7 +50,8 @@ typedef enum symbol_type {
     SYMBOL_FUNCTION,
     SYMBOL_SECTION,
     SYMBOL_FILE,
-    SYMBOL_TLS = 6,
+    SYMBOL_COMMON,
+    SYMBOL_TLS,
     SYMBOL_INDIRECT_FUNCTION = 10,
 } symbol_type;
 

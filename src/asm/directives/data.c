@@ -26,6 +26,7 @@ static void start_datum(assembler *as, unsigned size)
 
 static void check_holds_data(assembler *as)
 {
+    asm_expect_section(as);
     if (asm_current_section(as)->type == SECTION_NOBITS)
         asm_fail(as, as->statement, "%s holds only zeros", asm_current_section(as)->name);
 }
@@ -176,6 +177,25 @@ void asm_directive_space(assembler *as, int unit)
     put_repeated(as, count, read_filler(as, (unsigned)unit));
 }
 
+/* Repeats a value that may be too wide for a filler's pattern.  A negative size stands for a floating-point one. */
+void asm_directive_block(assembler *as, int size)
+{
+    unsigned width = (unsigned)(size < 0 ? -size : size);
+    asm_end_code(as);
+    uint64_t count = (uint64_t)asm_read_bounded(as, 0, INT32_MAX);
+    uint64_t value = !asm_accept(as, ',') ? 0 : size < 0 ? asm_read_float(as, width) : (uint64_t)asm_read_constant(as);
+    if (!value) {
+        asm_put_filler(as, count * width, (asm_filler){.size = 1});
+        return;
+    }
+    check_holds_data(as);
+    if (width > sizeof value)
+        asm_fail(as, as->statement, "a field of %u bytes can be filled only with zeros", width);
+    asm_count_filler(as, count * width, asm_here(as));
+    while (count--)
+        asm_put_integer(as, value, width);
+}
+
 void asm_directive_fill(assembler *as, int unused)
 {
     (void)unused;
@@ -206,7 +226,10 @@ void asm_directive_org(assembler *as, int unused)
     asm_end_code(as);
     asm_value address = asm_read_value(as);
     asm_filler filler = read_filler(as, 1);
-    asm_end_fragment(as, TAIL_ORIGIN, address)->padding.filler = filler;
+    if (as->chain->is_absolute && !address.symbol)
+        as->fragment->address = (uint64_t)address.number - asm_current_place(as).offset;
+    else
+        asm_end_fragment(as, TAIL_ORIGIN, address)->padding.filler = filler;
     as->labels.count = 0;
 }
 

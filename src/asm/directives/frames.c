@@ -15,6 +15,7 @@ struct asm_frames *asm_frames_of(assembler *as)
 
 static asm_frame *current_frame(assembler *as)
 {
+    asm_expect_section(as);
     if (!asm_frames_of(as)->is_open)
         asm_fail(as, as->statement, "this is outside .cfi_startproc and .cfi_endproc");
     asm_frame *frame = &LAST(as->frames->frames);
@@ -65,6 +66,7 @@ void asm_directive_cfi_start(assembler *as, int unused)
     (void)unused;
     if (asm_frames_of(as)->is_open)
         asm_fail(as, as->statement, "the .cfi_startproc before this one has no .cfi_endproc");
+    asm_expect_section(as);
     asm_name word = asm_read_word(as);
     if (word.length && !asm_name_is(word, "simple"))
         asm_fail(as, word.text, "expected 'simple' or nothing");
@@ -171,6 +173,13 @@ void asm_directive_cfi_list(assembler *as, int operation)
             cfi.reg = (uint16_t)read_column(as);
         add(as, cfi);
     } while (asm_accept(as, ','));
+}
+
+/* An operation of other processors that has no operands. */
+void asm_directive_cfi_byte(assembler *as, int code)
+{
+    current_frame(as);
+    add(as, (mc_cfi){.operation = CFI_ESCAPE, .value = code});
 }
 
 void asm_directive_cfi_return_column(assembler *as, int unused)

@@ -124,3 +124,19 @@ void asm_directive_loc(assembler *as, int unused)
     if (lines->next.has_view)
         asm_add_line_row(as);
 }
+
+void asm_directive_mark_labels(assembler *as, int unused)
+{
+    (void)unused;
+    asm_start_lines(as);
+    as->lines->marks_labels = asm_read_constant(as);
+}
+
+/* Names the file and the number of the next line, as `# 12 "file"` does. */
+void asm_directive_line_file(assembler *as, int unused)
+{
+    (void)unused;
+    uint32_t line = (uint32_t)asm_read_bounded(as, 0, UINT32_MAX);
+    asm_mark_line(as, asm_peek(as) == '"' ? asm_read_string(as) : NULL, line);
+    asm_directive_ignore(as, 0);
+}

@@ -47,6 +47,7 @@ void asm_directive_end(assembler *as, int unused)
     if (symbol != as->procedure.symbol)
         asm_warn(as, asm_here(as), ".end does not name the symbol of the .ent");
     if (symbol) {
+        asm_expect_section(as);
         asm_symbol *end = asm_hidden_symbol(as, ASM_NAMELESS);
         asm_place_symbol(as, end);
         asm_details_of(as, symbol)->size = (asm_value){end, 0};
@@ -99,6 +100,20 @@ void asm_directive_insn(assembler *as, int unused)
     asm_mark_labels(as);
 }
 
+/* Emits one nop, or as many as fill a number of bytes. */
+void asm_directive_nop(assembler *as, int unused)
+{
+    (void)unused;
+    uint64_t size = asm_at_end(as) ? 0 : (uint64_t)asm_read_bounded(as, 0, INT32_MAX);
+    asm_count_filler(as, size, asm_here(as));
+    asm_expect_end(as);
+    asm_keyword *nop = asm_keyword_named(as, (asm_name){"nop", strlen("nop")});
+    size_t start = as->chain->bytes.size;
+    do
+        asm_read_instruction(as, nop);
+    while (as->chain->bytes.size - start < size);
+}
+
 /* Starts the code of a directive that only position-independent code of some ABIs needs, or else skips its text. */
 static bool begin_pic_code(assembler *as, bool suits_abi)
 {
@@ -109,6 +124,7 @@ static bool begin_pic_code(assembler *as, bool suits_abi)
     }
     if (as->mode.mips16)
         asm_fail(as, as->statement, "this directive is not supported in MIPS16 code");
+    asm_expect_section(as);
     asm_mark_labels(as);
     asm_begin_expansion(as);
     return true;

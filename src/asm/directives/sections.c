@@ -1,8 +1,12 @@
 /* Reads the directives that choose a section. */
+#include <stdlib.h>
+
 #include "asm/directives/statement.h"
 #include "asm/instructions/instruction.h"
+#include "asm/instructions/memo.h"
 
 enum { SUBSECTION_LIMIT = 8192, NOTE_VERSION = 1 };
+enum { FOLDED_DATA = 1000 }; /* the subsection of .text at which -R puts .data */
 
 typedef struct section_spec {
     const char *name;
@@ -17,6 +21,8 @@ void asm_change_section(assembler *as, asm_chain *chain)
     asm_end_code(as);
     as->sections->previous = as->chain;
     as->aligns_data = true;
+    if (chain->is_absolute) /* no remembered instruction may be replayed there */
+        asm_memo_forget(as);
     asm_switch_to(as, chain);
 }
 
@@ -42,7 +48,10 @@ void asm_directive_text(assembler *as, int unused)
 void asm_directive_data(assembler *as, int unused)
 {
     (void)unused;
-    change_to_named(as, ".data", 16);
+    if (as->options.folds_data)
+        asm_change_section(as, asm_chain_of(as, asm_section_named(as, ".text"), FOLDED_DATA + read_subsection(as)));
+    else
+        change_to_named(as, ".data", 16);
 }
 
 void asm_directive_bss(assembler *as, int unused)
@@ -62,6 +71,12 @@ void asm_directive_small_data(assembler *as, int zeroed)
     change_to_named(as, zeroed ? ".sbss" : ".sdata", 16);
 }
 
+void asm_directive_struct(assembler *as, int unused)
+{
+    (void)unused;
+    asm_change_section(as, asm_absolute_chain(as, (uint64_t)asm_read_constant(as)));
+}
+
 static const char *read_section_name(assembler *as)
 {
     if (asm_peek(as) == '"')
@@ -72,6 +87,22 @@ static const char *read_section_name(assembler *as)
     if (as->at == start)
         asm_fail(as, start, "expected the name of a section");
     return arena_string(as->arena, start, (size_t)(as->at - start));
+}
+
+/* Under --sectname-subst, `%S` in a name stands for that of the current section. */
+static const char *substituted(assembler *as, const char *name)
+{
+    const char *mark = as->options.substitutes_sections ? strstr(name, "%S") : NULL;
+    if (!mark)
+        return name;
+    return arena_printf(as->arena, "%.*s%s%s", (int)(mark - name), name, asm_current_section(as)->name, mark + 2);
+}
+
+static const char *read_numeric_flags(const char *digits, section_spec *spec)
+{
+    char *end;
+    spec->flags |= (uint32_t)strtoul(digits, &end, 0);
+    return end;
 }
 
 static void read_flags(assembler *as, section_spec *spec)
@@ -85,6 +116,8 @@ static void read_flags(assembler *as, section_spec *spec)
         const char *known = strchr(letters, *letter);
         if (known)
             spec->flags |= flags[known - letters];
+        else if (asm_is(*letter, CHARACTER_DIGIT))
+            letter = read_numeric_flags(letter, spec) - 1;
         else if (*letter == 's') /* LLVM's letter for small data */
             spec->flags |= SECTION_GP_RELATIVE;
         else if (strchr("Go?", *letter))
@@ -156,7 +189,7 @@ static void read_attributes(assembler *as, section_spec *spec)
     if (spec->in_group) {
         asm_expect(as, ',');
         spec->signature = read_group_or_leader(as);
-        spec->comdat = accept_option(as, "comdat");
+        spec->comdat = accept_option(as, "comdat") || accept_option(as, ".gnu.linkonce");
     }
     if (accept_option(as, "unique")) {
         asm_expect(as, ',');
@@ -245,7 +278,7 @@ static void check_old_section(assembler *as, const section_spec *spec, const obj
 
 void asm_directive_section(assembler *as, int push)
 {
-    section_spec spec = {.name = read_section_name(as), .unique = -1};
+    section_spec spec = {.name = substituted(as, read_section_name(as)), .unique = -1};
     int32_t subsection = 0;
     bool has_more = asm_accept(as, ',');
     if (has_more && push && asm_is(asm_peek(as), CHARACTER_DIGIT)) {
@@ -269,6 +302,17 @@ void asm_directive_section(assembler *as, int push)
         PUSH(as->arena, sections->stack, sections->previous);
     }
     asm_change_section(as, asm_chain_of(as, index, subsection));
+}
+
+void asm_directive_attach(assembler *as, int unused)
+{
+    (void)unused;
+    asm_expect_section(as);
+    asm_symbol *signature = read_group_or_leader(as);
+    if (asm_current_section(as)->group != NONE)
+        asm_warn(as, asm_here(as), "%s is already in a group, and stays there", asm_current_section(as)->name);
+    else
+        asm_current_section(as)->group = asm_group_signed_by(as, signature, false);
 }
 
 void asm_directive_pop_section(assembler *as, int unused)

@@ -2,6 +2,7 @@
  * statement. */
 #include "asm/directives/statement.h"
 #include "asm/expansions/expand.h"
+#include "asm/instructions/lines.h"
 #include "asm/instructions/memo.h"
 #include "asm/text/file.h"
 
@@ -55,6 +56,8 @@ static void read_named_statement(assembler *as)
     if (*at == ':') {
         as->at++;
         asm_define_label(as, name);
+        if (as->lines)
+            asm_note_label(as);
         return;
     }
     if (*at == '=') {
@@ -169,7 +172,7 @@ void asm_read_statements(assembler *as)
     while (!guard_run(guard, read_until_error, as)) {
         if (!as->statement_failed)
             guard_fail(guard, "%s", guard->message);
-        as->statement_failed = as->in_instruction = false;
+        as->statement_failed = as->in_instruction = as->decides_now = false;
         as->depth = 0;
         asm_abandon_expansion(as);
         as->at = asm_statement_end(as->statement);
@@ -199,24 +202,4 @@ void asm_directive_include(assembler *as, int unused)
     const char *name = asm_read_string(as);
     asm_expect_end(as);
     asm_include_file(as, name);
-}
-
-void asm_directive_message(assembler *as, int is_error)
-{
-    const char *text = asm_at_end(as) ? "the source asks for this message" : asm_read_string(as);
-    (is_error ? asm_error : asm_warn)(as, asm_here(as), "%s", text);
-}
-
-void asm_directive_ignore(assembler *as, int unused)
-{
-    (void)unused;
-    as->at = asm_statement_end(as->at);
-}
-
-void asm_directive_unsupported(assembler *as, int unused)
-{
-    (void)unused;
-    as->at = as->statement;
-    asm_name name = asm_read_word(as);
-    asm_fail(as, name.text, "%.*s is not supported", NAME_TEXT(name));
 }

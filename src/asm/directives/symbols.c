@@ -1,5 +1,6 @@
 /* Reads assignments, and the directives that define and describe symbols. */
 #include "asm/directives/statement.h"
+#include "asm/instructions/memo.h"
 #include "asm/values/section.h"
 
 static asm_symbol *read_symbol(assembler *as)
@@ -16,6 +17,15 @@ static void bind(asm_symbol *symbol, symbol_binding binding)
     symbol->internal &= binding == BIND_LOCAL || symbol->kind == KIND_FORMULA;
 }
 
+/* The number of a register, or of one that lies `+ N` or `- N` from it. */
+static int64_t read_register_number(assembler *as, isa_register reg)
+{
+    enum { LAST_REGISTER = 31 };
+    if (asm_peek(as) != '+' && *as->at != '-')
+        return reg.number;
+    return reg.number + asm_read_bounded(as, -reg.number, LAST_REGISTER - reg.number);
+}
+
 void asm_assign(assembler *as, asm_name name, bool redefinable)
 {
     if (asm_name_is(name, ".")) {
@@ -23,8 +33,13 @@ void asm_assign(assembler *as, asm_name name, bool redefinable)
         return;
     }
     isa_register reg = asm_accept_register(as);
-    asm_value value = reg.classes ? asm_number(reg.number) : asm_read_value(as);
+    asm_value value = reg.classes ? asm_number(read_register_number(as, reg)) : asm_read_value(as);
     asm_symbol *symbol = asm_symbol_named(as, name);
+    bool is_built_in = *name.text == '$' && isa_find_register(name.text, name.length, as->options.abi).classes;
+    if (reg.classes || is_built_in || symbol->kind == KIND_REGISTER) {
+        as->has_register_aliases = true;
+        asm_memo_forget(as);
+    }
     symbol->redefinable &= redefinable;
     symbol = asm_symbol_to_define(as, name);
     asm_set_value(as, symbol, value);
@@ -32,7 +47,6 @@ void asm_assign(assembler *as, asm_name name, bool redefinable)
     if (reg.classes) {
         symbol->kind = KIND_REGISTER;
         symbol->register_classes = reg.classes;
-        as->has_register_aliases = true;
     }
 }
 
@@ -156,9 +170,8 @@ static uint64_t read_common_size(assembler *as)
     return (uint64_t)asm_read_bounded(as, 0, abi_has_wide_pointers(as->options.abi) ? INT64_MAX : UINT32_MAX);
 }
 
-void asm_directive_common(assembler *as, int unused)
+void asm_directive_common(assembler *as, int type)
 {
-    (void)unused;
     asm_name name = asm_read_name(as);
     uint64_t size = read_common_size(as);
     uint64_t alignment = asm_accept(as, ',') ? (uint64_t)asm_read_bounded(as, 0, BIT(31)) : 0;
@@ -172,11 +185,13 @@ void asm_directive_common(assembler *as, int unused)
     if (symbol->declared_local) {
         if (alignment && !is_power_of_two(alignment))
             asm_fail(as, as->statement, "the alignment is not a power of two");
+        if (type == SYMBOL_TLS)
+            asm_fail(as, as->statement, "a local thread-local symbol belongs in .tbss");
         allocate(as, symbol, size, ceiling_log2(alignment));
         return;
     }
     symbol->kind = KIND_COMMON;
-    symbol->type = SYMBOL_OBJECT;
+    symbol->type = (uint8_t)type;
     symbol->value = (int64_t)size;
     asm_details_of(as, symbol)->alignment = alignment;
     bind(symbol, BIND_GLOBAL);

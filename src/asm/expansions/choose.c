@@ -179,6 +179,7 @@ static void choose_compressed(assembler *as, choice *choice)
 void asm_read_instruction(assembler *as, asm_keyword *keyword)
 {
     asm_token tokens[TOKEN_LIMIT + 1];
+    asm_expect_section(as);
     if (!as->mode_is_settled)
         asm_settle_mode(as);
     choice choice = {keyword, asm_first_row(as, keyword), tokens, 0};

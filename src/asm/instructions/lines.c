@@ -63,7 +63,7 @@ void asm_add_line_row(assembler *as)
         asm_same_place(LAST(lines->rows).place, as->chain->padding_start) &&
         asm_same_place(lines->next.place, as->chain->padding_end))
         lines->next.line.flags |= LINE_SETS_ADDRESS;
-    if (asm_current_section(as)->flags & SECTION_EXECUTE)
+    if (asm_current_section(as)->flags & SECTION_EXECUTE && !as->chain->is_absolute)
         PUSH(as->arena, lines->rows, lines->next);
     lines->next = (asm_line_row){.line = lines->next.line};
     lines->next.line.flags &= LINE_IS_STATEMENT;
@@ -104,4 +104,13 @@ void asm_note_instruction(assembler *as, unsigned behind)
             row->line.flags |= as->encoding == ENCODING_STANDARD ? 0 : LINE_ODD_ADDRESS;
         }
     }
+}
+
+void asm_note_label(assembler *as)
+{
+    struct asm_lines *lines = as->lines;
+    if (!lines->marks_labels || !(lines->is_due || lines->rows.count))
+        return;
+    lines->next.line.flags |= LINE_BASIC_BLOCK;
+    asm_add_line_row(as);
 }

@@ -18,6 +18,7 @@ struct asm_lines {
     asm_line_row next;
     bool is_due; /* a .loc waits for its instruction */
     bool has_views;
+    bool marks_labels; /* each label starts a basic block, by .loc_mark_labels */
     VECTOR(mc_source_file) files;
     VECTOR(const char *) directories;
     name_map directory_numbers, file_numbers;
@@ -32,6 +33,8 @@ uint32_t asm_directory_number(assembler *as, const char *name, size_t length);
 mc_source_file asm_split_path(assembler *as, const char *path);
 /* Adds the pending row at the current place. */
 void asm_add_line_row(assembler *as);
+/* Adds a row for a label that has just been defined, if .loc_mark_labels asks for that. */
+void asm_note_label(assembler *as);
 /* Starts a row for the next instruction if one is due.  It will lie `behind` bytes before the current place. */
 void asm_note_instruction(assembler *as, unsigned behind);
 

@@ -69,6 +69,8 @@ void asm_move_labels(assembler *as)
         if ((*label)->kind == KIND_LABEL && (*label)->fragment->chain == as->chain) {
             (*label)->fragment = place.fragment;
             (*label)->value = place.offset;
+        } else if (as->chain->is_absolute) {
+            (*label)->value = (int64_t)asm_place_address(place);
         }
     }
 }

@@ -60,7 +60,7 @@ static asm_token *accept_register(assembler *as, asm_token *token)
     if (!has_dollar && !as->has_register_aliases)
         return NULL;
     token->kind = TOKEN_REGISTER;
-    if (has_dollar && accept_numbered_register(as, token))
+    if (has_dollar && !as->has_register_aliases && accept_numbered_register(as, token))
         return token + 1;
     if (has_dollar && (as->at[1] == 'B' || as->at[1] == 'L') && !as->has_register_aliases) /* a compiler's label */
         return NULL;

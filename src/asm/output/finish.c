@@ -67,9 +67,14 @@ static void export_symbols(assembler *as)
         asm_symbol *symbol = as->symbols.items[i];
         bool is_unused_weak =
             symbol->kind == KIND_UNDEFINED && (symbol->binding == BIND_WEAK || symbol->weak_reference) && !symbol->used;
+        bool is_stripped =
+            as->options.strips_local_constants && symbol->kind == KIND_CONSTANT && symbol->binding == BIND_LOCAL;
+        if (as->options.multibyte == MULTIBYTE_NOT_IN_SYMBOLS && asm_find_multibyte(asm_name_of(symbol)))
+            asm_warn(as, symbol->location, "the name '%.*s' has characters outside ASCII",
+                     NAME_TEXT(asm_name_of(symbol)));
         if (symbol->kind == KIND_EXPRESSION)
             check_equate(as, symbol);
-        else if (!symbol->internal && symbol->kind != KIND_REGISTER && !is_unused_weak)
+        else if (!symbol->internal && !is_stripped && symbol->kind != KIND_REGISTER && !is_unused_weak)
             asm_export(as, symbol);
     }
 }

@@ -32,8 +32,9 @@ static uint64_t size_of(assembler *as, asm_symbol *symbol)
         return asm_address(details->size.symbol) - asm_address(symbol);
     asm_result size = asm_evaluate(as, details->size);
     if (!asm_is_constant(size))
-        asm_error(as, details->size_location, "the size of '%.*s' is not a constant", NAME_TEXT(asm_name_of(symbol)));
-    return (uint64_t)size.number;
+        (as->options.tolerates_sizes ? asm_warn : asm_error)(
+            as, details->size_location, "the size of '%.*s' is not a constant", NAME_TEXT(asm_name_of(symbol)));
+    return asm_is_constant(size) ? (uint64_t)size.number : 0;
 }
 
 uint32_t asm_export(assembler *as, asm_symbol *symbol)
@@ -63,6 +64,7 @@ uint32_t asm_export(assembler *as, asm_symbol *symbol)
         output->value = (uint64_t)symbol->value;
     } else if (symbol->kind == KIND_COMMON) {
         output->section = OBJ_COMMON;
+        output->type = as->options.types_commons && symbol->type != SYMBOL_TLS ? SYMBOL_COMMON : symbol->type;
         output->value = common_alignment(symbol);
     } else if (symbol->numeric) {
         asm_error(as, symbol->location, "no such label follows");

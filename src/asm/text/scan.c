@@ -33,6 +33,15 @@ bool asm_name_is_any_case(asm_name name, const char *text)
     return !text[name.length];
 }
 
+const char *asm_find_multibyte(asm_name text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.text[i] & 0x80)
+            return text.text + i;
+    }
+    return NULL;
+}
+
 static const char *skip_character(const char *at)
 {
     return at + (at[0] == '\\' && at[1] != '\n' ? 2 : 1);
@@ -198,4 +207,15 @@ uint64_t asm_read_float(assembler *as, unsigned size)
         as->at += 2;
     bool negative = accept_sign(as);
     return read_magnitude(as, size) | (uint64_t)negative << (8 * size - 1);
+}
+
+uint8_t asm_read_character(assembler *as)
+{
+    if (*as->at == '\n')
+        asm_fail(as, as->at, "expected a character");
+    uint8_t character = (uint8_t)*as->at++;
+    if (character == '\\')
+        character = asm_read_escape(as);
+    as->at += *as->at == '\'';
+    return character;
 }

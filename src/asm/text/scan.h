@@ -87,6 +87,9 @@ static inline bool asm_strip_prefix(asm_name *name, const char *prefix)
 /* `text` is in lower case. */
 bool asm_name_is_any_case(asm_name name, const char *text);
 
+/* The first character outside ASCII, or NULL. */
+const char *asm_find_multibyte(asm_name text);
+
 /* The end of the string, the character constant or the single character at `at`, which is not a newline. */
 const char *asm_skip_item(const char *at);
 /* The character that ends the statement in which `at` lies. */
@@ -99,6 +102,8 @@ void asm_expect_end(assembler *as);
 asm_name asm_read_name(assembler *as);
 /* The character after a backslash or a sequence of digits there, as the byte that it stands for. */
 uint8_t asm_read_escape(assembler *as);
+/* The rest of a character constant, after its opening quote. */
+uint8_t asm_read_character(assembler *as);
 /* Appends the bytes of a string in quotes. */
 void asm_read_string_to(assembler *as, buffer *out);
 /* A string in quotes, as a C string. */

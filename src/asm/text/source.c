@@ -139,6 +139,9 @@ void asm_return_to(assembler *as, asm_location location)
 void asm_push_file(assembler *as, const char *name, asm_name text)
 {
     push_source(as, (source){.text = text.text, .name = name}, text.length, 0);
+    const char *multibyte = as->options.multibyte == MULTIBYTE_NOWHERE ? asm_find_multibyte(text) : NULL;
+    if (multibyte)
+        asm_warn(as, asm_locate(as, multibyte), "the file has characters outside ASCII, of which this is the first");
 }
 
 static source expansion_of(assembler *as, asm_name body, asm_location origin)

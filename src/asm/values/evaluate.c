@@ -147,3 +147,28 @@ asm_value asm_combine(assembler *as, asm_operator operation, asm_value left, asm
     *symbol->expression = (asm_expression){.left = left, .right = right, .operation = operation};
     return (asm_value){symbol, 0};
 }
+
+static bool is_same_symbol(const asm_symbol *a, const asm_symbol *b)
+{
+    if (a && b && a->kind == KIND_REGISTER && b->kind == KIND_REGISTER)
+        return a->value == b->value && a->register_classes == b->register_classes;
+    return a == b;
+}
+
+asm_value asm_decide(assembler *as, asm_operator operation, asm_value left, asm_value right)
+{
+    asm_value combined = asm_combine(as, operation, left, right);
+    if (!combined.symbol)
+        return combined;
+    asm_result a = asm_evaluate(as, left);
+    asm_result b = asm_evaluate(as, right);
+    if (a.unknown || b.unknown || a.minus || b.minus)
+        return combined;
+    if ((operation == OPERATOR_AND || operation == OPERATOR_MULTIPLY) &&
+        ((!a.plus && !a.number) || (!b.plus && !b.number)))
+        return asm_number(0);
+    if (operation != OPERATOR_EQUAL && operation != OPERATOR_UNEQUAL)
+        return combined;
+    as->has_guessed |= (a.plus && a.plus->kind == KIND_UNDEFINED) || (b.plus && b.plus->kind == KIND_UNDEFINED);
+    return asm_number(calculate(operation, is_same_symbol(a.plus, b.plus) && a.number == b.number, true));
+}

@@ -1,5 +1,5 @@
 /* Reading expressions, by precedence climbing.  Whatever is known is folded at once. */
-#include "asm/values/symbol.h"
+#include "asm/values/section.h"
 
 enum { DEPTH_LIMIT = 1000, FORMULA_STEPS = 32 };
 
@@ -72,17 +72,6 @@ static asm_value read_number(assembler *as)
     return asm_number((int64_t)halves[0]);
 }
 
-static asm_value read_character(assembler *as)
-{
-    if (*as->at == '\n')
-        asm_fail(as, as->at, "expected a character");
-    uint8_t character = (uint8_t)*as->at++;
-    if (character == '\\')
-        character = asm_read_escape(as);
-    as->at += *as->at == '\'';
-    return asm_number(character);
-}
-
 static asm_value read_formula(assembler *as, asm_symbol *symbol)
 {
     const char *resume = as->at;
@@ -94,13 +83,28 @@ static asm_value read_formula(assembler *as, asm_symbol *symbol)
     return value;
 }
 
+/* A register may be compared with anything, where the answer is wanted at once. */
+static asm_value register_value(assembler *as, const char *start, asm_symbol *alias)
+{
+    if (!as->decides_now)
+        asm_fail(as, start, "a register cannot be part of an expression");
+    if (alias->kind == KIND_REGISTER)
+        return (asm_value){alias, 0};
+    isa_register reg = isa_find_register(alias->name, alias->name_length, as->options.abi);
+    asm_symbol *symbol = NEW(as->arena, asm_symbol);
+    *symbol = (asm_symbol){.kind = KIND_REGISTER, .register_classes = reg.classes, .value = reg.number};
+    alias->internal = true;
+    return (asm_value){symbol, 0};
+}
+
 static asm_value read_symbol(assembler *as)
 {
     const char *start = as->at;
     asm_name name = asm_read_name(as);
     as->text_is_enough = false;
     if (name.length == 1 && *start == '.')
-        return (asm_value){asm_dot(as), 0};
+        return as->chain->is_absolute ? asm_number((int64_t)asm_place_address(asm_current_place(as)))
+                                      : (asm_value){asm_dot(as), 0};
     asm_symbol *symbol = asm_symbol_named(as, name);
     switch (symbol->kind) {
     case KIND_CONSTANT:
@@ -108,10 +112,10 @@ static asm_value read_symbol(assembler *as)
             return asm_number(symbol->value);
         break;
     case KIND_FORMULA: return read_formula(as, symbol);
-    case KIND_REGISTER: asm_fail(as, start, "a register cannot be part of an expression");
+    case KIND_REGISTER: return register_value(as, start, symbol);
     case KIND_UNDEFINED:
         if (*start == '$' && !symbol->used && isa_find_register(name.text, name.length, as->options.abi).classes)
-            asm_fail(as, start, "a register cannot be part of an expression");
+            return register_value(as, start, symbol);
         break;
     default: break;
     }
@@ -138,7 +142,7 @@ static asm_value read_unlimited_term(assembler *as)
     switch (first) {
     case '(': return read_enclosed(as, ')');
     case '[': return read_enclosed(as, ']');
-    case '\'': return read_character(as);
+    case '\'': return asm_number(asm_read_character(as));
     case '+': return read_term(as);
     case '-': return asm_combine(as, OPERATOR_SUBTRACT, asm_number(0), read_term(as));
     case '~': return asm_combine(as, OPERATOR_XOR, asm_number(-1), read_term(as));
@@ -172,7 +176,7 @@ static asm_value read_operations(assembler *as, asm_value left, unsigned rank)
             break;
         as->at += binary_operators[i].text[1] ? 2 : 1;
         asm_value right = read_operations(as, read_term(as), binary_operators[i].rank);
-        left = asm_combine(as, binary_operators[i].operation, left, right);
+        left = (as->decides_now ? asm_decide : asm_combine)(as, binary_operators[i].operation, left, right);
     }
     return left;
 }
@@ -188,10 +192,18 @@ asm_value asm_read_value(assembler *as)
     return value;
 }
 
+asm_result asm_read_now(assembler *as)
+{
+    as->decides_now = true;
+    asm_value value = asm_read_value(as);
+    as->decides_now = false;
+    return asm_evaluate(as, value);
+}
+
 int64_t asm_read_constant(assembler *as)
 {
     const char *start = asm_skip(as->at, CHARACTER_SPACE);
-    asm_result result = asm_evaluate(as, asm_read_value(as));
+    asm_result result = asm_read_now(as);
     if (!asm_is_constant(result))
         asm_fail(as, start, "expected a number that is known at this point");
     return result.number;
@@ -248,6 +260,7 @@ asm_operand asm_read_operand(assembler *as)
     return operand;
 }
 
+/* A name that the text has defined hides a built-in register of that name. */
 isa_register asm_accept_register(assembler *as)
 {
     isa_register reg = {0};
@@ -256,14 +269,11 @@ isa_register asm_accept_register(assembler *as)
         return reg;
     const char *start = as->at;
     asm_name name = asm_read_word(as);
-    if (first == '$')
+    const asm_symbol *alias = as->has_register_aliases ? asm_find_symbol(as, name) : NULL;
+    if (alias && alias->kind == KIND_REGISTER)
+        reg = (isa_register){alias->register_classes, (uint8_t)alias->value};
+    else if (first == '$' && (!alias || alias->kind == KIND_UNDEFINED))
         reg = isa_find_register(name.text, name.length, as->options.abi);
-    if (!reg.classes && as->has_register_aliases) {
-        const asm_symbol *alias = asm_find_symbol(as, name);
-        if (alias && alias->kind == KIND_REGISTER)
-            reg = (isa_register){alias->register_classes, (uint8_t)alias->value};
-        as->text_is_enough = false;
-    }
     if (!reg.classes)
         as->at = start;
     return reg;

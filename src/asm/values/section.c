@@ -35,6 +35,14 @@ asm_chain *asm_chain_of(assembler *as, uint32_t section, int32_t number)
     return *link;
 }
 
+asm_chain *asm_absolute_chain(assembler *as, uint64_t start)
+{
+    asm_chain *chain = NEW(as->arena, asm_chain);
+    *chain = (asm_chain){.bytes = {.arena = as->arena}, .is_absolute = true};
+    add_fragment(as, chain)->address = start;
+    return chain;
+}
+
 uint32_t asm_adopt_section(assembler *as, uint32_t section)
 {
     struct asm_sections *sections = as->sections;
@@ -79,8 +87,15 @@ void asm_start_sections(assembler *as)
     as->aligns_data = true;
 }
 
+void asm_expect_section(assembler *as)
+{
+    if (as->chain->is_absolute)
+        asm_fail(as, as->statement, "after .struct or .offset, only zeros of a size that is known can be reserved");
+}
+
 asm_fragment *asm_end_fragment(assembler *as, asm_tail tail, asm_value value)
 {
+    asm_expect_section(as);
     asm_fragment *ended = as->fragment;
     ended->size = asm_current_place(as).offset;
     ended->tail = (uint8_t)tail;
@@ -127,7 +142,9 @@ void asm_count_filler(assembler *as, uint64_t size, asm_location location)
 
 void asm_put_filler(assembler *as, uint64_t size, asm_filler filler)
 {
-    if (!size)
+    if (as->chain->is_absolute)
+        as->fragment->address += size;
+    if (!size || as->chain->is_absolute)
         return;
     if (asm_current_section(as)->type != SECTION_NOBITS) {
         asm_count_filler(as, size, asm_here(as));
@@ -144,7 +161,7 @@ void asm_put_filler(assembler *as, uint64_t size, asm_filler filler)
 
 static void pad(assembler *as, unsigned log, asm_filler filler, uint32_t most)
 {
-    if (log <= as->fragment->run_alignment && as->encoding == ENCODING_STANDARD) {
+    if ((log <= as->fragment->run_alignment && as->encoding == ENCODING_STANDARD) || as->chain->is_absolute) {
         uint64_t size = -asm_place_address(asm_current_place(as)) & low_mask(log);
         if (!most || size <= most)
             asm_put_filler(as, size, filler);
@@ -161,7 +178,8 @@ void asm_align(assembler *as, unsigned log, asm_filler filler, uint32_t most)
 {
     obj_section *section = asm_current_section(as);
     asm_chain *chain = as->chain;
-    section->alignment = MAX(section->alignment, BIT(log));
+    if (!chain->is_absolute)
+        section->alignment = MAX(section->alignment, BIT(log));
     if (!asm_same_place(chain->padding_end, asm_current_place(as)))
         chain->padding_start = asm_current_place(as);
     pad(as, log, filler, most);

@@ -96,6 +96,7 @@ struct asm_chain {
     asm_chain *next; /* of the same section, by number */
     asm_filler nops;
     asm_place padding_start, padding_end;  /* of its last alignments */
+    bool is_absolute;                      /* it only counts offsets for .struct, and is no part of its section */
     bool holds_frames;                     /* its section is .eh_frame or .debug_frame */
     struct asm_frame_reader *frame_reader; /* follows the call frames that are written there as data */
     uint32_t row_count;                    /* in the line table */
@@ -170,9 +171,13 @@ uint32_t asm_adopt_section(assembler *as, uint32_t section);
 /* The section that has only this name to identify it, added if need be. */
 uint32_t asm_section_named(assembler *as, const char *name);
 asm_chain *asm_chain_of(assembler *as, uint32_t section, int32_t number);
+/* A chain in which labels are numbers that count from `start`. */
+asm_chain *asm_absolute_chain(assembler *as, uint64_t start);
 /* Directs the output there.  Hazards are the caller's business. */
 void asm_switch_to(assembler *as, asm_chain *chain);
 
+/* Fails the statement if the output only counts offsets. */
+void asm_expect_section(assembler *as);
 /* Ends the current fragment with a tail, which the caller describes further in the result. */
 asm_fragment *asm_end_fragment(assembler *as, asm_tail tail, asm_value value);
 /* Adds a fixup for what is written next. */

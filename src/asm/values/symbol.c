@@ -101,9 +101,9 @@ asm_symbol *asm_numeric_label(assembler *as, uint64_t number, bool forward)
 void asm_place_symbol(assembler *as, asm_symbol *symbol)
 {
     asm_place place = asm_current_place(as);
-    symbol->kind = KIND_LABEL;
+    symbol->kind = as->chain->is_absolute ? KIND_CONSTANT : KIND_LABEL;
     symbol->fragment = place.fragment;
-    symbol->value = place.offset;
+    symbol->value = as->chain->is_absolute ? (int64_t)asm_place_address(place) : place.offset;
     symbol->location = asm_here(as);
 }
 

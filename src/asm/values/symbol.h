@@ -154,7 +154,9 @@ void asm_add_formula(assembler *as, asm_name name, const char *text);
 /* expression.c */
 
 asm_value asm_read_value(assembler *as);
-/* An expression whose value is known now. */
+/* An expression whose value is wanted now, so that it may compare registers and undefined symbols: see asm_decide. */
+asm_result asm_read_now(assembler *as);
+/* Likewise, but fails unless it is a number. */
 int64_t asm_read_constant(assembler *as);
 /* Likewise, from `least` to `most`. */
 int64_t asm_read_bounded(assembler *as, int64_t least, int64_t most);
@@ -169,6 +171,9 @@ unsigned asm_read_gpr(assembler *as);
 /* evaluate.c */
 
 asm_value asm_combine(assembler *as, asm_operator operation, asm_value left, asm_value right);
+/* Likewise, but `==` and `!=` do not wait for a symbol's value.  As in GNU as, a register or a symbol that is not a
+ * number yet equals only itself. */
+asm_value asm_decide(assembler *as, asm_operator operation, asm_value left, asm_value right);
 /* The value as far as it is known: by the distances that are fixed, or during layout by the current addresses. */
 asm_result asm_evaluate(assembler *as, asm_value value);
 
