@@ -41,11 +41,10 @@ class Target:
         return [f"-march={self.cpu}", f"-mabi={abi}", *extension, *(BARE_FLAGS if self.is_bare else [])]
 
     @property
-    def clang_flags(self) -> list[str]:
-        """clang lacks o64 and MIPS I, so it is given what comes closest."""
-        if self.abi == "o64":
-            return [f"-march={self.cpu}", "-mabi=n32", "-Xclang", "-mlong-double-64", *BARE_FLAGS]
-        return [flag.replace("mips1", "mips2") for flag in self.gcc_flags]
+    def front_end(self) -> list[str]:
+        """clang lacks o64 and MIPS I, and `hilo cc` knows what to tell it instead."""
+        command = ["hilo", "cc"] if self.abi == "o64" or self.cpu == "mips1" else ["clang"]
+        return [*command, f"--target={self.triple}"]
 
     @property
     def llc_flags(self) -> list[str]:
@@ -128,9 +127,9 @@ class Build:
 
     def front_end(self, source: Path) -> Path:
         module = self.folder / f"{source.name}.{'ll' if self.options.text else 'bc'}"
-        flags = ["-fno-pic" if self.options.no_pic else "-fPIE", *self.target.clang_flags, f"-O{self.level}"]
+        flags = ["-fno-pic" if self.options.no_pic else "-fPIE", *self.target.gcc_flags, f"-O{self.level}"]
         flags += [*self.options.cflags, "-S" if self.options.text else "-c", "-emit-llvm"]
-        run("clang", f"--target={self.target.triple}", *flags, source, "-o", module)
+        run(*self.target.front_end, *flags, source, "-o", module)
         return module
 
     def with_hilo(self, source: Path) -> Path:
@@ -138,7 +137,7 @@ class Build:
         flags += [f"-relocation-model={'static' if self.options.no_pic or self.target.is_bare else 'pic'}"]
         flags += [f"-mattr=+{self.target.mode}"] if self.target.mode else []
         module = source if source.suffix in (".ll", ".bc") else self.front_end(source)
-        if module == source or self.target.clang_flags != self.target.gcc_flags:
+        if module == source:
             flags += self.target.llc_flags
         output = self.folder / f"{source.name}.{'s' if self.options.asm else 'o'}"
         flags += [f"-filetype={'asm' if self.options.asm else 'obj'}", *self.options.llc]

@@ -1,4 +1,4 @@
-/* The public view of the table of processors and of the parser of triples. */
+/* The public view of the tables of processors and ABIs, and of the parser of triples. */
 #include <hilo/cpu.h>
 
 #include "driver/context.h"
@@ -27,6 +27,23 @@ bool hilo_cpu_find(const char *name, hilo_cpu *cpu)
     return true;
 }
 
+static hilo_abi describe_abi(guard *guard, const char *name)
+{
+    target_request request = {0};
+    target_request_abi(&request, name, (target_blame){guard, NULL});
+    const abi_info *abi = request.abi;
+    return (hilo_abi){abi->gnu_name, abi->word_size, abi->pointer_size, abi->long_double_size};
+}
+
+bool hilo_abi_find(hilo_context *context, const char *name, hilo_abi *abi)
+{
+    CONTEXT_ENTER(context, false);
+    context_require(context, name, "the name of the ABI");
+    context_require(context, abi, "the place for the ABI");
+    *abi = describe_abi(&context->guard, name);
+    return true;
+}
+
 static void describe_triple(guard *guard, const char *text, hilo_triple *triple)
 {
     target_triple parsed = target_parse_triple(text, (target_blame){guard, NULL});
@@ -35,7 +52,11 @@ static void describe_triple(guard *guard, const char *text, hilo_triple *triple)
                             .libc = parsed.libc,
                             .is_big_endian = parsed.big_endian,
                             .is_hosted = parsed.is_hosted,
-                            .is_soft_float = parsed.soft_float};
+                            .is_elf = parsed.is_elf,
+                            .is_soft_float = parsed.traits & TRIPLE_SOFT_FLOAT,
+                            .is_single_float = parsed.traits & TRIPLE_SINGLE_FLOAT,
+                            .has_small_data = !parsed.is_hosted && !(parsed.traits & TRIPLE_NO_SMALL_DATA),
+                            .has_short_long_double = parsed.traits & TRIPLE_SHORT_LONG_DOUBLE};
 }
 
 bool hilo_triple_parse(hilo_context *context, const char *text, hilo_triple *triple)

@@ -47,10 +47,28 @@ static void check_against_defaults(const ir_module *module, const target_request
                       defaults->triple.big_endian ? "big" : "little", wanted->name);
 }
 
+static bool has_short_pointers(const ir_module *module)
+{
+    return strstr(module->data_layout, "-p:32:");
+}
+
+static bool has_wide_registers(const ir_module *module)
+{
+    return strstr(module->data_layout, "-n32:64");
+}
+
+/* -mtriple=mips64-elf asks for o64, unless the IR was made for that triple as LLVM understands it, which is n64. */
+static bool yields_to_layout(const ir_module *module, target_triple triple)
+{
+    return triple.abi->is_gcc_only && !triple.names_abi && *module->data_layout && !has_short_pointers(module);
+}
+
 static target_request module_request(const ir_module *module, const target_request *flags)
 {
     target_request request = flags->defaults ? *flags->defaults : (target_request){0};
     request.fixed_registers = global_registers(module);
+    if (flags->triple.cpu)
+        request.abi = yields_to_layout(module, flags->triple) ? abi_find("n64") : NULL;
     if (flags->triple.cpu || (!*module->triple && request.triple.cpu))
         return request;
     request.abi = NULL;
@@ -59,9 +77,11 @@ static target_request module_request(const ir_module *module, const target_reque
     if (!*module->triple)
         target_refuse(blame_module(module), "the module names no target; give one with -mtriple");
     request.triple = target_parse_triple(module->triple, blame_module(module));
-    /* Not every triple can spell n32. */
-    if (abi_has_wide_pointers(request.triple.abi) && strstr(module->data_layout, "-p:32:"))
-        request.triple.abi = abi_find(strstr(module->data_layout, "-n32:64") ? "n32" : "o32");
+    /* Not every triple can spell n32, and to LLVM mips64-elf does not mean o64. */
+    if (*module->data_layout && request.triple.abi->is_gcc_only && !request.triple.names_abi)
+        request.triple.abi = abi_find("n64");
+    if (abi_has_wide_pointers(request.triple.abi) && has_short_pointers(module))
+        request.triple.abi = abi_find(has_wide_registers(module) ? "n32" : "o32");
     if (*module->target_abi)
         target_request_abi(&request, module->target_abi, blame_module(module));
     check_against_defaults(module, &request, flags);
@@ -72,6 +92,9 @@ void driver_choose_layout(ir_module *module, const target_request *flags)
 {
     target_request request = module_request(module, flags);
     const abi_info *abi = target_requested_abi(&request, flags);
+    if (abi->is_gcc_only && *module->data_layout && !(has_short_pointers(module) && has_wide_registers(module)))
+        target_refuse(blame_module(module), "%s needs IR with the data layout of n32, which clang makes for -mabi=n32",
+                      abi->name);
     module->pointer_size = abi->pointer_size;
     module->word_size = abi->word_size;
     module->big_endian = (flags->triple.cpu ? flags->triple : request.triple).big_endian;

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_NAME = 40 };
 
@@ -36,6 +37,8 @@ const cpu_info *target_parse_cpu(const char *name, target_blame blame)
     if (!*name || strcmp(name, "generic") == 0)
         return NULL;
     const cpu_info *cpu = cpu_find(name);
+    if (!cpu && strcasecmp(name, "allegrex") == 0)
+        target_refuse(blame, ALLEGREX_REFUSAL);
     if (!cpu)
         target_refuse(blame, "unknown processor '%.200s'", name);
     return cpu;
@@ -44,7 +47,10 @@ const cpu_info *target_parse_cpu(const char *name, target_blame blame)
 void target_request_abi(target_request *request, const char *name, target_blame blame)
 {
     request->abi = abi_find(name);
-    if (!request->abi || !request->abi->classifier)
+    if (request->abi && !request->abi->classifier)
+        target_refuse(blame, "the ABI '%s' is not supported, because clang's IR does not show how it passes structures",
+                      name);
+    if (!request->abi)
         target_refuse(blame, "the ABI '%.200s' is not supported; the choices are o32, o64, n32 and n64", name);
 }
 

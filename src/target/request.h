@@ -38,8 +38,9 @@ void target_request_features(target_request *request, const char *list, target_b
 
 static inline const abi_info *target_requested_abi(const target_request *module, const target_request *flags)
 {
-    const target_request *source = flags->abi || flags->triple.cpu ? flags : module;
-    return source->abi ? source->abi : source->triple.abi;
+    if (flags->abi || module->abi)
+        return flags->abi ? flags->abi : module->abi;
+    return flags->triple.cpu ? flags->triple.abi : module->triple.abi;
 }
 
 /* The target for what a module says, overridden by what the flags say.  One of them must have a triple. */

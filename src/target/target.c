@@ -101,10 +101,13 @@ static void resolve_floats(resolver *self)
 {
     target *target = &self->target;
     bool is_release6 = release_of(target) == 6;
-    bool single = choice(self, FEATURE_SINGLE_FLOAT, has_trait(self, CPU_SINGLE_FLOAT));
-    target->float_abi = choice(self, FEATURE_SOFT_FLOAT, self->triple.soft_float) ? FLOAT_SOFT
-                        : single                                                  ? FLOAT_SINGLE
-                                                                                  : FLOAT_HARD;
+    /* IR that names its processor has also said all that it means to of floating point, whatever a kit assumes. */
+    uint32_t floats = self->triple.is_hosted || !self->module->cpu ? self->triple.traits : 0;
+    bool single =
+        choice(self, FEATURE_SINGLE_FLOAT, has_trait(self, CPU_SINGLE_FLOAT) || (floats & TRIPLE_SINGLE_FLOAT));
+    target->float_abi = choice(self, FEATURE_SOFT_FLOAT, floats & TRIPLE_SOFT_FLOAT) ? FLOAT_SOFT
+                        : single                                                     ? FLOAT_SINGLE
+                                                                                     : FLOAT_HARD;
     if (target->extensions & ASE_MSA && target->float_abi != FLOAT_HARD)
         target_refuse(self->blame, "MSA needs hard double-precision floating point");
     target->fpr_mode = choose_fpr_mode(self);
@@ -123,7 +126,10 @@ static void resolve_addressing(resolver *self, const target_request *flags)
     target *target = &self->target;
     target->sym32 = is_on(self, FEATURE_SYM32);
     bool has_wide_symbols = abi_has_wide_pointers(target->abi) && !target->sym32;
-    target->abicalls = !is_on(self, FEATURE_NO_ABICALLS) && (flags->pic || self->triple.is_hosted || !has_wide_symbols);
+    bool is_static = !flags->pic && !self->triple.is_hosted;
+    /* LLVM keeps abicalls on bare metal where it can, and GCC does not. */
+    target->abicalls =
+        !choice(self, FEATURE_NO_ABICALLS, is_static && target->abi->is_gcc_only) && !(is_static && has_wide_symbols);
     if (flags->pic && !target->abicalls)
         target_refuse(self->blame, "position-independent code needs -mabicalls");
     /* A PLT cannot reach 64-bit addresses, so such executables use the GOT throughout. */
@@ -150,6 +156,8 @@ static uint32_t integer_capabilities(const resolver *self)
     uint32_t capabilities = 0;
     capabilities |= is_mips2 ? HAS_DOUBLE_ACCESS : 0;
     capabilities |= choice(self, FEATURE_LLSC, has_linked_load) ? HAS_LINKED_LOAD : 0;
+    bool has_sync = is_mips2 || cpu->family == FAMILY_R3900 || has_linked_load;
+    capabilities |= choice(self, FEATURE_LLSC, has_sync) ? HAS_SYNC : 0;
     capabilities |= release >= 1 ? HAS_CLZ : 0;
     capabilities |= release >= 2 ? HAS_RELEASE2 : 0;
     capabilities |= release >= 2 && is_on(self, FEATURE_SYNCI) ? HAS_SYNCI : 0;
@@ -207,7 +215,8 @@ static void resolve_workarounds(resolver *self)
     if ((target->errata & FIX_R10000) && target_has(target, HAS_LINKED_LOAD))
         require(self, target_has(target, HAS_BRANCH_LIKELY), "-mfix-r10000 needs a processor with branch-likely");
 
-    bool traps = target_has(target, HAS_DOUBLE_ACCESS) && choice(self, FEATURE_DIVIDE_TRAPS, true);
+    bool traps = target_has(target, HAS_DOUBLE_ACCESS) &&
+                 choice(self, FEATURE_DIVIDE_TRAPS, !(self->triple.traits & TRIPLE_NO_TRAPS));
     target->division_check = !choice(self, FEATURE_CHECK_DIVISION, true) ? DIVISION_UNCHECKED
                              : traps                                     ? DIVISION_TRAPS
                                                                          : DIVISION_BREAKS;

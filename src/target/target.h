@@ -15,7 +15,7 @@ typedef enum encoding { ENCODING_STANDARD, ENCODING_MICROMIPS, ENCODING_MIPS16 }
 /* What the code generator may use.  These follow from the rest of the target. */
 typedef enum capability {
     HAS_DOUBLE_ACCESS = 1 << 0,    /* ldc1, sdc1, trunc.w, sqrt and traps: MIPS II */
-    HAS_LINKED_LOAD = 1 << 1,      /* ll, sc and sync */
+    HAS_LINKED_LOAD = 1 << 1,      /* ll and sc */
     HAS_CONDITIONAL_MOVE = 1 << 2, /* movn, movz, movt and movf, for both banks */
     HAS_MUL = 1 << 3,              /* the three-operand multiply */
     HAS_MADD = 1 << 4,             /* madd and msub on HI and LO */
@@ -32,6 +32,7 @@ typedef enum capability {
     HAS_PARTIAL_ACCESS = 1 << 15,    /* lwl, lwr and their kin */
     HAS_COMPACT_BRANCHES = 1 << 16,
     HAS_SYNCI = 1 << 17, /* and the flag to clear caches with it */
+    HAS_SYNC = 1 << 18,
 } capability;
 
 /* Processor faults that code must steer around. */

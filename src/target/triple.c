@@ -2,9 +2,10 @@
  *
  * The first field of a triple has the form mips[WIDTH][PROCESSOR][el|eb], as in mips64r5900el or mipsisa32r6.  The
  * other fields are a vendor, a system and an environment.  Any of them may be missing, so each is recognised by its
- * text. */
+ * text.  The triples of the console kits mean more than they say, and a table supplies the rest. */
 #include "target/triple.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -33,6 +34,23 @@ static const struct {
     const char *prefix;
     hilo_libc libc;
 } libraries[] = {{"gnu", HILO_GLIBC}, {"musl", HILO_MUSL}, {"uclibc", HILO_UCLIBC}};
+
+/* What the kits' compilers assume: GCC as each kit configures it, and rustc for the triples with "sony".  The first row
+ * whose pattern fits decides, and NULL leaves what the fields of the triple say. */
+static const struct {
+    const char *pattern, *cpu, *abi;
+    uint32_t traits;
+} kits[] = {
+    {"mipsel-none-elf", "mips1", NULL, TRIPLE_SOFT_FLOAT}, /* PSn00bSDK, and ps2sdk's I/O processor */
+    {"mipsel-sony-psx*", "mips1", NULL, TRIPLE_SOFT_FLOAT | TRIPLE_NO_SMALL_DATA},
+    {"mipsel-sony-psp*", "mips2", NULL, TRIPLE_SINGLE_FLOAT | TRIPLE_NO_SMALL_DATA | TRIPLE_NO_TRAPS},
+    {"mips64r5900*-elf", NULL, NULL, TRIPLE_SHORT_LONG_DOUBLE}, /* ps2sdk's Emotion Engine */
+    {"mips64*-mti-elf", NULL, NULL, 0},                         /* these three are not for the N64 */
+    {"mips64*-img-elf", NULL, NULL, 0},
+    {"mips64*-sde-elf", NULL, NULL, 0},
+    {"mips64-*elf", "mips3", "o64", 0}, /* libdragon */
+    {"mips64el-*elf", "mips3", "o64", 0},
+};
 
 static bool has_suffix(const char *text, const char *suffix)
 {
@@ -80,13 +98,33 @@ static void read_environment(const char *field, target_triple *triple)
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         if (triple->is_hosted && starts_with(field, libraries[i].prefix)) {
             triple->libc = libraries[i].libc;
-            triple->soft_float = has_suffix(field, "sf");
+            triple->traits = has_suffix(field, "sf") ? TRIPLE_SOFT_FLOAT : 0;
         }
     }
-    if (abi_has_wide_registers(triple->abi) && (strstr(field, "abi64") || strstr(field, "n32"))) {
-        triple->abi = &abi_table[strstr(field, "n32") ? ABI_N32 : ABI_N64];
-        triple->names_abi = true;
-    }
+    triple->is_elf = !triple->is_hosted && strcmp(field, "elf") == 0;
+}
+
+/* `hilo cc` marks the IR that it makes for o64 with the vendor "abio64", since clang takes that IR for n32's. */
+static void read_abi(const char *text, target_triple *triple)
+{
+    if (!abi_has_wide_registers(triple->abi) ||
+        !(strstr(text, "abio64") || strstr(text, "n32") || strstr(text, "abi64")))
+        return;
+    triple->abi = &abi_table[strstr(text, "abio64") ? ABI_O64 : strstr(text, "n32") ? ABI_N32 : ABI_N64];
+    triple->names_abi = true;
+}
+
+static void apply_kit(const char *text, target_triple *triple)
+{
+    size_t row = 0;
+    while (row < COUNT_OF(kits) && fnmatch(kits[row].pattern, text, 0) != 0)
+        row++;
+    if (row == COUNT_OF(kits) || triple->is_hosted)
+        return;
+    triple->cpu = kits[row].cpu ? cpu_find(kits[row].cpu) : triple->cpu;
+    triple->names_cpu |= kits[row].cpu != NULL;
+    triple->abi = kits[row].abi && !triple->names_abi ? abi_find(kits[row].abi) : triple->abi;
+    triple->traits = kits[row].traits;
 }
 
 /* Copies the field that `text` starts with, and returns the text after it. */
@@ -102,14 +140,18 @@ const char *triple_parse(const char *text, target_triple *triple)
 {
     char field[LONGEST_FIELD + 1];
     *triple = (target_triple){0};
-    text = take_field(text, field);
+    const char *rest = take_field(text, field);
+    if (strcmp(field, "psp") == 0 || fnmatch("mipsallegrex*-psp*", text, 0) == 0)
+        return "is that of the PSP's kit; " ALLEGREX_REFUSAL;
     if (!read_machine(field, triple))
         return "is not for MIPS, the only architecture that hilo compiles for";
-    while (*text) {
-        text = take_field(text, field);
+    read_abi(rest, triple);
+    while (*rest) {
+        rest = take_field(rest, field);
         if (starts_with(field, "windows") || strcmp(field, "coff") == 0 || strcmp(field, "macho") == 0)
             return "is not for ELF, the only format that hilo writes";
         read_environment(field, triple);
     }
+    apply_kit(text, triple);
     return NULL;
 }

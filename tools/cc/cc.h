@@ -55,14 +55,12 @@ typedef struct argument {
     const char *object;       /* what such an input is compiled to */
 } argument;
 
-typedef enum abi { O32, N32, N64 } abi;
-
 /* The target, with the defaults of its triple filled in. */
 typedef struct machine {
     const char *triple;
-    hilo_triple defaults; /* what the triple says */
+    hilo_triple defaults; /* what the triple says, or else the toolchain's own GCC */
     hilo_cpu cpu, tune;
-    abi abi;
+    hilo_abi abi;
     bool big_endian;
     bool is_hosted;
     bool is_debian; /* the triple is of the form that Debian's cross compilers have */
@@ -73,10 +71,26 @@ typedef struct machine {
     bool is_for_library; /* position-independent, and not only for an executable */
 } machine;
 
+static inline bool machine_has_wide_registers(const machine *self)
+{
+    return self->abi.register_size == 8;
+}
+
+static inline bool machine_has_wide_pointers(const machine *self)
+{
+    return self->abi.pointer_size == 8;
+}
+
+/* clang lacks o64, and is told n32 instead. */
+static inline bool machine_is_o64(const machine *self)
+{
+    return cc_matches(self->abi.name, "o64");
+}
+
 /* Whether long double has 16 bytes rather than 8. */
 static inline bool machine_has_quad_floats(const machine *self)
 {
-    return self->abi == N32 || self->abi == N64;
+    return self->abi.long_double_size == 16;
 }
 
 /* The largest alignment of any type, which GCC also gives to a bare `aligned` attribute.  clang gives that 16. */
@@ -239,6 +253,9 @@ const char *machine_front_end_cpu(const machine *self);
 void machine_describe_for_ir(const command *command, words *line);
 void machine_describe(const command *command, stage stage, words *line);
 
+/* kit.c: replaces the defaults of the machine's triple with those of the toolchain's own GCC, if there is one. */
+void kit_adopt_defaults(command *command);
+
 /* instruments.c */
 /* The front end's flag for the value of -fsanitize=. */
 const char *instruments_sanitizers(const char *list);
@@ -274,6 +291,10 @@ typedef struct gcc_facts {
 } gcc_facts;
 
 gcc_facts toolchain_ask_gcc(const command *command, bool is_cxx);
+/* Whether there is a GCC that was built for this bare-metal target, and not merely one for Linux that stands in. */
+bool toolchain_has_kit(const command *command);
+/* The macros that such a GCC predefines when it is given no flags, or NULL. */
+const char *toolchain_kit_macros(const command *command);
 
 /* Set in the environment of GCC, in case that is a script which runs hilo. */
 #define NESTING_VARIABLE "HILO_IS_NESTED"

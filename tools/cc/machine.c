@@ -3,10 +3,9 @@
  * Every stage is told everything, since clang, GNU as and GCC have different defaults. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cc.h"
-
-static const char *const abi_names[] = {[O32] = "32", [N32] = "n32", [N64] = "64"};
 
 static hilo_triple parse_triple(const char *text)
 {
@@ -20,47 +19,55 @@ static hilo_triple parse_triple(const char *text)
     return triple;
 }
 
-static abi choose_abi(const char *name)
+static hilo_abi find_abi(const char *name)
 {
-    if (!cc_matches(name, "32 o32 n32 64 n64"))
-        cc_fail("the ABI '%s' is not supported; the choices are 32, n32 and 64", name);
-    return cc_matches(name, "*64") ? N64 : *name == 'n' ? N32 : O32;
+    hilo_context *context = hilo_context_create(NULL);
+    hilo_abi abi;
+    if (!hilo_abi_find(context, name, &abi))
+        exit(tool_library_error(context));
+    hilo_context_destroy(context);
+    return abi;
 }
 
-static hilo_cpu find_cpu(const char *name, abi abi)
+static hilo_cpu find_cpu(const machine *self, const char *name)
 {
+    const char *oldest = machine_has_wide_registers(self) ? "mips3" : "mips1";
     hilo_cpu cpu;
-    if (!hilo_cpu_find(strcmp(name, "from-abi") != 0 ? name : abi == O32 ? "mips1" : "mips3", &cpu))
-        cc_fail("unknown processor '%s'", name);
-    return cpu;
+    if (hilo_cpu_find(strcmp(name, "from-abi") != 0 ? name : oldest, &cpu))
+        return cpu;
+    if (strcasecmp(name, "allegrex") == 0)
+        cc_fail("the PSP's Allegrex is not supported; use the kit's GCC, or --target=mipsel-sony-psp for o32");
+    cc_fail("unknown processor '%s'", name);
 }
 
 /* A triple's architecture takes the width of the ABI, and release 2 stands in where the triple names none. */
-static const char *default_cpu(const hilo_triple *triple, abi abi)
+static const char *default_cpu(const machine *self)
 {
-    hilo_cpu named = find_cpu(triple->cpu ? triple->cpu : "mips32r2", abi);
+    hilo_cpu named = find_cpu(self, self->defaults.cpu ? self->defaults.cpu : "mips32r2");
+    if (strcmp(named.name, "mips1") == 0)
+        return "from-abi";
     if (!cc_matches(named.name, "mips32* mips64*"))
         return named.name;
-    return cc_format("mips%d%s", abi != O32 ? 64 : 32, named.name + strlen("mips32"));
+    return cc_format("mips%u%s", 8 * self->abi.register_size, named.name + strlen("mips32"));
 }
 
-static hilo_cpu choose_cpu(const machine_flags *flags, const hilo_triple *triple, abi abi)
+static hilo_cpu choose_cpu(const machine *self, const machine_flags *flags)
 {
-    hilo_cpu cpu = find_cpu(flags->cpu ? flags->cpu : flags->level ? flags->level + 1 : default_cpu(triple, abi), abi);
+    hilo_cpu cpu = find_cpu(self, flags->cpu ? flags->cpu : flags->level ? flags->level + 1 : default_cpu(self));
     if (flags->level && strcmp(flags->level + 1, cpu.architecture) != 0)
         cc_fail("'%s' conflicts with the processor %s, which is %s", flags->level, cpu.name, cpu.architecture);
-    if (abi != O32 && (cpu.level < 3 || cpu.level == 32))
-        cc_fail("-mabi=%s needs a 64-bit processor, which %s is not", abi_names[abi], cpu.name);
+    if (machine_has_wide_registers(self) && (cpu.level < 3 || cpu.level == 32))
+        cc_fail("-mabi=%s needs a 64-bit processor, which %s is not", self->abi.name, cpu.name);
     return cpu;
 }
 
-/* Only o64 and EABI let these differ from the ABI. */
-static void check_widths(const machine_flags *flags, abi abi)
+/* GCC also has a variant of o64 with 64-bit pointers, which hilo lacks. */
+static void check_widths(const machine *self, const machine_flags *flags)
 {
-    if (flags->registers && cc_matches(flags->registers, "*64") != (abi != O32))
-        cc_fail("'%s' conflicts with -mabi=%s", flags->registers, abi_names[abi]);
-    if (flags->long_width && cc_matches(flags->long_width, "*64") != (abi == N64))
-        cc_fail("'%s' conflicts with -mabi=%s", flags->long_width, abi_names[abi]);
+    if (flags->registers && cc_matches(flags->registers, "*64") != machine_has_wide_registers(self))
+        cc_fail("'%s' conflicts with -mabi=%s", flags->registers, self->abi.name);
+    if (flags->long_width && cc_matches(flags->long_width, "*64") != machine_has_wide_pointers(self))
+        cc_fail("'%s' conflicts with -mabi=%s", flags->long_width, self->abi.name);
 }
 
 static bool has_switch(const command *command, const char *word)
@@ -86,12 +93,12 @@ static void choose_floats(command *command)
     if (self->defaults.is_soft_float)
         command_default(command, "-msoft-float");
     bool is_soft = has_switch(command, "-msoft-float");
-    if (self->cpu.is_single_float && !is_soft)
+    if ((self->cpu.is_single_float || self->defaults.is_single_float) && !is_soft)
         command_default(command, "-msingle-float");
     if (self->cpu.has_2008_nans && self->cpu.release < 6 && !is_soft)
         command_default(command, "-mnan=2008");
     self->has_2008_nans = self->cpu.release == 6 || has_switch(command, "-mnan=2008");
-    if (self->abi != O32)
+    if (machine_has_wide_registers(self))
         return;
     bool is_double = !is_soft && !has_switch(command, "-msingle-float");
     /* Debian's GCC for release 2 keeps to FPXX whatever the processor. */
@@ -138,13 +145,16 @@ void machine_resolve(command *command, const char *linked_triple)
     machine *self = &command->machine;
     self->triple = flags->triple ? flags->triple : linked_triple;
     self->defaults = parse_triple(self->triple);
-    self->big_endian = chooses(flags->big_endian, self->defaults.is_big_endian);
     self->is_hosted = self->defaults.is_hosted;
     self->is_debian = cc_matches(self->triple + strcspn(self->triple, "-"), "-linux-gnu* -unknown-linux-gnu*");
-    self->abi = choose_abi(flags->abi ? flags->abi : self->defaults.abi);
-    self->cpu = choose_cpu(flags, &self->defaults, self->abi);
-    self->tune = flags->tune ? find_cpu(flags->tune, self->abi) : self->cpu;
-    check_widths(flags, self->abi);
+    kit_adopt_defaults(command);
+    self->big_endian = chooses(flags->big_endian, self->defaults.is_big_endian);
+    self->abi = find_abi(flags->abi ? flags->abi : self->defaults.abi);
+    if (self->defaults.has_short_long_double)
+        self->abi.long_double_size = 8;
+    self->cpu = choose_cpu(self, flags);
+    self->tune = flags->tune ? find_cpu(self, flags->tune) : self->cpu;
+    check_widths(self, flags);
     choose_extensions(command);
     choose_floats(command);
     choose_addressing(command);
@@ -154,21 +164,26 @@ void machine_resolve(command *command, const char *linked_triple)
 /* clang knows fewer spellings of the triple's processor than GCC does. */
 static const char *llvm_triple(const machine *self)
 {
-    bool is_wide = choose_abi(self->defaults.abi) != O32;
-    bool is_release6 = self->defaults.cpu && find_cpu(self->defaults.cpu, self->abi).release == 6;
+    bool is_wide = strcmp(self->defaults.abi, "32") != 0;
+    bool is_release6 = self->defaults.cpu && find_cpu(self, self->defaults.cpu).release == 6;
     const char *width = is_release6 ? (is_wide ? "isa64r6" : "isa32r6") : is_wide ? "64" : "";
     const char *rest = self->triple + strcspn(self->triple, "-");
     /* It lacks uClibc and, before version 19, the suffix for soft float.  Neither changes the IR. */
-    if (self->defaults.libc == HILO_UCLIBC || self->defaults.is_soft_float)
+    if (self->defaults.libc == HILO_UCLIBC || (self->is_hosted && self->defaults.is_soft_float))
         rest = cc_format("%.*s-%s", (int)(strrchr(rest, '-') - rest), rest,
                          self->defaults.libc == HILO_MUSL ? "musl" : "gnu");
+    /* clang ignores the vendor, so that field can tell the back end which ABI the IR is really for. */
+    if (machine_is_o64(self))
+        rest = cc_format("-abio64%s", strstr(rest, "-linux") ? strstr(rest, "-linux") : "-elf");
     return cc_format("mips%s%s%s", width, self->defaults.is_big_endian ? "" : "el", rest);
 }
 
 static const char *small_data_flag(const command *command)
 {
     const char *limit = command->machine_flags.small_data_limit;
-    return cc_format("-G%s", limit ? limit : command->machine.is_hosted || command->machine.abicalls ? "0" : "8");
+    return cc_format("-G%s", limit                                                                    ? limit
+                             : command->machine.defaults.has_small_data && !command->machine.abicalls ? "8"
+                                                                                                      : "0");
 }
 
 const char *machine_front_end_cpu(const machine *self)
@@ -188,6 +203,9 @@ static void describe_to_front_end(const command *command, words *line)
     const machine *self = &command->machine;
     const char *cpu = machine_front_end_cpu(self);
     WORDS_ADD(line, cc_format("--target=%s", llvm_triple(self)), cc_format("-march=%s", cpu));
+    /* `new` aligns as malloc does, which is to the largest type. */
+    if (machine_has_wide_registers(self) && !machine_has_quad_floats(self))
+        WORDS_ADD(line, "-Xclang", "-mlong-double-64", "-fnew-alignment=8");
     /* Unlike GCC, clang lets -mnan=2008 imply -mabs=2008. */
     if (self->cpu.release < 6 && self->has_2008_nans)
         words_add(line, "-mabs=legacy");
@@ -196,7 +214,7 @@ static void describe_to_front_end(const command *command, words *line)
         words_add(line, "-fomit-frame-pointer");
     instruments_describe(&command->instruments, line);
     /* clang insists on position-independent code for n64 with abicalls. */
-    bool is_relocatable = self->pic || (self->abicalls && self->abi == N64);
+    bool is_relocatable = self->pic || (self->abicalls && machine_has_wide_pointers(self));
     words_add(line, self->abicalls ? NULL : "-mno-abicalls");
     words_add(line, self->is_for_library ? "-fPIC" : is_relocatable ? "-fPIE" : "-fno-pic");
     words_add(line, self->defaults.libc == HILO_UCLIBC ? "-muclibc" : NULL);
@@ -226,8 +244,9 @@ static void describe_to_assembler(const command *command, words *line)
 void machine_describe(const command *command, stage stage, words *line)
 {
     const machine *self = &command->machine;
+    const char *abi = stage == FRONT_END && machine_is_o64(self) ? "n32" : self->abi.name;
     if (stage != BACK_END)
-        WORDS_ADD(line, self->big_endian ? "-EB" : "-EL", cc_format("-mabi=%s", abi_names[self->abi]));
+        WORDS_ADD(line, self->big_endian ? "-EB" : "-EL", cc_format("-mabi=%s", abi));
     if (stage == FRONT_END)
         describe_to_front_end(command, line);
     else if (stage == BACK_END)
@@ -241,7 +260,7 @@ void machine_describe_for_ir(const command *command, words *line)
     const machine *self = &command->machine;
     WORDS_ADD(line,
               cc_format("-default=-mtriple=mips%s-%s", self->big_endian ? "" : "el", self->is_hosted ? "linux" : "elf"),
-              cc_format("-default=-mabi=%s", abi_names[self->abi]));
+              cc_format("-default=-mabi=%s", self->abi.name));
     describe_to_back_end(command, "-default=", line);
     FOR_EACH_ARGUMENT (each, command) {
         /* The addressing is the link's affair, whatever the IR was made for. */

@@ -131,16 +131,24 @@ static bool lists_all_folders(const char *answer)
     return true;
 }
 
+/* The folders of CPATH are not the system's, and clang reads that variable itself. */
+static words start_question(const char *gcc)
+{
+    words line = {0};
+    WORDS_ADD(&line, "/usr/bin/env", "-u", "CPATH", "LC_ALL=C", NESTING_VARIABLE "=1", gcc);
+    return line;
+}
+
 gcc_facts toolchain_ask_gcc(const command *command, bool is_cxx)
 {
     const char *gcc = toolchain_find_gcc(command);
     gcc_facts facts = {0};
     if (!gcc)
         return facts;
-    /* The folders of CPATH are not the system's, and clang reads that variable itself. */
-    words line = {0};
-    WORDS_ADD(&line, "/usr/bin/env", "-u", "CPATH", "LC_ALL=C", NESTING_VARIABLE "=1", gcc);
+    words line = start_question(gcc);
     machine_describe(command, LINKER, &line);
+    /* A GCC for 32-bit Linux that stands in for a kit's finds its own processor too small. */
+    words_add(&line, machine_is_o64(&command->machine) ? "-march=mips3" : NULL);
     command_forward(command, HEADER_SEARCH, &line);
     WORDS_ADD(&line, "-E", "-dM", "-Wp,-v", "-x", is_cxx ? "c++" : "c", "/dev/null");
     const char *answer;
@@ -152,4 +160,22 @@ gcc_facts toolchain_ask_gcc(const command *command, bool is_cxx)
     for (size_t i = 1; i < rows.count && rows.items[i][0] == ' '; i++)
         words_add(&facts.folders, rows.items[i] + 1);
     return facts;
+}
+
+bool toolchain_has_kit(const command *command)
+{
+    const char *gcc = command->machine.is_hosted ? NULL : toolchain_find_gcc(command);
+    return gcc && !cc_matches(path_name(gcc), "*-linux-*");
+}
+
+const char *toolchain_kit_macros(const command *command)
+{
+    if (!toolchain_has_kit(command))
+        return NULL;
+    const char *gcc = toolchain_find_gcc(command), *answer;
+    words line = start_question(gcc);
+    WORDS_ADD(&line, "-E", "-dM", "-x", "c", "/dev/null");
+    if (!question_ask(line, NULL, &answer))
+        cc_fail("%s does not list its macros:\n%s", gcc, answer);
+    return answer;
 }

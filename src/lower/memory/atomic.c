@@ -11,7 +11,7 @@ static void fence(legaliser *self, unsigned flags)
 {
     if (flags & IR_SINGLE_THREAD)
         machine_insn(self, TYPE_VOID, (ir_machine){.op = MACH_BARRIER}, NULL, 0);
-    else if (target_has(self->target, HAS_LINKED_LOAD))
+    else if (target_has(self->target, HAS_SYNC))
         machine_insn(self, TYPE_VOID, (ir_machine){.op = OP_SYNC}, NULL, 0);
     else
         call_runtime(self, RUNTIME_SYNCHRONIZE, TYPE_VOID, NULL, 0);

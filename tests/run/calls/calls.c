@@ -1,5 +1,5 @@
 // Every kind of value passes between hilo's code and GCC's, both ways, from each position in the argument slots.
-// RUN: %execute %s --gcc %s --cflags=-w
+// RUN: %execute %s --gcc %s --cflags=-w --on default,o64,o64:0,o64-le,mips1
 // RUN: %execute %s --gcc %s --cflags=-w --no-pic --dynamic --on o32,n32-be,n64
 // RUN: %execute %s --gcc %s --cflags=-w --on mips16,mips16-be:0
 #include <stdarg.h>

@@ -84,7 +84,7 @@ static void keep_attribute(rewriter *self)
             annotate(self, of_handlers[i]);
     }
     /* clang knows `interrupt` itself on o32 alone. */
-    if (token_names_attribute(name, "interrupt") && self->machine->abi != O32)
+    if (token_names_attribute(name, "interrupt") && machine_has_wide_registers(self->machine))
         annotate(self, "interrupt");
     else if (token_names_attribute(name, "aligned") && machine_largest_alignment(self->machine) == 8)
         spell_out_alignment(self);

@@ -65,8 +65,18 @@ static void define_architecture(const machine *machine, words *line)
         redefine(line, "__mips_no_madd4", "1");
         redefine(line, "__mips_no_lxc1_sxc1", "1");
     }
-    if (machine->abi == O32 && !cpu->release && !cc_matches(cpu->name, "r5900"))
+    if (!machine_has_wide_registers(machine) && !cpu->release && !cc_matches(cpu->name, "r5900"))
         redefine(line, "_MIPS_SPFPSET", "16");
+}
+
+/* clang takes o64 for n32, under which va_arg skips to a multiple of 16 bytes for a type with that alignment. */
+static void define_o64(words *line)
+{
+    WORDS_ADD(line, "-U__mips_n32", "-U_ABIN32", "-D_ABIO64=4");
+    redefine(line, "_MIPS_SIM", "_ABIO64");
+    words_add(line, "-D__builtin_va_arg(list, ...)=(__extension__({ "
+                    "typedef __typeof__(__VA_ARGS__) __attribute__((__aligned__(8))) __slot_type; "
+                    "__builtin_va_arg(list, __slot_type); }))");
 }
 
 /* GCC's builtins that clang lacks, and that are one instruction each. */
@@ -106,7 +116,23 @@ static void define_fast_type(words *line, unsigned bits, unsigned width)
              cc_format("%#llx%s%s", largest, width > 8 ? "U" : "", suffix));
 }
 
-/* Toolchains for bare metal differ: for newlib's, int32_t is long.  So their own GCC is asked, if there is one. */
+/* GCC's *-elf targets follow newlib, where int32_t is long.  That shows in C++ names and in the checks of printf. */
+static void define_long_int32(words *line)
+{
+    static const char *const names[] = {"INT32", "INT_LEAST32"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        redefine(line, cc_format("__%s_TYPE__", names[i]), "long int");
+        redefine(line, cc_format("__U%s_TYPE__", names[i]), "long unsigned int");
+        redefine(line, cc_format("__%s_MAX__", names[i]), "0x7fffffffL");
+        redefine(line, cc_format("__U%s_MAX__", names[i]), "0xffffffffUL");
+    }
+    redefine(line, "__INT32_C(c)", "c##L");
+    redefine(line, "__UINT32_C(c)", "c##UL");
+    redefine(line, "__INT32_C_SUFFIX__", "L");
+    redefine(line, "__UINT32_C_SUFFIX__", "UL");
+}
+
+/* Toolchains for bare metal differ in their integer types, so their own GCC is asked, if there is one. */
 static void adopt_integer_types(const command *command, const language *language, words *line)
 {
     const char *macros = toolchain_ask_gcc(command, language->is_cxx).macros;
@@ -124,7 +150,7 @@ static void define_types(const command *command, const language *language, words
 {
     const machine *machine = &command->machine;
     hilo_libc libc = machine->defaults.libc;
-    bool has_long_fast_types = machine->abi == N64 && (libc == HILO_GLIBC || libc == HILO_UCLIBC);
+    bool has_long_fast_types = machine_has_wide_pointers(machine) && (libc == HILO_GLIBC || libc == HILO_UCLIBC);
     define_fast_type(line, 8, libc == HILO_OTHER_LIBC ? 32 : 8);
     define_fast_type(line, 16, has_long_fast_types ? 64 : 32);
     define_fast_type(line, 32, has_long_fast_types ? 64 : 32);
@@ -134,7 +160,9 @@ static void define_types(const command *command, const language *language, words
     redefine(line, "__WCHAR_MIN__", "(__WCHAR_MAX__ == 0xffff ? 0 : -__WCHAR_MAX__ - 1)");
     redefine(line, "__WINT_MIN__", "0U");
     redefine(line, "__BIGGEST_ALIGNMENT__", cc_format("%u", machine_largest_alignment(machine)));
-    if (!machine->is_hosted)
+    if (machine->defaults.is_elf && !machine_has_wide_pointers(machine))
+        define_long_int32(line);
+    if (toolchain_has_kit(command))
         adopt_integer_types(command, language, line);
 }
 
@@ -179,7 +207,7 @@ static void define_atomics(const command *command, words *line)
 {
     const machine *machine = &command->machine;
     bool has_linked_load = (machine->cpu.level > 1 && !cc_matches(machine->cpu.name, "r5900")) ||
-                           (machine->is_hosted && machine->abi == O32);
+                           (machine->is_hosted && !machine_has_wide_registers(machine));
     if (chooses(command_switch(command, "-mllsc"), has_linked_load))
         return;
     for (unsigned size = 1; size <= 8; size *= 2)
@@ -197,7 +225,7 @@ static void define_addressing(const command *command, words *line)
     const machine *machine = &command->machine;
     const char *flag = command->machine_flags.pic;
     bool has_plt = !machine->pic && command_switch(command, "-mplt") == YES &&
-                   (machine->abi != N64 || command_switch(command, "-msym32") == YES);
+                   (!machine_has_wide_pointers(machine) || command_switch(command, "-msym32") == YES);
     const char *pic = !machine->abicalls || has_plt ? NULL : "1";
     const char *pie = !machine->pic || machine->is_for_library ? NULL : flag && strcmp(flag, "-fpie") == 0 ? "1" : "2";
     redefine(line, "__PIC__", pic);
@@ -224,12 +252,15 @@ void macros_define(const command *command, const language *language, words *line
         redefine(line, "__SSP_ALL__", "2");
     if (machine->is_hosted && machine->defaults.libc != HILO_GLIBC)
         redefine(line, "__gnu_linux__", NULL);
+    if (machine_is_o64(machine))
+        define_o64(line);
+    words_add(line, cc_matches(machine->triple, "mips64r5900*-ps2-elf") ? "-D__ps2sdk__" : NULL);
     define_builtins(machine, line);
     if (language->kind != MACRO_ASSEMBLY && !machine->has_2008_nans)
         define_signalling_nans(line);
     define_processor("_MIPS_ARCH", machine->cpu.name, line);
     define_processor("_MIPS_TUNE", machine->tune.name, line);
-    define_traditional(is_gnu, machine->abi == O32 ? "R3000" : "R4000", line);
+    define_traditional(is_gnu, machine_has_wide_registers(machine) ? "R4000" : "R3000", line);
     if (language->is_cxx)
         WORDS_ADD(line, "-D_LANGUAGE_C_PLUS_PLUS", "-D__LANGUAGE_C_PLUS_PLUS", "-D__LANGUAGE_C_PLUS_PLUS__");
     else
