@@ -3,7 +3,7 @@ project(hilo VERSION 0.1.0 DESCRIPTION "A compiler back end for MIPS" LANGUAGES 
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(HILO_TOOLS "Build the hilo command" ${is_top_level})
-option(HILO_DIS "Give the command its disassembler, which needs libelf" ON)
+option(HILO_DIS "Give the command its disassembler, which needs libelf, libdw and libiberty" ON)
 option(HILO_STATIC "Link the command statically in a release build, if the system has the libraries" ON)
 option(HILO_TESTS "Build the unit tests, which need cmocka" OFF)
 option(HILO_FUZZ "Build the fuzzers, which need clang and libelf" OFF)

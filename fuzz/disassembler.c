@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../tools/dis_elf.h"
+#include "../tools/dis/image.h"
 #include "trial.h"
 
 const bool fuzzes_text = false;

@@ -93,6 +93,11 @@ typedef struct hilo_image {
     hilo_code_kind code; /* where no symbol says otherwise */
 } hilo_image;
 
+/* Is called before each line that shows an instruction or data, with the section's index, the offset in it, and the
+ * symbol that the line lies under, or NULL.  All earlier text has gone to the sink by then, so that this can put lines
+ * of its own in between, such as those of the source. */
+typedef void hilo_listing_hook(void *user, size_t section, uint64_t offset, const hilo_image_symbol *symbol);
+
 /* A zeroed value, or NULL, gives what `objdump -d` prints. */
 typedef struct hilo_listing_options {
     bool zeros;         /* show runs of zeros instead of "..." */
@@ -102,7 +107,11 @@ typedef struct hilo_listing_options {
     bool arrows;        /* draw a line from each branch to its target */
     const char *symbol; /* list only this function or label, or NULL */
     bool has_stop;
-    uint64_t start, stop; /* list only these addresses */
+    uint64_t start, stop;    /* list only these addresses */
+    bool wide;               /* put a relocation on the line of its instruction */
+    bool prefixed;           /* start each line with its whole address and symbol, and leave out the headings */
+    hilo_listing_hook *hook; /* or NULL */
+    void *hook_user;
 } hilo_listing_options;
 
 /* Takes the next piece of a listing.  Returns false to fail it. */

@@ -1,4 +1,5 @@
-/* A section is cut at its symbols into chunks.  Each chunk has a heading and one encoding, or is data. */
+/* Writes a listing in the format of objdump.  A section is cut at its symbols into chunks, each of which has a heading
+ * and holds either code in one encoding or data. */
 #include "disasm/listing.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ typedef struct lister {
     /* The section in hand. */
     const hilo_image_section *section;
     symbol_run own_symbols;
+    const hilo_image_symbol *symbol;           /* of the current chunk, or NULL */
     const hilo_image_relocation **relocations; /* those still to come, by offset, and then NULL */
     unsigned address_width;
 } lister;
@@ -95,12 +97,13 @@ static const hilo_image_symbol *symbol_for(symbol_run run, uint64_t address)
 
 static const char *describe_target(lister *lister, uint64_t address)
 {
+    unsigned digits = lister->options->prefixed ? address_digits(lister) : 1;
     buffer *text = &lister->target;
     text->size = 0;
     if (!lister->symbols.all.count) {
         paint(text, lister->address_colour);
         buffer_text(text, "0x");
-        buffer_hexadecimal(text, address, 1);
+        buffer_hexadecimal(text, address, digits);
         paint(text, lister->style.plain_colour);
         return buffer_string(text);
     }
@@ -110,19 +113,23 @@ static const char *describe_target(lister *lister, uint64_t address)
         const hilo_image_symbol *nearest = symbol_for(lister->symbols.all, address);
         symbol = symbol && symbol->address == nearest->address ? symbol : nearest;
     }
-    print_place(lister, text, address, 1, symbol);
+    print_place(lister, text, address, digits, symbol);
     return buffer_string(text);
 }
 
-/* Shows the relocations before offset `end`. */
+static bool has_relocation_before(const lister *lister, size_t end)
+{
+    return *lister->relocations && (*lister->relocations)->offset < end;
+}
+
 static void print_relocations(lister *lister, size_t end)
 {
     buffer *out = &lister->out;
-    for (; *lister->relocations && (*lister->relocations)->offset < end; lister->relocations++) {
+    for (; has_relocation_before(lister, end); lister->relocations++) {
         const hilo_image_relocation *relocation = *lister->relocations;
         const char *type = relocation->type < RELOC_TYPE_LIMIT ? obj_reloc_table[relocation->type].name : NULL;
         uint64_t addend = (uint64_t)relocation->addend;
-        buffer_text(out, "\t\t\t");
+        buffer_text(out, lister->options->wide ? "\t" : "\t\t\t");
         buffer_hexadecimal(out, disasm_wrap(lister->machine, lister->section->address + relocation->offset), 1);
         if (type)
             buffer_printf(out, ": R_%s\t", type);
@@ -138,7 +145,20 @@ static void print_relocations(lister *lister, size_t end)
 
 static void begin_line(lister *lister, uint64_t address)
 {
+    if (lister->options->hook) {
+        flush(lister);
+        lister->options->hook(lister->options->hook_user, (size_t)(lister->section - lister->image->sections),
+                              address - lister->section->address, lister->symbol);
+    }
     address = disasm_wrap(lister->machine, address);
+    if (lister->options->prefixed) {
+        if (lister->symbols.all.count)
+            print_place(lister, &lister->out, address, address_digits(lister), lister->symbol);
+        else
+            buffer_text(&lister->out, describe_target(lister, address));
+        buffer_byte(&lister->out, ' ');
+        return;
+    }
     unsigned digits = MAX(1, 16 - leading_zeros(address) / 4);
     buffer_fill(&lister->out, ' ', lister->address_width - MIN(digits, lister->address_width));
     buffer_hexadecimal(&lister->out, address, 1);
@@ -198,12 +218,13 @@ static size_t print_data(lister *lister, const disasm_code *code, size_t offset)
     const uint8_t *bytes = code->bytes + offset;
     size_t count = MIN(code->size - offset, DATA_BYTES_PER_LINE);
     unsigned unit = lister->data_unit;
-    for (size_t i = 0; i < count; i += unit) {
+    for (size_t i = 0; i < count && !lister->options->no_bytes; i += unit) {
         if (i + unit <= count)
             buffer_hexadecimal(out, load_integer(bytes + i, unit, lister->machine->big_endian), 2 * unit);
         buffer_byte(out, ' ');
     }
-    buffer_fill(out, ' ', (DATA_BYTES_PER_LINE - count + unit - 1) / unit * (2 * unit + 1) + 4);
+    if (!lister->options->no_bytes)
+        buffer_fill(out, ' ', (DATA_BYTES_PER_LINE - count + unit - 1) / unit * (2 * unit + 1) + 4);
     for (size_t i = 0; i < count; i++)
         buffer_byte(out, bytes[i] >= ' ' && bytes[i] < 0x7f ? bytes[i] : '.');
     return count;
@@ -231,6 +252,7 @@ static void list_chunk(lister *lister, const disasm_code *code, size_t start, bo
     disasm_insn insn = {.op = OP_COUNT};
     for (size_t offset = start, size = 1; size && offset < code->size; offset += size) {
         size = lister->options->zeros || disasm_has(&insn, ISA_DELAY_SLOT) ? 0 : zeros_to_skip(code, offset);
+        bool shares_line = lister->options->wide && !size;
         if (size) {
             buffer_text(&lister->out, "\t...");
         } else if (is_data) {
@@ -242,7 +264,8 @@ static void list_chunk(lister *lister, const disasm_code *code, size_t start, bo
             print_instruction(lister, code, offset, &insn);
             size = insn.size;
         }
-        buffer_byte(&lister->out, '\n');
+        if (!shares_line || !has_relocation_before(lister, offset + size))
+            buffer_byte(&lister->out, '\n');
         print_relocations(lister, offset + size);
         if (lister->out.size >= FLUSH_SIZE)
             flush(lister);
@@ -272,9 +295,12 @@ static void list_range(lister *lister, size_t start, size_t stop)
         const hilo_image_symbol *symbol = symbols.count ? symbols.items[first] : NULL;
         end = next < symbols.count ? (size_t)MIN(symbols.items[next]->address - section->address, stop) : stop;
 
-        buffer_byte(&lister->out, '\n');
-        print_place(lister, &lister->out, address, address_digits(lister), symbol);
-        buffer_text(&lister->out, ":\n");
+        lister->symbol = symbol;
+        if (!lister->options->prefixed) {
+            buffer_byte(&lister->out, '\n');
+            print_place(lister, &lister->out, address, address_digits(lister), symbol);
+            buffer_text(&lister->out, ":\n");
+        }
         disasm_code code = {section->contents.data, end, section->address, encoding_at(lister, first, next)};
         list_chunk(lister, &code, start, next && symbol->kind == HILO_IMAGE_OBJECT && !lister->options->objects);
     }

@@ -1,13 +1,17 @@
-/* hilo dis: a stand-in for objdump -d. */
+/* hilo dis: a stand-in for objdump -d.  This file reads the command line, and takes each file or member of an archive
+ * through the parts of the listing that are asked for. */
 #include <errno.h>
 #include <getopt.h>
+#include <libiberty/demangle.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "dis_elf.h"
-#include "tool.h"
+#include "../tool.h"
+#include "image.h"
+#include "source.h"
+#include "tables.h"
 
 static const char help[] =
     "Usage: hilo dis [OPTION]... FILE...\n"
@@ -20,6 +24,16 @@ static const char help[] =
     "      --start-address=ADDRESS   begin here\n"
     "      --stop-address=ADDRESS    end before this\n"
     "  -r, --reloc                   show relocations\n"
+    "  -l, --line-numbers            show functions, files and line numbers\n"
+    "      --inlines                 with -l, also the calls that code was inlined at\n"
+    "  -S, --source                  show the lines of the source\n"
+    "      --source-comment[=TEXT]   the same, each after TEXT (by default '# ')\n"
+    "  -C, --demangle                show C++ names as the source has them\n"
+    "  -w, --wide                    put relocations and section flags on the line that they belong to\n"
+    "      --prefix-addresses        start each line with its address and symbol\n"
+    "  -h, --section-headers         show the sections; like -t and -s, this needs -d to list code too\n"
+    "  -t, --syms                    show the symbol table\n"
+    "  -s, --full-contents           show the contents of the sections\n"
     "  -z, --disassemble-zeroes      show runs of zeros\n"
     "      --no-show-raw-insn        leave out the encodings\n"
     "      --visualize-jumps[=off]   draw arrows from branches to their targets\n"
@@ -44,6 +58,9 @@ typedef struct settings {
     char cpu[CPU_NAME_SIZE]; /* or empty */
     hilo_code_kind code;
     bool raw, little_endian;
+    source_wishes source;
+    bool shows_code, shows_headers, shows_symbols, shows_contents;
+    bool insists_on_bytes; /* even under --prefix-addresses */
 } settings;
 
 /* Takes a name of -march, or one of objdump's: mips:4300, mips:isa32r2, mips:loongson_2f, mips:16. */
@@ -126,14 +143,39 @@ static int choose_format(settings *settings, const char *format)
                : tool_error("cannot read the format '%s', only ELF and binary", format);
 }
 
-enum { START = 256, STOP, ADJUST, SHOW_RAW, HIDE_RAW, ARROWS, COLOUR };
-static const char letters[] = ":dDzrj:M:m:b:E:HV";
+enum { START = 256, STOP, ADJUST, SHOW_RAW, HIDE_RAW, ARROWS, COLOUR, INLINES, COMMENT, PREFIX, NO_DEMANGLE };
+static const char letters[] = ":dDzrlSCwhtsj:M:m:b:E:HV";
+
+static char *demangle(const char *name)
+{
+    return cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI);
+}
+
+/* Obeys the options that add something to the listing. */
+static void choose_part(settings *settings, int option, const char *value)
+{
+    switch (option) {
+    case 'l': settings->source.numbers = true; break;
+    case INLINES: settings->source.inlines = true; break;
+    case COMMENT: settings->source.comment = value ? value : "# "; /* fall through */
+    case 'S': settings->source.text = settings->shows_code = true; break;
+    case 'C': settings->wishes.demangle = demangle; break;
+    case NO_DEMANGLE: settings->wishes.demangle = NULL; break;
+    case 'w': settings->listing.wide = true; break;
+    case PREFIX: settings->listing.prefixed = true; break;
+    case 'h': settings->shows_headers = true; break;
+    case 't': settings->shows_symbols = true; break;
+    case 's': settings->shows_contents = true; break;
+    default: break;
+    }
+}
 
 /* Returns CONTINUE or an exit status. */
 static int apply_option(settings *settings, int option, const char *value)
 {
     hilo_listing_options *listing = &settings->listing;
     elf_wishes *wishes = &settings->wishes;
+    settings->shows_code |= option == 'd' || option == 'D';
     switch (option) {
     case 'd': listing->symbol = value ? value : listing->symbol; break;
     case 'D': listing->objects = wishes->all_sections = true; break;
@@ -148,12 +190,15 @@ static int apply_option(settings *settings, int option, const char *value)
     case STOP: listing->has_stop = true; return parse_address(value, &listing->stop);
     case ADJUST: return parse_address(value, &wishes->displacement);
     case SHOW_RAW:
-    case HIDE_RAW: listing->no_bytes = option == HIDE_RAW; break;
+    case HIDE_RAW:
+        listing->no_bytes = option == HIDE_RAW;
+        settings->insists_on_bytes = option == SHOW_RAW;
+        break;
     case ARROWS: return choose_arrows(settings, value);
     case COLOUR: return choose_colour(settings, value);
     case 'H': fputs(help, stdout); return EXIT_SUCCESS;
     case 'V': return tool_version();
-    default: break;
+    default: choose_part(settings, option, value); break;
     }
     return CONTINUE;
 }
@@ -187,6 +232,18 @@ static int parse_options(settings *settings, const invocation *invocation)
         {"show-raw-insn", no_argument, NULL, SHOW_RAW},
         {"no-show-raw-insn", no_argument, NULL, HIDE_RAW},
         {"visualize-jumps", optional_argument, NULL, ARROWS},
+        {"line-numbers", no_argument, NULL, 'l'},
+        {"inlines", no_argument, NULL, INLINES},
+        {"source", no_argument, NULL, 'S'},
+        {"source-comment", optional_argument, NULL, COMMENT},
+        {"demangle", optional_argument, NULL, 'C'},
+        {"no-demangle", no_argument, NULL, NO_DEMANGLE},
+        {"wide", no_argument, NULL, 'w'},
+        {"prefix-addresses", no_argument, NULL, PREFIX},
+        {"section-headers", no_argument, NULL, 'h'},
+        {"headers", no_argument, NULL, 'h'},
+        {"syms", no_argument, NULL, 't'},
+        {"full-contents", no_argument, NULL, 's'},
         {"help", no_argument, NULL, 'H'},
         {"version", no_argument, NULL, 'V'},
         {0},
@@ -203,6 +260,12 @@ static int parse_options(settings *settings, const invocation *invocation)
         return tool_error("raw code needs a processor, such as -m r4300 or -m mips32r2");
     if (settings->listing.has_stop && settings->listing.stop <= settings->listing.start)
         return tool_error("the stop address must lie after the start address");
+    if (settings->raw && (settings->shows_headers || settings->shows_symbols))
+        return tool_error("raw code has no section headers or symbols to show");
+    settings->shows_code |= !settings->shows_headers && !settings->shows_symbols && !settings->shows_contents;
+    if (settings->wishes.relocations && !settings->shows_code)
+        return tool_error("relocations are shown with the code, so -r needs -d here");
+    settings->listing.no_bytes |= settings->listing.prefixed && !settings->insists_on_bytes;
     return CONTINUE;
 }
 
@@ -211,30 +274,51 @@ static bool write_text(void *file, hilo_bytes text)
     return fwrite(text.data, 1, text.size, file) == text.size;
 }
 
-/* A name that may come from an archive, made harmless to a terminal. */
-static void print_name(const char *name)
+static bool list_code(const settings *settings, hilo_disassembler *disassembler, hilo_image image, reader *reader)
 {
-    for (const unsigned char *next = (const unsigned char *)name; *next; next++)
-        putchar(*next < ' ' || *next == 0x7f ? '?' : *next);
+    hilo_listing_options listing = settings->listing;
+    annotator annotator = {.wishes = &settings->source, .reader = reader};
+    if (reader && (settings->source.numbers || settings->source.text)) {
+        annotator_start(&annotator);
+        listing.hook = annotate;
+        listing.hook_user = &annotator;
+    }
+    image.code = settings->code;
+    bool done = hilo_list_image(disassembler, &image, &listing, write_text, stdout);
+    annotator_finish(&annotator);
+    return done;
 }
 
-/* Lists an image.  Raw code has no header. */
-static bool list(const settings *settings, const char *name, const char *format, const hilo_elf_header *header,
-                 hilo_image image)
+static void print_tables(const settings *settings, const hilo_image *image, reader *reader)
+{
+    if (settings->shows_headers)
+        print_section_headers(reader, settings->listing.wide);
+    if (settings->shows_symbols)
+        print_symbols(reader);
+    if (settings->shows_contents && reader)
+        print_all_contents(reader, &settings->listing);
+    else if (settings->shows_contents)
+        print_contents(image->sections, &settings->listing);
+}
+
+/* Lists an image.  Raw code has no `file`. */
+static bool list(const settings *settings, const char *name, hilo_image image, elf_image *file)
 {
     hilo_context *context = hilo_context_create(NULL);
     hilo_disassembler *disassembler =
-        header ? hilo_disassembler_for_elf(context, header, settings->cpu[0] ? settings->cpu : NULL)
-               : hilo_disassembler_create(context, settings->cpu, !settings->little_endian);
+        file ? hilo_disassembler_for_elf(context, &file->header, settings->cpu[0] ? settings->cpu : NULL)
+             : hilo_disassembler_create(context, settings->cpu, !settings->little_endian);
     for (size_t i = 0; i < settings->machine_option_count; i++)
         hilo_disassembler_configure(disassembler, settings->machine_options[i]);
-    if (!hilo_error(context)) {
+    bool done = !hilo_error(context);
+    if (done) {
+        reader *reader = file ? &file->reader : NULL;
         putchar('\n');
         print_name(name);
-        printf(":     file format %s\n\n", format);
+        printf(":     file format %s\n\n", file ? file->format : "binary");
+        print_tables(settings, &image, reader);
+        done = !settings->shows_code || list_code(settings, disassembler, image, reader);
     }
-    image.code = settings->code;
-    bool done = hilo_list_image(disassembler, &image, &settings->listing, write_text, stdout);
     if (!done)
         tool_library_error(context);
     hilo_context_destroy(context);
@@ -244,17 +328,16 @@ static bool list(const settings *settings, const char *name, const char *format,
 static bool list_raw(const settings *settings, const char *path, hilo_bytes contents)
 {
     hilo_image_section section = {.name = ".data", .address = settings->wishes.displacement, .contents = contents};
-    return list(settings, path, "binary", NULL, (hilo_image){.sections = &section, .section_count = 1});
+    return list(settings, path, (hilo_image){.sections = &section, .section_count = 1}, NULL);
 }
 
 static bool list_elf(const settings *settings, const char *name, Elf *elf)
 {
-    elf_image image;
-    const char *problem = elf_image_read(&image, elf, &settings->wishes);
-    if (problem)
-        tool_error("%s: %s", name, problem);
-    bool done = !problem && list(settings, name, image.format, &image.header, image.image);
-    elf_image_free(&image);
+    elf_image file;
+    bool done = !elf_image_read(&file, elf, &settings->wishes) && list(settings, name, file.image, &file);
+    if (file.reader.problem)
+        done = !tool_error("%s: %s", name, file.reader.problem);
+    elf_image_free(&file);
     return done;
 }
 

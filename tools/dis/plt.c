@@ -1,5 +1,6 @@
-/* The linker writes a few fixed sequences, which one instruction each tells apart. */
-#include "dis_plt.h"
+/* Finds the entries of the procedure linkage table.  The linker writes them as a few fixed sequences, and one
+ * instruction of each tells it from the others. */
+#include "plt.h"
 
 /* The halfword at an offset, or 0 past the end. */
 static uint32_t half(const plt *table, size_t offset)
