@@ -38,6 +38,7 @@ if(HILO_TOOLS)
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tools/commands.def)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/installed-links/ DESTINATION ${link_folder})
+  include(cmake/cross.cmake)
 endif()
 
 set(CPACK_GENERATOR DEB)

@@ -42,7 +42,7 @@ void tool_print_flags(unsigned stage)
 {
     const hilo_flag *flag;
     for (size_t i = 0; (flag = hilo_flag_at(i)); i++) {
-        if (stage ? !(flag->stages & stage) : flag->stages != 0)
+        if (!flag->help || (stage ? !(flag->stages & stage) : flag->stages != 0))
             continue;
         int width = printf("  -%s%s", flag->name, flag->value ? flag->value : "");
         width += flag->opposite ? printf(", -%s", flag->opposite) : 0;

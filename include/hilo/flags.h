@@ -24,7 +24,7 @@ typedef struct hilo_flag {
     const char *name;     /* such as "msoft-float" */
     const char *opposite; /* the flag that undoes it, such as "mhard-float", or NULL */
     const char *value;    /* how its value is written after the name in help, such as "=CPU"; NULL if it needs none */
-    const char *help;     /* a phrase that says what it does */
+    const char *help;     /* a phrase that says what it does, or NULL if it is taken and has no effect */
     const char *macro;    /* the macro that GCC predefines under it and that clang does not, or NULL */
     unsigned stages;      /* where a driver sends the flag; 0 for a flag of llc, which a driver does not pass on */
     unsigned group;       /* flags with the same number other than 0 exclude each other, as -mfp32 and -mfp64 do */

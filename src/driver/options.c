@@ -100,6 +100,12 @@ static void set_float_abi(const setting *self)
         target_request_feature(&self->options->target, FEATURE_SOFT_FLOAT, choice == 2);
 }
 
+static void set_compact_branches(const setting *self)
+{
+    unsigned use = CHOOSE(self, "never, optimal or always", "never", "optimal", "always");
+    target_request_feature(&self->options->target, FEATURE_NO_COMPACT, use == 0);
+}
+
 static void set_relocation_model(const setting *self)
 {
     self->options->target.pic = CHOOSE(self, "pic or static", "pic", "static", "dynamic-no-pic") == 0;
@@ -270,6 +276,11 @@ static void set_verifying(const setting *self)
     self->options->passes.verifies = truth(self);
 }
 
+static void do_nothing(const setting *self)
+{
+    (void)self;
+}
+
 typedef enum value_form {
     VALUE_OPTIONAL, /* true or false, after `=` */
     VALUE_REQUIRED, /* after `=` */
@@ -289,7 +300,9 @@ static const flag_info flags[] = {
     {{name, NULL, value, help, NULL, stages, 0}, VALUE_##form, apply},
 #define SWITCH(name, opposite, stages, apply, help)                                                                    \
     {{name, opposite, NULL, help, NULL, stages, 0}, VALUE_OPTIONAL, apply},
+#define NO_EFFECT(name) SWITCH(name, NULL, LLC, do_nothing, NULL)
 #include "driver/options.def"
+#undef NO_EFFECT
 #undef OPTION
 #undef SWITCH
 };

@@ -34,7 +34,8 @@ target_triple target_parse_triple(const char *text, target_blame blame)
 
 const cpu_info *target_parse_cpu(const char *name, target_blame blame)
 {
-    if (!*name || strcmp(name, "generic") == 0)
+    /* Old versions of clang named the encoding as if it were a processor. */
+    if (!*name || strcmp(name, "generic") == 0 || strcmp(name, "mips16") == 0)
         return NULL;
     const cpu_info *cpu = cpu_find(name);
     if (!cpu && strcasecmp(name, "allegrex") == 0)

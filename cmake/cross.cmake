@@ -1,0 +1,30 @@
+# What lets other builds use hilo as their cross compiler.  For each of Debian's triples it installs links with the names
+# of a cross compiler, a toolchain file for CMake, and a cross file for Meson.
+
+set(cross_build ${PROJECT_BINARY_DIR}/installed-cross)
+set(cross_folder ${CMAKE_INSTALL_LIBEXECDIR}/hilo/cross)
+file(RELATIVE_PATH cross_to_hilo ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hilo/cross ${CMAKE_INSTALL_FULL_BINDIR}/hilo)
+file(RELATIVE_PATH data_to_cross ${CMAKE_INSTALL_FULL_DATADIR}/hilo ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hilo/cross)
+file(MAKE_DIRECTORY ${cross_build}/links)
+
+foreach(processor mips mipsel mipsisa32r6 mipsisa32r6el mips64 mips64el mipsisa64r6 mipsisa64r6el)
+  set(triple ${processor}-linux-gnu)
+  set(family mips)
+  set(byte_order big)
+  if(processor MATCHES 64)
+    set(triple ${processor}-linux-gnuabi64)
+    set(family mips64)
+  endif()
+  if(processor MATCHES el$)
+    set(byte_order little)
+  endif()
+  foreach(name cc c++ gcc g++)
+    file(CREATE_LINK ${cross_to_hilo} ${cross_build}/links/${triple}-${name} SYMBOLIC)
+  endforeach()
+  configure_file(cmake/toolchain.cmake.in ${cross_build}/cmake/${triple}.cmake @ONLY)
+  configure_file(cmake/meson-cross.ini.in ${cross_build}/meson/hilo-${triple} @ONLY)
+endforeach()
+
+install(DIRECTORY ${cross_build}/links/ DESTINATION ${cross_folder})
+install(DIRECTORY ${cross_build}/cmake/ DESTINATION ${CMAKE_INSTALL_DATADIR}/hilo)
+install(DIRECTORY ${cross_build}/meson/ DESTINATION ${CMAKE_INSTALL_DATADIR}/meson/cross)
