@@ -65,6 +65,7 @@ typedef struct machine {
     bool is_hosted;
     bool is_debian; /* the triple is of the form that Debian's cross compilers have */
     bool has_msa;
+    bool is_compressed; /* MIPS16 or microMIPS */
     bool has_2008_nans;
     bool abicalls;
     bool pic;

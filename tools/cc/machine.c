@@ -85,6 +85,7 @@ static void choose_extensions(command *command)
     if (self->cpu.has_msa)
         command_default(command, "-mmsa");
     self->has_msa = has_switch(command, "-mmsa");
+    self->is_compressed = has_switch(command, "-mips16") || has_switch(command, "-mmicromips");
 }
 
 static void choose_floats(command *command)

@@ -1,4 +1,6 @@
 /* Strings, patterns, paths and lists of words for the driver.  Running out of memory ends the process. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE /* for vasprintf */
 #include "words.h"
 
 #include <fcntl.h>
@@ -33,14 +35,13 @@ void *cc_allocate(size_t count, size_t size)
 
 char *cc_format(const char *format, ...)
 {
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    char *text = cc_allocate(size, 1);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
+    if (length < 0)
+        cc_fail("out of memory");
     return text;
 }
 

@@ -2,7 +2,7 @@
  *
  * They are rewritten in preprocessed text, where no macro can hide them.  The attributes of interrupt handlers become
  * annotations, which reach the back end.  A bare `aligned` gets its number, since clang takes it for 16 where GCC takes
- * it for 8.  `scalar_storage_order` cannot be kept, so it is refused. */
+ * it for 8.  Three others cannot be kept, so they are refused where they would have an effect. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +25,8 @@ words attributes_at_risk(const machine *machine)
 {
     words names = {0};
     words_extend(&names, (words){(const char **)of_handlers, sizeof of_handlers / sizeof *of_handlers, 0});
-    WORDS_ADD(&names, "interrupt", "scalar_storage_order", machine_largest_alignment(machine) == 8 ? "aligned" : NULL);
+    WORDS_ADD(&names, "interrupt", "scalar_storage_order", "symver", machine->is_compressed ? "nocompression" : NULL,
+              machine_largest_alignment(machine) == 8 ? "aligned" : NULL);
     return names;
 }
 
@@ -90,6 +91,11 @@ static void keep_attribute(rewriter *self)
         spell_out_alignment(self);
     else if (token_names_attribute(name, "scalar_storage_order"))
         check_storage_order(self, scanner_peek(&self->scanner, 2));
+    else if (token_names_attribute(name, "symver"))
+        cc_fail("%s: the attribute 'symver' is not supported; write __asm__(\".symver NAME, NAME@VERSION\")",
+                self->path);
+    else if (token_names_attribute(name, "nocompression") && self->machine->is_compressed)
+        cc_fail("%s: the attribute 'nocompression' is not supported; write nomips16 or nomicromips", self->path);
 }
 
 const char *attributes_keep(const machine *machine, const char *path, const char *text)

@@ -26,6 +26,9 @@ static const mend argument_packs[] = {{"define __va_arg_pack", "define __gcc_va_
         {"define UINT_FAST" #bits "_WIDTH ", "define UINT_FAST" #bits "_WIDTH __INT_FAST" #bits "_WIDTH__ // "}
 static const mend fast_types[] = {FAST_TYPE(8), FAST_TYPE(16), FAST_TYPE(32), {NULL, NULL}};
 
+/* This spares clang its own search for a GCC, which takes a hundredth of the time of a small file. */
+static const char without_gcc[] = "--gcc-toolchain=/dev/null";
+
 static const char *replace_all(const char *text, const mend *mend)
 {
     const char *found = strstr(text, mend->old);
@@ -81,7 +84,7 @@ static words use_folders(header_setup *self, words listed)
     while (first_private < listed.count && !is_private_to_gcc(listed.items[first_private]))
         first_private++;
     words folders = {0};
-    words_add(&self->early_flags, "-nostdlibinc");
+    WORDS_ADD(&self->early_flags, "-nostdlibinc", without_gcc);
     for (size_t i = 0; i < listed.count; i++) {
         if (i < first_private && first_private < listed.count)
             WORDS_ADD(&self->late_flags, "-isystem", listed.items[i]);
@@ -144,6 +147,7 @@ header_setup headers_set_up(const command *command, const language *language)
     header_setup self = {0};
     if (language->is_preprocessed)
         return self;
+    words_add(&self.early_flags, command->omits_system_headers ? without_gcc : NULL);
     words folders = command->omits_system_headers ? (words){0} : choose_folders(&self, command, language);
     if (command->machine.is_hosted && !command->is_freestanding)
         read_predefinitions(&self, folders);
