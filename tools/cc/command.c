@@ -81,9 +81,10 @@ static argument *add_argument(command *self, const char *text)
 {
     if (self->count == self->capacity) {
         self->capacity = 2 * self->capacity + 16;
-        self->arguments = realloc(self->arguments, self->capacity * sizeof(argument));
-        if (!self->arguments)
+        argument *larger = realloc(self->arguments, self->capacity * sizeof *larger);
+        if (!larger)
             cc_fail("out of memory");
+        self->arguments = larger;
     }
     self->arguments[self->count] = (argument){.text = text};
     return &self->arguments[self->count++];
@@ -136,8 +137,8 @@ static bool undoes(const char *later, const char *flag)
         return strcmp(later, flag + 3) == 0;
     if (strncmp(later, "no-", 3) != 0)
         return false;
-    size_t length = strlen(later + 3);
-    return strncmp(flag, later + 3, length) == 0 && (!flag[length] || flag[length] == '=');
+    size_t length = strcspn(flag, "=");
+    return strcmp(later + 3, flag) == 0 || (strncmp(later + 3, flag, length) == 0 && !later[3 + length]);
 }
 
 /* As in GCC, a flag that a later one undoes is as if it had never been given, even one that would be refused. */

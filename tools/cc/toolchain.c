@@ -135,7 +135,7 @@ static bool lists_all_folders(const char *answer)
 static words start_question(const char *gcc)
 {
     words line = {0};
-    WORDS_ADD(&line, "/usr/bin/env", "-u", "CPATH", "LC_ALL=C", NESTING_VARIABLE "=1", gcc);
+    WORDS_ADD(&line, "/usr/bin/env", "-u", "CPATH", "LC_ALL=C", cc_format("%s=1", NESTING_VARIABLE), gcc);
     return line;
 }
 

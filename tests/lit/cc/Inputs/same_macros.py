@@ -29,12 +29,11 @@ LIMITS = [
 SIZES = [
     f"sizeof({name})" for name in (*TYPES, "intmax_t", "intptr_t", "size_t", "wchar_t", "max_align_t", "long double")
 ]
-PROBE = (
-    '#include <stddef.h>\n#include <stdint.h>\n__attribute__((section("probe"))) int values[64] = {%s};\n'
-    % ", ".join(
-        [*SIZES, "__alignof__(max_align_t)", "__WCHAR_MIN__", *(f"(int)({limit} % 1000003)" for limit in LIMITS)]
-    )
-)
+VALUES = [*SIZES, "__alignof__(max_align_t)", "__WCHAR_MIN__", *(f"(int)({limit} % 1000003)" for limit in LIMITS)]
+PROBE = f"""#include <stddef.h>
+#include <stdint.h>
+__attribute__((section("probe"))) int values[64] = {{{", ".join(VALUES)}}};
+"""
 
 
 def meaning(name, text):
@@ -81,9 +80,8 @@ for flags in sys.argv[2:]:
         theirs = {name: value for name, value in theirs.items() if "FP_FAST" not in name}
     for name in sorted(ours.keys() | theirs.keys()):
         matters = not ONLY_GCC.search(name) if name in theirs else MISLEADING.match(name)
-        if matters and ours.get(name, "undefined") != theirs.get(name, "undefined"):
-            print(
-                f"{triple} {flags}: {name} is {ours.get(name, 'undefined')}, but for GCC {theirs.get(name, 'undefined')}"
-            )
+        got, expected = ours.get(name, "undefined"), theirs.get(name, "undefined")
+        if matters and got != expected:
+            print(f"{triple} {flags}: {name} is {got}, but for GCC {expected}")
             differs = True
 sys.exit(differs)
