@@ -18,7 +18,10 @@ typedef enum passing_flag {
     PASS_NOT_NULL = 1 << 8,
     PASS_NO_CAPTURE = 1 << 9, /* no copy of it outlives the call */
     PASS_PROMISES = PASS_NO_ALIAS | PASS_NOT_NULL | PASS_NO_CAPTURE,
-    PASS_ALIGNMENT_SHIFT = 10, /* the logarithm of the alignment of bytes passed by value stands above the flags */
+    PASS_PADDING = 1 << 10, /* clang has added the argument to move the next one to an even slot */
+    /* Above the flags stands the logarithm of an alignment: of what an address points to, or of a returned structure.
+     */
+    PASS_ALIGNMENT_SHIFT = 11,
 } passing_flag;
 
 /* How one argument or result is passed. */

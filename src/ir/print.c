@@ -84,7 +84,7 @@ static void print_attributes(buffer *out, uint32_t attributes)
 
 static void print_passing(buffer *out, ir_passing passing)
 {
-    print_flags(out, passing.flags, " signext zeroext inreg byval sret nest noundef noalias nonnull nocapture");
+    print_flags(out, passing.flags, " signext zeroext inreg byval sret nest noundef noalias nonnull nocapture padding");
     if (passing.flags & PASS_BY_VALUE)
         buffer_printf(out, "(%u align %" PRIu64 ")", passing.size, BIT(passing.flags >> PASS_ALIGNMENT_SHIFT));
     else if (passing.flags >> PASS_ALIGNMENT_SHIFT)

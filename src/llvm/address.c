@@ -1,6 +1,7 @@
 /* Translates getelementptr into plain address arithmetic: an INDEX node for each variable index, and then one OFFSET
  * node for the sum of the constant ones. */
 #include "llvm/builder.h"
+#include "llvm/clang/coercions.h"
 
 typedef struct address_walk {
     llvm_builder *builder;
@@ -137,5 +138,8 @@ ir_value llvm_element_address(llvm_builder *builder, type_id type, uint32_t base
     for (uint32_t i = base + 2; i < end; i++)
         type = enter(&walk, type, builder->operands.items[i]);
     builder->operands.count = base;
-    return add_offset(&walk);
+    ir_value address = add_offset(&walk);
+    if (type_is_aggregate(type))
+        llvm_note_home(builder, address, type);
+    return address;
 }

@@ -73,8 +73,6 @@ ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)
 
 void llvm_set_parameter(arena *arena, llvm_attributes *attributes, uint32_t index, ir_passing passing)
 {
-    if (!(passing.flags & PASS_IN_REGISTER))
-        passing.flags &= ~(uint32_t)PASS_DEFINED;
     if (!passing.flags && !passing.size)
         return;
     while (attributes->parameters.count <= index)

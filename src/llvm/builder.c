@@ -3,6 +3,7 @@
 #include "llvm/builder.h"
 
 #include "ir/verify.h"
+#include "llvm/clang/coercions.h"
 
 /* A forward reference is a copy, outside any block, of what it stands for.  Its users are redirected at the end. */
 enum { FORWARD_VARIANT = 1 };
@@ -39,12 +40,14 @@ void llvm_begin_body(llvm_builder *builder, const llvm_global *global, uint32_t 
     function->parameter_count = signature->count;
     ir_passing *parameters = NEW_ARRAY(builder->scratch, ir_passing, signature->count);
     function->parameters = parameters;
+    bool follows_blank = false;
     for (uint32_t i = 0; i < signature->count; i++) {
         type_id type = llvm_value_type(&builder->site, signature->parameters[i]);
         llvm_emit(builder, (ir_node){.op = IR_PARAMETER, .type = type, .a = i});
         if (i < attributes->parameters.count)
             parameters[i] = attributes->parameters.items[i];
         llvm_check_passing(builder, parameters[i], type);
+        follows_blank = llvm_settle_passing(&parameters[i], type, follows_blank);
     }
 }
 
@@ -176,6 +179,7 @@ void llvm_finish_body(llvm_builder *builder, arena *kept)
     if (POP(function->blocks).first != NONE || !function->blocks.count)
         llvm_fail(&builder->site, "the last block has no terminator");
     remove_forward_references(builder);
+    llvm_mend_coercions(builder);
     const char *fault = ir_check_edges(builder->site.module, function);
     if (fault)
         llvm_fail(&builder->site, "%s", fault);

@@ -30,6 +30,7 @@ typedef struct llvm_builder {
 
     index_vector operands; /* a stack, for operations that take any number */
     index_vector phis, forward_references;
+    index_vector vector_homes, spread_homes; /* addresses that clang/coercions.c has noted */
     uint32_t unresolved_count;
     bool has_early_use; /* of a forward reference, by anything but a phi */
     const llvm_metadata_table *metadata;

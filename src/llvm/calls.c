@@ -2,6 +2,7 @@
  * and handles the intrinsics that take metadata as an argument. */
 #include "ir/intrinsic.h"
 #include "llvm/builder.h"
+#include "llvm/clang/coercions.h"
 
 void llvm_check_passing(const llvm_builder *builder, ir_passing passing, type_id type)
 {
@@ -103,10 +104,12 @@ static ir_value emit_call(llvm_builder *builder, const llvm_call *call, const ll
     details->attributes |= signature->is_variadic ? IR_VARIADIC : 0;
     details->fixed_count = MIN(signature->count, node.c);
     details->result = merge(call->attributes->result, declared->result);
+    bool follows_blank = false;
     for (uint32_t i = 0; i < node.c; i++) {
         ir_value argument = ir_list_of(function, &node)[i] = builder->operands.items[base + i];
         details->arguments[i] = merge(passing_of(call->attributes, i), passing_of(declared, i));
         llvm_check_passing(builder, details->arguments[i], llvm_type_of(builder, argument));
+        follows_blank = llvm_settle_passing(&details->arguments[i], llvm_type_of(builder, argument), follows_blank);
     }
     builder->operands.count = base;
     return llvm_emit(builder, node);

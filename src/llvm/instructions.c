@@ -1,6 +1,7 @@
 /* Builds the nodes for LLVM's instructions.  Calls are in calls.c, and getelementptr is in address.c. */
 #include "base/sort.h"
 #include "llvm/builder.h"
+#include "llvm/clang/coercions.h"
 
 ir_value llvm_binary(llvm_builder *builder, ir_op op, ir_value left, ir_value right, uint8_t flags)
 {
@@ -199,7 +200,9 @@ ir_value llvm_alloca(llvm_builder *builder, type_id type, ir_value count, uint64
     ir_node node = {.op = IR_ALLOCA, .type = builder->reader->pointer, .a = count, .c = (uint32_t)size};
     node.alignment = llvm_alignment(&builder->site, alignment ? alignment : type_alignment(types, type));
     node.variant = (uint8_t)variable_contents(builder, type, count);
-    return llvm_emit(builder, node);
+    ir_value address = llvm_emit(builder, node);
+    llvm_note_home(builder, address, type);
+    return address;
 }
 
 /* The swap is strong, so it has succeeded just when it found what it expected. */

@@ -1,6 +1,7 @@
 /* Services that both readers share: error messages with their location, the data layout, and the construction of
  * types. */
 #include "llvm/reader.h"
+#include "llvm/clang/coercions.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -73,6 +74,7 @@ void llvm_choose_target(llvm_reader *reader)
     read_integer_alignments(reader);
     for (unsigned i = 0; i < COUNT_OF(reader->swap_results); i++)
         reader->swap_results[i] = llvm_structure_type(reader, (type_id[]){type_integer(8U << i), TYPE_I1}, 2, false);
+    llvm_prepare_coercions(reader);
 }
 
 void llvm_refuse_type(const llvm_site *site, type_id type)

@@ -131,8 +131,9 @@ typedef struct llvm_reader {
     void *choose_data;
 
     type_id pointer;
-    type_id swap_results[5];            /* {i8, i1} to {i128, i1}: threads cannot add types */
-    VECTOR(llvm_global *) declarations; /* by symbol */
+    type_id swap_results[5];                        /* {i8, i1} to {i128, i1}: threads cannot add types */
+    type_id float_pair, spread_pair, spread_result; /* for clang/coercions.c; TYPE_VOID with 32-bit registers */
+    VECTOR(llvm_global *) declarations;             /* by symbol */
     name_map known_properties;
     VECTOR(const ir_properties *) properties;
     VECTOR(llvm_annotation) annotations;

@@ -107,7 +107,8 @@ static memory_place result_place(const legaliser *self)
 {
     ir_passing passing = self->source->result;
     uint32_t natural = type_alignment(self->types, self->source->result_type) | target_word_size(self->target);
-    uint32_t alignment = passing.flags & PASS_IN_REGISTER ? 0 : trailing_zeros(natural);
+    uint32_t alignment =
+        passing.flags & PASS_IN_REGISTER ? passing.flags >> PASS_ALIGNMENT_SHIFT : trailing_zeros(natural);
     return (memory_place){.base = self->result_address, .alignment = (uint8_t)alignment};
 }
 

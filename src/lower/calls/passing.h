@@ -25,7 +25,7 @@ typedef struct argument_state {
     bool is_for_results;
     bool is_named;
     uint32_t flags;       /* the current value's passing_flag set */
-    uint32_t complex_end; /* the slot after the last complex double */
+    uint32_t complex_end; /* the slot after the last complex number */
     bool is_skewed;       /* clang has miscounted the slots so far by an odd number */
     register_set registers;
     VECTOR(pending_argument) pending;
