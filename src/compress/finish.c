@@ -13,8 +13,21 @@ static void end_with_instruction(mach_function *function)
         PUSH(function->arena, *code, (mach_insn){.op = compress_is_mips16(function) ? OP_M16_NOP : OP_MM_NOP16});
 }
 
+/* Puts a label past the set-up of $gp, since the steps below move code.  Returns its block. */
+static uint32_t label_near_entry(mach_function *function)
+{
+    insn_vector *code = &function->code.insns;
+    uint32_t block = late_new_label(function), index = function->code.near_entry / 4;
+    late_put_label(&(late_writer){function, code, 0}, block);
+    mach_insn label = LAST(*code);
+    memmove(code->items + index + 1, code->items + index, (code->count - 1 - index) * sizeof label);
+    code->items[index] = label;
+    return block;
+}
+
 const char *compress_finish(mach_function *function)
 {
+    uint32_t near_entry = function->code.near_entry && !compress_is_mips16(function) ? label_near_entry(function) : NONE;
     if (compress_is_mips16(function)) {
         compress_translate_transfers(function);
     } else {
@@ -28,6 +41,6 @@ const char *compress_finish(mach_function *function)
     if (compress_is_mips16(function))
         compress_add_pool(function);
     compress_relax(function);
-    function->code.near_entry = 0;
+    function->code.near_entry = near_entry == NONE ? 0 : late_block(function, near_entry)->offset;
     return NULL;
 }

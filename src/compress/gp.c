@@ -71,7 +71,7 @@ void compress_spare_gp(mach_function *function)
 
 static register_set needed_by(const mach_function *function, const mach_insn *insn, mach_effects effects)
 {
-    /* Through a register, only a call of a private function is known to stay in its mode.  That has no use for $t9. */
+    /* A callee that is known to be MIPS16 code has no use for $t9. */
     bool skips_t9 = insn->op == MACH_CALL && insn->uses[0] && mach_site_of(function, insn)->stays_in_mode;
     return effects.reads & ~(skips_t9 ? BIT(REG_T9) : 0);
 }

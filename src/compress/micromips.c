@@ -103,6 +103,9 @@ static void normalise(mach_insn *insn)
 
 static bool shorten(mach_insn *insn, const translation *known)
 {
+    /* The distance to another function is not known in time. */
+    if (insn->op == OP_B && mach_reference_kind(insn->reference) == REFERS_TO_SITE)
+        return false;
     if (insn->op == OP_ADDIU && insn->uses[0] == REG_ZERO)
         return compress_try(insn, OP_MM_LI16);
     if (insn->op == OP_NOR && insn->uses[1] == REG_ZERO)

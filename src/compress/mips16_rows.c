@@ -138,7 +138,10 @@ static void put_sum(confiner *self, mach_insn insn)
 {
     enum { THREE_OPERAND_BITS = 15 };
     mach_register base = insn.uses[0];
-    if (base == REG_ZERO && !insn.modifier) {
+    if (insn.modifier == MOD_NEAR) {
+        insn.op = OP_M16_LA_X;
+        put_with_result(self, insn);
+    } else if (base == REG_ZERO && !insn.modifier) {
         put_constant(self, insn.def, insn.immediate);
     } else if (base == REG_SP && insn.def == REG_SP) {
         insn.op = OP_M16_ADDIU_SP;

@@ -2,8 +2,15 @@
  * expansions of pseudo-instructions.  confine.c has already given them operands that MIPS16 can name. */
 #include "compress/state.h"
 
-/* The result is left in $v0 as well. */
-static void put_gp_entry(late_writer *writer)
+/* A word of the pool holds its own distance from $gp. */
+static void derive_from_pool(late_writer *writer)
+{
+    late_put(writer, OP_M16_LA, REG_V1, REG_ZERO, REG_ZERO, 0)->modifier = MOD_GP_REL;
+    late_put(writer, OP_M16_LW, REG_V0, REG_V1, REG_ZERO, 0);
+    late_put(writer, OP_M16_SUBU, REG_V0, REG_V1, REG_V0, 0);
+}
+
+static void derive_from_halves(late_writer *writer)
 {
     bool is_relative = writer->function->target->pic;
     late_put(writer, OP_M16_LI_X, REG_V0, REG_ZERO, REG_ZERO, 0)->modifier =
@@ -16,8 +23,34 @@ static void put_gp_entry(late_writer *writer)
     else
         late_modify(late_put(writer, OP_M16_ADDIU2_X, REG_V0, REG_V0, REG_ZERO, 0), MOD_LOCAL_GP_LO, 0)->flags =
             MACH_TIED;
-    late_put(writer, OP_M16_MOVE_TO, REG_GP, REG_V0, REG_ZERO, 0);
-    writer->function->written |= BIT(REG_V0) | BIT(REG_V1);
+}
+
+/* Most functions take the value from $v0 at first, and later from the frame. */
+static bool reads_gp_itself(const mach_function *function)
+{
+    const mach_code *code = &function->code;
+    for (uint32_t i = code->near_entry / 4; i < code->insns.count; i++) {
+        const mach_insn *insn = &code->insns.items[i];
+        bool is_call = !mach_is_pseudo(insn) && mach_site_of(function, insn);
+        if (insn->op == MACH_ASSEMBLY || (mach_operand_reads(insn) & BIT(REG_GP)) || (is_call && mach_site_of(function, insn)->needs_gp))
+            return true;
+    }
+    return false;
+}
+
+/* The result is left in $v0 as well. */
+static void put_gp_entry(late_writer *writer)
+{
+    /* The pool must be within 32 KiB, and no instruction of this stage takes 20 bytes with its word of the pool. */
+    enum { MOST_FOR_POOL = 1600 };
+    mach_function *function = writer->function;
+    if (function->target->pic && !function->late->has_assembly && function->code.insns.count <= MOST_FOR_POOL)
+        derive_from_pool(writer);
+    else
+        derive_from_halves(writer);
+    if (reads_gp_itself(function))
+        late_put(writer, OP_M16_MOVE_TO, REG_GP, REG_V0, REG_ZERO, 0);
+    function->written |= BIT(REG_V0) | BIT(REG_V1);
 }
 
 static void translate_group(mach_insn *insn)

@@ -1,5 +1,5 @@
 /* The literal pool of a MIPS16 function.  The addresses and large constants that the function loads are placed after
- * its code, each only once.
+ * its code, each only once.  So is the word from which position-independent code derives $gp.
  *
  * Before this step, such a load refers to the value itself.  Afterwards it refers to the label of the value's word in
  * the pool, and its immediate is that word's distance from the end of the code, counted in instructions. */
@@ -18,6 +18,11 @@ void compress_add_pool(mach_function *function)
     name_map places = {0};
     late_writer writer = {function, &pool, 0};
     FOR_EACH (mach_insn, insn, *code) {
+        if (insn->op == OP_M16_LA && insn->modifier == MOD_GP_REL) {
+            late_put_label(&writer, late_new_label(function));
+            late_modify(insn, MOD_NONE, LAST(pool).reference);
+            late_modify(late_put(&writer, MACH_WORD, REG_ZERO, REG_ZERO, REG_ZERO, 0), MOD_GP_REL, insn->reference);
+        }
         if (insn->op != OP_M16_LW_LABEL)
             continue;
         const char *key = arena_copy(function->arena, &(pool_key){insn->reference, insn->immediate}, sizeof(pool_key));

@@ -63,6 +63,8 @@ static unsigned short_slot_form(const mach_function *function, const mach_insn *
 {
     if (call->op == OP_MM_JALR16)
         return OP_MM_JALRS16;
+    if (call->op == OP_MM_BAL && mach_site_of(function, call))
+        return OP_MM_BALS;
     return call->op == OP_MM_JAL && mach_site_of(function, call)->stays_in_mode ? OP_MM_JALS : 0;
 }
 

@@ -38,6 +38,7 @@ typedef struct emit_fixup {
     uint8_t types[3];
 } emit_fixup;
 
+/* A branch to another function, or the MIPS16 instruction that finds the address of one. */
 typedef struct emit_near_call {
     uint32_t offset;
     uint32_t position; /* in text: where the destination's name goes */

@@ -79,6 +79,8 @@ NEVER_INLINE static int32_t resolve(emit_walk *walk, const mach_insn *insn)
         return block_operand(walk, insn);
     if (kind == REFERS_TO_SITE)
         encode_call(walk, insn);
+    else if (insn->modifier == MOD_NEAR)
+        emit_note_near_call(walk, insn, 0);
     else
         add_fixup(walk, emit_modified_operand(walk, insn));
     return 0;

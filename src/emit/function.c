@@ -54,6 +54,9 @@ static emit_referent referent_of(const mach_insn *insn)
 
 emit_fixup emit_modified_operand(const emit_walk *walk, const mach_insn *insn)
 {
+    /* The start of the function has the mode bit, which the address of a word of its pool must not have. */
+    if (insn->op == MACH_WORD && insn->modifier == MOD_GP_REL)
+        return (emit_fixup){walk->offset, 0, (int32_t)walk->offset - 1, REFERENT_START, {RELOC_GPREL32}};
     const uint8_t *types = modifier_types[insn->modifier];
     return (emit_fixup){walk->offset,
                         mach_reference_index(insn->reference),
@@ -103,14 +106,16 @@ uint32_t emit_note_call(emit_walk *walk, const mach_insn *call)
 
 void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position)
 {
+    const target *target = walk->function->target;
     const mach_site *site = mach_site_of(walk->function, insn);
-    PUSH(walk->function->arena, walk->code->near_calls,
-         (emit_near_call){.offset = walk->offset,
-                          .position = (uint32_t)position,
-                          .callee = site->symbol,
-                          .type = insn->op == OP_BC || insn->op == OP_BALC ? RELOC_PC26_S2 : RELOC_PC16,
-                          .has_gp = site->needs_gp,
-                          .has_t9 = walk->function->target->abi->preserves_gp && site->reads & BIT(REG_T9)});
+    emit_near_call call = {walk->offset, (uint32_t)position, mach_reference_index(insn->reference), RELOC_MIPS16_LO16, false, false};
+    if (site) {
+        call.callee = site->symbol;
+        call.type = insn->op == OP_BC || insn->op == OP_BALC ? RELOC_PC26_S2 : obj_reloc_variant(RELOC_PC16, target->encoding);
+        call.has_gp = site->needs_gp;
+        call.has_t9 = target->abi->preserves_gp && site->reads & BIT(REG_T9);
+    }
+    PUSH(walk->function->arena, walk->code->near_calls, call);
 }
 
 static void add_unwinding(emit_walk *walk, cfi_operation operation, mach_register reg, int64_t value)

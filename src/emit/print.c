@@ -113,9 +113,9 @@ static void put_instruction(printer *self, const mach_insn *insn)
         prepare_call(self, insn, site);
     else if (kind == REFERS_TO_BLOCK)
         put_block_operand(self, insn);
-    else if (insn->modifier)
+    else if (insn->modifier && insn->modifier != MOD_NEAR)
         put_modified_operand(self, insn);
-    bool is_near = site && site->route == CALL_NEAR;
+    bool is_near = site ? site->route == CALL_NEAR : insn->modifier == MOD_NEAR;
     const char *symbol = self->operand.size || is_near ? buffer_string(&self->operand) : NULL;
 
     int64_t values[ISA_MAX_OPERANDS + 1];
@@ -134,7 +134,7 @@ static void put_instruction(printer *self, const mach_insn *insn)
         buffer_text(&self->out, ".option\tpic0\n\t");
     size_t start = self->out.size;
     isa_print(&self->out, op, values + skipped, symbol, NULL);
-    if (kind == REFERS_TO_BLOCK && (isa_rows[op].form & ISA_EXTENDED))
+    if ((kind == REFERS_TO_BLOCK || is_near) && (isa_rows[op].form & ISA_EXTENDED))
         insist_on_extension(&self->out, start + strlen(isa_rows[op].mnemonic));
     if (is_near)
         emit_note_near_call(self->walk, insn, self->out.size);
@@ -148,8 +148,10 @@ static void put_instruction(printer *self, const mach_insn *insn)
 static void put_data(printer *self, const mach_insn *insn)
 {
     buffer *out = &self->out;
-    buffer_text(out, insn->op == MACH_ALIGN ? "\t.align\t2" : "\t.word\t");
-    if (insn->modifier) {
+    buffer_text(out, insn->op == MACH_ALIGN ? "\t.align\t2" : insn->modifier == MOD_GP_REL ? "\t.gpword\t" : "\t.word\t");
+    if (insn->modifier == MOD_GP_REL) {
+        emit_put_mark(out, self->function->symbol, mach_reference_index(insn->reference));
+    } else if (insn->modifier) {
         put_referent(self, out, emit_modified_operand(self->walk, insn));
         emit_put_addend(out, insn->immediate);
     } else if (insn->reference) {

@@ -90,7 +90,10 @@ static void put_instruction(stream *stream, isa_op op, const int64_t *values, co
     buffer *data = &current(stream)->data;
     if (symbolic)
         stream_add_fixup(stream, data->size, *symbolic, (uint8_t[3]){symbolic->type});
-    buffer_integer(data, isa_encode(op, values), isa_size(op), stream->object->big_endian);
+    /* Compressed code has the higher half of an instruction first, in either byte order. */
+    unsigned unit = isa_encoding(op) == ENCODING_STANDARD ? isa_size(op) : 2;
+    for (unsigned rest = isa_size(op); rest; rest -= unit)
+        buffer_integer(data, isa_encode(op, values) >> 8 * (rest - unit), unit, stream->object->big_endian);
 }
 
 static void put_function(stream *stream, const emit_code *code, const uint32_t *destinations)
@@ -102,7 +105,9 @@ static void put_function(stream *stream, const emit_code *code, const uint32_t *
     for (uint32_t i = 0; i < code->near_calls.count; i++) {
         const emit_near_call *call = &code->near_calls.items[i];
         size_t place = start + call->offset;
-        uint64_t distance = obj_symbol_at(stream->object, destinations[i])->value - place - obj_reloc_size(call->type);
+        /* MIPS16's `la` counts from the start of its word, and its result must have the mode bit. */
+        size_t base = call->type == RELOC_MIPS16_LO16 ? (place & ~(size_t)3) - 1 : place + obj_reloc_size(call->type);
+        uint64_t distance = obj_symbol_at(stream->object, destinations[i])->value - base;
         obj_reloc_patch(data->data + place, call->type, (int64_t)distance, stream->object->big_endian);
     }
 }

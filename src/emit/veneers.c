@@ -4,9 +4,10 @@
  * branch out of its real reach, the choice starts again with a shorter one.  Calls are visited in rising order, so a
  * veneer is put as far from its first caller as it can be, and later ones share it. */
 #include "emit/assembly/assembly.h"
+#include "mach/compressed.h"
 
 enum {
-    BRANCH_REACH = (1 << 17) - 8,
+    BRANCH_RANGE = 1 << 17,
     FIRST_MARGIN = 4 << 10,
     ASSEMBLY_MARGIN = 16 << 10, /* inline assembly in other sections may add code to this one */
     SHORTEST_REACH = 8 << 10,
@@ -20,6 +21,8 @@ typedef enum veneer_kind {
     VENEER_T9,       /* the caller has loaded the address */
     VENEER_GOT,      /* the caller has $gp */
     VENEER_RELATIVE, /* needs nothing */
+    VENEER_MIPS16, /* these two add a word of their own to its address */
+    VENEER_MICROMIPS,
     VENEER_KIND_COUNT
 } veneer_kind;
 
@@ -46,7 +49,7 @@ static bool has_load_delay(const target *target)
 
 static unsigned veneer_size(const target *target, veneer_kind kind)
 {
-    static const uint8_t lengths[VENEER_KIND_COUNT] = {2, 1, 2, 2, 4, 7};
+    static const uint8_t lengths[VENEER_KIND_COUNT] = {2, 1, 2, 2, 4, 7, 3, 4};
     return INSTRUCTION_SIZE * (lengths[kind] + (kind == VENEER_GOT && has_load_delay(target)));
 }
 
@@ -101,6 +104,8 @@ static uint32_t furthest_gap(const placer *self, uint64_t site, bool forward)
 
 static veneer_kind long_kind(const target *target, const emit_near_call *call)
 {
+    if (call->type == RELOC_MIPS16_LO16 || call->type == RELOC_MICROMIPS_PC16_S1)
+        return call->type == RELOC_MIPS16_LO16 ? VENEER_MIPS16 : VENEER_MICROMIPS;
     return target_has(target, HAS_RELEASE6) ? VENEER_COMPACT
            : !target->pic                   ? VENEER_JUMP
            : call->has_t9                   ? VENEER_T9
@@ -122,7 +127,7 @@ static uint32_t choose_veneer(placer *self, const emit_near_call *call, uint64_t
     }
     uint64_t entry = entry_of(join, callee);
     uint32_t after = furthest_gap(self, site, entry > site);
-    if (kind != VENEER_COMPACT && distance(end_of(join, after), entry) <= self->reach)
+    if (kind != VENEER_COMPACT && kind < VENEER_MIPS16 && distance(end_of(join, after), entry) <= self->reach)
         kind = VENEER_BRANCH;
     else
         after = furthest_gap(self, site, true);
@@ -191,9 +196,20 @@ static void give_labels(emit_join *join)
     }
 }
 
+/* Where a module mixes modes, all its calls are treated as having the shortest reach of any. */
+static uint64_t shortest_reach(const emit_join *join)
+{
+    unsigned shortfall = 0;
+    FOR_EACH (const placed_function, function, join->functions) {
+        if (function->code->near_calls.count)
+            shortfall = MAX(shortfall, mach_near_shortfall(join->plan->symbols[function->code->symbol].target->encoding));
+    }
+    return (BRANCH_RANGE >> shortfall) - 2 * INSTRUCTION_SIZE;
+}
+
 void emit_place_functions(emit_join *join)
 {
-    uint64_t real_reach = BRANCH_REACH - (join->has_statements ? ASSEMBLY_MARGIN : 0);
+    uint64_t real_reach = shortest_reach(join) - (join->has_statements ? ASSEMBLY_MARGIN : 0);
     placer self = {.join = join,
                    .ends = NEW_UNSET(join->arena, uint64_t, join->stream.object->sections.count),
                    .reach = real_reach - FIRST_MARGIN};
@@ -270,10 +286,34 @@ static void put_relative_jump(emit_join *join, const veneer *veneer, uint32_t en
     put_unwinding(join, &join->functions.items[veneer->after], "\t.cfi_restore 31\n");
 }
 
+/* The last word is the distance from itself to the callee, with the mode bit. */
+static void put_compressed_veneer(emit_join *join, const veneer *veneer, uint32_t entry)
+{
+    stream *stream = &join->stream;
+    bool is_mips16 = veneer->kind == VENEER_MIPS16;
+    int64_t code_size = veneer_size(join->target, veneer->kind) - INSTRUCTION_SIZE;
+    if (stream->text)
+        buffer_text(stream->text, emit_mode_directive(is_mips16 ? ENCODING_MIPS16 : ENCODING_MICROMIPS));
+    stream_define(stream, veneer->label);
+    put(stream, is_mips16 ? OP_M16_ADDIU_FROM_PC : OP_MM_ADDIUPC, REG_V0, 0, code_size);
+    put(stream, is_mips16 ? OP_M16_LW : OP_MM_LW16, REG_V1, 0, REG_V0);
+    put(stream, is_mips16 ? OP_M16_ADDU : OP_MM_ADDU16, REG_V0, REG_V0, REG_V1);
+    put(stream, is_mips16 ? OP_M16_JRC : OP_MM_JRC, REG_V0, 0, 0);
+    if (!is_mips16)
+        put(stream, OP_MM_NOP16, 0, 0, 0);
+    stream_put(stream, (stream_value){entry, veneer->label, 1 - code_size, RELOC_NONE}, INSTRUCTION_SIZE);
+    if (stream->text)
+        buffer_text(stream->text, is_mips16 ? "\t.set\tnomips16\n" : "\t.set\tnomicromips\n");
+}
+
 static void put_veneer(emit_join *join, const veneer *veneer)
 {
     stream *stream = &join->stream;
     uint32_t entry = join->functions.items[veneer->callee].near_entry;
+    if (veneer->kind >= VENEER_MIPS16) {
+        put_compressed_veneer(join, veneer, entry);
+        return;
+    }
     stream_define(stream, veneer->label);
     switch (veneer->kind) {
     case VENEER_COMPACT: put_symbolic(stream, OP_BC, 0, 0, 0, (stream_value){entry, NONE, 0, RELOC_PC26_S2}); return;
@@ -314,6 +354,7 @@ void emit_veneers(emit_join *join, const placed_function *before)
     if (before->veneers == NONE)
         return;
     buffer *text = join->stream.text;
+    stream_align(&join->stream, INSTRUCTION_SIZE);
     if (text)
         buffer_text(text, "\t.set\tpush\n\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n");
     put_unwinding(join, before, "\t.cfi_startproc\n");

@@ -178,6 +178,9 @@ static ir_value select_by_mask(legal_builder *builder, ir_value test, ir_value i
         ir_value sign = legal_with_constant(builder, IR_ASHR, node.a, type_width(legal_type(builder, node.a)) - 1);
         return apply_mask(builder, legal_resize(builder, sign, type, true), if_false, if_true);
     }
+    /* "The test is zero and this bit is set" is just "the test is below this bit". */
+    if (legal_equals(builder, if_true, 0) && type == node.type && legal_fits_unsigned(builder, if_false, 1))
+        return legal_resize(builder, legal_compare(builder, IR_ULT, test, if_false), type, true);
     if (!legal_fits_unsigned(builder, test, 1)) {
         ir_value is_zero = plain_compare(builder, IR_EQ, test, legal_constant(builder, node.type, 0));
         ir_value if_zero = if_false;

@@ -15,6 +15,12 @@ static inline bool mach_is_compact(mach_register reg)
     return COMPACT_REGISTERS >> reg & 1;
 }
 
+/* How many times the reach of a near call is halved, compared with that of standard code. */
+static inline unsigned mach_near_shortfall(encoding encoding)
+{
+    return encoding == ENCODING_MIPS16 ? 2 : encoding == ENCODING_MICROMIPS;
+}
+
 /* A float code describes the arguments that are passed in FP registers, of which there are at most two.  Each takes two
  * bits, and the first argument has the lowest. */
 enum { FLOAT_CODE_SINGLE = 1, FLOAT_CODE_DOUBLE = 2, FLOAT_CODE_BITS = 2 };

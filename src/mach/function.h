@@ -90,7 +90,7 @@ typedef enum call_route {
     CALL_THROUGH_T9, /* jalr; a symbol is a hint for the linker */
     CALL_ABSOLUTE,   /* jal */
     /* bal, to a function of this module in the same section.  If the callee is out of range, the call goes through a
-     * trampoline (a veneer), which may clobber $at and $t9. */
+     * trampoline (a veneer), which may clobber $at and $t9, or $v0 and $v1 in compressed code. */
     CALL_NEAR,
 } call_route;
 

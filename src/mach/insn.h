@@ -49,6 +49,7 @@ typedef enum mach_modifier {
     MOD_GOTTPREL,
     MOD_TPREL_HI,
     MOD_TPREL_LO,
+    MOD_NEAR, /* in MIPS16 code: the address of a function in the same section, or of a veneer that leads to it */
     /* Only the late passes make the following.  The first six have no `reference`. */
     MOD_GP_DISP_HI, /* %hi(_gp_disp) */
     MOD_GP_DISP_LO,

@@ -32,6 +32,7 @@ static const char *const modifier_names[MOD_COUNT] = {
     [MOD_GOTTPREL] = "gottprel",
     [MOD_TPREL_HI] = "tprel_hi",
     [MOD_TPREL_LO] = "tprel_lo",
+    [MOD_NEAR] = "near",
     [MOD_GP_DISP_HI] = "gp_disp_hi",
     [MOD_GP_DISP_LO] = "gp_disp_lo",
     [MOD_GP_OFFSET_HI] = "gp_offset_hi",

@@ -114,17 +114,25 @@ static bool may_widen_arguments(const target *target)
     return !target->abi->has_argument_homes || !(kept & (low_mask(4) << 8 | low_mask(4) << (REG_F0 + 16)));
 }
 
+/* The assembler has no fixups for the near calls of compressed code, so they need a module that it does not handle. */
+static bool has_near_calls(const module_plan *plan, const target *target)
+{
+    bool may_be_assembled = plan->assembly.prelude || plan->assembly.needs_assembler || target_has(target, HAS_SYNCI);
+    return target->pic && !target->long_calls && (target->encoding == ENCODING_STANDARD || !may_be_assembled);
+}
+
 static void decide_conventions(const module_plan *plan, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
     symbol_plan *own = &plan->symbols[index];
     own->is_in_plain_text =
         !symbol->section && symbol->comdat == NONE && !symbol->survives_linking && !plan->settings.function_sections;
-    own->is_near = own->is_bound && own->target->pic && own->is_in_plain_text && !own->target->long_calls &&
-                   own->target->encoding == ENCODING_STANDARD;
+    own->is_near = own->is_bound && own->is_in_plain_text && has_near_calls(plan, own->target);
     own->is_private &= !own->is_relay;
     own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target);
-    own->is_called_near &= (own->is_near && !own->is_relay) || (own->is_private && own->target->pic);
+    /* MIPS16 code has little use for the register $gp, so an exported function neither takes nor keeps it. */
+    bool shares_gp = own->is_near && !own->is_relay && own->target->encoding != ENCODING_MIPS16;
+    own->is_called_near &= shares_gp || (own->is_private && own->target->pic);
 }
 
 /* Code finds the label of another function in a variable, since only data can refer to one. */

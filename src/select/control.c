@@ -2,6 +2,7 @@
 #include "select/selector.h"
 
 #include "lower/mips16/modes.h"
+#include "mach/compressed.h"
 
 /* From a larger function, even a veneer might be out of reach. */
 enum { MOST_NODES_FOR_NEAR_CALLS = 14000, MOST_SITES_FOR_NEAR_CALLS = 2000 };
@@ -24,10 +25,11 @@ static const callee_summary *finished_callee(const selector *self, uint32_t symb
 
 static bool is_in_reach(const selector *self, const symbol_plan *callee)
 {
+    unsigned shortfall = mach_near_shortfall(self->target->encoding);
     return callee->is_near && self->unit->plan->symbols[self->unit->symbol].is_in_plain_text &&
            callee->target->encoding == self->target->encoding &&
-           self->function->nodes.count + self->unit->assembly_size / 4 <= MOST_NODES_FOR_NEAR_CALLS &&
-           self->machine->sites.count <= MOST_SITES_FOR_NEAR_CALLS;
+           self->function->nodes.count + self->unit->assembly_size / 4 <= (uint32_t)MOST_NODES_FOR_NEAR_CALLS >> shortfall &&
+           self->machine->sites.count <= (uint32_t)MOST_SITES_FOR_NEAR_CALLS >> shortfall;
 }
 
 static ir_node address_node(const selector *self, uint32_t symbol)
@@ -82,10 +84,17 @@ static void route_named_call(selector *self, mach_site *site, const callee_summa
         return;
     }
     site->keeps_gp = callee->is_called_near;
-    site->stays_in_mode = callee->is_private && callee->target->encoding == self->target->encoding;
+    site->stays_in_mode = callee->is_bound && callee->target->encoding == self->target->encoding;
     site->needs_gp = callee->is_private && self->target->pic && wants_gp;
     if (!self->target->pic || !is_in_reach(self, callee)) {
         call_through_got(self, site, is_last);
+        return;
+    }
+    if (self->target->encoding != ENCODING_STANDARD)
+        site->writes |= BIT(REG_V0) | BIT(REG_V1); /* for a veneer */
+    /* MIPS16 has no call by distance, but it can add one to the PC. */
+    if (self->target->encoding == ENCODING_MIPS16) {
+        load_t9(self, site, (mach_insn){.op = OP_ADDIU, .modifier = MOD_NEAR, .reference = mach_reference(REFERS_TO_SYMBOL, site->symbol)});
         return;
     }
     site->route = CALL_NEAR;

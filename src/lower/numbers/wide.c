@@ -285,9 +285,14 @@ ir_value wide_compare(legaliser *self, ir_condition condition, run left, run rig
     for (uint32_t i = 0; i < count; i++) {
         ir_condition own = ir_is_signed(strict) && i + 1 < count ? strict + (IR_ULT - IR_LT) : strict;
         ir_value decided = legal_compare(builder, own, part(self, left, i), part(self, right, i));
-        if (!legal_equals(builder, result, 0))
-            decided = legal_select(builder, legal_binary(builder, IR_XOR, part(self, left, i), part(self, right, i)),
-                                   decided, result);
+        if (!legal_equals(builder, result, 0)) {
+            ir_value difference = legal_binary(builder, IR_XOR, part(self, left, i), part(self, right, i));
+            /* Without a conditional move it is shorter to use that equal words give a `decided` of 0. */
+            decided = target_has(self->target, HAS_INTEGER_MOVE)
+                          ? legal_select(builder, difference, decided, result)
+                          : legal_binary(builder, IR_OR, decided,
+                                         legal_select(builder, difference, legal_constant(builder, TYPE_I32, 0), result));
+        }
         result = decided;
     }
     return legal_with_constant(builder, IR_XOR, result, condition & 1);

@@ -23,11 +23,14 @@ define dso_local void @frame(i32 %n) optsize {
 ; CHECK-NEXT:  .word counter
 
 ; PIC-LABEL:   frame:
-; PIC:         li $2, %hi(_gp_disp)
-; PIC-NEXT:    addiu $3, $pc, %lo(_gp_disp)
+; PIC:         la $3, [[OFFSET:.L.*]]
+; PIC-NEXT:    lw $2, 0($3)
+; PIC-NEXT:    subu $2, $3, $2
 ; PIC:         lw [[CALLEE:\$[0-9]+]], %got(outside)(
 ; PIC:         jalr [[CALLEE]]
 ; PIC-NEXT:    move $25, [[CALLEE]]
+; PIC:         [[OFFSET]]:
+; PIC-NEXT:    .gpword [[OFFSET]]{{$}}
   %is_due = icmp eq i32 %n, 1000
   br i1 %is_due, label %due, label %done
 due:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SAME_BUT_FOR_SLOT = {"jals": "jal", "jalrs": "jalr"}
+SAME_BUT_FOR_SLOT = {"bals": "bal", "jals": "jal", "jalrs": "jalr"}
 WITHOUT_SLOT = {"bc": "b", "beqzc": "beqz", "bnezc": "bnez", "jrc": "jr"}
 
 
