@@ -27,7 +27,8 @@ static uint32_t label_near_entry(mach_function *function)
 
 const char *compress_finish(mach_function *function)
 {
-    uint32_t near_entry = function->code.near_entry && !compress_is_mips16(function) ? label_near_entry(function) : NONE;
+    uint32_t near_entry =
+        function->code.near_entry && !compress_is_mips16(function) ? label_near_entry(function) : NONE;
     if (compress_is_mips16(function)) {
         compress_translate_transfers(function);
     } else {

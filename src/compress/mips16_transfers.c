@@ -32,7 +32,8 @@ static bool reads_gp_itself(const mach_function *function)
     for (uint32_t i = code->near_entry / 4; i < code->insns.count; i++) {
         const mach_insn *insn = &code->insns.items[i];
         bool is_call = !mach_is_pseudo(insn) && mach_site_of(function, insn);
-        if (insn->op == MACH_ASSEMBLY || (mach_operand_reads(insn) & BIT(REG_GP)) || (is_call && mach_site_of(function, insn)->needs_gp))
+        if (insn->op == MACH_ASSEMBLY || (mach_operand_reads(insn) & BIT(REG_GP)) ||
+            (is_call && mach_site_of(function, insn)->needs_gp))
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* The steps of a function, and its rows of the line table. */
+/* Lists the instructions of a finished function with their source locations, and makes its rows of the line table. */
 #include "debug/survey.h"
 #include "mach/compressed.h"
 #include "mach/effects.h"

@@ -1,7 +1,8 @@
 /* What a debugger must know of one finished function: its lines, its scopes and where its variables are.
  *
- * Places in the code are offsets.  The size of inline assembly is not known, so each piece of it counts as one word,
- * and what follows it is reckoned from an anchor: a label that the emitter puts after it. */
+ * A position in the code is an offset from the function's start.  The size of inline assembly is not known here, so
+ * each statement counts as one word.  The emitter puts a label, called an anchor, after each statement, and measures
+ * the following code from that. */
 #ifndef HILO_DEBUG_DEBUG_H
 #define HILO_DEBUG_DEBUG_H
 

@@ -1,4 +1,4 @@
-/* From a binding, and the places of its parts, to a location expression of DWARF. */
+/* Builds the DWARF location expression for a variable, from its binding and the places that hold the bound values. */
 #include "debug/survey.h"
 
 enum { SHORT_REGISTERS = 32, FRAGMENT_LENGTH = 3 };

@@ -1,4 +1,4 @@
-/* The tree of blocks and inlined calls, and the code that each covers. */
+/* Builds a function's tree of lexical blocks and inlined calls, and finds the ranges of code that each covers. */
 #include "debug/survey.h"
 
 static bool is_outermost(const debug_survey *survey, uint32_t description, uint32_t inlined_at)

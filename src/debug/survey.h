@@ -1,4 +1,4 @@
-/* The state that the steps of debug_describe share. */
+/* The state that the phases of debug_describe share while they describe one function. */
 #ifndef HILO_DEBUG_SURVEY_H
 #define HILO_DEBUG_SURVEY_H
 

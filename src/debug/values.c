@@ -1,8 +1,9 @@
-/* Follows values through finished code.
+/* Finds which register or stack slot holds each bound value, at each instruction of the finished code.
  *
- * Tags show a value in a register: from its definition on, or back from a use to where the register was last written.
- * From there, copies, spills and reloads spread it and other writes end it.  Where paths join, a place keeps a value
- * only if all of them agree.  A last walk in the order of the code picks one home for each value at each step. */
+ * A tag on an instruction shows that a register holds a value: from its definition onwards, or from a use back to where
+ * the register was last written.  A forward data-flow analysis then spreads the value through copies, spills and
+ * reloads, and ends it at any other write.  Where paths join, a place keeps a value only if all of them agree.  Finally
+ * a walk in the order of the code picks one place for each value at each instruction. */
 #include "debug/survey.h"
 #include "mach/compressed.h"
 #include "mach/effects.h"

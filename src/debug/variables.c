@@ -1,8 +1,8 @@
-/* Where each variable is.
+/* Makes the location list of each source variable.
  *
- * A step stands for a point of the generic function, which its location tells.  The binding that reaches that point is
- * the one that holds at the step, however the code was reordered; so a debugger shows the values that go with the line
- * that it shows.  Each fragment of a variable has a track of its own. */
+ * An instruction's source location identifies the point in the IR that it came from.  The binding that reaches that
+ * point is taken to hold at the instruction, however the code was reordered.  So a debugger shows the values that
+ * belong to the line that it shows.  Each fragment of a variable is followed separately. */
 #include "base/sort.h"
 #include "debug/survey.h"
 

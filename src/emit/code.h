@@ -1,4 +1,4 @@
-/* One function's share of the output, with all that the join needs to know of it. */
+/* The output for one function, with all that is needed to join it with the others into a module (see emit.h). */
 #ifndef HILO_EMIT_CODE_H
 #define HILO_EMIT_CODE_H
 

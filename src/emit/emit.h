@@ -1,7 +1,8 @@
-/* Emission: finished functions and a module's data become an object or assembly text.
+/* Emission turns finished functions and a module's data into an object file or assembly text.
  *
- * Any thread turns a function into an `emit_code`, which does not depend on where anything lies.  One thread then
- * joins those in the order of the source, so the output does not depend on the threads. */
+ * It has two phases.  First, any thread turns a function into an `emit_code`, which does not depend on any address.
+ * Then one thread joins those in the order of the source, so that the output does not depend on the number of threads.
+ * The second phase is called the join. */
 #ifndef HILO_EMIT_EMIT_H
 #define HILO_EMIT_EMIT_H
 

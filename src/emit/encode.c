@@ -1,4 +1,5 @@
-/* Encodes a finished function.  Branches within it are resolved here; all else becomes a fixup or a near call. */
+/* Encodes a finished function.  Branches within the function are resolved here.  Any other reference is recorded for
+ * the join, as a fixup or as a near call. */
 #include "emit/layouts.h"
 #include "emit/operands.h"
 

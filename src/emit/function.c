@@ -1,4 +1,5 @@
-/* What encoding and printing a function have in common: all that the join must know of it besides its contents. */
+/* Collects what the join must know of a function besides its instructions: its calls, unwind information and tables.
+ * The encoder and the printer both use this. */
 #include "emit/assembly/statements.h"
 #include "emit/operands.h"
 
@@ -108,10 +109,12 @@ void emit_note_near_call(emit_walk *walk, const mach_insn *insn, size_t position
 {
     const target *target = walk->function->target;
     const mach_site *site = mach_site_of(walk->function, insn);
-    emit_near_call call = {walk->offset, (uint32_t)position, mach_reference_index(insn->reference), RELOC_MIPS16_LO16, false, false};
+    emit_near_call call = {
+        walk->offset, (uint32_t)position, mach_reference_index(insn->reference), RELOC_MIPS16_LO16, false, false};
     if (site) {
         call.callee = site->symbol;
-        call.type = insn->op == OP_BC || insn->op == OP_BALC ? RELOC_PC26_S2 : obj_reloc_variant(RELOC_PC16, target->encoding);
+        call.type =
+            insn->op == OP_BC || insn->op == OP_BALC ? RELOC_PC26_S2 : obj_reloc_variant(RELOC_PC16, target->encoding);
         call.has_gp = site->needs_gp;
         call.has_t9 = target->abi->preserves_gp && site->reads & BIT(REG_T9);
     }

@@ -1,4 +1,4 @@
-/* Joins a module: its functions in the order of the source, their tables, then its data. */
+/* Writes a whole module: first its functions in the order of the source, then their tables, then its data. */
 #include "emit/join.h"
 
 #include "emit/assembly/assembly.h"

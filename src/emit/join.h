@@ -1,4 +1,4 @@
-/* The state of the join, which the files that write each kind of thing share. */
+/* The state of the join, the phase that writes a module's functions, tables and data to one output. */
 #ifndef HILO_EMIT_JOIN_H
 #define HILO_EMIT_JOIN_H
 

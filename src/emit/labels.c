@@ -1,4 +1,5 @@
-/* The labels of the join, and the data that functions share: literals, and pointers for the unwinder. */
+/* Makes the labels that the output refers to, and writes the data that functions share: floating-point literals, and
+ * the pointers through which exception tables reach their symbols. */
 #include "emit/join.h"
 
 typedef struct shared_literal {

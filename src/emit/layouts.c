@@ -1,3 +1,4 @@
+/* Derives the position of each operand's field from an instruction's row of the instruction table. */
 #include "emit/layouts.h"
 
 emit_layouts *emit_new_layouts(arena *arena)

@@ -1,5 +1,5 @@
-/* Where each row keeps the parts of a machine instruction, if that is as simple as a shift.  Walking the operands of
- * every instruction would be several times slower. */
+/* A cache of where each instruction keeps its registers and its immediate, for those that can be encoded with shifts
+ * alone.  Interpreting the operand descriptions for every instruction would be several times slower. */
 #ifndef HILO_EMIT_LAYOUTS_H
 #define HILO_EMIT_LAYOUTS_H
 

@@ -1,4 +1,4 @@
-/* The operands of a machine instruction, as the instruction table and the relocations want them. */
+/* Converts the operands of a machine instruction to the forms that the instruction table and the relocations need. */
 #ifndef HILO_EMIT_OPERANDS_H
 #define HILO_EMIT_OPERANDS_H
 

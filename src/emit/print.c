@@ -1,5 +1,6 @@
-/* Prints a finished function for an assembler that changes nothing: noreorder, nomacro and noat.  The join adds the
- * section, the alignment and the symbol's attributes, and fills in the destinations of near calls. */
+/* Prints a finished function as assembly.  The text is under noreorder, nomacro and noat, so that the assembler changes
+ * nothing.  The join adds the section, the alignment and the symbol's attributes, and fills in the destinations of near
+ * calls. */
 #include "emit/assembly/statements.h"
 #include "emit/operands.h"
 #include "mach/effects.h"
@@ -148,7 +149,9 @@ static void put_instruction(printer *self, const mach_insn *insn)
 static void put_data(printer *self, const mach_insn *insn)
 {
     buffer *out = &self->out;
-    buffer_text(out, insn->op == MACH_ALIGN ? "\t.align\t2" : insn->modifier == MOD_GP_REL ? "\t.gpword\t" : "\t.word\t");
+    buffer_text(out, insn->op == MACH_ALIGN         ? "\t.align\t2"
+                     : insn->modifier == MOD_GP_REL ? "\t.gpword\t"
+                                                    : "\t.word\t");
     if (insn->modifier == MOD_GP_REL) {
         emit_put_mark(out, self->function->symbol, mach_reference_index(insn->reference));
     } else if (insn->modifier) {

@@ -1,8 +1,7 @@
-/* A stream takes all that the join writes, and makes either an object or text of it.
+/* A stream receives everything that the join writes.  One kind of stream makes an object file, and another makes
+ * assembly text.  A third passes it to the assembler, which makes the object of a module that has inline assembly.
  *
- * A third kind hands it to the assembler, which makes the object of a module that has inline assembly.
- *
- * All kinds keep their sections and labels in an obj_file, where the module's symbols come first.  A label may be
+ * Every kind keeps its sections and labels in an obj_file, in which the module's symbols come first.  A label may be
  * used before it is defined. */
 #ifndef HILO_EMIT_STREAM_H
 #define HILO_EMIT_STREAM_H

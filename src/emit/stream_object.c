@@ -1,4 +1,4 @@
-/* The stream that fills in an object. */
+/* The stream that writes bytes, symbols and relocations directly into an object file. */
 #include "emit/stream.h"
 #include "mc/fixup.h"
 

@@ -1,4 +1,4 @@
-/* The stream that writes directives for GNU as. */
+/* The stream that writes assembly text, in the syntax of GNU as. */
 #include <inttypes.h>
 
 #include "emit/stream.h"

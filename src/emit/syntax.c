@@ -1,3 +1,4 @@
+/* Writes names, labels, strings and the directives that describe a target, with the quoting that GNU as needs. */
 #include "emit/syntax.h"
 
 #include "target/features.h"

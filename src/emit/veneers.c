@@ -1,8 +1,10 @@
-/* Places the functions, and bridges near calls that are out of reach with veneers between functions.
+/* Gives each function its offset, and adds veneers for the near calls whose callees are out of range.  A veneer is a
+ * trampoline between two functions.
  *
- * Veneers are chosen on the layout without them, for a reach somewhat short of the real one.  If they then push a
- * branch out of its real reach, the choice starts again with a shorter one.  Calls are visited in rising order, so a
- * veneer is put as far from its first caller as it can be, and later ones share it. */
+ * Veneers are chosen on the layout without them, for a range somewhat shorter than the real one.  If adding them then
+ * pushes a branch out of its real range, the choice starts again with a shorter range.  Calls are visited in the order
+ * of their addresses, and a veneer is put as far from its first caller as it can be, so that later callers can share
+ * it. */
 #include "emit/assembly/assembly.h"
 #include "mach/compressed.h"
 
@@ -21,7 +23,7 @@ typedef enum veneer_kind {
     VENEER_T9,       /* the caller has loaded the address */
     VENEER_GOT,      /* the caller has $gp */
     VENEER_RELATIVE, /* needs nothing */
-    VENEER_MIPS16, /* these two add a word of their own to its address */
+    VENEER_MIPS16,   /* these two add a word of their own to its address */
     VENEER_MICROMIPS,
     VENEER_KIND_COUNT
 } veneer_kind;
@@ -202,7 +204,8 @@ static uint64_t shortest_reach(const emit_join *join)
     unsigned shortfall = 0;
     FOR_EACH (const placed_function, function, join->functions) {
         if (function->code->near_calls.count)
-            shortfall = MAX(shortfall, mach_near_shortfall(join->plan->symbols[function->code->symbol].target->encoding));
+            shortfall =
+                MAX(shortfall, mach_near_shortfall(join->plan->symbols[function->code->symbol].target->encoding));
     }
     return (BRANCH_RANGE >> shortfall) - 2 * INSTRUCTION_SIZE;
 }

@@ -1,4 +1,4 @@
-/* Finding the rows of builtins. */
+/* Finds the row of the instruction table that an MSA or DSP builtin stands for. */
 #include "plan/builtin.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* See helpers.h. */
+/* Declares the routines of libgcc through which MIPS16 code reaches the FPU. */
 #include "plan/mips16_helpers.h"
 
 static uint32_t declare(ir_module *module, const char *name)

@@ -1,5 +1,5 @@
-/* Decides which functions get a stack guard, and declares what their checks refer to.  lower/protect.c adds the code.
- */
+/* Decides which functions get a stack guard, and declares the symbols that their checks refer to.  The checks
+ * themselves are added by lower/protect.c. */
 #include "plan/protector.h"
 
 enum { PROTECTIONS = IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL };

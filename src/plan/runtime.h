@@ -1,4 +1,5 @@
-/* Library routines, which index the plan's table of their symbols. */
+/* The library routines that compiled code may call, such as memcpy and libgcc's arithmetic.  The plan has a table of
+ * their symbols, which this enumeration indexes. */
 #ifndef HILO_PLAN_RUNTIME_H
 #define HILO_PLAN_RUNTIME_H
 

@@ -1,12 +1,13 @@
-/* Allocation of the accumulators, before that of the other registers.
+/* Allocates the DSP extension's four accumulators, before the other registers are allocated.
  *
- * The selector's code is already right: each step moves its value into $ac0, works on it, and moves it out to two
- * general registers.  That is the spilled form.  A web is a set of steps and phis that pass values to each other.  If
- * no two of its values need the same half at once, and none lives across a call, it can have an accumulator to
- * itself; then the moves within it go, and only what enters or leaves it is moved.  The busiest webs choose first.
+ * The selector's code is already correct without this pass.  Each operation moves its operand into $ac0, works on it,
+ * and moves the result out to two general registers, as if the value were spilled.  A web is a set of such operations
+ * and phis that pass values to each other.  A web can have an accumulator to itself if no two of its values need the
+ * same half at once, and none is live across a call.  The moves within the web are then deleted, and only values that
+ * enter or leave it are moved.  The webs that run most often choose first.
  *
- * Each block has a place for its phis, one for each instruction, and one for what is written on the way out.  A value
- * holds a place if it is needed after it. */
+ * Live ranges are sets of positions.  Each block has one position for its phis, one for each instruction, and one for
+ * the copies on its outgoing edges.  A value occupies a position if it is live after it. */
 #include "select/accumulators.h"
 
 #include "base/sort.h"

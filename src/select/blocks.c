@@ -1,4 +1,5 @@
-/* The selector's walk over the nodes, and the assembly of the machine blocks. */
+/* Drives instruction selection.  It visits the nodes in order, and collects the selected instructions into machine
+ * blocks. */
 #include "select/selector.h"
 
 static void set_real_register(selector *self, const ir_node *node)

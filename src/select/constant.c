@@ -1,6 +1,7 @@
-/* Constants and addresses: how each is loaded, and where.
+/* Selects the instructions that load constants and addresses, and decides in which block each goes.
  *
- * Each takes one instruction or pseudo-instruction, which the register allocator may repeat instead of spilling it. */
+ * Each load is a single instruction or pseudo-instruction, so the register allocator can rematerialise it instead of
+ * spilling it. */
 #include "select/selector.h"
 
 /* In a loop with calls a constant needs a saved register, which pays only if it is used in most rounds. */

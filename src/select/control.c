@@ -1,4 +1,4 @@
-/* Calls, branches and jumps. */
+/* Selects calls, branches and jumps.  For a call it also chooses how the callee is reached, and what it may clobber. */
 #include "select/selector.h"
 
 #include "lower/mips16/modes.h"
@@ -28,7 +28,8 @@ static bool is_in_reach(const selector *self, const symbol_plan *callee)
     unsigned shortfall = mach_near_shortfall(self->target->encoding);
     return callee->is_near && self->unit->plan->symbols[self->unit->symbol].is_in_plain_text &&
            callee->target->encoding == self->target->encoding &&
-           self->function->nodes.count + self->unit->assembly_size / 4 <= (uint32_t)MOST_NODES_FOR_NEAR_CALLS >> shortfall &&
+           self->function->nodes.count + self->unit->assembly_size / 4 <= (uint32_t)MOST_NODES_FOR_NEAR_CALLS >>
+               shortfall &&
            self->machine->sites.count <= (uint32_t)MOST_SITES_FOR_NEAR_CALLS >> shortfall;
 }
 
@@ -94,7 +95,9 @@ static void route_named_call(selector *self, mach_site *site, const callee_summa
         site->writes |= BIT(REG_V0) | BIT(REG_V1); /* for a veneer */
     /* MIPS16 has no call by distance, but it can add one to the PC. */
     if (self->target->encoding == ENCODING_MIPS16) {
-        load_t9(self, site, (mach_insn){.op = OP_ADDIU, .modifier = MOD_NEAR, .reference = mach_reference(REFERS_TO_SYMBOL, site->symbol)});
+        load_t9(self, site,
+                (mach_insn){
+                    .op = OP_ADDIU, .modifier = MOD_NEAR, .reference = mach_reference(REFERS_TO_SYMBOL, site->symbol)});
         return;
     }
     site->route = CALL_NEAR;

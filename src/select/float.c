@@ -1,4 +1,4 @@
-/* Floating-point arithmetic, compares and conversions. */
+/* Selects floating-point arithmetic, comparisons and conversions. */
 #include "select/selector.h"
 
 enum { CONTROL_REGISTER = 31 };

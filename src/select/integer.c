@@ -1,4 +1,4 @@
-/* Integer arithmetic, compares and selects. */
+/* Selects integer arithmetic and comparisons. */
 #include "select/selector.h"
 
 /* Instructions come in pairs: for words, then for doublewords. */

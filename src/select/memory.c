@@ -1,4 +1,4 @@
-/* Loads and stores. */
+/* Selects loads and stores, with their addressing modes. */
 #include "select/selector.h"
 
 static bool is_misaligned(const ir_node *access)

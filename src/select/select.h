@@ -1,4 +1,4 @@
-/* Instruction selection: from the legalised form to machine instructions on virtual registers. */
+/* Instruction selection turns a legalised function into machine instructions on virtual registers. */
 #ifndef HILO_SELECT_SELECT_H
 #define HILO_SELECT_SELECT_H
 

@@ -1,7 +1,8 @@
-/* Instruction selection: one pass forwards over the legal function.
+/* The state that the files of instruction selection share.  Selection is one forward pass over the legalised function.
  *
- * The builder has already shaped the nodes after the machine, so most become one instruction.  Constants and FP
- * compares have no place of their own: they are made where they are used, or before the loop that uses them. */
+ * Legalisation has already shaped the nodes after the machine's operations, so most nodes become one instruction.
+ * Constants and floating-point comparisons belong to no block.  They are computed where they are used, or before the
+ * loop that uses them. */
 #ifndef HILO_SELECT_SELECTOR_H
 #define HILO_SELECT_SELECTOR_H
 

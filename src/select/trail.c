@@ -1,4 +1,5 @@
-/* Gives the parts of bound values their registers, and lays the trail. */
+/* Records where the values of source variables are after selection: in a virtual register, a stack slot or a constant.
+ * It then tags the instructions that define and use those registers, as mach/trail.h describes. */
 #include "mach/trail.h"
 
 #include "select/selector.h"

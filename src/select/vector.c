@@ -1,4 +1,5 @@
-/* Selection for MSA and DSP: the rows that the legaliser has chosen, and MSA's constants, accesses and branches. */
+/* Selects MSA and DSP instructions.  The legaliser has already chosen the instruction for most operations, which leaves
+ * MSA's constants, loads, stores and branches. */
 #include "lower/msa/rows.h"
 #include "select/accumulators.h"
 #include "select/selector.h"

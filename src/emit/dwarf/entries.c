@@ -1,4 +1,4 @@
-/* The entries that stand for nodes of the metadata.  Only those that something refers to are made. */
+/* Makes the DWARF entry for a node of the debug metadata.  Only the entries that something refers to are made. */
 #include "emit/dwarf/writer.h"
 
 uint32_t dwarf_entry_of(dwarf_writer *writer, uint32_t node)

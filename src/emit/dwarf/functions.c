@@ -1,4 +1,4 @@
-/* The entries of code: functions, their blocks and inlined calls, and their variables. */
+/* Makes the DWARF entries that describe code: functions, their blocks and inlined calls, and their variables. */
 #include "emit/dwarf/writer.h"
 
 /* How version 5 marks the items of the two kinds of list. */

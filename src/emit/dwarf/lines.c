@@ -1,5 +1,5 @@
-/* .debug_line.  The table goes through the stream like other data, so text needs no .loc and no help from the
- * assembler. */
+/* Writes the line table, .debug_line.  It goes through the stream like other data, so assembly text needs no .loc
+ * directives. */
 #include "emit/dwarf/writer.h"
 
 enum { ADVANCE_PC = 2, ADVANCE_LINE, SET_FILE, SET_COLUMN, NEGATE_STATEMENT, SET_PROLOGUE_END = 10 };

@@ -1,4 +1,4 @@
-/* Sections of DWARF, which are built in memory and then pass through the stream. */
+/* Builds the contents of a DWARF section in memory, with its references to labels, and then passes it to the stream. */
 #include "emit/dwarf/writer.h"
 
 static uint32_t new_label(dwarf_writer *writer)

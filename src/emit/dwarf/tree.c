@@ -1,4 +1,4 @@
-/* The tree of entries, and from it .debug_info and .debug_abbrev. */
+/* Holds the tree of DWARF entries, and writes it as .debug_info and .debug_abbrev. */
 #include "emit/dwarf/writer.h"
 
 static dwarf_entry *entry_at(const dwarf_writer *writer, uint32_t entry)

@@ -1,4 +1,4 @@
-/* The entries of types and their members. */
+/* Makes the DWARF entries of types and their members. */
 #include "emit/dwarf/writer.h"
 
 /* The result, then the parameters.  A null stands for void, or at the end for more arguments. */

@@ -288,10 +288,11 @@ ir_value wide_compare(legaliser *self, ir_condition condition, run left, run rig
         if (!legal_equals(builder, result, 0)) {
             ir_value difference = legal_binary(builder, IR_XOR, part(self, left, i), part(self, right, i));
             /* Without a conditional move it is shorter to use that equal words give a `decided` of 0. */
-            decided = target_has(self->target, HAS_INTEGER_MOVE)
-                          ? legal_select(builder, difference, decided, result)
-                          : legal_binary(builder, IR_OR, decided,
-                                         legal_select(builder, difference, legal_constant(builder, TYPE_I32, 0), result));
+            decided =
+                target_has(self->target, HAS_INTEGER_MOVE)
+                    ? legal_select(builder, difference, decided, result)
+                    : legal_binary(builder, IR_OR, decided,
+                                   legal_select(builder, difference, legal_constant(builder, TYPE_I32, 0), result));
         }
         result = decided;
     }
