@@ -111,8 +111,8 @@ static bool compile_assembly(const command *command, const argument *input)
         return !makes_object || assemble(command, input, input->text);
     if (!makes_object)
         return front_end_preprocess(command, input, command->goal == SYNTAX_CHECK ? "/dev/null" : command->output);
-    const char *text = process_temporary(path_with_suffix(path_name(input->text), ".s"));
-    return front_end_preprocess(command, input, text) && assemble(command, input, text);
+    const char *text = front_end_preprocess_in_memory(command, input);
+    return text && assemble(command, input, text);
 }
 
 bool compile_input(const command *command, const argument *input)

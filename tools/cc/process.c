@@ -41,13 +41,20 @@ bool process_announce(words line)
     return runs_commands;
 }
 
-int process_memory_file(const char *text)
+int process_memory_file(void)
 {
     int file = memfd_create("hilo", 0);
-    size_t size = strlen(text);
-    if (file < 0 || (size && pwrite(file, text, size, 0) != (ssize_t)size))
+    if (file < 0)
         cc_fail("cannot make a file in memory: %s", strerror(errno));
     return file;
+}
+
+const char *process_file_of(hilo_bytes contents)
+{
+    int file = process_memory_file();
+    if (write(file, contents.data, contents.size) != (ssize_t)contents.size)
+        cc_fail("cannot write a file in memory: %s", strerror(errno));
+    return process_file_path(file);
 }
 
 const char *process_file_path(int file)
@@ -103,7 +110,7 @@ bool process_capture(words line, int stream, hilo_bytes *output)
     *output = (hilo_bytes){"", 0};
     if (!process_announce(line))
         return true;
-    int file = process_memory_file("");
+    int file = process_memory_file();
     pid_t child =
         start(line, stream == STDOUT_FILENO ? file : STDOUT_FILENO, stream == STDERR_FILENO ? file : STDERR_FILENO);
     bool succeeded = succeeds(child, line.items[0]);
@@ -113,8 +120,8 @@ bool process_capture(words line, int stream, hilo_bytes *output)
 
 process_result process_collect_silently(words line)
 {
-    int output = process_memory_file("");
-    int messages = process_memory_file("");
+    int output = process_memory_file();
+    int messages = process_memory_file();
     bool succeeded = succeeds(start(line, output, messages), line.items[0]);
     return (process_result){succeeded, process_file_contents(output), process_file_contents(messages)};
 }

@@ -29,7 +29,9 @@ process_result process_collect_silently(words line);
 
 /* Makes a file that exists only in memory, so that nothing is left of it however this process ends.  The programs that
  * are started later inherit the descriptor. */
-int process_memory_file(const char *text);
+int process_memory_file(void);
+/* Makes such a file with these contents, and returns its path. */
+const char *process_file_of(hilo_bytes contents);
 /* The path by which this process and those programs can open a descriptor. */
 const char *process_file_path(int file);
 hilo_bytes process_file_contents(int file);

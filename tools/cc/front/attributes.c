@@ -98,8 +98,9 @@ static void keep_attribute(rewriter *self)
         cc_fail("%s: the attribute 'nocompression' is not supported; write nomips16 or nomicromips", self->path);
 }
 
-const char *attributes_keep(const machine *machine, const char *path, const char *text)
+hilo_bytes attributes_keep(const machine *machine, const char *path, hilo_bytes contents)
 {
+    const char *text = contents.data;
     char *result = NULL;
     size_t size = 0;
     rewriter self = {machine, path, scanner_start(text), text, open_memstream(&result, &size)};
@@ -112,11 +113,8 @@ const char *attributes_keep(const machine *machine, const char *path, const char
             check_storage_order(&self, scanner_peek(&self.scanner, 1));
     }
     if (self.copied != text)
-        fputs(self.copied, self.out);
+        fwrite(self.copied, 1, (size_t)(text + contents.size - self.copied), self.out);
     if (fclose(self.out) != 0)
         cc_fail("out of memory");
-    if (self.copied != text)
-        return result;
-    free(result);
-    return NULL;
+    return (hilo_bytes){result, size};
 }

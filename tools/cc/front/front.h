@@ -10,6 +10,8 @@
 bool front_end_make_module(const command *command, const argument *input, hilo_bytes *module);
 /* Preprocesses a file into `output`, which is standard output if it is NULL. */
 bool front_end_preprocess(const command *command, const argument *input, const char *output);
+/* Preprocesses a file into one in memory, and returns its path, or NULL on failure. */
+const char *front_end_preprocess_in_memory(const command *command, const argument *input);
 /* Does all the work for a source file or header that is only checked, written as IR, or precompiled. */
 bool front_end_finish(const command *command, const argument *input);
 
@@ -41,9 +43,10 @@ void macros_define(const command *command, const language *language, words *line
 
 /* The attributes that clang drops, or reads otherwise than GCC does, on this machine. */
 words attributes_at_risk(const machine *machine);
-/* Rewrites those attributes in preprocessed text so that they keep GCC's meaning.  Returns NULL if the text has none.
+/* Rewrites those attributes in preprocessed text so that they keep GCC's meaning.  The result is empty if the text has
+ * none.
  */
-const char *attributes_keep(const machine *machine, const char *path, const char *text);
+hilo_bytes attributes_keep(const machine *machine, const char *path, hilo_bytes text);
 
 /* search.c: whether a compilation may have met one of those attributes.  `text` is its main file, and `graph` is what
  * clang's -dependency-dot wrote. */

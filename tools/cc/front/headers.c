@@ -50,7 +50,7 @@ static void mend_header(header_setup *self, words folders, const char *name, con
         for (const mend *each = mends; each->old; each++)
             header.text = replace_all(header.text, each);
         self->mended = memcpy(cc_allocate(1, sizeof header), &header, sizeof header);
-        const char *copy = process_file_path(process_memory_file(header.text));
+        const char *copy = process_file_of((hilo_bytes){header.text, strlen(header.text)});
         WORDS_ADD(&self->late_flags, "-Xclang", "-remap-file", "-Xclang", cc_format("%s;%s", path, copy));
     }
 }
@@ -122,7 +122,8 @@ static words choose_folders(header_setup *self, const command *command, const la
     bool is_left_to_clang = machine->is_hosted && (command->sysroot || (machine->is_debian && language->is_cxx));
     if (!is_plain_debian || (language->is_cxx && !command->sysroot)) {
         gcc_facts facts = toolchain_ask_gcc(command, language->is_cxx);
-        if (facts.fault)
+        /* Debian's GCC for C may have been installed without its part for C++. */
+        if (facts.fault && !is_plain_debian)
             cc_fail("%s", facts.fault);
         if (facts.macros)
             return use_folders(self, facts.folders);

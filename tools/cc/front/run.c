@@ -3,6 +3,7 @@
  * Nearly every file is compiled by one process, which leaves its IR and its messages in memory.  If search.c then finds
  * that the file may have an attribute which clang gets wrong, the file is preprocessed.  If it does have one, the first
  * result is dropped, and the text that attributes.c has rewritten is compiled in its place. */
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ typedef struct front_end {
     const argument *input;
     header_setup headers;
     const char *source; /* what clang is told to read */
-    const char *text;   /* its contents */
+    hilo_bytes text;    /* its contents */
     words action;       /* the flags that say what to make */
 } front_end;
 
@@ -30,17 +31,13 @@ static bool read_source(front_end *self)
     struct stat status;
     const char *path = self->source = self->input->text;
     bool is_standard_input = strcmp(path, "-") == 0;
-    self->text = is_standard_input ? NULL : cc_read_regular_file(path, &status);
-    if (self->text)
-        return true;
-    hilo_bytes contents;
-    if (!tool_read(path, &contents))
+    if (!tool_read(path, &self->text))
         return false;
-    self->text = contents.data;
-    int copy = process_memory_file(self->text);
     if (is_standard_input)
-        return dup2(copy, STDIN_FILENO) >= 0;
-    self->source = process_file_path(copy);
+        return freopen(process_file_of(self->text), "r", stdin) ||
+               !tool_error("cannot reopen standard input: %s", strerror(errno));
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        self->source = process_file_of(self->text);
     return true;
 }
 
@@ -53,10 +50,10 @@ static process_result run(words line, words action, const char *source)
     return process_collect(line);
 }
 
-static process_result compile_rewritten(const front_end *self, const char *text)
+static process_result compile_rewritten(const front_end *self, hilo_bytes text)
 {
     const language *language = self->input->language;
-    const char *copy = process_file_path(process_memory_file(text));
+    const char *copy = process_file_of(text);
     if (language->kind != HEADER)
         return run(line_for(self, language_named(language->is_cxx ? "c++-cpp-output" : "cpp-output")), self->action,
                    copy);
@@ -74,20 +71,21 @@ static process_result compile(const front_end *self)
     if (command->is_dry)
         return run(line, self->action, self->input->text);
     if (language->is_preprocessed) {
-        const char *kept = attributes_keep(&command->machine, self->input->text, self->text);
-        return kept ? compile_rewritten(self, kept) : run(line, self->action, self->source);
+        hilo_bytes kept = attributes_keep(&command->machine, self->input->text, self->text);
+        return kept.size ? compile_rewritten(self, kept) : run(line, self->action, self->source);
     }
-    int graph = process_memory_file("");
+    int graph = process_memory_file();
     WORDS_ADD(&line, "-Xclang", "-dependency-dot", "-Xclang", process_file_path(graph));
     process_result first = run(line, self->action, self->source);
-    if (!search_for_attributes(command, &self->headers, self->text, process_file_contents(graph).data))
+    if (!search_for_attributes(command, &self->headers, self->text.data, process_file_contents(graph).data))
         return first;
 
     words preprocess = {0};
     WORDS_ADD(&preprocess, "-Qunused-arguments", "-E", language->kind == HEADER ? "-dD" : NULL, "-o", "-");
     process_result text = run(line_for(self, language), preprocess, self->source);
-    const char *kept = text.succeeded ? attributes_keep(&command->machine, self->input->text, text.output.data) : NULL;
-    if (!kept)
+    hilo_bytes kept =
+        text.succeeded ? attributes_keep(&command->machine, self->input->text, text.output) : (hilo_bytes){0};
+    if (!kept.size)
         return first;
     fputs(text.messages.data, stderr);
     return compile_rewritten(self, kept);
@@ -146,11 +144,24 @@ bool front_end_finish(const command *command, const argument *input)
     return result.succeeded;
 }
 
-bool front_end_preprocess(const command *command, const argument *input, const char *output)
+static words preprocessor_line(const command *command, const argument *input)
 {
     header_setup headers = headers_set_up(command, input->language);
     words line = front_end_flags(command, input, input->language, &headers);
     /* Most flags are for the compiler that would follow. */
-    WORDS_ADD(&line, "-Qunused-arguments", "-E", input->text, output ? "-o" : NULL, output);
+    WORDS_ADD(&line, "-Qunused-arguments", "-E", input->text);
+    return line;
+}
+
+bool front_end_preprocess(const command *command, const argument *input, const char *output)
+{
+    words line = preprocessor_line(command, input);
+    WORDS_ADD(&line, output ? "-o" : NULL, output);
     return process_run(line);
+}
+
+const char *front_end_preprocess_in_memory(const command *command, const argument *input)
+{
+    hilo_bytes text;
+    return process_capture(preprocessor_line(command, input), STDOUT_FILENO, &text) ? process_file_of(text) : NULL;
 }

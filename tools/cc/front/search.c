@@ -12,10 +12,14 @@
 #include "front.h"
 #include "scanner.h"
 
+/* Each pass reads all the sources.  After this many, preprocessing is the quicker way to find out. */
+enum { MOST_PASSES = 64 };
+
 typedef struct search {
     words sources; /* the texts of the files */
     words names;   /* the attributes, and then the macros that may expand to one */
     size_t attribute_count;
+    unsigned passes;
 } search;
 
 /* Returns whether the file exists.  Pipes and devices cannot be read again, so they count as missing. */
@@ -67,13 +71,15 @@ static void add_command_line(search *self, const command *command, const header_
     }
 }
 
-static bool is_macro(const search *self, token callee)
+static bool is_macro(search *self, token callee)
 {
     if (!callee.start || !is_word_character(*callee.start))
         return false;
     const char *name = cc_format("%.*s", (int)(callee.end - callee.start), callee.start);
     if (cc_matches(name, "if while switch sizeof return"))
         return false;
+    if (++self->passes > MOST_PASSES)
+        return true;
     for (size_t i = 0; i < self->sources.count; i++) {
         const char *text = self->sources.items[i];
         for (const char *at = text; (at = strstr(at, name)); at++) {
@@ -90,7 +96,7 @@ static bool is_macro(const search *self, token callee)
 }
 
 /* Whether the attribute's name, at which the scanner stands, may be in use as that attribute. */
-static bool may_be_attribute(const search *self, const scanner *at)
+static bool may_be_attribute(search *self, const scanner *at)
 {
     if (at->directive == IN_PRAGMA)
         return token_is(at->current, "scalar_storage_order");
@@ -147,7 +153,7 @@ static bool uses(search *self, const char *text, size_t index)
         if (is_attribute ? !token_names_attribute(at.current, name) || !may_be_attribute(self, &at)
                          : !token_is(at.current, name))
             continue;
-        if (at.directive != IN_DEFINITION)
+        if (at.directive != IN_DEFINITION || self->names.count > MOST_PASSES)
             return true;
         add_macro(self, at.macro);
     }
