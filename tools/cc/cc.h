@@ -186,10 +186,10 @@ typedef struct command {
     bool is_freestanding;
     const char *stack_protector; /* the last flag for it, as written */
     meaning_flags meaning;
-    bool has_debug_info;
+    bool has_debug_info, describes_unused_types;
     const char *dwarf_version; /* the last -gdwarf-N, as written */
     words prefix_maps;         /* OLD=NEW */
-    bool hides_warnings, fails_on_warnings;
+    bool hides_warnings, fails_on_warnings, is_pedantic;
     words back_end_flags, assembler_flags; /* -Xllc; -Wa, and -Xassembler */
     temporaries saves_temporaries;
     bool compresses_debug_info;

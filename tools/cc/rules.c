@@ -96,6 +96,12 @@ static void set_parameter(const setting *self)
         self->flag->stages = FRONT_END;
 }
 
+static void be_pedantic(const setting *self)
+{
+    self->command->is_pedantic = true;
+    self->command->fails_on_warnings |= strcmp(self->flag->text, "-pedantic-errors") == 0;
+}
+
 static void choose_ansi(const setting *self)
 {
     self->command->c_standard = "-std=c89";

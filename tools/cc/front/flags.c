@@ -53,6 +53,7 @@ static void add_translated_flags(const command *command, words *line)
     /* Without this, clang holds MIPS to be unfit for constrained arithmetic, and drops the flags that ask for it. */
     if (flags->follows_rounding_mode || flags->keeps_exceptions)
         WORDS_ADD(line, "-Xclang", "-fexperimental-strict-floating-point");
+    words_add(line, command->describes_unused_types ? "-fno-eliminate-unused-debug-types" : NULL);
     if (flags->keeps_stack_slots)
         WORDS_ADD(line, "-Xclang", "-disable-lifetime-markers");
     /* hilo's optimiser reads the attribute, and LLVM's the option. */

@@ -60,6 +60,7 @@ static void mend_headers(header_setup *self, const command *command, const langu
     const machine *machine = &command->machine;
     words_extend(&folders, command->preprocessor.system_folders);
     mend_header(self, folders, "sys/cdefs.h", "__builtin_va_arg_pack", argument_packs);
+    mend_header(self, command->preprocessor.folders, "sys/cdefs.h", "__builtin_va_arg_pack", argument_packs);
     if (machine_largest_alignment(machine) == 8)
         mend_header(self, folders, "pthread.h", bare_alignment->old, bare_alignment);
     if (machine_largest_alignment(machine) == 8 && language->is_cxx)

@@ -245,7 +245,9 @@ void macros_define(const command *command, const language *language, words *line
     define_arithmetic(command, language, line);
     define_atomics(command, line);
     define_addressing(command, line);
-    redefine(line, "__REGISTER_PREFIX__", "$");
+    /* In C, a pedantic clang would warn of this very definition. */
+    if (language->kind == MACRO_ASSEMBLY || !command->is_pedantic)
+        redefine(line, "__REGISTER_PREFIX__", "$");
     if (command->stack_protector && cc_matches(command->stack_protector, "*-strong"))
         redefine(line, "__SSP_STRONG__", "3");
     if (command->stack_protector && cc_matches(command->stack_protector, "*-all"))
