@@ -49,6 +49,9 @@ const char *assembly_fill_text(legaliser *self, const assembly *statement);
 /* The filled text, with a made-up name for each label of an `asm goto`, whose real names are not known yet. */
 const char *assembly_text_for_trial(legaliser *self, const char *text);
 
+/* variables.c: the value that was stored, if `value` is loaded from a variable that never changes; or else `value`. */
+ir_value assembly_see_through_variables(legaliser *self, ir_value value);
+
 static inline bool is_in_accumulator(const assembly_operand *operand)
 {
     return operand->home >= HOME_HI && operand->home <= HOME_HI_LO;

@@ -273,6 +273,14 @@ static bool find_label(const legaliser *self, const assembly *statement, assembl
     return false;
 }
 
+/* Whether an input's constraint permits neither a register nor memory. */
+static bool must_be_constant(legaliser *self, const assembly_operand *operand)
+{
+    choices permitted = read_choices(self, operand);
+    return !permitted.takes_general && !permitted.takes_float && !permitted.takes_memory && !permitted.takes_address &&
+           permitted.named == NONE && !permitted.accumulator;
+}
+
 static void choose_home(legaliser *self, const assembly *statement, assembly_operand *operand)
 {
     if (find_label(self, statement, operand)) {
@@ -281,7 +289,10 @@ static void choose_home(legaliser *self, const assembly *statement, assembly_ope
     }
     if (operand->is_label)
         refuse_operand(self, operand, "has no label");
-    bool is_constant = !operand->is_output && !operand->is_indirect && find_constant(self, operand);
+    bool is_value = !operand->is_output && !operand->is_indirect;
+    if (is_value && ir_node_at(self->source, operand->argument)->op == IR_LOAD && must_be_constant(self, operand))
+        operand->argument = assembly_see_through_variables(self, operand->argument);
+    bool is_constant = is_value && find_constant(self, operand);
     choices permitted = read_choices(self, operand);
     bool takes_register =
         permitted.takes_general || permitted.takes_float || permitted.named != NONE || permitted.accumulator;

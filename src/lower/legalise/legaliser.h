@@ -69,6 +69,7 @@ typedef struct legaliser {
     uint32_t *address_slots;
     index_vector distinct_pads; /* see pad_with_same_clauses */
     ir_type_numbers caught_types;
+    ir_value *sole_values;                /* for assembly_see_through_variables; NULL until it is needed */
     struct assembly **jumping_assemblies; /* by source block: the `asm goto` that ends it; NULL until there is one */
 } legaliser;
 

@@ -10,6 +10,14 @@
 static const char old_c_warnings[] = "implicit-function-declaration implicit-int int-conversion return-mismatch "
                                      "incompatible-pointer-types incompatible-function-pointer-types";
 
+/* What clang warns of by default, and GCC only under -pedantic. */
+static const char pedantic_warnings[] = "typedef-redefinition c2x-extensions c23-extensions gnu-designator "
+                                        "gnu-variable-sized-type-not-at-end";
+
+/* What GCC does not warn of even under -Wall, so that a build with -Werror has never had to avoid it. */
+static const char clangs_own_warnings[] = "initializer-overrides constant-logical-operand nan-infinity-disabled "
+                                          "invalid-source-encoding";
+
 /* The last GCC before glibc's headers expect the types _Float32 and _Float128, which clang lacks.  clang's own
  * claim, 4.2, makes source choose workarounds that it cannot compile, such as the constraint "=h". */
 static const char gnu_c_version[] = "-fgnuc-version=6.5.0";
@@ -20,15 +28,33 @@ static bool optimises_fully(const command *command)
     return command_optimises(command) && !cc_matches(command->optimisation, "-O -O1 -Og");
 }
 
+static void add_warnings(words *line, const char *prefix, const char *list)
+{
+    words warnings = words_split(list, " ");
+    for (size_t i = 0; i < warnings.count; i++)
+        words_add(line, cc_format("%s%s", prefix, warnings.items[i]));
+}
+
+static bool is_pedantic(const command *command)
+{
+    FOR_EACH_ARGUMENT (each, command) {
+        if (cc_matches(each->text, "-pedantic* --pedantic -Wpedantic -Werror=pedantic"))
+            return true;
+    }
+    return false;
+}
+
 static void add_message_defaults(const command *command, const language *language, words *line)
 {
     /* GCC has many warnings that clang lacks, and none of them changes the output. */
     WORDS_ADD(line, "-Wno-unknown-warning-option", "-Wno-deprecated-ofast");
     /* The messages come through a file. */
     words_add(line, isatty(STDERR_FILENO) && !getenv("NO_COLOR") ? "-fcolor-diagnostics" : NULL);
-    words warnings = words_split(command->fails_on_warnings || language->is_cxx ? "" : old_c_warnings, " ");
-    for (size_t i = 0; i < warnings.count; i++)
-        words_add(line, cc_format("-Wno-error=%s", warnings.items[i]));
+    add_warnings(line, "-Wno-", is_pedantic(command) ? "" : pedantic_warnings);
+    add_warnings(line, "-Wno-error=",
+                 command->fails_on_warnings ? clangs_own_warnings
+                 : language->is_cxx         ? ""
+                                            : old_c_warnings);
 }
 
 static void add_language_defaults(const command *command, const language *language, words *line)
