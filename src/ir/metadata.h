@@ -65,6 +65,8 @@ enum {
 
 /* The `style` of a subprogram, a global and a unit. */
 enum { STYLE_VIRTUALITY = 3, STYLE_LOCAL = 1 << 2, STYLE_DEFINITION = 1 << 3, STYLE_MAIN = 1 << 8 };
+/* An optimiser sets this in the `style` of a subprogram whose parameters or result it has changed. */
+enum { STYLE_CHANGED_SIGNATURE = 1 << 30 };
 enum { EMISSION_NONE, EMISSION_FULL, EMISSION_LINES, EMISSION_DIRECTIVES };
 
 /* The fields of every kind of description.  llvm/descriptions.def says which kind has which. */

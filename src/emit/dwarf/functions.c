@@ -1,4 +1,5 @@
 /* Makes the DWARF entries that describe code: functions, their blocks and inlined calls, and their variables. */
+#include "abi/abi.h"
 #include "emit/dwarf/writer.h"
 
 /* How version 5 marks the items of the two kinds of list. */
@@ -123,7 +124,42 @@ static void describe_variable(dwarf_writer *writer, const placed_function *funct
         add_location(writer, function, variable);
 }
 
-static uint32_t open_function(dwarf_writer *writer, uint32_t subprogram)
+/* Whether the convention for calls within the module moves an argument or the result from its standard place. */
+static bool has_private_places(const symbol_plan *plan, const ir_function *function)
+{
+    if (!plan->is_private || !plan->target->abi->has_argument_homes)
+        return false;
+    /* MIPS16 code takes floats in general registers, and a private function has no stub that moves them there. */
+    bool lacks_fpu = plan->target->encoding == ENCODING_MIPS16;
+    if (type_is_aggregate(function->result_type) ||
+        (lacks_fpu && abi_is_hard_float(plan->target, function->result_type)))
+        return true;
+    abi_cursor standard = abi_arguments(plan->target, 0);
+    abi_cursor own = abi_arguments(plan->target, plan->has_private_arguments ? CONVENTION_PRIVATE : 0);
+    FOR_EACH_NODE (value, function, 0) {
+        const ir_node *node = ir_node_at(function, value);
+        if (node->op != IR_PARAMETER)
+            continue;
+        if (type_is_aggregate(node->type) || (lacks_fpu && abi_is_hard_float(plan->target, node->type)))
+            return true;
+        abi_place expected = abi_next_argument(&standard, node->type, (abi_role){.is_named = true});
+        abi_place actual = abi_next_argument(&own, node->type, (abi_role){.is_named = true});
+        if (expected.registers[0] != actual.registers[0] || (!actual.registers[0] && expected.slot != actual.slot))
+            return true;
+    }
+    return plan->has_private_arguments && standard.slot > standard.register_slots;
+}
+
+/* A debugger must refuse to call a function that would misread the arguments that its source declares. */
+static bool is_callable(const dwarf_writer *writer, uint32_t symbol, const ir_description *subprogram)
+{
+    const ir_description *type = ir_metadata_as(writer->info, subprogram->type, METADATA_SUBROUTINE_TYPE).description;
+    return !(subprogram->style & STYLE_CHANGED_SIGNATURE) && !(type && type->encoding == DW_CC_nocall) &&
+           !has_private_places(&writer->join->plan->symbols[symbol],
+                               ir_symbol_at(writer->join->module, symbol)->function);
+}
+
+static uint32_t open_function(dwarf_writer *writer, uint32_t symbol, uint32_t subprogram)
 {
     uint32_t entry = dwarf_place(writer, subprogram);
     if (dwarf_node_at(writer, subprogram)->is_abstract) {
@@ -135,6 +171,8 @@ static uint32_t open_function(dwarf_writer *writer, uint32_t subprogram)
         dwarf_add_subprogram(writer, ir_description_at(writer->info, subprogram));
     }
     dwarf_add_expression(writer, DW_AT_frame_base, (uint8_t[]){DW_OP_call_frame_cfa}, 1);
+    if (!is_callable(writer, symbol, ir_description_at(writer->info, subprogram)))
+        dwarf_add_number(writer, DW_AT_calling_convention, DW_CC_nocall);
     return entry;
 }
 
@@ -178,7 +216,7 @@ static void describe_function(dwarf_writer *writer, const placed_function *funct
         bool has_origin = scope->inlined_at != NONE || dwarf_node_at(writer, subprogram)->is_abstract;
         uint32_t entry = parent;
         if (!number) {
-            entry = open_function(writer, subprogram);
+            entry = open_function(writer, function->code->symbol, subprogram);
         } else if (ir_metadata_kind_of(writer->info, scope->description) == METADATA_SUBPROGRAM) {
             entry = open_inlined_call(writer, parent, scope);
         } else if (end > next_variable) {
