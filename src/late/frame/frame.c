@@ -17,7 +17,9 @@ static bool refers_to_slot(const mach_insn *insn)
 static register_set survey_uses(const mach_function *function, uint8_t *uses)
 {
     if (function->is_hurried && !function->frame.interrupt.is_handler) {
-        memset(uses, SLOT_IS_USED | SLOT_IS_SHARED, function->slots.count);
+        /* Debug information follows values only into slots that are not shared. */
+        for (uint32_t i = 0; i < function->slots.count; i++)
+            uses[i] = SLOT_IS_USED | (function->slots.items[i].kind == SLOT_SPILL ? 0 : SLOT_IS_SHARED);
         return function->late->written;
     }
     register_set written = 0;

@@ -11,6 +11,7 @@
 // CHECK-DAG: count = 43
 // CHECK-DAG: at = {x = 7, y = 42}
 // UNOPTIMISED-DAG: squares = {0, 1, 4, 9}
+// UNOPTIMISED: result = {x = 8, y = 9}
 
 struct point {
     int x, y;
@@ -41,7 +42,15 @@ __attribute__((noinline)) int run(int length)
     return at.x + at.y + count + squares[length - 1];
 }
 
+/* The variable lives in the caller's memory, whose address arrives in a register. */
+__attribute__((noinline)) struct point make(void)
+{
+    struct point result = {8, 9};
+    look();
+    return result;
+}
+
 int main(void)
 {
-    return run(4) != 101;
+    return run(4) != 101 || make().x != 8;
 }

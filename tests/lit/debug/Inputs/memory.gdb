@@ -2,3 +2,6 @@ break look
 continue
 up
 info locals
+continue
+up
+info locals
