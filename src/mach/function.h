@@ -42,6 +42,9 @@ typedef struct mach_block {
     uint32_t label; /* if its address is taken, its block's number in the module's IR; else NONE */
     uint32_t
         landing_pad; /* the generic form's LANDING_PAD node, in the module's IR, if calls unwind to it; else NONE */
+    /* At -O0 a statement such as `break` keeps its jump, so that a debugger can stop there. */
+    bool keeps_jump;
+    uint32_t jump_location;
 
     /* For the late passes. */
     uint32_t entry_count; /* edges that lead here; the entry and a block with a label have one more */

@@ -184,6 +184,17 @@ static void make_all_phis(selector *self)
     }
 }
 
+/* Returns the jump that ends a block of the source, unless it only leads to the next one, or else NULL. */
+static const ir_node *explicit_jump(const selector *self, uint32_t index)
+{
+    const flow_block *block = flow_block_at(&self->unit->flow, index);
+    if (block->content != HOLDS_BODY || self->graph->blocks[index].exit_count != 1)
+        return NULL;
+    const ir_node *jump = ir_terminator(self->unit->source, block->source);
+    return jump->op == IR_JUMP && ir_successors(self->unit->source, block->source)[0] != block->source + 1 ? jump
+                                                                                                           : NULL;
+}
+
 static void add_block(selector *self, uint32_t index, mach_exit *exits)
 {
     const cfg_block *node = &self->graph->blocks[index];
@@ -195,6 +206,9 @@ static void add_block(selector *self, uint32_t index, mach_exit *exits)
     for (uint32_t i = 0; i < block.exit_count; i++)
         block.exits[i] =
             (mach_exit){cfg_exit_edge(self->graph, index, i)->to, cfg_exit_edge(self->graph, index, i)->probability};
+    const ir_node *jump = self->machine->is_hurried ? explicit_jump(self, index) : NULL;
+    block.keeps_jump = jump != NULL;
+    block.jump_location = jump ? jump->location : 0;
     PUSH(self->arena, self->machine->blocks, block);
 }
 

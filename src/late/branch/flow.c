@@ -100,7 +100,7 @@ void late_survey(mach_function *function)
 
 static bool is_passage(const mach_block *block)
 {
-    return !block->count && block->exit_count == 1 && !late_is_anchored(block);
+    return !block->count && block->exit_count == 1 && !late_is_anchored(block) && !block->keeps_jump;
 }
 
 /* Follows a chain of empty blocks to its end, and compresses the path for later queries. */
@@ -174,7 +174,7 @@ static void thread_exits(mach_function *function, mach_block *block)
 
 static mach_block *sole_follower(const mach_function *function, const mach_block *block)
 {
-    if (!late_runs_on(block))
+    if (!late_runs_on(block) || block->keeps_jump)
         return NULL;
     mach_block *next = late_successor(function, block, 0);
     return next->entry_count == 1 && !late_is_anchored(next) ? next : NULL;
@@ -194,6 +194,8 @@ static void join_followers(mach_function *function, mach_block *block)
     late_commit(&writer, block);
     block->exits = last->exits;
     block->exit_count = last->exit_count;
+    block->keeps_jump = last->keeps_jump;
+    block->jump_location = last->jump_location;
 }
 
 void late_simplify_flow(mach_function *function)

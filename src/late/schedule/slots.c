@@ -294,7 +294,9 @@ static void add_jump(mach_function *function, uint32_t number)
         return;
     if (block->exit_count == 1) {
         mach_insn jump = {.op = OP_B, .location = block->count ? late_last(block)->location : 0};
-        if (block->exits[0].to != block->next)
+        if (block->keeps_jump)
+            jump.location = block->jump_location;
+        if (block->exits[0].to != block->next || block->keeps_jump)
             late_insert(function, block, block->count, &jump, 1);
         return;
     }

@@ -1,0 +1,6 @@
+break main
+continue
+set $steps = 11
+while $steps--
+  next
+end
