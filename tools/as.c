@@ -176,10 +176,10 @@ static int assemble(job *job)
         job->inputs[job->input_count++] = standard_input;
     for (int i = 0; i < job->input_count && !hilo_error(job->context); i++) {
         const char *path = job->inputs[i];
-        hilo_bytes text;
         if (tool_same_file(path, job->output))
             return tool_error("%s is both an input and the output", path);
-        if (!tool_read(path, &text))
+        hilo_bytes text = strcmp(path, "-") == 0 ? (hilo_bytes){0} : tool_map(path);
+        if (!text.size && !tool_read(path, &text))
             return EXIT_FAILURE;
         hilo_assembler_add(job->assembler, strcmp(path, "-") == 0 ? "{standard input}" : path, text);
     }

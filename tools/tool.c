@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,6 +91,19 @@ bool tool_read(const char *path, hilo_bytes *contents)
     if (file >= 0)
         close(file);
     return done;
+}
+
+hilo_bytes tool_map(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (hilo_bytes){0};
+    int file = open(path, O_RDONLY);
+    if (file < 0)
+        return (hilo_bytes){0};
+    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    return data == MAP_FAILED ? (hilo_bytes){0} : (hilo_bytes){data, (size_t)status.st_size};
 }
 
 bool tool_write(const char *path, hilo_bytes contents)

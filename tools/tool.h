@@ -27,6 +27,9 @@ void tool_print_flags(unsigned stage);
 /* Reads a file, or standard input for "-", for the rest of the process's life.  Reports its own failure. */
 bool tool_read(const char *path, hilo_bytes *contents);
 
+/* Maps a regular file for the rest of the process's life.  The result is empty if that fails. */
+hilo_bytes tool_map(const char *path);
+
 /* Reads an open file to its end, and puts a zero after the contents.  A failure is left in errno. */
 bool tool_read_descriptor(int file, hilo_bytes *contents);
 

@@ -24,6 +24,8 @@ static void complete_options(asm_options *options)
 
 void asm_read_text(assembler *as, const char *name, hilo_bytes text)
 {
+    enum { TEXT_PER_SYMBOL = 320, MOST_RESERVED = 1 << 16 }; /* a compiler's output has about one label in ten lines */
+    name_map_reserve(&as->symbol_names, as->arena, (uint32_t)MIN(text.size / TEXT_PER_SYMBOL, MOST_RESERVED));
     asm_push_file(as, name, asm_text_of(as, name, text));
     asm_read_statements(as);
 }
@@ -63,7 +65,8 @@ assembler *asm_start(arena *arena, const asm_options *options, const assembler *
     as->object =
         obj_create(arena, &(target){.cpu = as->mode.cpu, .abi = options->abi, .big_endian = options->big_endian});
     as->gp = (asm_global_pointer){.reg = REG_GP, .frame_register = REG_SP, .restore_offset = -1};
-    as->numbered_classes = isa_find_register("$0", 2, options->abi).classes;
+    as->numbered_classes[0] = isa_find_register("$0", 2, options->abi).classes;
+    as->numbered_classes[1] = isa_find_register("$f0", 3, options->abi).classes;
     for (unsigned i = 0; i < HISTORY_SIZE; i++)
         as->history[i].unknown = true;
     asm_apply_mode(as);

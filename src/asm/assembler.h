@@ -111,10 +111,10 @@ typedef struct assembler {
     struct asm_numeric_labels *numeric_labels;
     VECTOR(struct asm_version) versions;
     bool has_register_aliases;
-    uint32_t numbered_classes; /* those that a register such as $5 may be of */
-    uint32_t layout_round;     /* 0 until layout begins */
-    bool decides_now;          /* the expression being read must have its value at once */
-    unsigned depth;            /* of the expression being read or evaluated */
+    uint32_t numbered_classes[2]; /* those that registers such as $5 and $f5 may be of */
+    uint32_t layout_round;        /* 0 until layout begins */
+    bool decides_now;             /* the expression being read must have its value at once */
+    unsigned depth;               /* of the expression being read or evaluated */
 
     asm_chain *chain;
     asm_fragment *fragment; /* the chain's last */

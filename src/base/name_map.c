@@ -9,6 +9,14 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
+/* Packs fewer than eight bytes into a word.  The loads overlap, so that few branches depend on the length. */
+static uint64_t load_rest(const uint8_t *bytes, size_t length)
+{
+    if (length >= 4)
+        return load_integer32(bytes, false) | (uint64_t)load_integer32(bytes + length - 4, false) << 32;
+    return length ? bytes[0] | (uint32_t)bytes[length / 2] << 8 | (uint32_t)bytes[length - 1] << 16 : 0;
+}
+
 uint32_t name_hash(const char *name, size_t length)
 {
     uint64_t hash = length;
@@ -17,7 +25,7 @@ uint32_t name_hash(const char *name, size_t length)
         memcpy(&word, name, sizeof word);
         hash = mix(hash, word);
     }
-    return (uint32_t)mix(mix(hash, load_integer((const uint8_t *)name, (unsigned)length, false)), 0);
+    return (uint32_t)mix(mix(hash, load_rest((const uint8_t *)name, length)), 0);
 }
 
 static name_entry *probe(const name_map *map, const char *name, size_t length, uint32_t hash)
@@ -29,10 +37,14 @@ static name_entry *probe(const name_map *map, const char *name, size_t length, u
     }
 }
 
-static void grow(name_map *map, arena *arena)
+void name_map_reserve(name_map *map, arena *arena, uint32_t count)
 {
     name_map old = *map;
-    uint32_t capacity = MAX(2 * old.capacity, SMALLEST_CAPACITY);
+    uint32_t capacity = MAX(old.capacity, SMALLEST_CAPACITY);
+    while (count > capacity / 4 * 3)
+        capacity *= 2;
+    if (capacity == old.capacity)
+        return;
     map->entries = NEW_ARRAY(arena, name_entry, capacity);
     map->capacity = capacity;
     for (uint32_t i = 0; i < old.capacity; i++) {
@@ -53,7 +65,7 @@ uint32_t name_map_find(const name_map *map, const char *name, size_t length)
 name_entry *name_map_entry(name_map *map, arena *arena, const char *name, size_t length)
 {
     if (map->count >= map->capacity / 4 * 3)
-        grow(map, arena);
+        name_map_reserve(map, arena, map->count + 1);
     uint32_t hash = name_hash(name, length);
     name_entry *entry = probe(map, name, length, hash);
     if (!entry->name) {

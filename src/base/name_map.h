@@ -16,6 +16,9 @@ typedef struct name_map {
 
 uint32_t name_hash(const char *name, size_t length);
 
+/* Makes room for `count` names in all, which saves the steps of growing to that size. */
+void name_map_reserve(name_map *map, arena *arena, uint32_t count);
+
 /* The value for a name, or NONE. */
 uint32_t name_map_find(const name_map *map, const char *name, size_t length);
 

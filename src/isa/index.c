@@ -7,6 +7,7 @@
 isa_mnemonics isa_index_mnemonics(arena *arena, encoding encoding)
 {
     isa_mnemonics mnemonics = {.next = NEW_UNSET(arena, uint16_t, OP_COUNT)};
+    name_map_reserve(&mnemonics.first, arena, encoding == ENCODING_STANDARD ? OP_COUNT / 2 : 0);
     for (unsigned op = OP_COUNT; op-- > 0;) {
         const isa_row *row = &isa_rows[op];
         if (isa_encoding(op) != encoding || (row->form & ISA_ZERO_FIRST))

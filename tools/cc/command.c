@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cc.h"
-#include "lto/archive.h"
 
 /* clang-format off */
 static const language languages[] = {
@@ -72,7 +71,7 @@ static void recognise_bitcode(const command *command)
 {
     FOR_EACH_ARGUMENT (input, command) {
         if (command->goal != PROGRAM && input->is_input && !input->language && cc_matches(input->text, "*.o") &&
-            hilo_lto_format_of(map_file(input->text)) == HILO_LTO_BITCODE)
+            hilo_lto_format_of(tool_map(input->text)) == HILO_LTO_BITCODE)
             input->language = language_named("ir");
     }
 }

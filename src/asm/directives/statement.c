@@ -85,15 +85,12 @@ static void read_named_statement(assembler *as)
 /* Reads a statement that starts with a letter, and so is most likely an instruction. */
 static void read_likely_instruction(assembler *as)
 {
-    uint32_t length = 0;
-    asm_memo_entry *entry = asm_memo_find(as, &length);
-    if (entry && asm_memo_replay(as, entry, length))
+    asm_memo_place place;
+    if (asm_memo_replay(as, &place))
         return;
-    const char *text = as->at;
     as->text_is_enough = false;
     read_named_statement(as);
-    if (entry && as->text_is_enough && as->at == text + length)
-        *entry = (asm_memo_entry){text, length, as->era, as->latest};
+    asm_memo_store(as, &place);
 }
 
 static void read_unusual_statement(assembler *as)
@@ -148,6 +145,7 @@ static void read_until_error(void *data)
     while (as->at < as->end || asm_next_text(as)) {
         if (as->at >= as->end)
             continue;
+        as->at += *as->at == '\n' && as->end - as->at > 1; /* the end of the statement before */
         char first = asm_peek(as);
         if (first == '\n' || first == ';') {
             as->at++;

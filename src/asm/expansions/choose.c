@@ -1,6 +1,7 @@
 /* Chooses what the text of an instruction means.  It tries, in order, a macro instruction that overrides the
  * instruction table, a row that fits exactly, any other macro instruction, and a row that fits loosely. */
 #include "asm/expansions/expand.h"
+#include "asm/instructions/plain.h"
 
 /* An instruction being chosen. */
 typedef struct choice {
@@ -79,6 +80,31 @@ static void check_registers(assembler *as, const asm_instance *instance)
         asm_warn(as, asm_here(as), "$%u belongs to the assembler without '.set noat'", as->mode.at);
 }
 
+static bool restricts_registers(const assembler *as, isa_op op)
+{
+    return as->mode.at || isa_rows[op].features & (NEEDS_SINGLE | NEEDS_DOUBLE);
+}
+
+/* Tries the first row against the text itself.  That settles nearly all of a compiler's instructions. */
+static bool try_plainly(assembler *as, const choice *choice)
+{
+    if (choice->first == OP_COUNT || choice->keyword->overrides || choice->keyword->float_size ||
+        as->has_register_aliases || !isa_available(choice->first, as->machine))
+        return false;
+    const char *start = as->at;
+    asm_operand symbolic;
+    asm_instance instance;
+    instance.op = choice->first;
+    if (!asm_match_plainly(as, &instance, &symbolic)) {
+        as->at = start;
+        return false;
+    }
+    if (restricts_registers(as, instance.op))
+        check_registers(as, &instance);
+    asm_emit(as, &instance);
+    return true;
+}
+
 static bool try_rows(assembler *as, const choice *choice, asm_strictness strictness)
 {
     asm_instance instance;
@@ -89,7 +115,7 @@ static bool try_rows(assembler *as, const choice *choice, asm_strictness strictn
             continue;
         if (strictness == MATCH_ADDRESS && !instance.symbolic)
             continue;
-        if (as->mode.at || isa_rows[instance.op].features & (NEEDS_SINGLE | NEEDS_DOUBLE))
+        if (restricts_registers(as, instance.op))
             check_registers(as, &instance);
         if (strictness == MATCH_ADDRESS)
             asm_expand_access(as, &instance);
@@ -176,6 +202,15 @@ static void choose_compressed(assembler *as, choice *choice)
         report_failure(as, choice);
 }
 
+static void try_with_tokens(assembler *as, choice *choice)
+{
+    asm_read_tokens(as, choice->tokens + (choice->tokens->syntax == SYNTAX_SUFFIX), choice->keyword->float_size);
+    if (as->encoding != ENCODING_STANDARD)
+        choose_compressed(as, choice);
+    else if (!try_all(as, choice))
+        report_failure(as, choice);
+}
+
 void asm_read_instruction(assembler *as, asm_keyword *keyword)
 {
     asm_token tokens[TOKEN_LIMIT + 1];
@@ -200,11 +235,8 @@ void asm_read_instruction(assembler *as, asm_keyword *keyword)
 
     as->in_instruction = true;
     as->text_is_enough = as->encoding == ENCODING_STANDARD && !as->options.workarounds;
-    asm_read_tokens(as, tokens + (tokens->syntax == SYNTAX_SUFFIX), choice.keyword->float_size);
-    if (as->encoding != ENCODING_STANDARD)
-        choose_compressed(as, &choice);
-    else if (!try_all(as, &choice))
-        report_failure(as, &choice);
+    if (as->encoding != ENCODING_STANDARD || choice.keyword != keyword || !try_plainly(as, &choice))
+        try_with_tokens(as, &choice);
     as->in_instruction = false;
     as->forced_size = 0;
 }

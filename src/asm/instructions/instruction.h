@@ -106,6 +106,16 @@ typedef struct asm_mismatch {
 bool asm_match(assembler *as, const asm_token *tokens, asm_strictness strictness, asm_instance *instance,
                asm_mismatch *mismatch);
 
+static inline bool asm_operand_accepts(const isa_operand *operand, const int64_t *values, unsigned index)
+{
+    if (operand->coding != CODING_PLAIN)
+        return isa_operand_accepts(operand, values, index);
+    return !(((uint64_t)values[index] - (uint64_t)operand->min) & ~(low_mask(operand->width) << operand->scale));
+}
+
+/* Returns what is wrong with the registers of a call, or NULL.  A call restarts after an exception in its slot. */
+const char *asm_check_call(const asm_instance *instance);
+
 /* The index of the operand that an EXTEND prefix widens in a MIPS16 row, or NONE. */
 uint32_t asm_elastic_operand(isa_op op);
 

@@ -20,13 +20,6 @@ static bool is_plain_number(const asm_token *token)
     return token->kind == TOKEN_VALUE && !token->operand.value.symbol && !token->operand.types[0];
 }
 
-static bool accepts(const isa_operand *operand, const int64_t *values, unsigned index)
-{
-    if (operand->coding != CODING_PLAIN)
-        return isa_operand_accepts(operand, values, index);
-    return !(((uint64_t)values[index] - (uint64_t)operand->min) & ~(low_mask(operand->width) << operand->scale));
-}
-
 static uint32_t register_number(isa_register reg, isa_class class)
 {
     if (class == ISA_MDMX)
@@ -40,7 +33,7 @@ static bool match_register(matcher *matcher, const isa_operand *operand, unsigne
     int64_t *values = matcher->instance->values;
     if (token->kind == TOKEN_END && operand->syntax == SYNTAX_BASE && matcher->as->encoding != ENCODING_MIPS16) {
         values[index] = REG_ZERO;
-        return accepts(operand, values, index);
+        return asm_operand_accepts(operand, values, index);
     }
     bool offset_left_out = operand->syntax == SYNTAX_BASE && token->syntax == SYNTAX_INDIRECT &&
                            isa_operand_at(matcher->instance->op, index - 1)->type == ISA_INTEGER;
@@ -48,7 +41,7 @@ static bool match_register(matcher *matcher, const isa_operand *operand, unsigne
         return false;
     uint32_t number = register_number(token->reg, operand->class);
     values[index] = number;
-    if (number == NONE || !accepts(operand, values, index))
+    if (number == NONE || !asm_operand_accepts(operand, values, index))
         return false;
     matcher->token++;
     return true;
@@ -98,7 +91,7 @@ static bool match_integer(matcher *matcher, const isa_operand *operand, unsigned
     if (token->kind == TOKEN_REGISTER && (token->syntax == SYNTAX_INDIRECT || token->syntax == SYNTAX_OPEN) &&
         operand->flags & ISA_OFFSET) {
         values[index] = 0;
-        return accepts(operand, values, index);
+        return asm_operand_accepts(operand, values, index);
     }
     if (token->kind != TOKEN_VALUE || token->syntax != operand->syntax)
         return false;
@@ -111,7 +104,7 @@ static bool match_integer(matcher *matcher, const isa_operand *operand, unsigned
         return match_symbolic_integer(matcher, operand, index);
 
     values[index] = number;
-    if (!accepts(operand, values, index)) {
+    if (!asm_operand_accepts(operand, values, index)) {
         bool is_signed_half = operand->flags & ISA_RELOCATABLE && operand->width == 16 && operand->min < 0 &&
                               matcher->as->encoding != ENCODING_MIPS16;
         if (matcher->strictness != MATCH_LOOSELY || !is_signed_half || !fits_unsigned((uint64_t)number, 16))
@@ -191,7 +184,7 @@ static bool match_channels(matcher *matcher, const isa_operand *operand, unsigne
     int64_t implied = operand->coding == CODING_SAME_AS_FIRST ? values[0] : operand->min;
     values[index] = is_given ? token->operand.value.number : operand->syntax == SYNTAX_SUFFIX ? 0xf : implied;
     matcher->token += is_given;
-    return accepts(operand, values, index);
+    return asm_operand_accepts(operand, values, index);
 }
 
 static bool match_compound(matcher *matcher, const isa_operand *operand, unsigned index)
@@ -234,11 +227,10 @@ static bool is_left_out(const asm_token *token, bool is_last)
     return token->kind != TOKEN_REGISTER || token[1].kind == TOKEN_END || token[1].syntax == SYNTAX_ELEMENT;
 }
 
-/* The restrictions of calls, which restart from the beginning after an exception in their slots. */
-static const char *check_call(const asm_instance *instance, unsigned count)
+const char *asm_check_call(const asm_instance *instance)
 {
     const isa_row *row = &isa_rows[instance->op];
-    if (!(row->effects & ISA_DELAY_SLOT) || !count || row->form & ISA_MIPS16)
+    if (!(row->effects & ISA_DELAY_SLOT) || !row->operands[0] || row->form & ISA_MIPS16)
         return NULL;
     if (row->operands[0] & ISA_WRITTEN)
         return instance->values[0] == instance->values[1] ? "the link and the target need different registers" : NULL;
@@ -253,8 +245,8 @@ bool asm_match(assembler *as, const asm_token *tokens, asm_strictness strictness
     matcher matcher = {as, tokens, instance, strictness, NULL};
     instance->symbolic = NULL;
     instance->was_short = false;
-    unsigned index = 0;
-    for (isa_use use; (use = row->operands[index]); index++) {
+    isa_use use;
+    for (unsigned index = 0; (use = row->operands[index]); index++) {
         const isa_operand *operand = isa_operand_of(use);
         const asm_token *next = matcher.token;
         bool repeats_first = use & ISA_OPTIONAL && index && is_left_out(next, !row->operands[index + 1]);
@@ -267,7 +259,7 @@ bool asm_match(assembler *as, const asm_token *tokens, asm_strictness strictness
         if (repeats_first)
             matcher.token = next;
     }
-    const char *reason = row->effects & ISA_CALLS ? check_call(instance, index) : NULL;
+    const char *reason = row->effects & ISA_CALLS ? asm_check_call(instance) : NULL;
     if (matcher.token->kind == TOKEN_END && !reason)
         return true;
     *mismatch = (asm_mismatch){matcher.token, NULL, matcher.token->kind == TOKEN_END ? reason : NULL};

@@ -113,7 +113,9 @@ static unsigned nops_needed(assembler *as, unsigned ignored, const asm_insn *nex
 
 void asm_pad_hazards(assembler *as)
 {
-    unsigned count = as->mode.no_reorder ? 0 : nops_needed(as, 0, NULL);
+    if (!as->hazards || as->mode.no_reorder)
+        return;
+    unsigned count = nops_needed(as, 0, NULL);
     put_nops(as, count);
     remember_nops(as, 0, count);
 }

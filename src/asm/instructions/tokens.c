@@ -1,5 +1,5 @@
 /* Splits an instruction's operands into registers and values, once, for all the rows that are then tried. */
-#include "asm/instructions/instruction.h"
+#include "asm/instructions/plain.h"
 
 static bool is_channel(char letter)
 {
@@ -36,23 +36,6 @@ static bool accept_channelled_register(assembler *as, asm_token *token)
     return true;
 }
 
-/* The common case of a register, read without looking up a name. */
-static bool accept_numbered_register(assembler *as, asm_token *token)
-{
-    const char *at = as->at;
-    unsigned number = (unsigned)(at[1] - '0');
-    if (number > 9)
-        return false;
-    at += 2;
-    if (number && asm_is(*at, CHARACTER_DIGIT))
-        number = number * 10 + (unsigned)(*at++ - '0');
-    if (number > REG_RA || asm_is(*at, CHARACTER_IN_NAME))
-        return false;
-    token->reg = (isa_register){as->numbered_classes, (uint8_t)number};
-    as->at = at;
-    return true;
-}
-
 /* The next three return the token after those that they fill, or NULL if the text is of another kind. */
 static asm_token *accept_register(assembler *as, asm_token *token)
 {
@@ -60,10 +43,8 @@ static asm_token *accept_register(assembler *as, asm_token *token)
     if (!has_dollar && !as->has_register_aliases)
         return NULL;
     token->kind = TOKEN_REGISTER;
-    if (has_dollar && !as->has_register_aliases && accept_numbered_register(as, token))
+    if (!as->has_register_aliases && asm_scan_numbered_register(as, &as->at, &token->reg))
         return token + 1;
-    if (has_dollar && (as->at[1] == 'B' || as->at[1] == 'L') && !as->has_register_aliases) /* a compiler's label */
-        return NULL;
     token->reg = asm_accept_register(as);
     if (token->reg.classes)
         return token + 1;
@@ -105,23 +86,6 @@ static asm_token *accept_parenthesized_register(assembler *as, asm_token *token,
     return next;
 }
 
-/* The common case of a value: a small decimal number with no operator after it. */
-static bool accept_plain_number(assembler *as, asm_token *token)
-{
-    enum { MOST_DIGITS = 9 };
-    const char *digits = as->at + (*as->at == '-');
-    const char *at = digits;
-    uint32_t number = 0;
-    for (; asm_is(*at, CHARACTER_DIGIT); at++)
-        number = number * 10 + (uint32_t)(*at - '0');
-    if (at == digits || at - digits > MOST_DIGITS || (*digits == '0' && at - digits > 1) ||
-        asm_is(*at, CHARACTER_IN_NAME) || asm_is(*asm_skip(at, CHARACTER_SPACE), CHARACTER_OPERATOR))
-        return false;
-    token->operand = (asm_operand){.value = asm_number(digits == as->at ? number : -(int64_t)number)};
-    as->at = at;
-    return true;
-}
-
 static asm_token *read_register_or_value(assembler *as, asm_token *token, isa_syntax syntax)
 {
     char first = asm_peek(as);
@@ -132,10 +96,7 @@ static asm_token *read_register_or_value(assembler *as, asm_token *token, isa_sy
     if (next)
         return next;
     token->kind = TOKEN_VALUE;
-    if (asm_is(first, CHARACTER_STARTS_NAME))
-        token->operand = (asm_operand){.value = asm_read_value(as)};
-    else if (!accept_plain_number(as, token))
-        token->operand = asm_read_operand(as);
+    token->operand = first == '%' || first == '(' ? asm_read_operand(as) : (asm_operand){.value = asm_read_value(as)};
     return token + 1;
 }
 

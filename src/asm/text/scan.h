@@ -43,8 +43,9 @@ static inline const char *asm_line_end(const char *at)
 /* Skips spaces and returns the next character. */
 static inline char asm_peek(assembler *as)
 {
-    as->at = asm_skip(as->at, CHARACTER_SPACE);
-    return *as->at;
+    const char *at = asm_skip(as->at, CHARACTER_SPACE);
+    as->at = at;
+    return *at;
 }
 
 static inline bool asm_accept(assembler *as, char character)
@@ -66,6 +67,28 @@ static inline asm_name asm_read_word(assembler *as)
     const char *start = asm_skip(as->at, CHARACTER_SPACE);
     as->at = asm_skip(start, CHARACTER_IN_NAME);
     return (asm_name){start, (size_t)(as->at - start)};
+}
+
+/* Reads the common case of a value, which is a small decimal number with no operator after it, and moves
+ * `*text` past it. */
+static inline bool asm_scan_plain_number(const char **text, int64_t *value)
+{
+    enum { MOST_DIGITS = 10 };
+    const char *digits = *text + (**text == '-');
+    const char *at = digits;
+    uint64_t number = 0;
+    for (; asm_is(*at, CHARACTER_DIGIT); at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    if (at == digits || at - digits > MOST_DIGITS || (*digits == '0' && at - digits > 1) ||
+        asm_is(*at, CHARACTER_IN_NAME))
+        return false;
+    while (*at == ' ') /* many may lead to a comment */
+        at++;
+    if (asm_is(*at, CHARACTER_OPERATOR | CHARACTER_SPACE))
+        return false;
+    *value = digits == *text ? (int64_t)number : -(int64_t)number;
+    *text = at;
+    return true;
 }
 
 static inline bool asm_name_is(asm_name name, const char *text)

@@ -183,7 +183,13 @@ static asm_value read_operations(assembler *as, asm_value left, unsigned rank)
 
 asm_value asm_read_value(assembler *as)
 {
-    asm_value value = read_operations(as, read_term(as), 0);
+    int64_t number;
+    as->at = asm_skip(as->at, CHARACTER_SPACE);
+    if (asm_scan_plain_number(&as->at, &number))
+        return asm_number(number);
+    asm_value value = read_term(as);
+    if (asm_is(asm_peek(as), CHARACTER_OPERATOR))
+        value = read_operations(as, value, 0);
     if (value.symbol && value.symbol->kind == KIND_EXPRESSION && value.symbol->name_length) {
         asm_result result = asm_evaluate(as, value);
         if (asm_is_constant(result))

@@ -4,31 +4,15 @@
 
 #include <ar.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "../../tool.h"
 #include "../words.h"
 
 typedef struct ar_hdr member_header;
-
-hilo_bytes map_file(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return (hilo_bytes){0};
-    int file = open(path, O_RDONLY);
-    if (file < 0)
-        return (hilo_bytes){0};
-    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    return data == MAP_FAILED ? (hilo_bytes){0} : (hilo_bytes){data, (size_t)status.st_size};
-}
 
 static const member_header *header_at(const archive *self, size_t offset)
 {
@@ -70,7 +54,7 @@ static hilo_bytes thin_contents(const archive *self, size_t offset)
 {
     const char *name = archive_name_at(self, offset);
     int folder_length = *name == '/' ? 0 : (int)(path_name(self->path) - self->path);
-    return map_file(cc_format("%.*s%s", folder_length, self->path, name));
+    return tool_map(cc_format("%.*s%s", folder_length, self->path, name));
 }
 
 bool archive_next(const archive *self, archive_member *member)

@@ -20,9 +20,6 @@ typedef struct archive_member {
     hilo_bytes contents;
 } archive_member;
 
-/* Maps a regular file for the rest of the process's life.  The result is empty if that fails. */
-hilo_bytes map_file(const char *path);
-
 /* Returns false if the file is not an archive. */
 bool archive_open(archive *self, const char *path, hilo_bytes bytes);
 

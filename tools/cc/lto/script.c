@@ -6,7 +6,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "archive.h"
 #include "lto.h"
 
 enum { DEEPEST_INCLUSION = 10 };
@@ -36,9 +35,9 @@ static void blank_comments(char *text)
 /* Returns the text after a space, or NULL. */
 static char *load_script(const lto_scripts *scripts, const char *name)
 {
-    hilo_bytes bytes = map_file(name);
+    hilo_bytes bytes = tool_map(name);
     for (size_t i = 0; !bytes.size && i < scripts->folders.count; i++)
-        bytes = map_file(cc_format("%s/%s", scripts->folders.items[i], name));
+        bytes = tool_map(cc_format("%s/%s", scripts->folders.items[i], name));
     return bytes.size ? cc_format(" %.*s", (int)bytes.size, (const char *)bytes.data) : NULL;
 }
 

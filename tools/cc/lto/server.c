@@ -55,7 +55,7 @@ static offer receive_offer(server *self)
     if (!path)
         cc_fail("the linker's request is cut short");
     if (!self->path || strcmp(path, self->path) != 0)
-        self->bytes = map_file(self->path = path);
+        self->bytes = tool_map(self->path = path);
 
     /* The linker reports what it cannot read. */
     if (offset >= self->bytes.size)

@@ -100,7 +100,7 @@ static unsigned formats_in(const char *path, hilo_bytes bytes)
 /* An input that is text is a linker script. */
 static void add_input(lto_survey *survey, const char *path, size_t first_word, size_t last_word)
 {
-    hilo_bytes bytes = path ? map_file(path) : (hilo_bytes){0};
+    hilo_bytes bytes = path ? tool_map(path) : (hilo_bytes){0};
     if (!bytes.size)
         return;
     unsigned formats = formats_in(path, bytes);
