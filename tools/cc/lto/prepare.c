@@ -49,13 +49,6 @@ const char *lto_obstacle(const lto_survey *survey, bool uses_lld)
     return find_plugin() ? NULL : "hilo's plugin " PLUGIN_NAME " is not installed";
 }
 
-/* Bitcode keeps its own FP mode.  Nor may it reach data through $gp unasked, since the start-up code of other languages
- * does not set that register. */
-static bool suits_bitcode(const machine_flags *given, const char *flag)
-{
-    return cc_matches(flag, "-G*") ? given->small_data_limit != NULL : !cc_matches(flag, "-mfp32 -mfpxx -mfp64");
-}
-
 /* Returns the byte order and the ABI of the link, followed by the flags for its bitcode.  rustc gives its level as an
  * option for LLVM's plugin. */
 static words bitcode_flags(const command *command, const lto_survey *survey)
@@ -65,8 +58,11 @@ static words bitcode_flags(const command *command, const lto_survey *survey)
     words all = back_end_flags(&at_level, true);
     words flags = {0};
     machine_describe(command, LINKER, &flags);
-    for (size_t i = 0; i < all.count; i++)
-        words_add(&flags, suits_bitcode(&command->machine_flags, all.items[i]) ? all.items[i] : NULL);
+    /* The start-up code of other languages does not set $gp, so their data is reached through it only on request. */
+    for (size_t i = 0; i < all.count; i++) {
+        if (command->machine_flags.small_data_limit || !cc_matches(all.items[i], "-G*"))
+            words_add(&flags, all.items[i]);
+    }
     return flags;
 }
 
