@@ -161,7 +161,14 @@ class Build:
             run(self.options.runtime / "cc", *inputs, *flags, "-o", self.folder / "program")
             return self.folder / "program"
         if self.target.is_bare:
-            flags = [*self.target.gcc_flags, "-O1", "-ffreestanding", "-nostdlib", "-static", INPUTS / "bare.c"]
+            flags = [
+                *self.target.gcc_flags,
+                *self.options.cflags,
+                "-ffreestanding",
+                "-nostdlib",
+                "-static",
+                INPUTS / "bare.c",
+            ]
             run(f"{self.target.triple}-gcc", *inputs, *flags, "-Wl,--fatal-warnings", "-o", self.folder / "program")
             claim_n32(self.folder / "program")
             return self.folder / "program"
@@ -180,7 +187,7 @@ class Build:
         return f"{plugin},isa={self.target.hazards},functions={functions}"
 
     def output(self) -> bytes:
-        own = [self.with_hilo(source) for source in self.options.sources]
+        own = [source if source.suffix == ".o" else self.with_hilo(source) for source in self.options.sources]
         cpu = self.options.cpu or self.target.qemu_cpu
         flags = ["-L", f"/usr/{self.target.triple}", "-E", f"LD_LIBRARY_PATH={self.target.library_path}"]
         flags += ["-cpu", cpu] if cpu else []
@@ -191,7 +198,7 @@ class Build:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sources", type=Path, nargs="+", help="C, C++ or IR for hilo to compile")
+    add("sources", type=Path, nargs="+", help="C, C++ or IR for hilo to compile, or objects that it has made")
     add("--on", default="default", help=f"a list of TARGET[:LEVEL]; 'default' stands for {DEFAULT_RUNS}")
     add("--gcc", type=Path, action="append", default=[], help="a file for GCC to compile, with -DPEER")
     add("--cflags", type=shlex.split, default=[], help="more flags for clang and GCC")

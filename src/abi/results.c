@@ -21,15 +21,10 @@ static abi_place next_scalar(abi_cursor *cursor, type_id scalar, unsigned spacin
     return abi_next_bytes(cursor, (type_bits(scalar) + 7) / 8, 1);
 }
 
-static bool is_float_vector(type_id type)
-{
-    return type_is_float(type) && type_lanes(type);
-}
-
-/* clang has already given structures their hidden pointer. */
+/* A vector of floats is returned in memory.  So is a structure, but clang has already given it its hidden pointer. */
 static abi_place classify_o32(abi_cursor *cursor, type_id scalar)
 {
-    cursor->needs_memory |= is_float_vector(scalar);
+    cursor->needs_memory |= type_is_float(scalar) && type_lanes(scalar);
     return next_scalar(cursor, scalar, 2);
 }
 
@@ -37,7 +32,7 @@ static abi_place classify_o32(abi_cursor *cursor, type_id scalar)
  */
 static abi_place classify_o64(abi_cursor *cursor, type_id scalar, abi_role role)
 {
-    cursor->needs_memory |= is_float_vector(scalar) || (role.is_member && !(cursor->options & CONVENTION_PRIVATE));
+    cursor->needs_memory |= role.is_member && !(cursor->options & CONVENTION_PRIVATE);
     return next_scalar(cursor, scalar, 1);
 }
 

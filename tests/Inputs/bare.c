@@ -31,14 +31,21 @@ void abort(void)
     exit(ABORT_STATUS);
 }
 
-// The call goes through $25, from which position-independent code finds its GOT.
-void __start(void)
-{
-    int main(void);
-    register int (*entry)(void) __asm__("$25") = main;
-    __asm__(".option pic0\n\tla $28, _gp" : "+r"(entry));
-    exit(entry());
-}
+// The calls go through $25, from which position-independent code finds its GOT.
+__asm__(".option pic0\n"
+        ".globl __start\n"
+        "__start:\n"
+        "    la $28, _gp\n"
+        "    addiu $29, -32\n"
+        "    la $25, main\n"
+        "    jalr $25\n"
+        "    move $4, $2\n"
+        "    la $25, exit\n"
+        "    jr $25\n"
+#ifdef __PIC__
+        ".option pic2\n"
+#endif
+);
 
 void *memmove(void *to, const void *from, size_t size)
 {

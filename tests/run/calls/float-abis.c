@@ -1,5 +1,5 @@
 // With soft and single float, FP values travel where GCC has them.  Only bits are moved, so no run time is needed.
-// RUN: %execute %s --gcc %s --cflags="-w -msoft-float" --on o32,o32-be:0,n32,n32-be,n64:0,n64-be
+// RUN: %execute %s --gcc %s --cflags="-w -msoft-float" --on o32,o32-be:0,n32,n32-be,n64:0,n64-be,o64,o64-le:0
 // RUN: %execute %s --gcc %s --cflags="-w -msingle-float -mfp32" --on o32,o32-be:0,mips2
 #include <stddef.h>
 
