@@ -8,8 +8,9 @@
 
 enum { SYSTEM_WRITE = 6001, SYSTEM_EXIT = 6058, ABORT_STATUS = 134 };
 
-static struct _reent streams;
-struct _reent *_impure_ptr = &streams;
+// newlib's headers find stdout among the first members of this.
+static void *streams[4];
+struct _reent *_impure_ptr = (struct _reent *)streams;
 
 static void call_system(long number, long first, long second, long third)
 {

@@ -84,7 +84,7 @@ double sum_with(double (*callback)(double, float, int, float, float), double fir
 #else
 
 template <int sides> struct polygon : shape {
-    explicit polygon(float size) : size(size)
+    explicit polygon(float size) noexcept : size(size)
     {
         print("a polygon of % sides\n", 0ULL + sides);
     }
