@@ -1,4 +1,4 @@
-/* The assembler: GNU syntax in, an object out.  obj/elf.h turns that into a file. */
+/* Declares the assembler, which turns text in GNU's syntax into an object.  obj/elf.h writes that as a file. */
 #ifndef HILO_ASM_ASM_H
 #define HILO_ASM_ASM_H
 

@@ -1,4 +1,4 @@
-/* The assembler's options: from GNU as's flags, or from a compiler's target. */
+/* Sets the assembler's options, from the flags of GNU as or from a compiler's target. */
 
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+/* Decodes one instruction in any of the three encodings, and prints it. */
 #include "disasm/decode.h"
 
 static uint32_t halfword(const disasm_machine *machine, const disasm_code *code, size_t offset)

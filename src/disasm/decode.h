@@ -1,4 +1,4 @@
-/* From bytes to one instruction: its length, its row, and the address that it refers to. */
+/* Declares the decoder of single instructions, which finds the length, the row and the address that each refers to. */
 #ifndef HILO_DISASM_DECODE_H
 #define HILO_DISASM_DECODE_H
 

@@ -1,3 +1,4 @@
+/* Chooses the processor to decode for, from a name or from an ELF header, and applies the options of -M. */
 #include "disasm/machine.h"
 
 #include "obj/description.h"

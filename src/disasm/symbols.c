@@ -1,3 +1,4 @@
+/* Sorts the symbols of an image, with those that objdump prefers first at each address, and searches them. */
 #include "disasm/symbols.h"
 
 #include <stdlib.h>

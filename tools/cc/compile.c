@@ -92,6 +92,7 @@ static bool assemble(const command *command, const argument *input, const char *
 {
     words line = {0};
     WORDS_ADD(&line, "hilo", "as", command_optimises(command) ? "-O2" : "-O1");
+    words_add(&line, "-mpcrel-eh-frame"); /* as in compiled objects, so that lld can link the result too */
     machine_describe(command, ASSEMBLER, &line);
     command_forward(command, ASSEMBLER, &line);
     if (command->has_debug_info)

@@ -74,9 +74,28 @@ static void force_language(const setting *self)
     self->command->forced_language = language_named(self->flag->value);
 }
 
+/* Compression is a step of the driver's own, since it applies to compiled objects too. */
+static void add_assembler_word(command *command, const char *word)
+{
+    const char *equals = strchr(word, '=');
+    if (strcmp(word, "--nocompress-debug-sections") == 0)
+        command->compresses_debug_info = false;
+    else if (!cc_matches(word, "--compress-debug-sections --compress-debug-sections=*"))
+        words_add(&command->assembler_flags, word);
+    else if (!tool_read_compression(equals ? equals + 1 : NULL, &command->compresses_debug_info))
+        exit(EXIT_FAILURE);
+}
+
+static void add_assembler_flag(const setting *self)
+{
+    add_assembler_word(self->command, self->flag->value);
+}
+
 static void add_assembler_flags(const setting *self)
 {
-    words_extend(&self->command->assembler_flags, words_split(self->flag->text + strlen("-Wa,"), ","));
+    words flags = words_split(self->flag->text + strlen("-Wa,"), ",");
+    for (size_t i = 0; i < flags.count; i++)
+        add_assembler_word(self->command, flags.items[i]);
 }
 
 /* Some warnings come from the back end, so it must know which of them are wanted and which are errors. */

@@ -1,4 +1,4 @@
-/* An ELF file as an image for the disassembler. */
+/* Describes an ELF file as an image that the disassembler can list. */
 #ifndef HILO_TOOLS_DIS_IMAGE_H
 #define HILO_TOOLS_DIS_IMAGE_H
 

@@ -1,4 +1,5 @@
-/* Conditionals.  A branch that is not taken is skimmed at once, so the main loop never asks whether it is in one. */
+/* Reads .if and its kin.  A branch that is not taken is skimmed at once, so the main loop never asks whether it is in
+ * one. */
 #include "asm/directives/macro.h"
 #include "asm/values/symbol.h"
 

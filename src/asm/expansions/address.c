@@ -1,4 +1,4 @@
-/* Loading addresses: absolute, from $gp, and through the GOT.
+/* Expands the loading of an address, which may be absolute, relative to $gp, or read from the GOT.
  *
  * The GOT has an entry for each global symbol, to which any offset must be added.  For local symbols o32 has an entry
  * for each page of 64 KiB, which a %lo completes; the later ABIs have both kinds. */

@@ -1,4 +1,4 @@
-/* Arithmetic with any constant, comparisons, rotations, and checked multiplication and division. */
+/* Expands arithmetic with any constant, comparisons, rotations, and checked multiplication and division. */
 #include "asm/expansions/expand.h"
 
 enum { BREAK_OVERFLOW = 6, BREAK_DIVISION = 7, FP_STATUS = 31 };

@@ -1,4 +1,4 @@
-/* Branches on comparisons, calls through the GOT, and the transfers of control that microMIPS lacks. */
+/* Expands branches on comparisons, calls through the GOT, and the transfers of control that microMIPS lacks. */
 #include "asm/expansions/expand.h"
 
 static const struct {

@@ -1,4 +1,4 @@
-/* Loading integers and floating-point numbers. */
+/* Expands the macro instructions that load an integer or a floating-point number. */
 #include "asm/expansions/expand.h"
 
 int64_t asm_narrow(int64_t number)

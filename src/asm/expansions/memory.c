@@ -1,4 +1,4 @@
-/* Loads and stores of any address, of register pairs, and of unaligned data. */
+/* Expands loads and stores of any address, of register pairs, and of unaligned data. */
 #include "asm/expansions/expand.h"
 
 /* A load or store whose offset and base are yet to be chosen. */

@@ -1,4 +1,4 @@
-/* The macro instructions of MIPS16.  Its comparisons go through $24, so none needs $at. */
+/* Expands the macro instructions of MIPS16.  Its comparisons go through $24, so none needs $at. */
 #include "asm/expansions/expand.h"
 
 enum { BREAK_DIVISION = 7, ONE_INSTRUCTION = 2 };

@@ -1,4 +1,4 @@
-/* The gaps that instructions need between them on processors without interlocks. */
+/* Finds the gaps that instructions need between them on processors without interlocks. */
 #include "asm/instructions/instruction.h"
 
 enum { LONGEST_GAP = 3 };

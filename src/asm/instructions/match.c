@@ -1,4 +1,5 @@
-/* Whether tokens suit a row of the instruction table, and with which values. */
+/* Decides whether the tokens of an instruction suit a row of the instruction table, and finds the values of its
+ * operands. */
 #include "asm/instructions/instruction.h"
 
 typedef struct matcher {

@@ -1,4 +1,4 @@
-/* What follows the text: layout, and then the object. */
+/* Declares the steps that follow the text: layout, and then the making of the object. */
 #ifndef HILO_ASM_OUTPUT_FINISH_H
 #define HILO_ASM_OUTPUT_FINISH_H
 

@@ -1,4 +1,4 @@
-/* From the assembler's symbols and fixups to the object's. */
+/* Turns the assembler's symbols into the object's, and its fixups into bytes or relocations. */
 #include "asm/instructions/instruction.h"
 #include "asm/output/finish.h"
 

@@ -1,4 +1,4 @@
-/* From files to the text that statements are read from. */
+/* Declares the reading of included files, and their conversion into the text that statements are read from. */
 #ifndef HILO_ASM_TEXT_FILE_H
 #define HILO_ASM_TEXT_FILE_H
 

@@ -1,4 +1,4 @@
-/* Reading the small pieces of a statement.  Every line ends with a newline, past which nothing here looks. */
+/* Reads the small pieces of a statement.  Every line ends with a newline, past which nothing here looks. */
 #ifndef HILO_ASM_TEXT_SCAN_H
 #define HILO_ASM_TEXT_SCAN_H
 

@@ -1,5 +1,5 @@
-/* The values of expressions.  The same code serves while reading, when only some distances are fixed, and during and
- * after layout, when every label has an address. */
+/* Computes the values of expressions.  The same code serves while the text is read, when only some distances are fixed,
+ * and during and after layout, when every label has an address. */
 #include "asm/values/section.h"
 #include "asm/values/symbol.h"
 

@@ -1,4 +1,4 @@
-/* Reading expressions, by precedence climbing.  Whatever is known is folded at once. */
+/* Reads expressions by precedence climbing.  Whatever is already known is folded at once. */
 #include "asm/values/section.h"
 
 enum { DEPTH_LIMIT = 1000, FORMULA_STEPS = 32 };

@@ -1,4 +1,5 @@
-/* The symbol table: named symbols, numeric local labels, and the rules for defining a name again. */
+/* Keeps the symbol table, which holds named symbols and numeric local labels, and decides when a name may be defined
+ * again. */
 #include "asm/values/symbol.h"
 #include "asm/values/section.h"
 

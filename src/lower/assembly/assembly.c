@@ -1,4 +1,5 @@
-/* Inline assembly: the moves into and out of its registers, and the site between them. */
+/* Lowers a statement of inline assembly into moves to its registers, the site of its text, and moves from its
+ * registers. */
 #include "lower/assembly/assembly.h"
 
 #include "isa/isa.h"

@@ -41,15 +41,15 @@ typedef struct assembly {
     memory_place results; /* where an `asm goto` leaves them for the blocks in which its ways meet */
 } assembly;
 
-/* assembly_operands.c: reads the constraints, and gives each operand its place. */
+/* Reads the constraints, and gives each operand its place. */
 void assembly_place_operands(legaliser *self, assembly *statement, const char *constraints);
 
-/* assembly_text.c. */
+/* The text of the statement, with its operands in place. */
 const char *assembly_fill_text(legaliser *self, const assembly *statement);
 /* The filled text, with a made-up name for each label of an `asm goto`, whose real names are not known yet. */
 const char *assembly_text_for_trial(legaliser *self, const char *text);
 
-/* variables.c: the value that was stored, if `value` is loaded from a variable that never changes; or else `value`. */
+/* The value that was stored, if `value` is loaded from a variable that never changes; or else `value`. */
 ir_value assembly_see_through_variables(legaliser *self, ir_value value);
 
 static inline bool is_in_accumulator(const assembly_operand *operand)

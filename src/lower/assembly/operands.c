@@ -1,4 +1,4 @@
-/* The constraints of inline assembly, in LLVM's notation, and the choice of a place for each operand. */
+/* Reads the constraints of inline assembly, which are in LLVM's notation, and chooses a place for each operand. */
 #include "lower/assembly/assembly.h"
 
 enum { MOST_OPERANDS = 1000, MOST_WORDS = 8, NARROW_OFFSET_BITS = 9, SECOND_WORD_ROOM = 8 };

@@ -1,4 +1,4 @@
-/* The text of inline assembly: LLVM's escapes, and GCC's operand modifiers for MIPS. */
+/* Puts the operands into the text of inline assembly, obeying LLVM's escapes and GCC's operand modifiers for MIPS. */
 #include <inttypes.h>
 
 #include "base/text.h"
