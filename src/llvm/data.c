@@ -1,4 +1,5 @@
-/* Initialisers: from constant nodes to bytes and references. */
+/* Converts the initialiser of a global variable from a tree of constant nodes into bytes and references to symbols.  It
+ * also reads LLVM's special arrays, such as llvm.global_ctors and llvm.used. */
 #include "base/buffer.h"
 #include "ir/evaluate.h"
 #include "llvm/builder.h"
@@ -27,7 +28,7 @@ _Noreturn static void refuse(const flattener *self)
     llvm_fail(&self->builder->site, "a constant expression is more than a linker can compute");
 }
 
-/* Shared parts let a small input describe a huge value. */
+/* Constants can share their parts, so a small input can describe a huge value. */
 static void count_steps(const flattener *self, unsigned steps)
 {
     if ((self->builder->reader->data_steps += steps) > STEP_LIMIT)

@@ -1,4 +1,5 @@
-/* Looks up metadata, and reads the named lists: module flags, producers and units of debug information. */
+/* Looks up metadata nodes, and takes what hilo needs from the named ones: the module's flags, its compilation units and
+ * its producers. */
 #include "llvm/metadata.h"
 
 #include "llvm/vocabulary.h"
