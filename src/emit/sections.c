@@ -115,8 +115,10 @@ static uint32_t mergeable_section(emit_join *join, const ir_symbol *symbol)
         symbol->linkage == LINKAGE_WEAK)
         return NONE;
     uint32_t unit = data->string_unit;
-    if (unit == 1 && symbol->alignment == 1)
-        return emit_merged_section(join, ".rodata.str1.1", SECTION_MERGE | SECTION_STRINGS, unit);
+    /* A module may have thousands of plain strings, so the name of their section is not formatted for each. */
+    static const char usual[][15] = {".rodata.str1.1", ".rodata.str1.2", ".rodata.str1.4", ".rodata.str1.8"};
+    if (unit == 1 && trailing_zeros(symbol->alignment) < COUNT_OF(usual))
+        return emit_merged_section(join, usual[trailing_zeros(symbol->alignment)], SECTION_MERGE | SECTION_STRINGS, 1);
     if (unit && symbol->alignment >= unit) {
         const char *name = arena_printf(join->arena, ".rodata.str%u.%u", unit, symbol->alignment);
         return emit_merged_section(join, name, SECTION_MERGE | SECTION_STRINGS, unit);

@@ -37,7 +37,8 @@ const char *ir_property_of(const ir_symbol *symbol, const char *key)
     if (!symbol->properties)
         return NULL;
     FOR_EACH (const ir_property, property, symbol->properties->list) {
-        if (strcmp(property->key, key) == 0)
+        /* Most look-ups are for a rare attribute, and the first letter rules out nearly every key. */
+        if (*property->key == *key && strcmp(property->key, key) == 0)
             return property->value;
     }
     return NULL;
