@@ -14,7 +14,7 @@ static bool shares_gp(const emit_join *join, const placed_function *function)
 {
     const symbol_plan *plan = &join->plan->symbols[function->code->symbol];
     return join->target->pic && function->code->needs_gp &&
-           (plan->is_private || (plan->is_called_near && !join->target->abi->preserves_gp));
+           (plan->inherits_gp || (plan->is_called_near && !join->target->abi->preserves_gp));
 }
 
 /* A place that no other object has, and that takes no room. */

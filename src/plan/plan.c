@@ -130,9 +130,10 @@ static void decide_conventions(const module_plan *plan, uint32_t index)
     own->is_near = own->is_bound && own->is_in_plain_text && has_near_calls(plan, own->target);
     own->is_private &= !own->is_relay;
     own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target);
-    /* MIPS16 code has little use for the register $gp, so an exported function neither takes nor keeps it. */
-    bool shares_gp = own->is_near && !own->is_relay && own->target->encoding != ENCODING_MIPS16;
-    own->is_called_near &= shares_gp || (own->is_private && own->target->pic);
+    /* MIPS16 code can neither load $gp nor use it as a base, so passing it costs more than deriving it anew. */
+    bool shares_gp = own->target->encoding != ENCODING_MIPS16;
+    own->inherits_gp = shares_gp && own->is_private && own->target->pic;
+    own->is_called_near &= shares_gp && ((own->is_near && !own->is_relay) || own->inherits_gp);
 }
 
 /* Code finds the label of another function in a variable, since only data can refer to one. */

@@ -25,6 +25,7 @@ typedef struct symbol_plan {
     bool is_near;          /* bound, and in the plain text section, from which `bal` reaches it */
     bool is_called_near;   /* it keeps the rules for $gp that hold within the module */
     bool is_private;       /* all its callers are known */
+    bool inherits_gp;      /* its callers give it $gp, so it has no code to set that up */
     bool has_private_arguments;
     bool is_profiled;     /* it calls _mcount on entry */
     bool reports_calls;   /* it has GCC's attribute `error` or `warning` */

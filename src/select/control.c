@@ -86,7 +86,7 @@ static void route_named_call(selector *self, mach_site *site, const callee_summa
     }
     site->keeps_gp = callee->is_called_near;
     site->stays_in_mode = callee->is_bound && callee->target->encoding == self->target->encoding;
-    site->needs_gp = callee->is_private && self->target->pic && wants_gp;
+    site->needs_gp = callee->inherits_gp && wants_gp;
     if (!self->target->pic || !is_in_reach(self, callee)) {
         call_through_got(self, site, is_last);
         return;
@@ -103,7 +103,7 @@ static void route_named_call(selector *self, mach_site *site, const callee_summa
     site->route = CALL_NEAR;
     if (!self->target->abi->preserves_gp)
         site->needs_gp = wants_gp;
-    else if (wants_gp && !callee->is_private)
+    else if (wants_gp && !callee->inherits_gp)
         load_t9(self, site, constant_insn(self, &address));
 }
 

@@ -101,7 +101,7 @@ static bool keeps_gp_rules(const legaliser *self, uint32_t callee)
         return true;
     if (!self->target->abi->preserves_gp)
         return !self->machine->is_called_near || (callee != NONE && symbols[callee].is_called_near);
-    return self->machine->gp_source == GP_INHERITED || callee == NONE || !symbols[callee].is_private;
+    return self->machine->gp_source == GP_INHERITED || callee == NONE || !symbols[callee].inherits_gp;
 }
 
 /* A function returns the address of a result in memory.  A callee that is given the same address does that for it. */
