@@ -53,7 +53,7 @@ test-long:
 
 campaign: all
 	@$(INSTALL) compile test
-	@for kind in edges stress csmith ir; do \
+	@for kind in edges stress csmith ir aliasing classes; do \
 	    PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
 	        tests/random/campaign.py $$kind $(if $(SEEDS),--seeds $(SEEDS)) --jobs $(JOBS) \
 	        --cache $(BUILD)/campaign --shrink $(BUILD)/shrunk.ll || exit; \

@@ -1,6 +1,7 @@
 """Compiles a program with hilo, links it with the cross GCC and runs it under qemu, for several targets.
 
-Every run must exit with 0 and print the same text, which is then printed once.
+Every run must exit with 0 and print the same text, which is then printed once.  C and C++ go through hilo's optimiser.
+The first run that does so is repeated with LLVM's, since other front ends give the back end what that one leaves.
 """
 
 import argparse
@@ -8,7 +9,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -91,6 +92,7 @@ TARGETS = {
 # Each ABI and byte order at -O2, and each word size and byte order at -O0.
 DEFAULT_RUNS = "o32,n64-be:0,o32-be,n32,n32-be,n64,n64-be,o32:0,o32-be:s"
 QUICK_RUNS = 2
+RAW_IR = ["-Xclang", "-disable-llvm-passes"]
 
 
 def run(*command: str | Path) -> bytes:
@@ -100,6 +102,10 @@ def run(*command: str | Path) -> bytes:
         output = (getattr(error, "stdout", None) or b"").decode(errors="replace")
         cause = f"status {error.returncode}" if isinstance(error, subprocess.CalledProcessError) else error
         sys.exit(f"{output}{shlex.join(map(str, command))}\nfailed: {cause}")
+
+
+def back_end_level(level: str) -> str:
+    return f"-O{level}" if level in ("0", "3") else "-O2"
 
 
 def claim_n32(program: Path) -> None:
@@ -124,16 +130,18 @@ class Build:
     target: Target
     level: str
     folder: Path
+    is_raw: bool  # clang leaves the optimising to hilo
 
     def front_end(self, source: Path) -> Path:
         module = self.folder / f"{source.name}.{'ll' if self.options.text else 'bc'}"
         flags = ["-fno-pic" if self.options.no_pic else "-fPIE", *self.target.gcc_flags, f"-O{self.level}"]
         flags += [*self.options.cflags, "-S" if self.options.text else "-c", "-emit-llvm"]
+        flags += RAW_IR if self.is_raw else []
         run(*self.target.front_end, *flags, source, "-o", module)
         return module
 
     def with_hilo(self, source: Path) -> Path:
-        flags = ["-O0" if self.level == "0" else "-O2", "-verify-machineinstrs"]
+        flags = [back_end_level(self.level), "-verify-machineinstrs", *(["-optimise"] if self.is_raw else [])]
         flags += [f"-relocation-model={'static' if self.options.no_pic or self.target.is_bare else 'pic'}"]
         flags += [f"-mattr=+{self.target.mode}"] if self.target.mode else []
         module = source if source.suffix in (".ll", ".bc") else self.front_end(source)
@@ -211,6 +219,7 @@ def parse_options() -> argparse.Namespace:
     add("--asm", action="store_true", help="have hilo write assembly, for GNU as")
     add("--no-pic", action="store_true", help="make code for a fixed address")
     add("--dynamic", action="store_true", help="link with shared libraries")
+    add("--optimiser", choices=["hilo", "llvm"], help="use only this one; IR goes through none unless it is hilo's")
     add("--quick", action="store_true", help=f"make only the first {QUICK_RUNS} runs")
     add("--keep", type=Path, help="leave the files of each run in this folder")
     add("--compiler", type=shlex.split, default=["hilo", "llc"], help="another back end to try, such as llc")
@@ -221,20 +230,33 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
+def plan_builds(options: argparse.Namespace, scratch: Path) -> dict[str, Build]:
+    runs = options.on.replace("default", DEFAULT_RUNS).split(",")
+    has_source = any(source.suffix not in (".ll", ".bc") for source in options.sources)
+    may_be_raw = options.optimiser == "hilo" or (has_source and not options.optimiser and options.compiler[0] != "llc")
+    builds: dict[str, Build] = {}
+    for each in runs[:QUICK_RUNS] if options.quick else runs:
+        name, _, level = each.partition(":")
+        # As in `hilo cc`, MSA has LLVM's optimiser, which vectorises.
+        is_raw = may_be_raw and level != "0" and (options.optimiser or "msa" not in TARGETS[name].extensions)
+        build = Build(options, TARGETS[name], level or "2", scratch / each.replace(":", "-O"), bool(is_raw))
+        if is_raw and not options.optimiser and not any(other.is_raw for other in builds.values()):
+            builds[f"{each} with LLVM's optimiser"] = replace(build, folder=Path(f"{build.folder}-llvm"), is_raw=False)
+        builds[each] = build
+    return builds
+
+
 def main() -> None:
     options = parse_options()
-    runs = options.on.replace("default", DEFAULT_RUNS).split(",")
-    expected = None
+    first = expected = None
     with tempfile.TemporaryDirectory() as scratch:
-        for each in runs[:QUICK_RUNS] if options.quick else runs:
-            print(f"on {each}", file=sys.stderr, flush=True)
-            name, _, level = each.partition(":")
-            folder = (options.keep or Path(scratch)) / each.replace(":", "-O")
-            folder.mkdir(parents=True, exist_ok=True)
-            output = Build(options, TARGETS[name], level or "2", folder).output()
+        for name, build in plan_builds(options, options.keep or Path(scratch)).items():
+            print(f"on {name}", file=sys.stderr, flush=True)
+            build.folder.mkdir(parents=True, exist_ok=True)
+            output = build.output()
             if expected is not None and output != expected:
-                sys.exit(f"{each} printed\n{output!r}\nbut {runs[0]} printed\n{expected!r}")
-            expected = output
+                sys.exit(f"{name} printed\n{output!r}\nbut {first} printed\n{expected!r}")
+            first, expected = first or name, output
     sys.stdout.buffer.write(expected or b"")
 
 

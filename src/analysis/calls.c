@@ -59,7 +59,7 @@ static void note_call(scanner *self, const ir_function *function, const ir_node 
 static bool is_local_function(const scanner *self, const ir_node *address)
 {
     const ir_symbol *symbol = ir_symbol_at(self->module, address->a);
-    return symbol->kind == IR_FUNCTION && ir_is_local(symbol);
+    return symbol->kind == IR_FUNCTION && (ir_is_local(symbol) || symbol->is_discardable);
 }
 
 /* Finds the addresses that serve as more than a callee. */
@@ -98,11 +98,11 @@ static void scan_symbol(scanner *self, uint32_t index)
     escapes[index] |= symbol->is_retained || symbol->section;
     if (symbol->kind == IR_ALIAS || symbol->kind == IR_INDIRECT_FUNCTION) {
         escapes[symbol->target] = true;
-    } else if (symbol->is_defined && symbol->kind == IR_FUNCTION) {
+    } else if (ir_has_contents(symbol) && symbol->kind == IR_FUNCTION) {
         if (symbol->personality != NONE)
             escapes[symbol->personality] = true;
         scan_function(self, symbol->function);
-    } else if (symbol->is_defined) {
+    } else if (ir_has_contents(symbol)) {
         FOR_EACH (const ir_reference, reference, symbol->data->references) {
             note_place(self, reference->place);
             note_place(self, reference->base);

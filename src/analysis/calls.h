@@ -7,7 +7,7 @@
 typedef struct call_graph {
     uint32_t *first_callee; /* by symbol, with one more entry that ends the last */
     index_vector callees;   /* one entry for each direct call, those of intrinsics included */
-    /* By symbol: a local function may be reached other than by a direct call in this module. */
+    /* By symbol: a local or discardable function may be reached other than by a direct call in this module. */
     bool *escapes;
     bool *forces_tail_call;          /* by symbol: the function holds a `musttail` call */
     VECTOR(ir_place) labels;         /* the blocks whose addresses are taken, sorted by function */

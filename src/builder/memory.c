@@ -109,7 +109,7 @@ static uint8_t node_flags(const hilo_function *function, unsigned flags, unsigne
 /* The alias tag for the region that the flags name.  Regions are siblings under one root, so none overlaps another. */
 static uint32_t region_tag(hilo_module *module, unsigned flags)
 {
-    static const char root[] = "hilo.regions";
+    static const char root[] = IR_REGIONS_ROOT;
     if (!(flags & REGIONS))
         return 0;
     uint32_t parent = ir_alias_tag_of(&module->ir, 0, root, sizeof root - 1, 0);

@@ -14,6 +14,7 @@ typedef struct request {
 void job_prepare_module(const hilo_options *options, ir_module *module)
 {
     driver_choose_layout(module, &options->target);
+    module->is_for_optimiser = options->passes.optimises;
     module->is_raw = module->is_for_optimiser || !options->plan.level;
     if (options->quiets_nans)
         module->nan_repair = module->is_raw ? REPAIR_FOLDED_NANS : REPAIR_CONVERTED_NANS;

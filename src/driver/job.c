@@ -78,9 +78,28 @@ static void compile_batch(worker *worker, uint32_t task, void *data)
         next = compile_some(job, worker, next, bounds[1]);
 }
 
+void job_optimise(compile_job *job, ir_module *module)
+{
+    const hilo_options *options = job->options;
+    if (!module->is_for_optimiser)
+        return;
+    module_targets targets = driver_choose_targets(module, &options->target);
+    job->optimiser_report.arena = &job->arena;
+    step_limit limit = {.most = options->passes.step_limit, .log = &job->optimiser_report};
+    pass_module unit = {opt_create(module, targets.functions, options->plan.level), &job->optimiser_report, NULL,
+                        job->nanoseconds, STAGE_LIMIT};
+    unit.optimiser->limit = options->passes.is_limited ? &limit : NULL;
+    if (options->passes.print_after)
+        unit.reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
+    passes_optimise(job->crew, &options->passes, &unit);
+    module->is_for_optimiser = false;
+    start_stage(job);
+}
+
 static void compile_functions(compile_job *job, ir_module *module, hilo_output output)
 {
     const hilo_options *options = job->options;
+    job_optimise(job, module);
     module_targets targets = driver_choose_targets(module, &options->target);
     job->plan = plan_module(module, targets.whole, targets.functions, options->plan);
     job->schedule = schedule_module(&job->arena, job->plan);
@@ -147,8 +166,15 @@ static void report_times(const compile_job *job, buffer *out)
     buffer_text(out, "      CPU ms   share  pass\n");
     report_time(out, "read", sums[STAGE_READ], total);
     report_time(out, "plan", sums[STAGE_PLAN], total);
-    for (uint32_t pass = 0; pass < pass_count(); pass++)
+    for (uint32_t pass = 0; pass < pass_count(); pass++) {
+        for (uint32_t later = pass + 1; later < pass_count(); later++) {
+            if (strcmp(pass_name(later), pass_name(pass)) == 0) {
+                sums[pass] += sums[later];
+                sums[later] = 0;
+            }
+        }
         report_time(out, pass_name(pass), sums[pass], total);
+    }
     report_time(out, "encode", sums[STAGE_ENCODE], total);
     report_time(out, "join", sums[STAGE_JOIN], total);
     report_time(out, "total", total, total);
@@ -157,6 +183,7 @@ static void report_times(const compile_job *job, buffer *out)
 static void make_report(compile_job *job)
 {
     buffer out = {.arena = &job->arena};
+    buffer_append(&out, job->optimiser_report.data, job->optimiser_report.size);
     for (uint32_t symbol = 0; job->reports && symbol < job->plan->module->symbols.count; symbol++)
         buffer_append(&out, job->reports[symbol].data, job->reports[symbol].size);
     for (uint32_t i = 0; job->warnings && i < job->plan->functions.count; i++) {
@@ -191,7 +218,7 @@ static void run_body(void *data)
     launch *launch = data;
     compile_job *job = &launch->job;
     bool is_shared = launch->work >= (job->options->threads ? LEAST_SHARED_WORK : LEAST_SHARED_BY_DEFAULT);
-    job->crew = crew_create(&job->arena, is_shared ? job->options->threads : 1);
+    job->crew = crew_create(&job->arena, is_shared && !job->options->passes.is_limited ? job->options->threads : 1);
     if (job->options->passes.is_timed)
         job->nanoseconds = NEW_ARRAY(&job->arena, uint64_t, (size_t)crew_size(job->crew) * STAGE_LIMIT);
     start_stage(job);

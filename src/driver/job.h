@@ -27,6 +27,7 @@ typedef struct compile_job {
     buffer *reports;          /* by symbol, if anything is printed */
     uint64_t *nanoseconds;    /* STAGE_LIMIT for each worker, if the passes are timed */
     uint64_t stage_start;
+    buffer optimiser_report;
     asm_report assembler_report;
 } compile_job;
 
@@ -43,6 +44,9 @@ void job_prepare_module(const hilo_options *options, ir_module *module);
 
 /* Reads bitcode or text into the job's memory. */
 ir_module *job_read(compile_job *job, const char *name, hilo_bytes input);
+
+/* Runs the optimiser on a module that was read for it, and has not been through it yet. */
+void job_optimise(compile_job *job, ir_module *module);
 
 /* These compile a module, which they change.  The result belongs to the job. */
 obj_file *job_compile_object(compile_job *job, ir_module *module);

@@ -228,26 +228,59 @@ static void add_assembler_flag(const setting *self)
     PUSH(arena, self->options->plan.assembler_flags, flag);
 }
 
-static uint32_t pass_named(const setting *self, const char *name, size_t length)
+/* The set of the rows that have a name. */
+static uint64_t rows_named(const char *name, size_t length)
 {
-    for (uint32_t pass = 0; pass < pass_count(); pass++) {
-        if (strlen(pass_name(pass)) == length && memcmp(pass_name(pass), name, length) == 0)
-            return pass;
-    }
-    buffer choices = {.arena = &self->options->context->arena};
+    uint64_t rows = 0;
     for (uint32_t pass = 0; pass < pass_count(); pass++)
-        buffer_printf(&choices, "%s%s", pass ? ", " : "one of the passes ", pass_name(pass));
+        rows |= strlen(pass_name(pass)) == length && memcmp(pass_name(pass), name, length) == 0 ? BIT(pass) : 0;
+    return rows;
+}
+
+static _Noreturn void refuse_pass(const setting *self)
+{
+    buffer choices = {.arena = &self->options->context->arena};
+    for (uint32_t pass = 0; pass < pass_count(); pass++) {
+        if (trailing_zeros(rows_named(pass_name(pass), strlen(pass_name(pass)))) == pass)
+            buffer_printf(&choices, "%s%s", pass ? ", " : "one of the passes ", pass_name(pass));
+    }
     refuse_value(self, buffer_string(&choices));
+}
+
+static uint64_t listed_passes(const setting *self)
+{
+    uint64_t rows = 0;
+    const char *name = self->value;
+    do {
+        size_t length = strcspn(name, ",");
+        if (!rows_named(name, length))
+            refuse_pass(self);
+        rows |= rows_named(name, length);
+        name += length;
+    } while (*name++);
+    return rows;
+}
+
+static void set_optimising(const setting *self)
+{
+    self->options->passes.optimises = truth(self);
+}
+
+static void set_passes(const setting *self)
+{
+    self->options->passes.optimises = true;
+    self->options->passes.left_out = ~listed_passes(self);
+}
+
+static void set_step_limit(const setting *self)
+{
+    self->options->passes.is_limited = true;
+    self->options->passes.step_limit = number(self);
 }
 
 static void set_print_after(const setting *self)
 {
-    const char *name = self->value;
-    do {
-        size_t length = strcspn(name, ",");
-        self->options->passes.print_after |= BIT(pass_named(self, name, length));
-        name += length;
-    } while (*name++);
+    self->options->passes.print_after |= listed_passes(self);
 }
 
 static void set_print_after_all(const setting *self)

@@ -5,22 +5,29 @@
 
 #include "compress/compress.h"
 #include "driver/report.h"
+#include "ir/print.h"
 #include "ir/verify.h"
 #include "late/late.h"
 #include "legal/passes.h"
 #include "mach/verify.h"
+#include "opt/passes.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"
 
+/* What a pass works on.  Its stage says which of the first three it has. */
 typedef struct job {
-    const char *name;
+    optimiser *optimiser;
+    opt_function *function;
     lowering unit;
+    const char *name; /* of the function, or NULL */
     regalloc_trace *trace;
     buffer *report;
 } job;
 
 /* What a pass leaves behind, which decides how that is printed and checked. */
 typedef enum form {
+    FORM_MODULE,
+    FORM_OPEN, /* an opt_function */
     FORM_SOURCE,
     FORM_UNPLACED,
     FORM_LEGAL,
@@ -34,13 +41,18 @@ typedef enum form {
 } form;
 
 typedef enum pass_stage {
+    ON_MODULE,   /* the whole module, on one thread */
+    ON_OPTIMISE, /* each function goes through a run of such rows, callees first: see opt/optimiser.h */
     ON_LOWER,    /* one function at a time, until it is known how much memory the function needs */
     ON_GENERATE, /* all functions of a batch go through one pass before any goes through the next */
 } pass_stage;
 
+typedef enum pass_need { OPTIONAL, NEEDED } pass_need;
+
 typedef struct pass {
     const char *name;
     pass_stage stage;
+    pass_need need;
     form form;
     void (*run)(job *job);
 } pass;
@@ -81,7 +93,7 @@ static void compress(job *job)
         refuse_if_lacking(job, compress_finish(job->unit.machine));
 }
 
-#define PASS(id, name, stage, form, ...)                                                                               \
+#define PASS(id, name, stage, need, form, ...)                                                                         \
     static void run_##id(job *job)                                                                                     \
     {                                                                                                                  \
         __VA_ARGS__;                                                                                                   \
@@ -90,10 +102,12 @@ static void compress(job *job)
 #undef PASS
 
 static const pass passes[] = {
-#define PASS(id, name, stage, form, ...) {name, ON_##stage, FORM_##form, run_##id},
+#define PASS(id, name, stage, need, form, ...) {name, ON_##stage, need, FORM_##form, run_##id},
 #include "driver/passes.def"
 #undef PASS
 };
+
+_Static_assert(COUNT_OF(passes) <= PASS_LIMIT, "a set of passes is one word");
 
 uint32_t pass_count(void)
 {
@@ -116,6 +130,10 @@ static const char *find_fault(job *job, form form)
 {
     const lowering *unit = &job->unit;
     switch (form) {
+    case FORM_OPEN:
+        opt_analyse(job->function);
+        ir_verify(job->function->brief, job->function->module, job->function->ir);
+        return NULL;
     case FORM_SOURCE: ir_verify(unit->arena, unit->module, unit->source); return NULL;
     case FORM_LEGAL: return legal_verify(&unit->builder);
     case FORM_SSA: return mach_verify(unit->machine, STAGE_SSA);
@@ -128,10 +146,15 @@ static const char *find_fault(job *job, form form)
     }
 }
 
-static void print_form(const lowering *unit, const pass *pass, buffer *out)
+static void print_form(const job *job, const pass *pass, buffer *out)
 {
+    const lowering *unit = &job->unit;
     buffer_printf(out, "*** after %s ***\n", pass->name);
-    if (pass->form == FORM_SOURCE)
+    if (pass->form == FORM_MODULE)
+        ir_print_module(out, job->optimiser->module);
+    else if (pass->form == FORM_OPEN)
+        ir_print(out, job->function->module, job->function->ir);
+    else if (pass->form == FORM_SOURCE)
         report_generic(out, unit, unit->source);
     else if (pass->form <= FORM_LEGAL)
         report_generic(out, unit, &unit->legal);
@@ -141,14 +164,16 @@ static void print_form(const lowering *unit, const pass *pass, buffer *out)
 
 static bool is_reported(const job *job, const pass_settings *settings)
 {
-    return !settings->only_function || strcmp(settings->only_function, job->name) == 0;
+    return !settings->only_function || (job->name && strcmp(settings->only_function, job->name) == 0);
 }
 
 static void inspect(job *job, uint32_t index, const pass_settings *settings)
 {
     const pass *pass = &passes[index];
+    if (pass->form == FORM_OPEN && (settings->print_after & BIT(index)))
+        opt_analyse(job->function);
     if (is_reported(job, settings) && (settings->print_after & BIT(index)))
-        print_form(&job->unit, pass, job->report);
+        print_form(job, pass, job->report);
     if (is_reported(job, settings) && settings->draws_cfg && pass->form == FORM_SCHEDULED)
         report_graph(job->report, &job->unit);
     const char *fault = settings->verifies ? find_fault(job, pass->form) : NULL;
@@ -158,7 +183,12 @@ static void inspect(job *job, uint32_t index, const pass_settings *settings)
 
 static void run_pass(job *job, uint32_t index, const pass_settings *settings, uint64_t *nanoseconds)
 {
-    job->unit.worker->scratch.guard->function = job->name;
+    if (passes[index].need == OPTIONAL &&
+        ((settings->left_out & BIT(index)) || (job->function && !opt_may_change(job->function)) ||
+         !opt_take_step(job->optimiser, passes[index].name, job->name)))
+        return;
+    if (job->name)
+        job->unit.worker->scratch.guard->function = job->name;
     uint64_t started = settings->is_timed ? pass_clock() : 0;
     passes[index].run(job);
     if (settings->is_timed)
@@ -199,5 +229,57 @@ void passes_run(worker *worker, const pass_settings *settings, pass_batch *batch
     for (uint32_t i = 0; i < batch->count; i++) {
         const mach_function *result = batch->results[i] = jobs[i].unit.machine;
         batch->summaries[result->symbol] = (callee_summary){result->code.needs_gp, result->written};
+    }
+}
+
+/* A run of rows that functions go through, from `first` up to `end`. */
+typedef struct optimising_stage {
+    const pass_settings *settings;
+    const pass_module *module;
+    uint32_t first, end;
+} optimising_stage;
+
+static void optimise_functions(worker *worker, uint32_t task, void *data)
+{
+    const optimising_stage *stage = data;
+    const pass_module *module = stage->module;
+    optimiser *optimiser = module->optimiser;
+    uint64_t *nanoseconds = module->nanoseconds ? module->nanoseconds + (size_t)worker->index * module->stride : NULL;
+    for (uint32_t i = optimiser->tasks.items[task]; i < optimiser->tasks.items[task + 1]; i++) {
+        uint32_t symbol = optimiser->order.items[i];
+        opt_function function;
+        opt_open(&function, optimiser, worker, symbol);
+        job job = {optimiser,
+                   &function,
+                   {.worker = worker},
+                   function.symbol->name,
+                   NULL,
+                   module->reports ? &module->reports[symbol] : NULL};
+        if (job.report)
+            *job.report = (buffer){.arena = &worker->kept};
+        for (uint32_t index = stage->first; index < stage->end; index++)
+            run_pass(&job, index, stage->settings, nanoseconds);
+        opt_close(&function);
+        worker_reset(worker);
+    }
+}
+
+void passes_optimise(crew *crew, const pass_settings *settings, const pass_module *module)
+{
+    optimiser *optimiser = module->optimiser;
+    for (uint32_t index = 0; passes[index].stage <= ON_OPTIMISE;) {
+        if (passes[index].stage == ON_MODULE) {
+            run_pass(&(job){.optimiser = optimiser, .report = module->report}, index++, settings, module->nanoseconds);
+            continue;
+        }
+        optimising_stage stage = {settings, module, index, index};
+        while (passes[stage.end].stage == ON_OPTIMISE)
+            index = ++stage.end;
+        crew_run(crew, optimiser->tasks.count - 1, optimise_functions, &stage);
+        opt_commit_stage(optimiser);
+        for (uint32_t i = 0; module->reports && i < optimiser->order.count; i++) {
+            const buffer *report = &module->reports[optimiser->order.items[i]];
+            buffer_append(module->report, report->data, report->size);
+        }
     }
 }

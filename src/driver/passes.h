@@ -4,11 +4,16 @@
 
 #include "base/buffer.h"
 #include "mach/function.h"
+#include "opt/optimiser.h"
 #include "plan/schedule.h"
 
 enum { PASS_LIMIT = 64 };
 
 typedef struct pass_settings {
+    bool optimises;  /* modules are read for the optimiser */
+    bool is_limited; /* the optimiser then stops after `step_limit` steps, and lists those that it takes */
+    uint64_t step_limit;
+    uint64_t left_out;         /* a set of optional passes */
     uint64_t print_after;      /* a set of passes */
     const char *only_function; /* limits printing and pictures to one function, or NULL */
     bool draws_cfg;
@@ -28,10 +33,21 @@ typedef struct pass_batch {
     const mach_function *results[SCHEDULE_BATCH_LIMIT]; /* in the worker's scratch arena */
 } pass_batch;
 
+/* A module that goes through the optimiser. */
+typedef struct pass_module {
+    optimiser *optimiser;
+    buffer *report;        /* what is printed */
+    buffer *reports;       /* by symbol: room for what one stage prints.  NULL if nothing is. */
+    uint64_t *nanoseconds; /* by pass, if they are timed; each worker has its own, `stride` further on */
+    uint32_t stride;
+} pass_module;
+
 uint32_t pass_count(void);
 const char *pass_name(uint32_t pass);
 /* The processor time of this thread. */
 uint64_t pass_clock(void);
+
+void passes_optimise(crew *crew, const pass_settings *settings, const pass_module *module);
 
 /* May lower the count of the batch, though not to 0, to save memory.  The rest is left untouched. */
 void passes_run(worker *worker, const pass_settings *settings, pass_batch *batch);

@@ -174,7 +174,7 @@ module_targets driver_choose_targets(const ir_module *module, const target_reque
     uint32_t most_users = 0;
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(module, i);
-        if (symbol->kind != IR_FUNCTION || !symbol->is_defined)
+        if (symbol->kind != IR_FUNCTION || !ir_has_contents(symbol))
             continue;
         const char *key = (const char *)&symbol->properties;
         uint32_t index = name_map_find(&lists, key, sizeof symbol->properties);

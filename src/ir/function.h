@@ -63,6 +63,9 @@ typedef enum ir_attribute {
     IR_NO_INLINE = 1 << 25,
     IR_NO_MERGE = 1 << 26,
     IR_NO_TAIL_CALL = 1 << 27,
+    /* Those that a function takes on from one that is inlined into it. */
+    IR_INHERITED =
+        IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL | IR_STRICT_FLOAT | IR_NULL_IS_VALID,
 } ir_attribute;
 
 /* A call's list has its arguments, then this. */

@@ -70,6 +70,8 @@ typedef struct ir_symbol {
     bool is_available;   /* not defined, but its `function` or `data` is a copy of the definition, for the optimiser */
     bool is_odr;         /* if weak, any definition that replaces it means the same */
     bool is_discardable; /* if weak, it need not be emitted unless the module uses it */
+    bool is_confined;    /* a variable that the optimiser has found to be accessed only by its name */
+    bool is_never_written; /* a confined one that no code writes */
     bool is_dso_local;
     bool is_constant;
     bool is_unnamed_address;
@@ -125,6 +127,9 @@ typedef enum ir_nan_repair {
     REPAIR_CONVERTED_NANS, /* C's NAN, converted to another type; LLVM's optimiser may have made others from bits */
     REPAIR_FOLDED_NANS,    /* also the result of an invalid operation, such as 0.0 / 0.0 */
 } ir_nan_repair;
+
+/* The name of the tag whose children stand for disjoint regions of memory, not for types. */
+#define IR_REGIONS_ROOT "hilo.regions"
 
 typedef struct ir_module {
     arena *arena;

@@ -107,6 +107,11 @@ enum { /* memory; a compare-and-swap has the union of its two orderings */
        IR_INVARIANT = 1 << 6,     /* a load of memory that never changes */
 };
 
+enum {                          /* variables, parameters and calls, within the optimiser */
+       IR_CONFINED = 1 << 7,    /* the address that it gives does not escape */
+       IR_WAS_INLINED = 1 << 6, /* a call that came with the body of another function */
+};
+
 /* The variant of a legalised load or store: the logarithm of its size, and how a load extends. */
 typedef enum ir_access { ACCESS_SIZE_MASK = 7, ACCESS_SIGNED = 8 } ir_access;
 

@@ -1,9 +1,11 @@
 """Hunts for wrong code with seeded programs.
 
-  edges   edges.py's program for each width must pass; seeds 1 to 128 are the widths, and then they repeat
-  stress  llvm-stress's modules must compile or be refused
-  ir      generate.py's programs must print what they print on this machine
-  csmith  Csmith's programs must print what they print when LLVM compiles them, or else GCC
+  edges     edges.py's program for each width must pass; seeds 1 to 128 are the widths, and then they repeat
+  stress    llvm-stress's modules must compile or be refused
+  ir        generate.py's programs must print what they print on this machine
+  aliasing  aliasing.py's C programs must print what they print when GCC compiles them
+  classes   so must classes.py's C++ programs
+  csmith    Csmith's programs must print what they print when LLVM compiles them, or else GCC
 
 Each seed runs on the next of the targets in turn, with all verifiers on.
 """
@@ -29,18 +31,22 @@ RUNS = """
     o32 n64-be:0 o32-be n64 n32:s o32:0 32r6 64r6 mips2 n32-be:0 mips3 msa mips16 dsp o32-be:s 32r6:0
     n32-be msa32-be n64-be:3 mips2:0 o32:3 msa-be n32:1 64r6:0 mips16-be:s dsp64 msa32:0 o32-be:1 mips16-be:0
 """.split()
+CXX_RUNS = "o32 n64-be o32:s o32-be:3 n64:1 n64-be:s o32-be:0".split()
 NO_REFERENCE = "had no reference"
 
 
 def machine_for(seed: int, options: argparse.Namespace) -> Machine:
     run = options.on[seed % len(options.on)]
-    return Machine(run, seed % 5 < 3, (options.hilo, "llc"), tuple(options.llc), options.cache)
+    is_chosen = options.optimiser == "hilo" if options.optimiser else seed % 11 < 8
+    optimises = is_chosen and not run.endswith(":0")
+    compiler, is_cxx = (options.hilo, "llc"), KINDS[options.kind].is_cxx
+    return Machine(run, seed % 5 < 3, compiler, tuple(options.llc), options.cache, optimises, is_cxx)
 
 
 def prepare(seed: int, options: argparse.Namespace, folder: Path) -> tuple[Path, str]:
     """Gives the module and what it must print, from the cache if they are there."""
     kind, machine = KINDS[options.kind], machine_for(seed, options)
-    name = f"{seed}" if kind.is_portable else f"{seed}-{machine.name}-O{machine.level}"
+    name = f"{seed}" if kind.is_portable else f"{seed}-{machine.name}-O{machine.level}{'-raw' * machine.optimises}"
     module, expected = (options.cache / options.kind / f"{name}.{suffix}" for suffix in ("bc", "txt"))
     if not module.exists():
         expected.write_text(kind.make(seed, machine, folder))
@@ -118,14 +124,16 @@ def parse_options(scratch: Path) -> argparse.Namespace:
     add = parser.add_argument
     add("kind", choices=KINDS)
     add("--seeds", type=int, nargs=2, metavar=("FIRST", "LAST"), help="the default is the whole campaign")
-    add("--on", type=lambda text: text.split(","), default=RUNS, help="a list of TARGET[:LEVEL]")
+    add("--on", type=lambda text: text.split(","), help="a list of TARGET[:LEVEL]")
     add("--hilo", type=lambda text: str(absolute(text)), default=shutil.which("hilo"), help="the program to try")
     add("--llc", type=shlex.split, default=[], help="more flags for hilo llc")
+    add("--optimiser", choices=["hilo", "llvm"], help="whether hilo optimises; by default it does for most seeds")
     add("--cache", type=absolute, default=scratch, help="a folder that keeps the modules and their results")
     add("--keep", type=absolute, help="leave the files of each seed in this folder")
     add("--shrink", type=absolute, metavar="FILE", help="where to write the first faulty module, shrunk")
     add("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
+    options.on = options.on or (CXX_RUNS if KINDS[options.kind].is_cxx else RUNS)
     if not options.hilo:
         parser.error("hilo is not on the path")
     return options

@@ -7,7 +7,7 @@ import random
 import re
 from pathlib import Path
 
-from machine import INPUTS, Failure, Machine, output
+from machine import INPUTS, Failure, Machine, execute, output
 
 # Most programs are small, since these show more faults in a given time.  The last size is Csmith's default.
 SIZES = {
@@ -59,7 +59,8 @@ def make(seed: int, machine: Machine, folder: Path) -> str:
     write_source(seed, folder)
     flags = [f"-O{machine.level}", *C_FLAGS, "-Wno-incompatible-pointer-types", "-Wno-int-conversion"]
     # With inlining, little but main is left.
-    flags += ["-fno-finite-loops", *(["-fno-inline-functions"] if seed % 3 else [])]
+    flags += ["-fno-finite-loops", *(["-fno-inline-functions"] if seed % 3 > machine.optimises else [])]
+    flags += execute.RAW_IR if machine.optimises else []
     output(*clang_for(machine), *flags, "-c", "-emit-llvm", "test.c", "-o", "test.bc", folder=folder)
     try:
         # LLVM's back end takes a third of GCC's time.

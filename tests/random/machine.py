@@ -42,6 +42,8 @@ class Machine:
     compiler: tuple[str, ...]
     flags: tuple[str, ...]
     cache: Path
+    optimises: bool = False  # with hilo's optimiser
+    is_cxx: bool = False  # programs need the libraries of C and C++ instead of the tiny run time
 
     @property
     def name(self) -> str:
@@ -73,13 +75,19 @@ class Machine:
             output(*self.gcc, *flags, "-c", INPUTS / "start.c", "-o", self.run_time, folder=self.cache)
 
     def compile(self, module: Path, folder: Path) -> Path:
-        flags = [*self.target.llc_flags, "-O0" if self.level == "0" else "-O2", "-verify-machineinstrs"]
+        flags = [*self.target.llc_flags, execute.back_end_level(self.level), "-verify-machineinstrs"]
+        flags += ["-optimise"] if self.optimises else []
         flags += [f"-relocation-model={self.relocation_model}", "-filetype=obj"]
         flags += [f"-mattr=+{self.target.mode}"] if self.target.mode else []
         output(*self.compiler, *flags, *self.flags, module, "-o", "test.o", folder=folder)
         return folder / "test.o"
 
     def link_and_run(self, code: Path, folder: Path) -> str:
+        if self.is_cxx:
+            linker = [f"{self.target.triple}-g++", *self.target.gcc_flags, "-pie" if self.is_pic else "-no-pie"]
+            output(*linker, code, "-o", "program", folder=folder)
+            libraries = ["-L", f"/usr/{self.target.triple}", "-E", f"LD_LIBRARY_PATH={self.target.library_path}"]
+            return output(self.target.qemu, *libraries, "program", folder=folder, timeout=30)
         flags = ["-static", "-nostdlib", "-fno-use-linker-plugin", "-Wl,--build-id=none"]
         output(
             *self.gcc, *flags, self.run_time, code, "-lm", "-latomic", "-lgcc", "-lc", "-o", "program", folder=folder

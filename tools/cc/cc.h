@@ -163,6 +163,8 @@ typedef struct instrument_flags {
     const char *zeroed_registers, *patchable_entry; /* the flags' values */
 } instrument_flags;
 
+typedef enum optimiser_kind { NO_OPTIMISER, HILO_OPTIMISER, LLVM_OPTIMISER } optimiser_kind;
+
 typedef enum temporaries { NOT_SAVED, BESIDE_OUTPUT, IN_WORKING_DIRECTORY } temporaries;
 
 typedef struct command {
@@ -182,6 +184,7 @@ typedef struct command {
     bool omits_system_headers, omits_macros;
 
     const char *optimisation;              /* the last -O flag, as written */
+    optimiser_kind optimiser;              /* what --optimiser= says, if anything */
     const char *c_standard, *cxx_standard; /* the last -std= flag for each language */
     bool is_freestanding;
     const char *stack_protector; /* the last flag for it, as written */
@@ -261,6 +264,17 @@ void kit_adopt_defaults(command *command);
 /* The front end's flag for the value of -fsanitize=. */
 const char *instruments_sanitizers(const char *list);
 void instruments_describe(const instrument_flags *flags, words *line);
+
+/* optimiser.c */
+typedef struct optimiser_choice {
+    optimiser_kind kind;
+    const char *reason; /* why the default has been departed from, or NULL */
+} optimiser_choice;
+
+optimiser_choice optimiser_choose(const command *command, const argument *input);
+/* Chooses again for a file that was to have hilo's optimiser, now that its IR is known. */
+optimiser_choice optimiser_reconsider(const command *command, hilo_bytes raw_module);
+void optimiser_announce(const command *command, const argument *input, optimiser_choice choice);
 
 /* side_files.c */
 const char *side_file_name(const command *command, const argument *input, const char *suffix);

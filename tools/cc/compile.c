@@ -12,10 +12,10 @@
 
 int run_as(const invocation *invocation);
 
-static bool read_module(const command *command, const argument *input, hilo_bytes *module)
+static bool read_module(const command *command, const argument *input, optimiser_choice *optimiser, hilo_bytes *module)
 {
     return input->language->kind == MODULE ? tool_read(input->text, module)
-                                           : front_end_make_module(command, input, module);
+                                           : front_end_make_module(command, input, optimiser, module);
 }
 
 static void add_assembler_flag(void *flags, const char *name, const char *value)
@@ -42,7 +42,9 @@ static void describe_inline_assembly(const command *command, words *flags)
 words back_end_flags(const command *command, bool is_for_ir)
 {
     words flags = {0};
-    words_add(&flags, command_optimises(command) ? "-O2" : "-O0");
+    words_add(&flags, !command_optimises(command)                       ? "-O0"
+                      : cc_matches(command->optimisation, "-O3 -Ofast") ? "-O3"
+                                                                        : "-O2");
     if (is_for_ir) {
         machine_describe_for_ir(command, &flags);
     } else {
@@ -57,10 +59,13 @@ words back_end_flags(const command *command, bool is_for_ir)
 static bool generate_code(const command *command, const argument *input, hilo_output kind, const char *output)
 {
     hilo_bytes module;
-    if (!read_module(command, input, &module))
+    optimiser_choice optimiser = optimiser_choose(command, input);
+    if (!read_module(command, input, &optimiser, &module))
         return false;
+    optimiser_announce(command, input, optimiser);
     words flags = back_end_flags(command, input->language->kind == MODULE);
     words_add(&flags, input->language->kind == SOURCE && !command->machine.has_2008_nans ? "-quiet-nans" : NULL);
+    words_add(&flags, optimiser.kind == HILO_OPTIMISER ? "-optimise" : NULL);
     words shown = {0};
     WORDS_ADD(&shown, "hilo", "llc", kind == HILO_OBJECT ? "-filetype=obj" : "-filetype=asm", "-o", output);
     words_extend(&shown, flags);

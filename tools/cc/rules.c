@@ -91,6 +91,11 @@ static void add_assembler_flag(const setting *self)
     add_assembler_word(self->command, self->flag->value);
 }
 
+static void refuse_optimiser(const setting *self)
+{
+    cc_fail("'%s' is neither --optimiser=hilo nor --optimiser=llvm", self->flag->text);
+}
+
 static void add_assembler_flags(const setting *self)
 {
     words flags = words_split(self->flag->text + strlen("-Wa,"), ",");

@@ -6,8 +6,9 @@
 
 /* run.c: each returns whether it worked, having reported any failure. */
 
-/* Compiles a source file to LLVM IR in memory. */
-bool front_end_make_module(const command *command, const argument *input, hilo_bytes *module);
+/* Compiles a source file to LLVM IR in memory.  The IR is left raw if `*optimiser` is then hilo's. */
+bool front_end_make_module(const command *command, const argument *input, optimiser_choice *optimiser,
+                           hilo_bytes *module);
 /* Preprocesses a file into `output`, which is standard output if it is NULL. */
 bool front_end_preprocess(const command *command, const argument *input, const char *output);
 /* Preprocesses a file into one in memory, and returns its path, or NULL on failure. */

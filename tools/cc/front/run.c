@@ -107,22 +107,42 @@ static const char *find_assembler_messages(const char *messages)
     return found;
 }
 
-bool front_end_make_module(const command *command, const argument *input, hilo_bytes *module)
+static void leave_raw(words *action, optimiser_choice optimiser)
 {
-    front_end self;
-    if (!start(&self, command, input))
-        return false;
+    if (optimiser.kind == HILO_OPTIMISER)
+        WORDS_ADD(action, "-Xclang", "-disable-llvm-passes");
+}
+
+static process_result make_module(front_end *self, optimiser_choice optimiser)
+{
+    self->action = (words){0};
+    leave_raw(&self->action, optimiser);
     /* hilo has no use for the order of a value's uses, which takes time to record. */
-    WORDS_ADD(&self.action, "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-", "-c");
-    process_result result = compile(&self);
+    WORDS_ADD(&self->action, "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-", "-c");
+    process_result result = compile(self);
     const char *needless = find_assembler_messages(result.messages.data);
     if (needless && result.output.size) {
         result.messages.size = (size_t)(needless - (const char *)result.messages.data);
         result.succeeded = true;
     } else if (needless) {
         /* That assembler gave up altogether.  Text is slower to write and read, but does not involve it. */
-        self.action.items[self.action.count - 1] = "-S";
-        result = compile(&self);
+        self->action.items[self->action.count - 1] = "-S";
+        result = compile(self);
+    }
+    return result;
+}
+
+bool front_end_make_module(const command *command, const argument *input, optimiser_choice *optimiser,
+                           hilo_bytes *module)
+{
+    front_end self;
+    if (!start(&self, command, input))
+        return false;
+    process_result result = make_module(&self, *optimiser);
+    if (result.succeeded && optimiser->kind == HILO_OPTIMISER) {
+        *optimiser = optimiser_reconsider(command, result.output);
+        if (optimiser->kind != HILO_OPTIMISER)
+            result = make_module(&self, *optimiser);
     }
     fwrite(result.messages.data, 1, result.messages.size, stderr);
     *module = result.output;
@@ -134,8 +154,10 @@ bool front_end_finish(const command *command, const argument *input)
     front_end self;
     if (!start(&self, command, input))
         return false;
-    if (command->goal != SYNTAX_CHECK && input->language->kind == SOURCE)
+    if (command->goal != SYNTAX_CHECK && input->language->kind == SOURCE) {
+        leave_raw(&self.action, optimiser_choose(command, input));
         WORDS_ADD(&self.action, "-emit-llvm", command->goal == ASSEMBLY_TEXT ? "-S" : "-c");
+    }
     if (command->goal != SYNTAX_CHECK)
         WORDS_ADD(&self.action, "-o", input->object);
     process_result result = compile(&self);

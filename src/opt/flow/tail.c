@@ -1,0 +1,176 @@
+/* The passes `tail-calls` and `recursion`.  The first marks the calls before which the frame may be popped, and the
+ * second turns a function's last call of itself into a loop.  Both need that no callee can reach the frame. */
+#include "analysis/alias.h"
+#include "opt/passes.h"
+
+static bool is_in_frame(const opt_function *self, ir_value value)
+{
+    const ir_node *node = ir_node_at(self->ir, value);
+    return node->op == IR_ALLOCA || (node->op == IR_PARAMETER && (self->ir->parameters[node->a].flags & PASS_BY_VALUE));
+}
+
+static bool allows_tail_calls(opt_function *self)
+{
+    const char *forbids = ir_property_of(self->symbol, "disable-tail-calls");
+    if (forbids && strcmp(forbids, "true") == 0)
+        return false;
+    opt_find_escapes(self);
+    for (uint32_t block = 0; block < self->ir->blocks.count; block++) {
+        FOR_EACH_NODE (value, self->ir, block) {
+            const ir_node *node = ir_node_at(self->ir, value);
+            if (is_in_frame(self, value) && !(node->flags & IR_CONFINED))
+                return false;
+            if (node->op == IR_CALL &&
+                (call_has(self->ir, node, IR_RETURNS_TWICE) || node->variant == INTRINSIC_FRAMEADDRESS))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_given_frame(const opt_function *self, const ir_node *call)
+{
+    for (uint32_t i = 0; i < call->c; i++) {
+        uint32_t object = alias_span(self->module, self->ir, ir_list_of(self->ir, call)[i], 0).object;
+        if (!(object & PLACE_SYMBOL) && is_in_frame(self, object))
+            return true;
+    }
+    return false;
+}
+
+static bool is_idle(const ir_node *node)
+{
+    return node->op == IR_BINDING || is_intrinsic(node, INTRINSIC_LIFETIME_END);
+}
+
+/* Whether the function returns the value, or nothing, once a block is over. */
+static bool returns_after(const opt_function *self, uint32_t block, ir_value value)
+{
+    const ir_function *ir = self->ir;
+    if (ir_terminator(ir, block)->op == IR_JUMP) {
+        const cfg_edge *edge = cfg_exit_edge(&self->graph, block, 0);
+        block = edge->to;
+        FOR_EACH_NODE (other, ir, block) {
+            const ir_node *node = ir_node_at(ir, other);
+            if (node->op == IR_PHI && opt_input(self, other, edge) == value)
+                value = other;
+            else if (node->op != IR_PHI && !is_idle(node) && node->next != NONE)
+                return false;
+        }
+    }
+    const ir_node *exit = ir_terminator(ir, block);
+    return exit->op == IR_RETURN && (!exit->c || ir_list_of(ir, exit)[0] == value);
+}
+
+/* The call in tail position that ends a block, or NONE. */
+static ir_value last_call(const opt_function *self, uint32_t block)
+{
+    ir_value last = NONE;
+    ir_op ending = ir_terminator(self->ir, block)->op;
+    if (ending != IR_JUMP && ending != IR_RETURN)
+        return NONE;
+    FOR_EACH_NODE (value, self->ir, block) {
+        if (!is_idle(ir_node_at(self->ir, value)) && value != self->ir->blocks.items[block].last)
+            last = value;
+    }
+    const ir_node *call = last == NONE ? NULL : ir_node_at(self->ir, last);
+    bool is_fit = call && is_real_call(self->ir, call) &&
+                  !(ir_call_of(self->ir, call)->attributes & (IR_NO_TAIL_CALL | IR_MUST_TAIL_CALL));
+    return is_fit && returns_after(self, block, last) && !is_given_frame(self, call) ? last : NONE;
+}
+
+/* A lifetime that ends with the function needs no marker, and the back end wants nothing before a return. */
+static void drop_ends_after(const opt_function *self, ir_value value)
+{
+    for (; value != NONE; value = ir_node_at(self->ir, value)->next) {
+        if (is_intrinsic(ir_node_at(self->ir, value), INTRINSIC_LIFETIME_END))
+            opt_delete(self, value);
+    }
+}
+
+void opt_mark_tail_calls(opt_function *self)
+{
+    if (!allows_tail_calls(self))
+        return;
+    index_vector calls = {0};
+    for (uint32_t block = 0; block < self->ir->blocks.count; block++) {
+        ir_value call = last_call(self, block);
+        if (call != NONE)
+            PUSH(self->brief, calls, call);
+    }
+    FOR_EACH (const ir_value, call, calls) {
+        const ir_node *node = ir_node_at(self->ir, *call);
+        ir_call_of(self->ir, node)->attributes |= IR_MAY_TAIL_CALL;
+        drop_ends_after(self, *call);
+        if (ir_terminator(self->ir, node->block)->op == IR_JUMP)
+            drop_ends_after(self, self->ir->blocks.items[ir_successors(self->ir, node->block)[0]].first);
+        opt_reshaped(self);
+    }
+}
+
+static bool has_only_plain_state(const opt_function *self)
+{
+    const ir_function *ir = self->ir;
+    FOR_EACH (const ir_node, node, ir->nodes) {
+        if (node->op == IR_ALLOCA && node->block != NONE && !opt_is_fixed_variable(ir, node))
+            return false;
+    }
+    for (uint32_t i = 0; i < ir->parameter_count; i++) {
+        if (ir->parameters[i].flags & PASS_BY_VALUE)
+            return false;
+    }
+    return !(self->symbol->attributes & IR_VARIADIC) && opt_is_final(self->module, self->symbol);
+}
+
+/* Moves all but the parameters and variables into a new block, where the old parameters become phis. */
+static uint32_t open_loop(opt_function *self, ir_value *phis)
+{
+    ir_function *ir = self->ir;
+    uint32_t head = ir_add_block(ir);
+    ir->blocks.items[head] = ir->blocks.items[0];
+    ir->blocks.items[head].first = ir->blocks.items[head].last = NONE;
+    ir_cursor entry = {ir, 0, 0};
+    FOR_EACH_IN_CHAIN (value, ir, ir_cut_after(ir, 0, NONE)) {
+        ir_node node = *ir_node_at(ir, value);
+        if (node.op == IR_PARAMETER) {
+            opt_add_phi_input(self, phis[node.a] = value, 0, ir_emit(&entry, node));
+            *ir_node_at(ir, value) = (ir_node){.op = IR_PHI, .type = node.type};
+        }
+        ir_append(ir, node.op == IR_ALLOCA ? 0 : head, value);
+    }
+    ir_emit_jump(&entry, head);
+    for (uint32_t i = 0; i < self->graph.blocks[0].exit_count; i++) {
+        const cfg_edge *edge = cfg_exit_edge(&self->graph, 0, i);
+        FOR_EACH_PHI (phi, ir, edge->to)
+            opt_add_phi_input(self, phi, head, opt_input(self, phi, edge));
+    }
+    return head;
+}
+
+void opt_loop_recursion(opt_function *self)
+{
+    ir_function *ir = self->ir;
+    if (!self->optimiser->symbols[ir->symbol].earlier.is_recursive || !allows_tail_calls(self) ||
+        !has_only_plain_state(self))
+        return;
+    index_vector calls = {0};
+    for (uint32_t block = 0; block < ir->blocks.count; block++) {
+        ir_value call = last_call(self, block);
+        if (call != NONE && direct_callee(ir, ir_node_at(ir, call)) == ir->symbol &&
+            opt_call_fits(ir, ir_node_at(ir, call), ir))
+            PUSH(self->brief, calls, call);
+    }
+    if (!calls.count)
+        return;
+    ir_value *phis = NEW_UNSET(self->brief, ir_value, ir->parameter_count);
+    uint32_t head = open_loop(self, phis);
+    FOR_EACH (const ir_value, value, calls) {
+        ir_node call = *ir_node_at(ir, *value);
+        for (uint32_t i = 0; i < ir->parameter_count; i++)
+            opt_add_phi_input(self, phis[i], call.block, ir_list_of(ir, &call)[i]);
+        ir_reopen(ir, call.block);
+        opt_delete(self, *value);
+        ir_emit_jump(&(ir_cursor){ir, call.block, call.location}, head);
+    }
+    opt_finish_pass(self, true);
+}
