@@ -45,6 +45,8 @@ static void compile_group(compile_job *job, void *data)
     hilo_lto *link = self->link;
     self->module = lto_merge(&job->arena, link, self->group);
     job_end_stage(job, STAGE_READ);
+    job->arena.guard->file = self->module->file_name;
+    job_optimise(job, self->module);
 
     const target *target = driver_choose_targets(self->module, &job->options->target).whole;
     self->cut = lto_plan_cut(self->module, target, link->objects.count);

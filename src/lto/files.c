@@ -40,10 +40,12 @@ static bool suits_link(const hilo_lto *link, const ir_module *module)
            link->big_endian == module->big_endian;
 }
 
+/* Merged modules need the optimiser even if LLVM's has run on each of them. */
 static void prepare_module(ir_module *module, void *data)
 {
     const candidate *self = data;
     job_prepare_module(self->options, module);
+    module->is_for_optimiser |= self->options->plan.level > 0;
 }
 
 static void read_module(void *data)

@@ -63,6 +63,7 @@ static words bitcode_flags(const command *command, const lto_survey *survey)
         if (command->machine_flags.small_data_limit || !cc_matches(all.items[i], "-G*"))
             words_add(&flags, all.items[i]);
     }
+    words_add(&flags, command->optimiser == HILO_OPTIMISER ? "-optimise" : NULL);
     return flags;
 }
 
