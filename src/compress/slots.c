@@ -68,6 +68,18 @@ static unsigned short_slot_form(const mach_function *function, const mach_insn *
     return call->op == OP_MM_JAL && mach_site_of(function, call)->stays_in_mode ? OP_MM_JALS : 0;
 }
 
+/* Under --relax, GNU ld shortens a nop or a move in the slot of a jal, and corrects only the branches that have
+ * relocations.  hilo's have none, so the slot gets an equivalent instruction that ld leaves alone. */
+static void prevent_relaxation(mach_insn *slot)
+{
+    if (slot->op == OP_MM_NOP || slot->op == OP_MM_MOVE)
+        *slot = (mach_insn){.op = OP_MM_ORI,
+                            .flags = slot->flags,
+                            .def = slot->def,
+                            .uses = {slot->uses[0]},
+                            .location = slot->location};
+}
+
 /* The transfer and its nop are the last two of `count` instructions.  Returns the new count. */
 static uint32_t fill(const mach_function *function, mach_insn *code, uint32_t floor, uint32_t count)
 {
@@ -89,6 +101,8 @@ static uint32_t fill(const mach_function *function, mach_insn *code, uint32_t fl
         compress_widen(&code[transfer + 1]);
     else if (isa_size(code[transfer + 1].op) == SHORT)
         code[transfer].op = (uint16_t)short_form;
+    if (code[transfer].op == OP_MM_JAL)
+        prevent_relaxation(&code[transfer + 1]);
     return count;
 }
 

@@ -201,6 +201,7 @@ static void describe_object(const emit_join *join)
     obj_file *object = join->stream.object;
     obj_description description = describe_code(join);
     obj_add_description(object, &description);
+    object->is_rigid = description.micromips;
 
     const char *source = join->module->source_name;
     if (*source) {
@@ -218,7 +219,9 @@ obj_file *emit_object(arena *arena, const module_plan *plan, const emit_code *co
     put_module(&join, codes);
     if (join.stream.assembly) {
         obj_description description = describe_code(&join);
-        return asm_end_object(join.stream.assembly->as, &description);
+        obj_file *object = asm_end_object(join.stream.assembly->as, &description);
+        object->is_rigid = description.micromips;
+        return object;
     }
     stream_finish_object(&join.stream);
     emit_frames(&join);

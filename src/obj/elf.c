@@ -399,6 +399,8 @@ hilo_bytes obj_write_elf(obj_file *object)
     FOR_EACH (obj_section, section, object->sections) {
         if (!writer.rela)
             obj_pair_relocations(object, section);
+        if (object->is_rigid)
+            obj_prevent_relaxation(object, section);
         merge_requests(object->arena, section);
     }
     plan_symbols(&writer);

@@ -119,6 +119,7 @@ typedef struct obj_file {
     const abi_info *abi;
     bool big_endian;
     bool release6;
+    bool is_rigid; /* it has microMIPS branches without relocations, so a linker must not delete instructions */
     uint32_t header_flags;
     VECTOR(obj_section) sections;
     VECTOR(obj_symbol) symbols;

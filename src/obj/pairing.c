@@ -174,3 +174,15 @@ void obj_pair_relocations(const obj_file *object, obj_section *section)
     section->relocations.items = ordered;
     section->relocations.capacity = count;
 }
+
+void obj_prevent_relaxation(const obj_file *object, obj_section *section)
+{
+    obj_section old = *section;
+    section->relocations.items = NULL;
+    section->relocations.count = section->relocations.capacity = 0;
+    FOR_EACH (const obj_relocation, relocation, old.relocations) {
+        PUSH(object->arena, section->relocations, *relocation);
+        if (relocation->types[0] == RELOC_MICROMIPS_HI16)
+            PUSH(object->arena, section->relocations, (obj_relocation){.offset = relocation->offset, .symbol = NONE});
+    }
+}

@@ -7,5 +7,8 @@
 
 /* Moves each high part in front of a low part that completes it.  Takes n log n. */
 void obj_pair_relocations(const obj_file *object, obj_section *section);
+/* Puts a relocation without effect after each high part of microMIPS.  Under --relax, GNU ld may delete a lui whose
+ * relocation is directly followed by its low part. */
+void obj_prevent_relaxation(const obj_file *object, obj_section *section);
 
 #endif
