@@ -1,3 +1,4 @@
+// bzip2's workload: compresses the input, and checks that it decompresses to the same bytes.
 #include "bzlib.h"
 #include "input.h"
 

@@ -1,3 +1,4 @@
+// The workload of Mbed TLS: hashes and encrypts the input, and computes a modular power.
 #include "input.h"
 #include "mbedtls/bignum.h"
 #include "mbedtls/chachapoly.h"

@@ -1,3 +1,4 @@
+// Opus's workload: encodes and decodes a synthetic signal, once as music and once as speech.
 #include "opus.h"
 #include "input.h"
 

@@ -1,3 +1,4 @@
+// SQLite's workload: fills a table in memory, and runs joins, updates and window functions on it.
 #include "sqlite3.h"
 #include <stdio.h>
 

@@ -1,3 +1,4 @@
+// zlib's workload: compresses the input at two levels, and checks that it decompresses to the same bytes.
 #include "zlib.h"
 #include "input.h"
 

@@ -69,7 +69,7 @@ enum { STYLE_VIRTUALITY = 3, STYLE_LOCAL = 1 << 2, STYLE_DEFINITION = 1 << 3, ST
 enum { STYLE_CHANGED_SIGNATURE = 1 << 30 };
 enum { EMISSION_NONE, EMISSION_FULL, EMISSION_LINES, EMISSION_DIRECTIVES };
 
-/* The fields of every kind of description.  llvm/descriptions.def says which kind has which. */
+/* The fields of every kind of description.  llvm/metadata/descriptions.def says which kind has which. */
 typedef struct ir_description {
     union {
         struct {

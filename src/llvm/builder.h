@@ -10,7 +10,7 @@
 #ifndef HILO_LLVM_BUILDER_H
 #define HILO_LLVM_BUILDER_H
 
-#include "llvm/metadata.h"
+#include "llvm/metadata/metadata.h"
 
 /* Where an instruction begins. */
 typedef struct llvm_position {

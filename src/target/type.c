@@ -1,3 +1,5 @@
+/* Creates structure and array types, each only once, and computes the size, alignment and member offsets of any
+ * type. */
 #include "target/type.h"
 
 /* Sizes stay below this, so that the sum of two cannot wrap. */

@@ -4,7 +4,7 @@
 #define HILO_LLVM_BITCODE_BITCODE_H
 
 #include "llvm/bitcode/bitstream.h"
-#include "llvm/debug_info.h"
+#include "llvm/metadata/debug_info.h"
 
 enum {
     BLOCK_INFO = 0,

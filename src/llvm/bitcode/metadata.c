@@ -140,7 +140,7 @@ static void read_record(bitstream *stream, llvm_metadata_table *table)
     case CODE_EXPRESSION: node = read_expression(stream); break;
 #define KIND(id, name, code, fields)                                                                                   \
     case code: node = read_description(stream, METADATA_##id); break;
-#include "llvm/descriptions.def"
+#include "llvm/metadata/descriptions.def"
 #undef KIND
     default: break;
     }

@@ -4,7 +4,7 @@
 #define HILO_LLVM_TEXT_TEXT_H
 
 #include "llvm/attributes.h"
-#include "llvm/debug_info.h"
+#include "llvm/metadata/debug_info.h"
 #include "llvm/text/lexer.h"
 
 typedef enum keyword_class {

@@ -1,6 +1,6 @@
 /* Looks up metadata nodes, and takes what hilo needs from the named ones: the module's flags, its compilation units and
  * its producers. */
-#include "llvm/metadata.h"
+#include "llvm/metadata/metadata.h"
 
 #include "llvm/vocabulary.h"
 

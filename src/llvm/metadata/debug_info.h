@@ -1,8 +1,8 @@
 /* The interface through which both readers add debug information to the module.  A "description" is one of LLVM's
  * specialised metadata nodes, such as DISubprogram, and a "binding" says which value a source variable has at some
  * point. */
-#ifndef HILO_LLVM_DEBUG_INFO_H
-#define HILO_LLVM_DEBUG_INFO_H
+#ifndef HILO_LLVM_METADATA_DEBUG_INFO_H
+#define HILO_LLVM_METADATA_DEBUG_INFO_H
 
 #include "llvm/builder.h"
 

@@ -4,7 +4,7 @@
  * scalar type lists its parent in the same way.  Following the member at the offset, again and again, leads to the
  * root.  Two accesses may alias just when the path of one continues that of the other, so each step of a path becomes
  * a tag whose parent is the next step. */
-#include "llvm/metadata.h"
+#include "llvm/metadata/metadata.h"
 
 /* The member that holds the offset, or NULL at the root.  The offset becomes one within that member. */
 static const ir_metadata *enter_member(const llvm_metadata_table *table, const ir_metadata *type, uint64_t *offset)

@@ -1,13 +1,13 @@
 /* The handling of debug information that both readers share: source locations, the bindings of variables to values, and
  * the fields of metadata nodes such as DISubprogram. */
-#include "llvm/debug_info.h"
+#include "llvm/metadata/debug_info.h"
 
 #include "ir/intrinsic.h"
 
 const llvm_description_kind llvm_description_kinds[METADATA_KIND_COUNT] = {
 #define FIELD(name, position, form, member) {name, position, FIELD_##form, offsetof(ir_description, member)},
 #define KIND(id, name, code, fields) [METADATA_##id] = {name, {fields}},
-#include "llvm/descriptions.def"
+#include "llvm/metadata/descriptions.def"
 #undef KIND
 #undef FIELD
 };

@@ -1,6 +1,6 @@
 /* The table in which both readers store LLVM's metadata nodes, and the functions that interpret them. */
-#ifndef HILO_LLVM_METADATA_H
-#define HILO_LLVM_METADATA_H
+#ifndef HILO_LLVM_METADATA_METADATA_H
+#define HILO_LLVM_METADATA_METADATA_H
 
 #include "llvm/reader.h"
 
