@@ -88,6 +88,7 @@ void asm_substitute(assembler *as, const asm_macro *macro)
         while (at < end && *at != '\\' && *at != '&' && !asm_is(*at, words))
             at++;
         buffer_append(out, start, (size_t)(at - start));
+        asm_check_new_text(as, out->size);
         if (at == end)
             break;
         const char *rest = *at == '\\'  ? replace_escape(as, at + 1)
@@ -96,7 +97,6 @@ void asm_substitute(assembler *as, const asm_macro *macro)
         if (!rest)
             buffer_byte(out, (uint8_t)*at);
         at = rest ? rest : at + 1;
-        asm_check_new_text(as, out->size);
     }
     if (!out->size || out->data[out->size - 1] != '\n')
         buffer_byte(out, '\n');
