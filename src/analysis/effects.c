@@ -66,7 +66,7 @@ bool is_speculable(const ir_function *function, const ir_node *node)
     if (node->op == IR_CALL)
         return is_arithmetic(ir_intrinsic_family(node->variant)) || node->variant == INTRINSIC_FABS;
     if (!ir_has_trait(node, TRAIT_DIVISION))
-        return ir_has_trait(node, TRAIT_MOVABLE);
+        return ir_has_trait(node, TRAIT_MOVABLE) && !ir_may_trap(function, node);
     const ir_node *divisor = ir_node_at(function, node->b);
     return divisor->op == IR_CONSTANT && ir_constant_of(divisor) != 0 && ir_constant_of(divisor) != -1;
 }

@@ -101,6 +101,7 @@ typedef struct ir_function {
     uint32_t symbol;
     type_id result_type;
     ir_passing result;
+    bool floats_may_trap; /* as under GCC's -ftrapping-math; see ir_may_trap */
     uint32_t parameter_count;
     const ir_passing *parameters;
     VECTOR(ir_node) nodes;
@@ -155,6 +156,28 @@ static inline ir_value *ir_operand(const ir_function *function, ir_value value, 
 #define FOR_EACH_PHI(value, function, block)                                                                           \
     for (ir_value value = (function)->blocks.items[block].first; (function)->nodes.items[value].op == IR_PHI;          \
          (value) = (function)->nodes.items[value].next)
+
+/* Whether an FP operation may trap, so that it must not run on a path that did not have it.  Unlike a constrained
+ * operation, it may still be folded, shared or removed. */
+static inline bool ir_may_trap(const ir_function *function, const ir_node *node)
+{
+    if (!function->floats_may_trap)
+        return false;
+    switch (node->op) {
+    case IR_FCOMPARE:
+    case IR_FLOAT_RESIZE:
+    case IR_FLOAT_TO_SIGNED:
+    case IR_FLOAT_TO_UNSIGNED:
+    case IR_SIGNED_TO_FLOAT:
+    case IR_UNSIGNED_TO_FLOAT:
+    case IR_FMIN:
+    case IR_FMAX:
+    case IR_FMA:
+    case IR_FMULADD:
+    case IR_FSQRT: return true;
+    default: return ir_has_trait(node, TRAIT_FLOAT);
+    }
+}
 
 static inline ir_call *ir_call_of(const ir_function *function, const ir_node *call)
 {

@@ -168,7 +168,8 @@ ir_value legal_numbered(legal_builder *builder, const ir_node *node)
 
 ir_value legal_pure_at(legal_builder *builder, const ir_node *node)
 {
-    return builder->optimises ? number(builder, node, true) : legal_append_at(builder, node);
+    return builder->optimises ? number(builder, node, !ir_may_trap(builder->function, node))
+                              : legal_append_at(builder, node);
 }
 
 void legal_terminate(legal_builder *builder, ir_node terminator)

@@ -37,6 +37,7 @@ void llvm_begin_body(llvm_builder *builder, const llvm_global *global, uint32_t 
     if (signature->result != TYPE_VOID)
         llvm_value_type(&builder->site, signature->result);
     function->result = attributes->result;
+    function->floats_may_trap = ir_property_of(ir_symbol_at(builder->site.module, global->symbol), "trapping-math");
     function->parameter_count = signature->count;
     ir_passing *parameters = NEW_ARRAY(builder->scratch, ir_passing, signature->count);
     function->parameters = parameters;

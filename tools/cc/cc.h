@@ -143,7 +143,8 @@ typedef enum liberty {
 typedef struct meaning_flags {
     bool traps_overflow;        /* -ftrapv */
     bool follows_rounding_mode; /* -frounding-math */
-    bool keeps_exceptions;      /* -ftrapping-math */
+    bool keeps_exceptions;      /* clang's -ffp-exception-behavior=, unless that is "ignore" */
+    bool expects_traps;         /* -ftrapping-math */
     unsigned liberties;         /* a set of liberty */
     bool keeps_stack_slots;     /* -fstack-reuse=none */
     choice makes_loops_calls;   /* -ftree-loop-distribute-patterns */

@@ -154,7 +154,10 @@ static legaliser start_legaliser(lowering *unit)
 {
     const ir_function *source = unit->source;
     const memory_place nowhere = {.base = NONE};
-    unit->legal = (ir_function){.arena = unit->brief, .symbol = unit->symbol, .locations = source->locations};
+    unit->legal = (ir_function){.arena = unit->brief,
+                                .symbol = unit->symbol,
+                                .floats_may_trap = source->floats_may_trap,
+                                .locations = source->locations};
     unit->builder = (legal_builder){.function = &unit->legal,
                                     .target = unit->target,
                                     .graph = &unit->flow.graph,

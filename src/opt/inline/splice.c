@@ -257,6 +257,7 @@ static void splice(splicer *self, ir_value value, const opt_summary *callee, con
     if (site.result != NONE)
         ir_replace(ir, value, site.result);
     inherit(&self->owner->summary, callee);
+    ir->floats_may_trap |= callee->body->floats_may_trap;
 }
 
 static void splice_block(splicer *self, uint32_t block, const opt_summary *const *callees)

@@ -1,7 +1,8 @@
 // Values for which clang's signatures say less than GCC's rules need pass between hilo's code and GCC's, both ways.
 // RUN: %execute %s --gcc %s --cflags="-w -DRAW" --on n64-be:0,o64:0,n64:0,n32-be:0,o64-le:0
 // RUN: %execute %s --gcc %s --cflags="-w -DRAW" --on n64-be:0 --text
-// RUN: %execute %s --gcc %s --cflags=-w --on n64,o64,n32-be
+// RUN: %execute %s --gcc %s --cflags="-w -DRAW" --on n64-be,o64,n32 --optimiser hilo
+// RUN: %execute %s --gcc %s --cflags=-w --on n64,o64,n32-be --optimiser llvm
 #include "../Inputs/check.h"
 
 typedef _Complex float complex_float;

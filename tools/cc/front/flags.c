@@ -77,7 +77,7 @@ static void add_translated_flags(const command *command, words *line)
     const meaning_flags *flags = &command->meaning;
     words_add(line, flags->traps_overflow ? "-ftrapv" : NULL);
     /* Without this, clang holds MIPS to be unfit for constrained arithmetic, and drops the flags that ask for it. */
-    if (flags->follows_rounding_mode || flags->keeps_exceptions)
+    if (flags->follows_rounding_mode || flags->keeps_exceptions || flags->expects_traps)
         WORDS_ADD(line, "-Xclang", "-fexperimental-strict-floating-point");
     words_add(line, command->describes_unused_types ? "-fno-eliminate-unused-debug-types" : NULL);
     if (flags->keeps_stack_slots)

@@ -107,16 +107,22 @@ static const char *find_assembler_messages(const char *messages)
     return found;
 }
 
-static void leave_raw(words *action, optimiser_choice optimiser)
+/* To GCC, -ftrapping-math only forbids FP operations to run where the source has none.  clang would constrain every
+ * one, which stops all optimisation of its function.  hilo's optimiser has an attribute with GCC's meaning. */
+static void leave_raw(words *action, const meaning_flags *meaning, optimiser_choice optimiser)
 {
-    if (optimiser.kind == HILO_OPTIMISER)
-        WORDS_ADD(action, "-Xclang", "-disable-llvm-passes");
+    if (optimiser.kind != HILO_OPTIMISER)
+        return;
+    WORDS_ADD(action, "-Xclang", "-disable-llvm-passes");
+    if (meaning->expects_traps && !meaning->keeps_exceptions && !meaning->follows_rounding_mode)
+        WORDS_ADD(action, "-Xclang", "-ffp-exception-behavior=ignore", "-Xclang", "-default-function-attr", "-Xclang",
+                  "trapping-math");
 }
 
 static process_result make_module(front_end *self, optimiser_choice optimiser)
 {
     self->action = (words){0};
-    leave_raw(&self->action, optimiser);
+    leave_raw(&self->action, &self->command->meaning, optimiser);
     /* hilo has no use for the order of a value's uses, which takes time to record. */
     WORDS_ADD(&self->action, "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-", "-c");
     process_result result = compile(self);
@@ -155,7 +161,7 @@ bool front_end_finish(const command *command, const argument *input)
     if (!start(&self, command, input))
         return false;
     if (command->goal != SYNTAX_CHECK && input->language->kind == SOURCE) {
-        leave_raw(&self.action, optimiser_choose(command, input));
+        leave_raw(&self.action, &command->meaning, optimiser_choose(command, input));
         WORDS_ADD(&self.action, "-emit-llvm", command->goal == ASSEMBLY_TEXT ? "-S" : "-c");
     }
     if (command->goal != SYNTAX_CHECK)
