@@ -63,6 +63,8 @@ static bool generate_code(const command *command, const argument *input, hilo_ou
     if (!read_module(command, input, &optimiser, &module))
         return false;
     optimiser_announce(command, input, optimiser);
+    if (optimiser.kind == LLVM_OPTIMISER && command_switch(command, "-fno-toplevel-reorder") == YES)
+        cc_fail("the option '-fno-toplevel-reorder' is not supported with LLVM's optimiser, which loses the order");
     words flags = back_end_flags(command, input->language->kind == MODULE);
     words_add(&flags, input->language->kind == SOURCE && !command->machine.has_2008_nans ? "-quiet-nans" : NULL);
     words_add(&flags, optimiser.kind == HILO_OPTIMISER ? "-optimise" : NULL);
