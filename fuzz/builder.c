@@ -314,7 +314,7 @@ static void add_address(program *self)
 
 static unsigned access_flags(program *self, type type, unsigned order)
 {
-    unsigned region = HILO_REGION(byte(self) % 3);
+    unsigned region = FLAGS(self, 0, HILO_REGION(1), HILO_REGION(2), HILO_REGION(2) | HILO_EXCLUSIVE);
     return region | (type.class == INTEGER && byte(self) % 4 == 1 ? FLAGS(self, HILO_RELAXED, HILO_SEQUENTIAL, order)
                                                                   : FLAGS(self, 0, 0, HILO_VOLATILE, HILO_UNALIGNED));
 }

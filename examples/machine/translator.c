@@ -13,8 +13,8 @@
 #define LIST(type, ...) (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type)
 #define CALL(f, name, ...) hilo_call_named((f), (name), LIST(hilo_value, __VA_ARGS__))
 
-/* A store to the machine's memory never changes its registers. */
-enum { STATE = HILO_REGION(1), MEMORY = HILO_REGION(2) };
+/* A store to the machine's memory never changes its registers, and only one thread uses those. */
+enum { STATE = HILO_REGION(1) | HILO_EXCLUSIVE, MEMORY = HILO_REGION(2) };
 
 struct translator {
     const program *program;

@@ -223,10 +223,24 @@ bool alias_may_overlap(const ir_module *module, const memory_span *one, const me
     return !common || common == one->tag || common == other->tag;
 }
 
-bool alias_is_region(const ir_module *module, uint32_t tag)
+/* The depth of a tag below the root of the regions, or 0 if it lies elsewhere. */
+static unsigned region_depth(const ir_module *module, uint32_t tag)
 {
     const ir_alias_tag *tags = module->alias_tags.items;
-    return tag && tags[tag].depth == 2 && strcmp(tags[tags[tag].parent].name, IR_REGIONS_ROOT) == 0;
+    if (!tag || tags[tag].depth < 2 || tags[tag].depth > 3)
+        return 0;
+    uint32_t root = tags[tag].depth == 2 ? tags[tag].parent : tags[tags[tag].parent].parent;
+    return strcmp(tags[root].name, IR_REGIONS_ROOT) == 0 ? tags[tag].depth - 1 : 0;
+}
+
+bool alias_is_region(const ir_module *module, uint32_t tag)
+{
+    return region_depth(module, tag) > 0;
+}
+
+bool alias_is_exclusive(const ir_module *module, uint32_t tag)
+{
+    return region_depth(module, tag) == 2;
 }
 
 bool alias_stores_conflict(const ir_module *module, memory_span one, memory_span other)

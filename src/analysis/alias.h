@@ -61,6 +61,8 @@ memory_effect alias_read_by(const ir_module *module, const ir_function *function
 bool alias_may_overlap(const ir_module *module, const memory_span *one, const memory_span *other);
 /* Whether a tag names a region of the builder's client, which is apart from the others whatever its type. */
 bool alias_is_region(const ir_module *module, uint32_t tag);
+/* Whether the client also promises that the address is always valid, and that no other thread uses the memory. */
+bool alias_is_exclusive(const ir_module *module, uint32_t tag);
 /* Whether two stores must stay in order.  Types do not tell them apart, since a store may give memory a new type. */
 bool alias_stores_conflict(const ir_module *module, memory_span one, memory_span other);
 bool alias_reaches(const ir_module *module, const ir_function *function, const memory_effect *effect,

@@ -102,7 +102,7 @@ static void check_use(const hilo_module *module, uint32_t index)
 
 static bool is_worth_inlining(const hilo_module *module, const ir_symbol *helper)
 {
-    return module->options.plan.level >= 2 && helper->linkage == LINKAGE_EXTERNAL &&
+    return module->options.passes.optimises && helper->linkage == LINKAGE_EXTERNAL &&
            (helper->kind == IR_FUNCTION ? !(helper->attributes & IR_NO_INLINE) : helper->is_constant);
 }
 
@@ -121,7 +121,7 @@ void builder_import_helpers(hilo_module *module, arena *scratch)
         bool is_retained = ir_symbol_at(&module->ir, index)->is_retained;
         ir_symbol *copy = ir_symbol_at(&module->ir, ir_import_definition(&importer, source));
         copy->is_retained = is_retained;
-        copy->is_available = !ir_is_local(helper);
+        copy->is_available = copy->is_odr = !ir_is_local(helper);
         copy->is_defined = ir_is_local(helper);
     }
 }

@@ -2,7 +2,7 @@
 #include "builder/builder.h"
 
 enum { ORDERS = HILO_RELAXED | HILO_ACQUIRE | HILO_RELEASE | HILO_SEQUENTIAL };
-enum { REGIONS = HILO_REGION(HILO_LAST_REGION) };
+enum { REGIONS = HILO_REGION(HILO_LAST_REGION), PROMISES = REGIONS | HILO_EXCLUSIVE };
 
 static uint8_t alignment_log(uint32_t alignment)
 {
@@ -98,7 +98,7 @@ void hilo_copy(hilo_function *function, hilo_type type, hilo_value to, hilo_valu
 
 static uint8_t node_flags(const hilo_function *function, unsigned flags, unsigned forbidden)
 {
-    if (flags & (forbidden | ~(unsigned)(HILO_VOLATILE | HILO_UNALIGNED | ORDERS | REGIONS)) ||
+    if (flags & (forbidden | ~(unsigned)(HILO_VOLATILE | HILO_UNALIGNED | ORDERS | PROMISES)) || (flags & PROMISES) == HILO_EXCLUSIVE ||
         (flags & ORDERS && flags & HILO_UNALIGNED))
         REFUSE(function, "this access cannot have the flags %#x", flags);
     return (flags & HILO_VOLATILE ? IR_VOLATILE : 0) | (flags & ORDERS ? IR_ATOMIC : 0) |
@@ -106,14 +106,14 @@ static uint8_t node_flags(const hilo_function *function, unsigned flags, unsigne
            (flags & HILO_SEQUENTIAL ? IR_SEQUENTIAL | IR_ACQUIRE | IR_RELEASE : 0);
 }
 
-/* The alias tag for the region that the flags name.  Regions are siblings under one root, so none overlaps another. */
+/* The alias tag for the region that the flags name.  See IR_REGIONS_ROOT. */
 static uint32_t region_tag(hilo_module *module, unsigned flags)
 {
-    static const char root[] = IR_REGIONS_ROOT;
     if (!(flags & REGIONS))
         return 0;
-    uint32_t parent = ir_alias_tag_of(&module->ir, 0, root, sizeof root - 1, 0);
-    return ir_alias_tag_of(&module->ir, parent, "", 0, (flags & REGIONS) / HILO_REGION(1));
+    uint32_t root = ir_alias_tag_of(&module->ir, 0, IR_REGIONS_ROOT, strlen(IR_REGIONS_ROOT), 0);
+    uint32_t region = ir_alias_tag_of(&module->ir, root, "", 0, (flags & REGIONS) / HILO_REGION(1));
+    return flags & HILO_EXCLUSIVE ? ir_alias_tag_of(&module->ir, region, "", 0, 0) : region;
 }
 
 /* A node that accesses a value of this type, without its further operands. */
@@ -207,6 +207,6 @@ hilo_value hilo_compare_swap(hilo_function *function, hilo_value address, hilo_v
 void hilo_fence(hilo_function *function, unsigned flags)
 {
     ENTER(function, );
-    unsigned forbidden = HILO_VOLATILE | HILO_UNALIGNED | HILO_RELAXED | REGIONS;
+    unsigned forbidden = HILO_VOLATILE | HILO_UNALIGNED | HILO_RELAXED | PROMISES;
     builder_add(function, (ir_node){.op = IR_FENCE, .flags = node_flags(function, with_order(flags), forbidden)});
 }

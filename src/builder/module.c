@@ -52,6 +52,7 @@ static hilo_module *create_module(hilo_context *context, const hilo_options *opt
     module->arena = arena_make(&context->allocator, &context->guard);
     module->options = chosen;
     module->options.plan.dialect = DIALECT_GCC;
+    module->options.passes.optimises |= chosen.plan.level >= 2;
     module->target = target;
     module->ir = (ir_module){.arena = &module->arena,
                              .file_name = "<module>",
@@ -182,11 +183,38 @@ void builder_close(hilo_module *module, arena *scratch)
     module->is_closed = true;
 }
 
+static void copy_names(arena *arena, name_map *map)
+{
+    map->entries = arena_copy(arena, map->entries, map->capacity * sizeof *map->entries);
+}
+
+/* The optimiser changes a module for good, and leaves its functions in memory that ends with the job.  A built module
+ * may be compiled again or serve as helpers, so the optimiser gets a copy.  It copies each function by itself. */
+static ir_module *copy_for_optimiser(arena *arena, const ir_module *original)
+{
+    ir_module *copy = arena_copy(arena, original, sizeof *original);
+    copy->arena = arena;
+    copy->is_for_optimiser = true;
+    COPY_INTO(arena, copy->symbols);
+    COPY_INTO(arena, copy->types.aggregates);
+    COPY_INTO(arena, copy->alias_tags);
+    copy_names(arena, &copy->names);
+    copy_names(arena, &copy->types.known);
+    copy_names(arena, &copy->alias_tag_numbers);
+    FOR_EACH (ir_symbol, symbol, copy->symbols) {
+        if (symbol->kind == IR_VARIABLE && ir_has_contents(symbol)) {
+            symbol->data = arena_copy(arena, symbol->data, sizeof *symbol->data);
+            COPY_INTO(arena, symbol->data->references);
+        }
+    }
+    return copy;
+}
+
 ir_module *builder_start_job(hilo_module *module, compile_job *job)
 {
     job->arena.guard->file = module->ir.file_name;
     builder_close(module, &job->arena);
-    return &module->ir;
+    return module->options.passes.optimises ? copy_for_optimiser(&job->arena, &module->ir) : &module->ir;
 }
 
 size_t builder_work(const hilo_module *module)

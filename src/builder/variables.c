@@ -42,7 +42,7 @@ ir_value builder_get(hilo_function *function, uint32_t index)
     type_id type = builder_type_at(function->module, variable->type)->ir;
     if (variable->reg != NONE) {
         ir_value name = register_name(function, variable->reg);
-        ir_value whole = builder_intrinsic(function, "llvm.read_volatile_register", register_type(function), &name, 1);
+        ir_value whole = builder_intrinsic(function, "llvm.read_register", register_type(function), &name, 1);
         return builder_resize(function, whole, type, true);
     }
     if (variable->known_block != function->block)

@@ -39,7 +39,7 @@ static const mach_insn *slot_of(const mach_insn *insn)
 debug_positions debug_list_positions(arena *kept, const ir_module *module, const mach_function *function)
 {
     lister self = {ir_symbol_at(module, function->symbol)->function, function, {0}};
-    if (!function->trail || module->debug.units.count)
+    if (!function->trail || !ir_has_positions(self.source))
         return self.result;
     uint32_t offset = 0;
     const mach_insn *call = NULL; /* one whose return address has not been reached yet */

@@ -128,7 +128,8 @@ typedef enum ir_nan_repair {
     REPAIR_FOLDED_NANS,    /* also the result of an invalid operation, such as 0.0 / 0.0 */
 } ir_nan_repair;
 
-/* The name of the tag whose children stand for disjoint regions of memory, not for types. */
+/* The name of the tag whose children stand for disjoint regions of memory, not for types.  A region may have one child
+ * in turn, for the accesses that the builder's client has called exclusive. */
 #define IR_REGIONS_ROOT "hilo.regions"
 
 typedef struct ir_module {

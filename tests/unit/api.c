@@ -141,14 +141,6 @@ static void wrong_uses_of_helpers_are_errors(void **state)
                  hilo_use_helpers(hilo_module_create(s.context, little), s.module));
 }
 
-static unsigned count_in(const char *text, const char *part)
-{
-    unsigned count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 /* do { x / 3; sum += g + g + (x ^ 2 * 21) + (x ^ 42); } while (sum < x); */
 static void built_code_is_optimised(void **state)
 {

@@ -30,6 +30,15 @@ static inline arena *fixture_arena(void **state)
     return &((fixture *)*state)->arena;
 }
 
+/* How often a part occurs in a text. */
+static inline unsigned count_in(const char *text, const char *part)
+{
+    unsigned count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
 static inline void *fixture_allocate(void *user, size_t size)
 {
     fixture *self = user;

@@ -201,6 +201,8 @@ static void consider(merger *self, uint32_t number)
 
 void late_merge_tails(mach_function *function)
 {
+    if (function->has_positions)
+        return;
     merger self = {.function = function, .has_emptied = true};
     /* When a block vanishes, those before it have new exits in common. */
     for (unsigned round = 0; round < ROUND_LIMIT && self.has_emptied; round++) {

@@ -117,7 +117,7 @@ void opt_merge_blocks(opt_function *owner)
 {
     opt_analyse(owner);
     uint32_t count = owner->graph.block_count;
-    if (count < 3)
+    if (count < 3 || ir_has_positions(owner->ir))
         return;
     merger self = {.owner = owner,
                    .ir = owner->ir,

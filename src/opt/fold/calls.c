@@ -39,6 +39,20 @@ static ir_value fold_named_call(folder *self, const ir_node *call, uint32_t call
     return fold_routine(self, call, routine);
 }
 
+/* No store changes a global register variable, so a pointer that is kept in one stays the same value across stores
+ * through it.  Each read names the register by a text of its own, and the first of the equal texts serves them all. */
+static ir_value fold_register_read(folder *self, ir_node call)
+{
+    ir_node name = fold_at(self, fold_argument(self, &call, 0));
+    const ir_assembly *texts = self->function->assemblies.items;
+    const char *text = texts[name.a].text;
+    for (name.a = 0; strcmp(texts[name.a].text, text) != 0;)
+        name.a++;
+    ir_value canonical = fold_floating(self, name);
+    ir_list_of(self->function, &call)[0] = canonical;
+    return fold_numbered(self, call, fold_register_state(self));
+}
+
 ir_value fold_call(folder *self, ir_node call)
 {
     call.a = through_alias(self, call.a);
@@ -50,6 +64,8 @@ ir_value fold_call(folder *self, ir_node call)
         return result;
     if (!call_has(self->function, &call, IR_HARMLESS) || call_has(self->function, &call, IR_MUST_TAIL_CALL))
         return fold_effect(self, call);
+    if (call.variant == INTRINSIC_READ_REGISTER)
+        return fold_register_read(self, call);
     bool reads = !call_has(self->function, &call, IR_NO_READS);
     for (uint32_t i = 0; i < call.c; i++)
         reads |= ir_call_of(self->function, &call)->arguments[i].flags & PASS_BY_VALUE;

@@ -107,6 +107,8 @@ ir_value fold_load(folder *self, ir_node load);
 void fold_store(folder *self, ir_node store);
 /* Whether a value is a plain load since which nothing has been written. */
 bool fold_is_current_load(const folder *self, ir_value value);
+/* The state of memory that tells reads of global register variables apart.  Only calls change it. */
+uint32_t fold_register_state(folder *self);
 /* Appends any other node that may write memory. */
 ir_value fold_effect(folder *self, ir_node node);
 

@@ -6,7 +6,7 @@
  * is, so the walk asks the old function what the loop writes. */
 #include "opt/fold/folder.h"
 
-enum { LONGEST_WALK = 100, MOST_PHI_INPUTS = 8 };
+enum { LONGEST_WALK = 100, MOST_PHI_INPUTS = 8, LONGEST_REGISTER_WALK = 256 };
 
 typedef enum state_kind { STATE_UNKNOWN, STATE_WRITE, STATE_MERGE, STATE_LOOP } state_kind;
 
@@ -19,6 +19,7 @@ typedef struct supply {
 typedef struct memory_state {
     state_kind kind;
     uint32_t previous;
+    uint32_t of_registers; /* the earliest state since which no call can have written a global register variable */
     union {
         memory_effect write;
         uint32_t loop;
@@ -41,6 +42,7 @@ typedef struct memory_history {
     VECTOR(memory_state) states;
     VECTOR(known_load) loads;
     uint32_t walk_count;
+    uint32_t register_states; /* how many of the states have their `of_registers` */
     /* What the old function's loops write, by the loops' places in their tree.  NULL until it is needed. */
     uint32_t *first_write;
     memory_effect *writes;
@@ -238,6 +240,38 @@ static supply find(walk *self, uint32_t index)
             break;
     }
     return nothing;
+}
+
+static bool loop_has_calls(folder *self, uint32_t loop)
+{
+    if (!self->history->first_write)
+        list_loop_writes(self);
+    const cfg_loop *info = &self->owner->graph.loops[loop];
+    const uint32_t *first = self->history->first_write + info->tree_start;
+    bool has_calls = first[info->tree_size] - first[0] > LONGEST_REGISTER_WALK;
+    for (uint32_t i = first[0]; !has_calls && i < first[info->tree_size]; i++)
+        has_calls = ir_node_at(self->owner->ir, self->history->writes[i].node)->op == IR_CALL;
+    return has_calls;
+}
+
+/* Each state follows from earlier ones, so the answers are filled in from the oldest that lacks one. */
+uint32_t fold_register_state(folder *self)
+{
+    memory_state *states = self->history->states.items;
+    for (uint32_t index = self->history->register_states; index <= self->memory; index++) {
+        memory_state *state = &states[index];
+        state->of_registers = index;
+        if (state->kind == STATE_WRITE ? fold_op(self, state->write.node) != IR_CALL
+                                       : state->kind == STATE_LOOP && !loop_has_calls(self, state->loop))
+            state->of_registers = states[state->previous].of_registers;
+        bool agree = state->kind == STATE_MERGE;
+        for (uint32_t i = 1; agree && i < state->count; i++)
+            agree = states[state->entries[i].state].of_registers == states[state->entries[0].state].of_registers;
+        if (agree)
+            state->of_registers = states[state->entries[0].state].of_registers;
+        self->history->register_states = index + 1;
+    }
+    return states[self->memory].of_registers;
 }
 
 /* The latest load of an address that dominates this point. */

@@ -206,12 +206,12 @@ static bool examine(const hoister *self, scalar *place)
 
 static bool can_sink(const hoister *self, const scalar *place)
 {
-    enum { MOST_EXITS = 2, MOST_EXITS_FOR_REGIONS = 8 };
-    /* No other thread may use a private variable, or a region while compiled code that writes it runs. */
-    bool is_region = alias_is_region(self->module, place->span.tag);
+    enum { MOST_EXITS = 2, MOST_EXCLUSIVE_EXITS = 8 };
+    /* No other thread may use a private variable or exclusive memory, so those may be stored on any path. */
+    bool is_exclusive = alias_is_exclusive(self->module, place->span.tag);
     if (place->is_seen || self->may_leave ||
-        !(place->is_stored_surely || place->span.kind == OBJECT_PRIVATE || is_region) || !self->loop->exits.count ||
-        self->loop->exits.count > (is_region                     ? MOST_EXITS_FOR_REGIONS
+        !(place->is_stored_surely || place->span.kind == OBJECT_PRIVATE || is_exclusive) || !self->loop->exits.count ||
+        self->loop->exits.count > (is_exclusive                     ? MOST_EXCLUSIVE_EXITS
                                    : self->owner->optimises_size ? 1
                                                                  : MOST_EXITS))
         return false;
@@ -274,7 +274,7 @@ static void promote_scalars(hoister *self)
         if (!examine(self, &place))
             continue;
         bool is_there = place.is_accessed_surely || alias_can_load(self->module, self->ir, &place.load) ||
-                        alias_is_region(self->module, place.span.tag);
+                        alias_is_exclusive(self->module, place.span.tag);
         bool sinks = can_sink(self, &place);
         if (is_there && (place.has_load || sinks)) {
             keep_in_register(self, &place, sinks);
