@@ -251,9 +251,9 @@ enum {
 #define HILO_REGION(number) ((unsigned)(number) << 8)
 enum { HILO_LAST_REGION = 0xffff };
 
-/* A promise that may come with a region, and that suits a guest's registers: the address is valid even on paths that skip
- * this access, and no other thread uses that memory while the function runs.  The optimiser may then load it before a
- * loop and store it after, even where the loop accesses it only under a condition. */
+/* A promise that may come with a region, and that suits a guest's registers: the address is valid even on paths that
+ * skip this access, and no other thread uses that memory while the function runs.  The optimiser may then load it
+ * before a loop and store it after, even where the loop accesses it only under a condition. */
 enum { HILO_EXCLUSIVE = 1 << 6 };
 
 /* Reserves stack space for one object, and gives its address.  The space lasts until the function returns. */

@@ -31,7 +31,8 @@ static void describe_intrinsic(const ir_function *function, const ir_node *node,
         (family == FAMILY_MATH && !is_strict)) {
         call->attributes |= IR_PURE;
     } else if (family == FAMILY_REGISTER || is_lifetime_marker(node) || is_block_operation(function, node)) {
-        call->attributes |= IR_ARGUMENT_MEMORY | IR_WILL_RETURN | (node->variant == INTRINSIC_READ_REGISTER ? IR_NO_WRITES : 0);
+        call->attributes |=
+            IR_ARGUMENT_MEMORY | IR_WILL_RETURN | (node->variant == INTRINSIC_READ_REGISTER ? IR_NO_WRITES : 0);
     } else if (is_block_intrinsic(node->variant)) {
         /* A volatile copy counts as a call that may do anything. */
         call->attributes &= ~(uint32_t)(IR_ARGUMENT_MEMORY | IR_NO_READS | IR_WILL_RETURN);

@@ -98,8 +98,8 @@ void hilo_copy(hilo_function *function, hilo_type type, hilo_value to, hilo_valu
 
 static uint8_t node_flags(const hilo_function *function, unsigned flags, unsigned forbidden)
 {
-    if (flags & (forbidden | ~(unsigned)(HILO_VOLATILE | HILO_UNALIGNED | ORDERS | PROMISES)) || (flags & PROMISES) == HILO_EXCLUSIVE ||
-        (flags & ORDERS && flags & HILO_UNALIGNED))
+    if (flags & (forbidden | ~(unsigned)(HILO_VOLATILE | HILO_UNALIGNED | ORDERS | PROMISES)) ||
+        (flags & PROMISES) == HILO_EXCLUSIVE || (flags & ORDERS && flags & HILO_UNALIGNED))
         REFUSE(function, "this access cannot have the flags %#x", flags);
     return (flags & HILO_VOLATILE ? IR_VOLATILE : 0) | (flags & ORDERS ? IR_ATOMIC : 0) |
            (flags & HILO_ACQUIRE ? IR_ACQUIRE : 0) | (flags & HILO_RELEASE ? IR_RELEASE : 0) |

@@ -53,6 +53,7 @@ static hilo_module *create_module(hilo_context *context, const hilo_options *opt
     module->options = chosen;
     module->options.plan.dialect = DIALECT_GCC;
     module->options.passes.optimises |= chosen.plan.level >= 2;
+    module->options.passes.is_brief = true;
     module->target = target;
     module->ir = (ir_module){.arena = &module->arena,
                              .file_name = "<module>",

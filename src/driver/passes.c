@@ -47,7 +47,7 @@ typedef enum pass_stage {
     ON_GENERATE, /* all functions of a batch go through one pass before any goes through the next */
 } pass_stage;
 
-typedef enum pass_need { OPTIONAL, NEEDED } pass_need;
+typedef enum pass_need { OPTIONAL = 0, NEEDED = 1, ACROSS = 2 } pass_need;
 
 typedef struct pass {
     const char *name;
@@ -183,7 +183,7 @@ static void inspect(job *job, uint32_t index, const pass_settings *settings)
 
 static void run_pass(job *job, uint32_t index, const pass_settings *settings, uint64_t *nanoseconds)
 {
-    if (passes[index].need == OPTIONAL &&
+    if (!(passes[index].need & NEEDED) &&
         ((settings->left_out & BIT(index)) || (job->function && !opt_may_change(job->function)) ||
          !opt_take_step(job->optimiser, passes[index].name, job->name)))
         return;
@@ -239,6 +239,11 @@ typedef struct optimising_stage {
     uint32_t first, end;
 } optimising_stage;
 
+static bool is_skipped(uint32_t index, const pass_settings *settings, const optimiser *optimiser)
+{
+    return passes[index].need & ACROSS && settings->is_brief && optimiser->order.count == 1;
+}
+
 static void optimise_functions(worker *worker, uint32_t task, void *data)
 {
     const optimising_stage *stage = data;
@@ -257,8 +262,10 @@ static void optimise_functions(worker *worker, uint32_t task, void *data)
                    module->reports ? &module->reports[symbol] : NULL};
         if (job.report)
             *job.report = (buffer){.arena = &worker->kept};
-        for (uint32_t index = stage->first; index < stage->end; index++)
-            run_pass(&job, index, stage->settings, nanoseconds);
+        for (uint32_t index = stage->first; index < stage->end; index++) {
+            if (!is_skipped(index, stage->settings, optimiser))
+                run_pass(&job, index, stage->settings, nanoseconds);
+        }
         opt_close(&function);
         worker_reset(worker);
     }
@@ -268,12 +275,12 @@ void passes_optimise(crew *crew, const pass_settings *settings, const pass_modul
 {
     optimiser *optimiser = module->optimiser;
     for (uint32_t index = 0; passes[index].stage <= ON_OPTIMISE;) {
-        if (passes[index].stage == ON_MODULE) {
+        if (passes[index].stage == ON_MODULE && !is_skipped(index, settings, optimiser)) {
             run_pass(&(job){.optimiser = optimiser, .report = module->report}, index++, settings, module->nanoseconds);
             continue;
         }
         optimising_stage stage = {settings, module, index, index};
-        while (passes[stage.end].stage == ON_OPTIMISE)
+        while (passes[stage.end].stage == ON_OPTIMISE || is_skipped(stage.end, settings, optimiser))
             index = ++stage.end;
         crew_run(crew, optimiser->tasks.count - 1, optimise_functions, &stage);
         opt_commit_stage(optimiser);

@@ -117,8 +117,8 @@ typedef struct ir_function {
     for (ir_value value = (function)->blocks.items[block].first; (value) != NONE;                                      \
          (value) = (function)->nodes.items[value].next)
 
-/* Whether its locations are the positions of a client of the builder, which must stay exact.  Debug information must not
- * change the code, but these do: equal code with different positions is not merged. */
+/* Whether its locations are the positions of a client of the builder, which must stay exact.  Debug information must
+ * not change the code, but these do: equal code with different positions is not merged. */
 static inline bool ir_has_positions(const ir_function *function)
 {
     return function->locations.count && function->subprogram == NONE;

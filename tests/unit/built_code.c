@@ -17,7 +17,8 @@ typedef struct session {
 static hilo_module *make_module(hilo_context *context, const char *level)
 {
     hilo_options *options = hilo_options_create(context);
-    const char *const flags[] = {"-mtriple=mipsel-none-elf", "-mcpu=mips32r2", "-mno-abicalls", "-ffixed-s7", "-verify-machineinstrs", level};
+    const char *const flags[] = {
+        "-mtriple=mipsel-none-elf", "-mcpu=mips32r2", "-mno-abicalls", "-ffixed-s7", "-verify-machineinstrs", level};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         hilo_options_set(options, flags[i]);
     return hilo_module_create(context, options);
@@ -40,7 +41,8 @@ static session start(void **state, const char *level)
 static const char *finish(void **state, session s)
 {
     hilo_return_void(s.f);
-    hilo_bytes first = hilo_module_compile(s.module, HILO_ASSEMBLY), second = hilo_module_compile(s.module, HILO_ASSEMBLY);
+    hilo_bytes first = hilo_module_compile(s.module, HILO_ASSEMBLY),
+               second = hilo_module_compile(s.module, HILO_ASSEMBLY);
     if (hilo_error(s.context))
         fail_msg("%s", hilo_error(s.context));
     const char *text = arena_string(fixture_arena(state), first.data, first.size);
@@ -147,7 +149,8 @@ static bool loads_early(void **state, unsigned flags)
 {
     session s = start(state, "-O2");
     hilo_variable done = hilo_variable_create(s.f, HILO_U32);
-    hilo_block loop = hilo_block_create(s.f), add = hilo_block_create(s.f), next = hilo_block_create(s.f), end = hilo_block_create(s.f);
+    hilo_block loop = hilo_block_create(s.f), add = hilo_block_create(s.f), next = hilo_block_create(s.f),
+               end = hilo_block_create(s.f);
     hilo_jump(s.f, loop);
     hilo_enter(s.f, loop);
     hilo_value byte = hilo_load(s.f, HILO_U8, hilo_element(s.f, HILO_U8, s.memory, hilo_get(s.f, done)), MEMORY);
@@ -208,7 +211,8 @@ static void the_c_library_is_not_assumed(void **state)
     hilo_set(s.f, done, hilo_binary(s.f, HILO_ADD, hilo_get(s.f, done), number(s, 1)));
     hilo_branch(s.f, hilo_compare(s.f, HILO_NOT_EQUAL, hilo_get(s.f, done), s.count), loop, end);
     hilo_enter(s.f, end);
-    hilo_call(s.f, hilo_signature(s.module, HILO_U32, (hilo_type[]){HILO_POINTER}, 1), hilo_address(s.f, "strlen"), &s.state, 1);
+    hilo_call(s.f, hilo_signature(s.module, HILO_U32, (hilo_type[]){HILO_POINTER}, 1), hilo_address(s.f, "strlen"),
+              &s.state, 1);
     const char *text = finish(state, s);
     assert_null(strstr(text, "memset"));
     assert_non_null(strstr(text, "strlen"));

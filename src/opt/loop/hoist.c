@@ -211,7 +211,7 @@ static bool can_sink(const hoister *self, const scalar *place)
     bool is_exclusive = alias_is_exclusive(self->module, place->span.tag);
     if (place->is_seen || self->may_leave ||
         !(place->is_stored_surely || place->span.kind == OBJECT_PRIVATE || is_exclusive) || !self->loop->exits.count ||
-        self->loop->exits.count > (is_exclusive                     ? MOST_EXCLUSIVE_EXITS
+        self->loop->exits.count > (is_exclusive                  ? MOST_EXCLUSIVE_EXITS
                                    : self->owner->optimises_size ? 1
                                                                  : MOST_EXITS))
         return false;

@@ -89,7 +89,8 @@ static bool can_merge(const merger *self, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(self->owner->module, index);
     return symbol->is_defined && opt_is_final(self->owner->module, symbol) && !symbol->section &&
-           !symbol->function->assemblies.count && !ir_has_positions(symbol->function) && self->owner->symbols[index].first_label == NONE &&
+           !symbol->function->assemblies.count && !ir_has_positions(symbol->function) &&
+           self->owner->symbols[index].first_label == NONE &&
            !(symbol->attributes & (IR_OPTIMISE_NONE | IR_NAKED | IR_NO_MERGE));
 }
 
