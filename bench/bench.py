@@ -13,12 +13,13 @@ import chart
 import compressed
 import library
 import report
-import system
 import rust
+import scaling
+import system
 from programs import PROGRAMS
 from toolchain import ROOT, Failed
 
-PARTS = ["builds", "back-end", "compressed", "library", "bytecode", "rust", "system"]
+PARTS = ["builds", "back-end", "scaling", "compressed", "library", "bytecode", "rust", "system"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -54,6 +55,7 @@ def measure_parts(options: argparse.Namespace, picture: Path) -> dict[str, str]:
     parts: dict[str, Callable[[], dict[str, str]]] = {
         "builds": whole_builds,
         "back-end": lambda: back_end.sections(hilo, [each for each in programs if each.language == "C"], runs),
+        "scaling": lambda: {"scaling": scaling.section(hilo)},
         "compressed": lambda: {"compressed": compressed.section(hilo)},
         "system": lambda: {"system": system.section(hilo)},
         "library": lambda: {"library": library.section(options.build)},
