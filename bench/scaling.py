@@ -18,13 +18,14 @@ RUNS = 3
 
 
 def huge_function(statement: str) -> Shape:
-    """One function that repeats a statement, in which {i} is its number and {j} and {k} are scattered indices."""
+    """One function that repeats a statement.  There {i} is its number, and {j} and {k} are small scattered indices.
+    {twice} takes each of its values once in either half of the function."""
 
     def shape(count: int) -> Iterator[str]:
         yield "unsigned outside(unsigned);"
         yield "static unsigned mix(unsigned a, unsigned b) { return a > b ? a - b : a * 3 + b; }"
         yield "unsigned huge(unsigned *p, unsigned *q, unsigned n) { unsigned x = n, local[16] = {0};"
-        yield from (statement.format(i=i, j=i * 7 % 5003, k=i * 5 % 16) for i in range(count))
+        yield from (statement.format(i=i, j=i * 7 % 101, k=i * 5 % 16, twice=i % (count // 2)) for i in range(count))
         yield "return x + local[3]; }"
 
     return shape
@@ -48,6 +49,7 @@ SHAPES: list[tuple[str, Shape, int]] = [
     ("One function: branches", huge_function("if (x & {i}) x = outside(x); else local[{k}] += p[{j}];"), 3000),
     ("One function: loops", huge_function("for (unsigned i = {k}; i < n; i++) p[i] += q[{j}] + x++;"), 1000),
     ("One function: calls to inline", huge_function("x = mix(x, p[{j}]);"), 3000),
+    ("One function: long-lived values", huge_function("x = mix(x, p[{twice}]);"), 3000),
     ("Small functions", small_functions, 10_000),
     ("A chain of static functions", call_chain, 10_000),
 ]
