@@ -1,3 +1,5 @@
+/* Runs a compile job: plans the module, compiles its functions in batches on the thread pool, and joins the results
+ * into an object or into assembly text.  It also collects the reports that flags such as -time-passes ask for. */
 #include "driver/job.h"
 
 #include <time.h>
