@@ -45,7 +45,12 @@ bool alias_lets_escape(const ir_function *function, const ir_value *objects, ir_
     return node->op != IR_COMPARE && (operand || !(objects[user] != user || is_plain_access(node)));
 }
 
-void alias_find_escapes(arena *scratch, ir_function *function)
+static bool names_confined_variable(const ir_module *module, const ir_node *node)
+{
+    return node->op == IR_ADDRESS && ir_symbol_at(module, node->a)->is_confined;
+}
+
+void alias_find_escapes(arena *scratch, const ir_module *module, ir_function *function)
 {
     const ir_value *objects = alias_find_objects(scratch, function);
     bool *escapes = NEW_ARRAY(scratch, bool, function->nodes.count);
@@ -59,19 +64,22 @@ void alias_find_escapes(arena *scratch, ir_function *function)
                 escapes[objects[*operand]] |= alias_lets_escape(function, objects, value, operand_index);
         }
     }
+    function->mixes_confined = false;
+    for (ir_value value = 0; value < function->nodes.count; value++)
+        function->mixes_confined |= escapes[value] && names_confined_variable(module, ir_node_at(function, value));
     FOR_EACH (const ir_value, value, candidates) {
         ir_node *node = ir_node_at(function, *value);
         node->flags = (uint8_t)((node->flags & ~IR_CONFINED) | (escapes[*value] ? 0 : IR_CONFINED));
     }
 }
 
-static void describe_symbol(const ir_module *module, uint32_t index, memory_span *span)
+static void describe_symbol(const ir_module *module, const ir_function *function, uint32_t index, memory_span *span)
 {
     const ir_symbol *symbol = ir_symbol_at(module, index);
     span->object = PLACE_SYMBOL | (symbol->kind == IR_ALIAS ? symbol->target : index);
-    span->kind = symbol->is_constant || symbol->is_never_written ? OBJECT_CONSTANT
-                 : symbol->is_confined                           ? OBJECT_CONFINED
-                                                                 : OBJECT_GLOBAL;
+    span->kind = symbol->is_constant || symbol->is_never_written    ? OBJECT_CONSTANT
+                 : symbol->is_confined && !function->mixes_confined ? OBJECT_CONFINED
+                                                                    : OBJECT_GLOBAL;
 }
 
 static void find_object(const ir_module *module, const ir_function *function, ir_value address, memory_span *span)
@@ -83,7 +91,7 @@ static void find_object(const ir_module *module, const ir_function *function, ir
     }
     span->object = address;
     if (node->op == IR_ADDRESS)
-        describe_symbol(module, node->a, span);
+        describe_symbol(module, function, node->a, span);
     else if (!makes_object(function, node))
         span->kind = node->op == IR_PARAMETER ? OBJECT_ARGUMENT : OBJECT_UNKNOWN;
     else if (!(node->flags & IR_CONFINED))

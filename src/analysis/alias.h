@@ -46,8 +46,8 @@ typedef struct memory_effect {
  * from, or the value itself. */
 ir_value *alias_find_objects(arena *scratch, const ir_function *function);
 bool alias_lets_escape(const ir_function *function, const ir_value *objects, ir_value user, uint32_t operand);
-/* Sets IR_CONFINED on the parameters and objects that do not escape. */
-void alias_find_escapes(arena *scratch, ir_function *function);
+/* Sets IR_CONFINED on the parameters and objects that do not escape, and the function's `mixes_confined`. */
+void alias_find_escapes(arena *scratch, const ir_module *module, ir_function *function);
 
 memory_span alias_span(const ir_module *module, const ir_function *function, ir_value address, uint64_t size);
 /* The memory of a load or store. */

@@ -104,6 +104,7 @@ typedef struct ir_function {
     bool floats_may_trap; /* as under GCC's -ftrapping-math; see ir_may_trap */
     uint32_t parameter_count;
     const ir_passing *parameters;
+    bool mixes_confined; /* a pass has led the address of a confined variable into a phi or a select */
     VECTOR(ir_node) nodes;
     VECTOR(ir_block) blocks; /* the entry comes first, and has no predecessor */
     index_vector lists;

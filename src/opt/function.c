@@ -199,7 +199,7 @@ void opt_find_escapes(opt_function *self)
 {
     opt_analyse(self);
     if (!self->has_escapes)
-        alias_find_escapes(self->brief, self->ir);
+        alias_find_escapes(self->brief, self->module, self->ir);
     self->has_escapes = true;
 }
 

@@ -31,19 +31,20 @@ static void note_effect(summariser *self, memory_effect effect, uint32_t broken)
     const ir_node *call = ir_node_at(self->ir, effect.node);
     for (uint32_t i = 0; effect.reach == REACHES_ARGUMENTS && i < call->c; i++) {
         ir_value argument = ir_list_of(self->ir, call)[i];
-        if (ir_node_at(self->ir, argument)->op != IR_CONSTANT &&
-            type_lane(ir_type_of(self->ir, argument)) == opt_address_type(self->owner)) {
+        /* Even a constant may be an address, as that of a console's video memory is. */
+        if (type_lane(ir_type_of(self->ir, argument)) == opt_address_type(self->owner)) {
             memory_span span = alias_span(self->owner->module, self->ir, argument, 0);
             note_span(self, &span, broken);
         }
     }
 }
 
-/* An exception passes a landing pad by if it matches none of its clauses. */
+/* Only a catch of all exceptions does.  A cleanup that never resumes does not: it runs only once the unwinder has found
+ * a handler in some caller, so the callers must keep theirs. */
 static bool stops_all_exceptions(const ir_function *ir, uint32_t block)
 {
     const ir_node *pad = ir_node_at(ir, opt_last_opener(ir, block));
-    return pad->variant || (pad->c && ir_node_at(ir, ir_list_of(ir, pad)[pad->c - 1])->op == IR_CONSTANT);
+    return pad->c && ir_node_at(ir, ir_list_of(ir, pad)[pad->c - 1])->op == IR_CONSTANT;
 }
 
 static bool needs_own_frame(const ir_function *ir, const ir_node *call)

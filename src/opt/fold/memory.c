@@ -139,6 +139,10 @@ static bool is_written_in_loop(walk *self, uint32_t loop)
     memory_span span = self->span;
     span.base = in_old_function(folder, span.base);
     span.object = in_old_function(folder, span.object);
+    /* A base that the loop computes is another address in each round, so offsets from it tell nothing apart. */
+    uint32_t home = span.base & PLACE_SYMBOL ? NONE : ir_node_at(folder->owner->ir, span.base)->block;
+    if (home != NONE && cfg_loop_contains(&folder->owner->graph, loop, home))
+        span.base = NONE;
     for (uint32_t i = first[0]; i < first[info->tree_size]; i++) {
         if (alias_reaches(folder->module, folder->owner->ir, &folder->history->writes[i], &span))
             return true;
