@@ -72,7 +72,7 @@ static ir_value add_variable(splicer *self, site *site, ir_node alloca, uint64_t
     alloca.location = 0;
     ir_value variable = ir_add_node(self->ir, alloca);
     PUSH(self->arena, self->variables, variable);
-    if (!has_markers) {
+    if (!has_markers && !ir_property_of(self->owner->symbol, "no-stack-reuse")) {
         PUSH(self->arena, site->unmarked, variable);
         call_intrinsic(self, LIBRARY_LLVM_START, TYPE_VOID, &variable, 1);
     }
@@ -142,6 +142,8 @@ static void adapt_call(splicer *self, const site *site, ir_value value, ir_value
     ir_node *node = ir_node_at(self->ir, value);
     ir_call *call = ir_call_of(self->ir, node);
     node->flags |= IR_WAS_INLINED;
+    /* Its arguments may now point into this frame. */
+    call->attributes &= ~(uint32_t)IR_MAY_TAIL_CALL;
     if (follows_call(ir_node_at(self->ir, next)))
         return;
     call->attributes |= ir_call_of(self->ir, &site->call)->attributes & IR_NO_UNWIND;

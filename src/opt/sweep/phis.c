@@ -40,8 +40,12 @@ static bool is_ready_before(const sweep *self, ir_value value, uint32_t block)
 {
     const ir_node *node = ir_node_at(self->folder.function, value);
     uint32_t scope = self->folder.values.items[value].scope;
-    return node->block == NONE ||
-           (scope != block && cfg_dominates(self->graph, scope, block) && (node->op != IR_CALL || node->next != NONE));
+    if (node->block == NONE)
+        return true;
+    if (scope == block || !cfg_dominates(self->graph, scope, block))
+        return false;
+    return node->op != IR_CALL || node->next != NONE ||
+           !follows_call(ir_node_at(self->folder.function, self->terminators.items[node->block]));
 }
 
 /* Gives a phi an input for each live edge. */

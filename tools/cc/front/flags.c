@@ -80,8 +80,10 @@ static void add_translated_flags(const command *command, words *line)
     if (flags->follows_rounding_mode || flags->keeps_exceptions || flags->expects_traps)
         WORDS_ADD(line, "-Xclang", "-fexperimental-strict-floating-point");
     words_add(line, command->describes_unused_types ? "-fno-eliminate-unused-debug-types" : NULL);
+    /* The attribute keeps hilo's inliner from adding markers of its own. */
     if (flags->keeps_stack_slots)
-        WORDS_ADD(line, "-Xclang", "-disable-lifetime-markers");
+        WORDS_ADD(line, "-Xclang", "-disable-lifetime-markers", "-Xclang", "-default-function-attr", "-Xclang",
+                  "no-stack-reuse");
     /* hilo's optimiser reads the attribute, and LLVM's the option. */
     if (command_optimises(command) && !chooses(flags->makes_loops_calls, optimises_fully(command)))
         WORDS_ADD(line, "-Xclang", "-default-function-attr", "-Xclang", "no-loop-idioms", "-mllvm",
