@@ -4,6 +4,8 @@
 // DEFINE: %{flags} =
 // DEFINE: %{check} = clang %{flags} -O2 -ffreestanding -DCHOICES_ONLY -S -emit-llvm %s -o %t.ll && \
 // DEFINE:     hilo llc -O2 %t.ll -o - | FileCheck %s --implicit-check-not='{{[[:space:]]b(t?eq|t?ne|[lg][et]z)}}' && \
+// DEFINE:     hilo cc %{flags} -O2 -ffreestanding -DCHOICES_ONLY -S %s -o %t.s && sed '/^whole_vector:/q' %t.s | \
+// DEFINE:         FileCheck %s --implicit-check-not='{{[[:space:]]b(t?eq|t?ne|[lg][et]z)}}' && \
 // DEFINE:     hilo llc -O0 %t.ll -o - | FileCheck %s --implicit-check-not='{{[[:space:]]b(t?eq|t?ne|[lg][et]z)}}'
 // REDEFINE: %{flags} = --target=mips-linux-gnu -march=mips2
 // RUN: %{check}
@@ -41,6 +43,7 @@ CHOICES(DEFINE, 64)
 
 typedef uint32_t four_words __attribute__((vector_size(16)));
 
+/* This has a branch in the source, which only LLVM's optimiser is sure to turn into a select. */
 __attribute__((noinline)) void whole_vector(four_words *x, const four_words *y, uint32_t secret)
 {
     four_words first = *x, second = *y;
