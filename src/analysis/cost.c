@@ -53,11 +53,25 @@ static uint32_t cost_of_block_operation(const estimator *self, const ir_node *ca
     return words > 12 ? LIBRARY_CALL : (uint32_t)(words + 1) * COST_WORD * (is_fill(call) ? 1 : 2);
 }
 
+/* Counts a word for each statement that is not a directive, and one more for moving operands or filling a delay slot.
+ */
+static uint32_t cost_of_assembly(const char *text)
+{
+    uint32_t words = 0;
+    while (*(text += strspn(text, " \t\n;"))) {
+        size_t word = strcspn(text, " \t\n;:");
+        bool is_label = text[word] == ':';
+        words += !is_label && *text != '.' && *text != '#';
+        text += is_label ? word + 1 : strcspn(text, *text == '#' ? "\n" : "\n;");
+    }
+    return words ? (words + 1) * COST_WORD : 0;
+}
+
 static uint32_t cost_of_call(const estimator *self, const ir_node *call)
 {
     const ir_node *callee = ir_node_at(self->function, call->a);
     if (callee->op == IR_ASSEMBLY)
-        return *self->function->assemblies.items[callee->a].text ? 3 * COST_WORD : 0;
+        return cost_of_assembly(self->function->assemblies.items[callee->a].text);
     if (!call->variant)
         return cost_of_real_call(self, call);
     if (is_block_operation(self->function, call))

@@ -103,6 +103,13 @@ static inline register_set late_spare_registers(const mach_function *function)
     return function->allocatable & (~preserved | function->code.saved);
 }
 
+/* $gp, where it can only be a global register variable, as it is in Linux; or else nothing.  Any call may change it. */
+static inline register_set late_variable_gp(const mach_function *function)
+{
+    const target *target = function->target;
+    return !target->abicalls && !target->small_data_limit && target->encoding == ENCODING_STANDARD ? BIT(REG_GP) : 0;
+}
+
 static inline register_set late_bank(mach_register reg)
 {
     return reg < REG_F0 ? GENERAL_REGISTERS : FLOAT_REGISTERS;

@@ -77,9 +77,10 @@ static void reuse_reload(const mach_function *function, const contents *known, m
 
 static void learn(const mach_function *function, contents *known, const mach_insn *insn, mach_effects effects)
 {
-    forget(known, effects.writes);
+    forget(known, effects.writes | (effects.traits & TRAIT_FIXED ? BIT(REG_GP) : 0));
     register_set plain = function->allocatable | BIT(REG_ZERO);
-    if (insn->op == MACH_COPY && (plain & BIT(insn->uses[0])) && (function->allocatable & BIT(insn->def))) {
+    if (insn->op == MACH_COPY && ((plain | late_variable_gp(function)) & BIT(insn->uses[0])) &&
+        (function->allocatable & BIT(insn->def))) {
         known->copies |= BIT(insn->def);
         known->sources |= BIT(insn->uses[0]);
         known->source[insn->def] = (uint8_t)insn->uses[0];
@@ -156,7 +157,9 @@ static void sweep(const mach_function *function, mach_block *block)
     for (uint32_t i = block->count; i--;) {
         const mach_insn *insn = &block->insns[i];
         mach_effects effects = mach_effects_of(function, insn);
-        bool is_pure = effects.writes && !(effects.traits & (TRAIT_STORES | TRAIT_ORDERED | TRAIT_FIXED));
+        /* The read of a register variable keeps its order, but has no effect of its own. */
+        uint32_t impure = TRAIT_STORES | TRAIT_FIXED | (insn->op == MACH_COPY ? 0 : TRAIT_ORDERED);
+        bool is_pure = effects.writes && !(effects.traits & impure);
         if ((is_pure && !(effects.writes & (live | ~changeable))) || is_idle_copy(insn))
             continue;
         if (insn->op == MACH_COPY && (effects.reads & function->allocatable & ~live) &&

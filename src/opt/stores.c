@@ -37,6 +37,24 @@ static bool holds(const dead_set *set, const memory_span *span)
     return false;
 }
 
+/* Whether several dead spans cover a block together, as the stores to each member of a cleared structure do. */
+static bool holds_in_pieces(const dead_set *set, memory_span rest)
+{
+    for (uint32_t i = 0; rest.base != NONE && rest.size && i < set->count; i++) {
+        const memory_span *dead = &set->spans[i];
+        int64_t covered = dead->offset + dead->size - rest.offset;
+        if (dead->base != rest.base || (dead->tag && dead->tag != rest.tag) || dead->offset > rest.offset ||
+            covered <= 0)
+            continue;
+        if (covered >= rest.size)
+            return true;
+        rest.offset += covered;
+        rest.size -= (uint32_t)covered;
+        return holds_in_pieces(set, rest);
+    }
+    return false;
+}
+
 static void add(dead_set *set, const memory_span *span)
 {
     if (set->count == MOST_DEAD)
@@ -91,7 +109,8 @@ static void visit(eliminator *self, ir_value value, dead_set *set)
     bool is_write = (node->op == IR_STORE && is_plain_access(node)) || is_block_operation(self->ir, node);
     if (is_write || is_lifetime_marker(node)) {
         memory_span span = alias_written_by(self->module, self->ir, value).span;
-        if ((span.kind == OBJECT_PRIVATE && !self->is_read[span.object]) || (is_write && holds(set, &span))) {
+        if ((span.kind == OBJECT_PRIVATE && !self->is_read[span.object]) ||
+            (is_write && (holds(set, &span) || holds_in_pieces(set, span)))) {
             opt_delete(self->owner, value);
             self->has_changed = true;
             return;

@@ -121,6 +121,23 @@ static bool has_near_calls(const module_plan *plan, const target *target)
     return target->pic && !target->long_calls && (target->encoding == ENCODING_STANDARD || !may_be_assembled);
 }
 
+/* Callers that use the private convention reserve no homes for the arguments, which rules out a tail call of a standard
+ * function.  A function whose parameters the standard convention already has in registers loses nothing by keeping it.
+ */
+static bool prefers_standard_arguments(const module_plan *plan, const ir_function *function, const target *target)
+{
+    bool has_tail_call = false;
+    if (!target->abi->has_argument_homes || function->parameter_count > target->abi->argument_registers)
+        return false;
+    FOR_EACH (const ir_node, node, function->nodes) {
+        if (node->op == IR_PARAMETER &&
+            (type_is_float(node->type) || type_size(&plan->module->types, node->type) > target_word_size(target)))
+            return false;
+        has_tail_call |= node->op == IR_CALL && (ir_call_of(function, node)->attributes & IR_MAY_TAIL_CALL);
+    }
+    return has_tail_call;
+}
+
 static void decide_conventions(const module_plan *plan, uint32_t index)
 {
     const ir_symbol *symbol = ir_symbol_at(plan->module, index);
@@ -129,7 +146,8 @@ static void decide_conventions(const module_plan *plan, uint32_t index)
         !symbol->section && symbol->comdat == NONE && !symbol->survives_linking && !plan->settings.function_sections;
     own->is_near = own->is_bound && own->is_in_plain_text && has_near_calls(plan, own->target);
     own->is_private &= !own->is_relay;
-    own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target);
+    own->has_private_arguments = own->is_private && has_plain_parameters(symbol) && may_widen_arguments(own->target) &&
+                                 !prefers_standard_arguments(plan, symbol->function, own->target);
     /* MIPS16 code can neither load $gp nor use it as a base, so passing it costs more than deriving it anew. */
     bool shares_gp = own->target->encoding != ENCODING_MIPS16;
     own->inherits_gp = shares_gp && own->is_private && own->target->pic;

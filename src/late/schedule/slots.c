@@ -145,7 +145,8 @@ static offer offer_from_below(mach_function *function, const mach_block *block, 
     mach_effects effects = mach_effects_of(function, &block->insns[call]);
     /* A callee keeps only the low half of a vector. */
     register_set preserved = function->callee_saved & (function->has_vectors ? GENERAL_REGISTERS : UINT64_MAX);
-    late_demand wanted = {true, effects.reads | effects.writes | ~preserved, {.writes = effects.writes}};
+    late_demand wanted = {
+        true, effects.reads | effects.writes | ~preserved, {.writes = effects.writes | late_variable_gp(function)}};
     uint32_t index =
         function->frame.calls_returns_twice ? NONE : late_find_hoistable(function, block, call + 1, wanted);
     if (index == NONE || (mach_row_has(&block->insns[index], ISA_LOADS) && !(block->insns[index].flags & MACH_STACK)))

@@ -97,6 +97,8 @@ static void set_inputs(legaliser *self, const assembly *statement, register_set 
         for (uint32_t i = 0; has_input(operand) && i < operand->count; i++) {
             if (which & BIT(register_of_part(self, operand, i)))
                 write_register(self, register_of_part(self, operand, i), part(self, operand->value, i));
+            /* Operands in memory may share their base. */
+            which &= operand->home == HOME_MEMORY ? ~BIT(operand->reg) : which;
         }
     }
 }

@@ -360,6 +360,16 @@ static bool is_written(const assembly_operand *operand)
     return operand->is_output;
 }
 
+/* The register of an earlier operand in memory that has the same base, or NONE.  The constraint "+m" makes two such. */
+static mach_register find_shared_base(const legaliser *self, const assembly *statement, const assembly_operand *operand)
+{
+    for (const assembly_operand *other = statement->operands.items; operand->home == HOME_MEMORY && other < operand;
+         other++)
+        if (other->home == HOME_MEMORY && part(self, other->value, 0) == part(self, operand->value, 0))
+            return other->reg;
+    return NONE;
+}
+
 /* An output shares a register with an input only when there is no other: much assembly forgets its `&`. */
 static void choose_registers(legaliser *self, assembly *statement)
 {
@@ -371,6 +381,8 @@ static void choose_registers(legaliser *self, assembly *statement)
             if (!operand->count || own_round != round)
                 continue;
             if (round)
+                operand->reg = find_shared_base(self, statement, operand);
+            if (round && operand->reg == NONE)
                 operand->reg =
                     choose_register(self, operand, read | written, current_register(self, statement, operand));
             if (operand->reg == NONE)
