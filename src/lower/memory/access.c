@@ -5,7 +5,7 @@
 enum {
     /* Copies and fills that take more instructions than these call the library. */
     LONGEST_COPY = 24,
-    LONGEST_SMALL_COPY = 8,
+    LONGEST_SMALL_COPY = 6,
     /* Loads are grouped, so that none waits for the one before. */
     COPY_GROUP = 4,
     LONGEST_FORCED_COPY = 1 << 16,
