@@ -42,29 +42,21 @@ static uint32_t add_profiler_site(const lowering *unit, mach_function *machine)
     return mach_reference(REFERS_TO_SITE, machine->sites.count - 1);
 }
 
-static bool take_word(const char **text, const char *word)
-{
-    bool is_there = strncmp(*text, word, strlen(word)) == 0;
-    *text += is_there ? strlen(word) : 0;
-    return is_there;
-}
-
-/* The choices are "skip", and "used" or "all" followed by an optional "-gpr" and an optional "-arg". */
 static void choose_scrubbed(const lowering *unit, mach_function *machine)
 {
-    const char *choice = ir_property_of(own_symbol(unit), "zero-call-used-regs"), *rest = choice;
+    static const char choices[] = " used used-gpr used-arg used-gpr-arg all all-gpr all-arg all-gpr-arg ";
+    const char *choice = ir_property_of(own_symbol(unit), "zero-call-used-regs");
     if (!choice || strcmp(choice, "skip") == 0)
         return;
-    machine->instruments.scrubs_only_used = take_word(&rest, "used");
-    bool has_scope = machine->instruments.scrubs_only_used || take_word(&rest, "all");
+    if (!strstr(choices, arena_printf(unit->arena, " %s ", choice)))
+        LOWER_REFUSE(unit, "the choice '%.100s' of registers to zero is unknown", choice);
+    machine->instruments.scrubs_only_used = strstr(choice, "used") != NULL;
     register_set scrubbed = abi_allocatable(unit->target) & ~machine->callee_saved & ~BIT(REG_RA);
     scrubbed |= BIT(REG_AT) | (target_has(unit->target, HAS_RELEASE6) ? 0 : BIT(REG_HI_LO));
-    if (take_word(&rest, "-gpr"))
+    if (strstr(choice, "-gpr"))
         scrubbed &= GENERAL_REGISTERS & ~BIT(REG_HI_LO);
-    if (take_word(&rest, "-arg"))
+    if (strstr(choice, "-arg"))
         scrubbed &= target_argument_registers(unit->target);
-    if (!has_scope || *rest)
-        LOWER_REFUSE(unit, "the choice '%.100s' of registers to zero is unknown", choice);
     /* A handler restores all that it changes.  GCC leaves main alone too. */
     if (!machine->frame.interrupt.is_handler && strcmp(own_symbol(unit)->name, "main") != 0)
         machine->instruments.scrubbed = scrubbed;
