@@ -1,0 +1,14 @@
+break stop
+continue
+backtrace
+up
+print doubled
+print pair
+continue
+backtrace
+up
+print doubled
+continue
+up
+print fixed
+print flag
