@@ -53,6 +53,7 @@ test-long:
 
 campaign: all
 	@$(INSTALL) compile test
+	@$(BUILD)/tests/unit/folding.c.test $(or $(SEEDS),1 4000)
 	@for kind in edges stress csmith ir aliasing classes; do \
 	    PATH="$(abspath $(BUILD)):/usr/lib/llvm-$$(scripts/llvm-version)/bin:$$PATH" /usr/bin/python3 -B \
 	        tests/random/campaign.py $$kind $(if $(SEEDS),--seeds $(SEEDS)) --jobs $(JOBS) \
