@@ -23,7 +23,7 @@ define i32 @freestanding() "no-builtins" {
 
 ; CHECK-LABEL: function @checked:
 ; CHECK: @llvm.memcpy [%0
-; CHECK: call i32 @__memcpy_chk [%0, %1, 41, 40]
+; CHECK: call i32 @__memcpy_chk [%0, %1 nocapture, 41, 40]
 define void @checked(ptr %p, ptr %q) {
   call ptr @__memcpy_chk(ptr %p, ptr %q, i32 40, i32 40)
   call ptr @__memcpy_chk(ptr %p, ptr %q, i32 41, i32 40)
