@@ -71,6 +71,14 @@ static inline int64_t range_greatest_signed(int_range range, unsigned width)
     return sign_extend(range_greatest(range_shifted(range, sign, width), width) ^ sign, width);
 }
 
+/* Whether adding a constant to any number of the range stays among the signed, or the unsigned, numbers. */
+static inline bool range_can_add(int_range range, int64_t addend, bool is_signed, unsigned width)
+{
+    range = range_shifted(range, is_signed ? BIT(width - 1) : 0, width);
+    return addend < 0 ? range_least(range, width) >= -(uint64_t)addend
+                      : low_mask(width) - range_greatest(range, width) >= (uint64_t)addend;
+}
+
 static inline bool range_is_within(int_range inner, int_range outer, unsigned width)
 {
     uint64_t start = (inner.low - outer.low) & low_mask(width);

@@ -130,6 +130,8 @@ static uint32_t hoisted_block(const legal_builder *builder, const ir_node *node)
 {
     const cfg *graph = builder->graph;
     uint32_t best = builder->block;
+    /* A loop with many exits goes round more often than is estimated, and a slow operation is worth that gamble. */
+    float weight = node->op == IR_MUL || ir_has_trait(node, TRAIT_FLOAT) ? 4 : 1;
     for (uint32_t loop = graph->blocks[best].loop; loop; loop = graph->loops[loop].parent) {
         uint32_t preheader = builder->preheaders[loop];
         if (preheader == NONE || builder->hoisted_counts[loop] == MOST_HOISTED)
@@ -138,7 +140,7 @@ static uint32_t hoisted_block(const legal_builder *builder, const ir_node *node)
             if (!legal_is_invariant(builder, node->operands[i], loop))
                 return best;
         }
-        if (graph->blocks[preheader].frequency < graph->blocks[best].frequency) {
+        if (graph->blocks[preheader].frequency < weight * graph->blocks[best].frequency) {
             builder->hoisted_counts[loop]++;
             best = preheader;
         }

@@ -2,6 +2,8 @@
  * Division follows Granlund and Montgomery, "Division by invariant integers using multiplication". */
 #include "legal/builder.h"
 
+#include "base/reciprocal.h"
+
 enum { MOST_TERMS = 3 };
 
 typedef struct term {
@@ -50,30 +52,6 @@ ir_value legal_multiply_by(legal_builder *builder, ir_value value, int64_t facto
                                legal_with_constant(builder, IR_SHL, value, terms[i].shift));
     }
     return sum;
-}
-
-typedef struct reciprocal {
-    uint64_t multiplier; /* without its bit `width`, which `overflows` stands for */
-    unsigned shift;
-    bool overflows;
-} reciprocal;
-
-/* Finds the least shift for which x * ceil(2^(width + shift) / divisor) >> (width + shift) is x / divisor for every x
- * of `bits` bits.  The divisor is no power of two. */
-static reciprocal find_reciprocal(uint64_t divisor, unsigned width, unsigned bits)
-{
-    uint64_t quotient = low_mask(width) / divisor;
-    uint64_t remainder = low_mask(width) % divisor + 1;
-    bool overflows = false;
-    unsigned shift = 0;
-    while (shift + width - bits < 64 && divisor - remainder > BIT(shift + width - bits)) {
-        bool carries = remainder >= divisor - remainder;
-        overflows = quotient >> (width - 1) & 1;
-        quotient = 2 * quotient + carries;
-        remainder = 2 * remainder - (carries ? divisor : 0);
-        shift++;
-    }
-    return (reciprocal){quotient + 1, shift, overflows};
 }
 
 static ir_value high_product(legal_builder *builder, ir_value value, uint64_t multiplier, bool is_signed)

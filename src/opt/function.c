@@ -37,7 +37,7 @@ void opt_open_trial(opt_function *self, const opt_function *caller, const ir_fun
                            .brief = caller->brief,
                            .height = caller->height,
                            .task = caller->task,
-                           .is_past_inlining = true};
+                           .is_trial = true};
     open_body(self, body);
 }
 

@@ -32,6 +32,7 @@ typedef struct opt_function {
     uint32_t height, task;
     opt_summary summary; /* as far as it is known */
     bool optimises_size;
+    bool is_trial;
     bool is_past_inlining; /* what is not constant now never will be */
 
     ir_function *ir;

@@ -8,10 +8,9 @@
 #include "opt/fold/folder.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
-
 enum { UNAFFORDABLE = 1 << 20, CLEAR_BIAS = 16 };
+/* What a branch and its delay slot are worth. */
+enum { DEAREST_FOR_SPEED = 3 * COST_WORD, DEAREST_FOR_SIZE = 5 * COST_WORD };
 
 /* What running a block's nodes on other paths too would cost. */
 static uint32_t cost_of_speculation(const opt_function *owner, uint32_t block)
@@ -127,7 +126,7 @@ static bool convert_branch(opt_function *owner, uint32_t block)
             break;
         cost += cost_of_select(owner, condition, opt_input(owner, phi, ways[0]), opt_input(owner, phi, ways[1]));
     }
-    if ((float)cost > KNOB("K_SELECT", 3) * COST_WORD)
+    if (cost > (owner->optimises_size ? DEAREST_FOR_SIZE : DEAREST_FOR_SPEED))
         return false;
     make_selects(owner, block, ways);
     return true;
@@ -158,7 +157,7 @@ static bool join_tests(opt_function *owner, const cfg_edge *onwards, const cfg_e
         !range_of_exit(owner, cfg_exit_edge(&owner->graph, second, !shared), &values[1], &ranges[1]) ||
         values[0] != values[1] ||
         !range_intersects_exactly(ranges[0], ranges[1], type_width(ir_type_of(ir, values[0]))) ||
-        cost_of_speculation(owner, second) > 3 * COST_WORD)
+        cost_of_speculation(owner, second) > DEAREST_FOR_SIZE)
         return false;
     FOR_EACH_PHI (phi, ir, away->to) {
         if (opt_input(owner, phi, away) != opt_input(owner, phi, cfg_exit_edge(&owner->graph, second, shared)))
@@ -189,7 +188,7 @@ static bool convert_once(opt_function *owner)
             has_changed |= join_tests(owner, exits, exits + 1) || join_tests(owner, exits + 1, exits) ||
                            convert_branch(owner, block);
     }
-    return opt_finish_pass(owner, has_changed);
+    return opt_finish_lazily(owner, has_changed);
 }
 
 void opt_make_selects(opt_function *self)

@@ -5,8 +5,7 @@
 #include "opt/flow/predict.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
+enum { LARGEST_COPY = 3 * COST_WORD };
 
 typedef struct threader {
     opt_function *owner;
@@ -87,10 +86,11 @@ static void thread_block(threader *self, uint32_t block, bool is_bare)
     }
 }
 
-static bool thread_once(opt_function *owner)
+void opt_thread_jumps(opt_function *owner)
 {
+    opt_skip_empty_blocks(owner);
     opt_analyse(owner);
-    uint32_t limit = (uint32_t)((owner->optimises_size ? KNOB("K_THREADS", 1) : KNOB("K_THREAD", 3)) * COST_WORD);
+    uint32_t limit = owner->optimises_size ? 0 : LARGEST_COPY;
     threader self = {owner, duplicate_start(owner), NEW_UNSET(owner->brief, const cfg_edge *, owner->graph.edge_count)};
     for (uint32_t block = 1; block < owner->graph.block_count; block++) {
         ir_op ending = ir_terminator(owner->ir, block)->op;
@@ -102,15 +102,6 @@ static bool thread_once(opt_function *owner)
         if (cost <= limit && duplicate_is_possible(owner, block))
             thread_block(&self, block, !cost);
     }
-    return opt_finish_pass(owner, duplicate_finish(&self.copier));
-}
-
-void opt_thread_jumps(opt_function *self)
-{
-    enum { MOST_ROUNDS = 3 };
-    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-        opt_skip_empty_blocks(self);
-        if (!thread_once(self))
-            break;
-    }
+    if (opt_finish_pass(owner, duplicate_finish(&self.copier)))
+        opt_skip_empty_blocks(owner);
 }

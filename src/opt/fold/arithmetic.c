@@ -52,11 +52,16 @@ static ir_value add_values(folder *self, const ir_node *node, ir_value one, ir_v
     return NONE;
 }
 
-static ir_value add(folder *self, const ir_node *node)
+static ir_value add(folder *self, ir_node *node)
 {
     int64_t constant;
-    if (fold_is_constant(self, node->b, &constant))
+    if (fold_is_constant(self, node->b, &constant)) {
+        /* A sum that is known not to wrap can be extended to an address term by term. */
+        unsigned width = type_width(node->type);
+        if (width < 8 * self->module->pointer_size && range_can_add(fold_range(self, node->a), constant, true, width))
+            node->flags |= IR_NO_SIGNED_WRAP;
         return add_constant(self, node, constant);
+    }
     if (node->a == node->b)
         return fold_flagged(self, IR_MUL, node->a, fold_constant(self, node->type, 2),
                             type_width(node->type) > 2 ? node->flags : 0);
@@ -217,7 +222,9 @@ ir_value fold_arithmetic(folder *self, ir_node *node)
         return fold_logic(self, node);
     if (ir_has_trait(node, TRAIT_SHIFT))
         return fold_shift(self, node);
-    if (ir_has_trait(node, TRAIT_DIVISION))
-        return ir_has_trait(node, TRAIT_SIGNED) ? divide_signed(self, node) : divide_unsigned(self, node);
+    if (ir_has_trait(node, TRAIT_DIVISION)) {
+        ir_value result = ir_has_trait(node, TRAIT_SIGNED) ? divide_signed(self, node) : divide_unsigned(self, node);
+        return result != NONE ? result : fold_wide_division(self, node);
+    }
     return node->op == IR_ADD ? add(self, node) : node->op == IR_SUB ? subtract(self, node) : multiply(self, node);
 }

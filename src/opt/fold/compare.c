@@ -68,6 +68,9 @@ static ir_value test_for_zero(folder *self, ir_condition condition, ir_value val
         return fold_compare_with(self, condition, node.b, 0);
     if (!fold_has_one_use(self, value))
         return NONE;
+    if (fold_matches(self, value, IR_AND, &inner, &mask) &&
+        mask == sign_extend(BIT(type_width(node.type) - 1), type_width(node.type)) && type_width(node.type) >= 32)
+        return fold_compare_with(self, condition == IR_NE ? IR_LT : IR_GE, inner, 0);
     if (node.op == IR_SUB || node.op == IR_XOR)
         return fold_compare(self, condition, node.a, node.b);
     bool is_exact = (node.flags & IR_EXACT) && (node.op == IR_ASHR || node.op == IR_LSHR || node.op == IR_SDIV);

@@ -49,6 +49,14 @@ static ir_value truncation(folder *self, const ir_node *node)
         return NONE;
     if (width == 1)
         return fold_compare_with(self, IR_NE, fold_with(self, IR_AND, node->a, 1), 0);
+    ir_value inner;
+    int64_t count;
+    if (fold_matches(self, node->a, IR_LSHR, &inner, &count) && fold_has_one_use(self, node->a) &&
+        (uint64_t)count < 64) {
+        ir_value field = fold_load_of_field(self, inner, (unsigned)count, low_mask(width));
+        if (field != NONE)
+            return fold_cast(self, IR_TRUNCATE, node->type, field);
+    }
     ir_value simpler = fold_only_bits(self, node->a, low_mask(width));
     if (simpler != node->a)
         return fold_cast(self, IR_TRUNCATE, node->type, simpler);
@@ -90,6 +98,9 @@ static ir_value widening(folder *self, ir_node *node)
                                                                     .b = fold_constant(self, node->type, 1)});
     }
     /* A 64-bit processor extends the sign of a word for nothing. */
+    if (node->op == IR_ZERO_EXTEND && narrow.type == TYPE_I32 && node->type == opt_address_type(self->owner) &&
+        ((node->flags & IR_NOT_NEGATIVE) || fold_is_not_negative(self, node->a)))
+        return fold_cast(self, IR_SIGN_EXTEND, node->type, node->a);
     if (node->op == IR_ZERO_EXTEND && narrow.type == TYPE_I32 && fold_is_not_negative(self, node->a))
         node->flags |= IR_NOT_NEGATIVE;
     return NONE;
@@ -138,6 +149,13 @@ static ir_value indexed(folder *self, ir_value base, ir_value index, int64_t sca
         self, (ir_node){.op = IR_INDEX, .type = fold_type(self, base), .a = base, .b = index, .c = (uint32_t)scale});
 }
 
+static bool shift_keeps_sign(const folder *self, const ir_node *shift, unsigned count)
+{
+    unsigned width = type_width(shift->type);
+    return count < width && type_has_facts(shift->type) &&
+           ((shift->flags & IR_NO_SIGNED_WRAP) || fits_unsigned(fold_possible_bits(self, shift->a), width - count - 1));
+}
+
 /* Constants move to the outside of an address, where they tell accesses apart. */
 static ir_value index_address(folder *self, const ir_node *node)
 {
@@ -157,6 +175,9 @@ static ir_value index_address(folder *self, const ir_node *node)
     if (fold_matches(self, node->b, IR_ADD, &inner, &constant) && (is_whole || (index.flags & IR_NO_SIGNED_WRAP)) &&
         fits_signed(constant, SMALL_BITS) && fits_signed(constant * scale, SMALL_BITS))
         return fold_offset(self, indexed(self, node->a, inner, scale), constant * scale);
+    if (fold_matches(self, node->b, IR_SHL, &inner, &constant) && !is_whole && (uint64_t)constant < SMALL_BITS &&
+        fits_signed(scale, SMALL_BITS) && shift_keeps_sign(self, &index, (unsigned)constant))
+        return indexed(self, node->a, inner, scale * (1 << constant));
     if (!is_whole || !(index.flags & IR_EXACT))
         return NONE;
     /* A difference of addresses that indexes another array need not be divided and multiplied again. */

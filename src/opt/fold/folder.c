@@ -130,6 +130,11 @@ static bool can_serve(const folder *self, ir_value known, const ir_node *wanted)
            !(ir_node_at(self->function, known)->flags & ~wanted->flags & ~(IR_CONFINED | IR_WAS_INLINED));
 }
 
+bool fold_has_numbered(folder *self, ir_node node)
+{
+    return can_serve(self, *find_entry(self, &node, hash_of(self->function, &node)), &node);
+}
+
 ir_value fold_numbered(folder *self, ir_node node, uint32_t memory)
 {
     /* Equal nodes have equal hashes only in equal states. */

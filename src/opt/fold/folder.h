@@ -40,6 +40,7 @@ typedef struct folder {
     arena *arena;
     ir_function *function;
     uint32_t block, scope, location;
+    ir_value original;   /* the node of the old function that is being copied */
     unsigned depth;      /* of rules that apply other rules */
     bool invites_repeat; /* another sweep would find more */
 
@@ -61,6 +62,8 @@ ir_value fold_plain(folder *self, ir_node node);
 ir_value fold_floating(folder *self, ir_node node);
 /* Numbers a node together with a state of memory. */
 ir_value fold_numbered(folder *self, ir_node node, uint32_t memory);
+/* Whether an equal node is at hand. */
+bool fold_has_numbered(folder *self, ir_node node);
 ir_value fold_append(folder *self, ir_node node);
 ir_value fold_detached(folder *self, ir_node node);
 /* Gives a phi of the function the facts that its inputs have in common. */
@@ -68,6 +71,7 @@ void fold_deduce_phi(folder *self, ir_value phi);
 
 /* The rules, by kind of node.  Each gives NONE if none applies, and may first bring the node into its usual form. */
 ir_value fold_arithmetic(folder *self, ir_node *node);
+ir_value fold_wide_division(folder *self, const ir_node *node);
 ir_value fold_logic(folder *self, const ir_node *node);
 ir_value fold_shift(folder *self, const ir_node *node);
 ir_value fold_comparison(folder *self, ir_node *node);
@@ -109,6 +113,8 @@ void fold_store(folder *self, ir_node store);
 bool fold_is_current_load(const folder *self, ir_value value);
 /* The state of memory that tells reads of global register variables apart.  Only calls change it. */
 uint32_t fold_register_state(folder *self);
+/* A load of just some bits of such a value, extended with zeros, if nothing needs the others.  Otherwise NONE. */
+ir_value fold_load_of_field(folder *self, ir_value value, unsigned shift, uint64_t mask);
 /* Appends any other node that may write memory. */
 ir_value fold_effect(folder *self, ir_node node);
 

@@ -144,7 +144,7 @@ static int64_t object_size(const folder *self, uint32_t base)
 static ir_value answer_question(folder *self, const ir_node *call)
 {
     ir_value subject = fold_argument(self, call, 0);
-    bool is_final = self->owner->is_past_inlining;
+    bool is_final = self->owner->is_past_inlining || self->owner->is_trial;
     if (is_intrinsic(call, INTRINSIC_IS_CONSTANT)) {
         bool is_constant = fold_op(self, subject) == IR_CONSTANT || fold_op(self, subject) == IR_WIDE_CONSTANT;
         return is_constant || is_final ? fold_truth(self, is_constant) : NONE;
@@ -165,6 +165,23 @@ static ir_node block_access(const folder *self, const ir_node *call, ir_op op, u
                      .a = fold_argument(self, call, argument)};
 }
 
+static bool is_unaligned_and_shared(const folder *self, const ir_node *access, type_id type)
+{
+    return 8 * BIT(access->alignment) < type_width(type) &&
+           alias_span(self->module, self->function, access->a, 0).kind < OBJECT_LOCAL;
+}
+
+/* Without instructions for unaligned words, a number would be put together from bytes only to be taken apart. */
+static bool is_better_as_bytes(const folder *self, const ir_node *load, const ir_node *store)
+{
+    const target *target = self->owner->target;
+    bool has_instructions =
+        target_has(target, HAS_MISALIGNED_ACCESS) ||
+        (load->type != TYPE_I16 && target->encoding != ENCODING_MIPS16 && target_has(target, HAS_PARTIAL_ACCESS));
+    return !has_instructions && is_unaligned_and_shared(self, load, load->type) &&
+           is_unaligned_and_shared(self, store, load->type);
+}
+
 /* A copy or fill of one number is a plain access, which can be forwarded. */
 static ir_value block_operation(folder *self, const ir_node *call)
 {
@@ -178,6 +195,8 @@ static ir_value block_operation(folder *self, const ir_node *call)
     ir_node store = block_access(self, call, IR_STORE, BLOCK_DESTINATION);
     ir_node load = block_access(self, call, IR_LOAD, BLOCK_SOURCE);
     load.type = type_integer(8 * (unsigned)size);
+    if (!is_fill(call) && is_better_as_bytes(self, &load, &store))
+        return NONE;
     if (is_fill(call) && size > 1 && fold_op(self, source) != IR_CONSTANT)
         return NONE;
     store.b = is_fill(call) ? fold_with(self, IR_MUL, fold_resize(self, IR_ZERO_EXTEND, load.type, source),

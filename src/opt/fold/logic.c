@@ -66,6 +66,11 @@ static ir_value and_constant(folder *self, const ir_node *node, uint64_t mask)
     if (left.op == IR_SIGN_EXTEND && fits_unsigned(mask, fold_width(self, left.a)) && fold_has_one_use(self, node->a) &&
         fold_width(self, left.a) > 1)
         return fold_binary(self, IR_AND, fold_cast(self, IR_ZERO_EXTEND, node->type, left.a), node->b);
+    bool is_shifted = fold_matches(self, node->a, IR_LSHR, &inner, &earlier) && fold_has_one_use(self, node->a) &&
+                      (uint64_t)earlier < 64;
+    ir_value field = fold_load_of_field(self, is_shifted ? inner : node->a, is_shifted ? (unsigned)earlier : 0, mask);
+    if (field != NONE)
+        return field;
     ir_value simpler = fold_only_bits(self, node->a, mask);
     return simpler == node->a ? NONE : fold_binary(self, IR_AND, simpler, node->b);
 }
@@ -216,6 +221,8 @@ static ir_value shift_right(folder *self, const ir_node *node, unsigned count)
 {
     unsigned width = type_width(node->type);
     ir_node left = fold_at(self, node->a);
+    if (left.op == IR_LOAD && node->op == IR_LSHR)
+        return fold_load_of_field(self, node->a, count, low_mask(width - count));
     if (left.op != IR_SHL || left.b != node->b)
         return NONE;
     if (node->op == IR_LSHR)

@@ -354,6 +354,23 @@ ir_value fold_load(folder *self, ir_node load)
     return value;
 }
 
+ir_value fold_load_of_field(folder *self, ir_value value, unsigned shift, uint64_t mask)
+{
+    ir_node load = fold_at(self, value);
+    unsigned width = mask == UINT8_MAX ? 8 : 16;
+    /* Until then, a variable may yet be promoted, and its accesses forwarded whole. */
+    if (!self->owner->is_past_inlining || load.op != IR_LOAD || mask != low_mask(width) || shift % width ||
+        !is_whole_bytes(load.type) || shift + width > type_width(load.type) || 8 * BIT(load.alignment) < width ||
+        !fold_has_one_use(self, value) || !fold_is_current_load(self, value))
+        return NONE;
+    unsigned skipped = (self->module->big_endian ? type_width(load.type) - width - shift : shift) / 8;
+    if (skipped % (width / 8))
+        return NONE;
+    ir_node narrow = {.op = IR_LOAD, .alignment = width > 8, .type = type_integer(width), .c = load.c};
+    narrow.a = fold_offset(self, load.a, skipped);
+    return fold_cast(self, IR_ZERO_EXTEND, load.type, fold_append(self, narrow));
+}
+
 /* Whether it stores what it has loaded from there.  No tag is believed, since the store may give the memory its type.
  */
 static bool is_redundant(folder *self, ir_node store)

@@ -10,15 +10,17 @@
 #include "opt/inline/splice.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
-
 enum {
-    /* A callee's entry and exit, which go with its body. */
+    /* A callee's entry and exit, which go with its body.  In PIC, one that calls must also set and restore $gp. */
     LEAF_OVERHEAD = 2 * COST_WORD,
-    FRAME_OVERHEAD = 9 * COST_WORD,
-    /* Larger callees are not tried under their arguments. */
+    FRAME_OVERHEAD = 4 * COST_WORD,
+    PIC_FRAME_OVERHEAD = 9 * COST_WORD,
+    /* A callee is not tried under its arguments if it is larger than this, or would have to shrink by this factor. */
     LARGEST_TRIED = 300 * COST_WORD,
+    BEST_SHRINKING = 3,
+    /* What a caller may grow by for speed: a share of its size, or else a fixed amount. */
+    BUDGET_DIVISOR = 6,
+    LEAST_BUDGET = 200 * COST_WORD,
     /* An only call is inlined up to these sizes.  The depth keeps a long chain of them from being copied again and
        again. */
     LARGEST_ONLY_CALLEE = 2000 * COST_WORD,
@@ -142,13 +144,14 @@ static bool is_constant(const ir_node *node)
 }
 
 /* Simplifies a copy of the callee in which the constant arguments stand for their parameters. */
-static uint32_t cost_under_arguments(const chooser *self, const ir_node *call, const opt_summary *callee)
+static uint32_t cost_under_arguments(const chooser *self, const ir_node *call, const opt_summary *callee,
+                                     float affordable)
 {
     const ir_value *arguments = ir_list_of(self->ir, call);
     bool has_decisive = false;
     FOR_EACH_BIT (i, callee->decisive)
         has_decisive |= is_constant(ir_node_at(self->ir, arguments[i]));
-    if (!has_decisive || callee->cost > LARGEST_TRIED)
+    if (!has_decisive || callee->cost > LARGEST_TRIED || (float)callee->cost > BEST_SHRINKING * affordable)
         return callee->cost;
     arena_reset(self->owner->brief);
     opt_function trial;
@@ -159,7 +162,7 @@ static uint32_t cost_under_arguments(const chooser *self, const ir_node *call, c
             !(trial.ir->parameters[parameter->a].flags & PASS_BY_VALUE))
             ir_replace(trial.ir, value, ir_add_node(trial.ir, *ir_node_at(self->ir, arguments[parameter->a])));
     }
-    opt_simplify(&trial);
+    opt_sweep(&trial);
     return opt_cost(&trial);
 }
 
@@ -174,9 +177,9 @@ static uint32_t count_variables(const chooser *self, const ir_node *call)
     return count;
 }
 
-static uint32_t overhead_of(const opt_summary *callee)
+static uint32_t frame_overhead(const chooser *self)
 {
-    return callee->is_leaf ? LEAF_OVERHEAD : (uint32_t)(KNOB("K_FRAME", 9) * COST_WORD);
+    return self->owner->target->pic ? PIC_FRAME_OVERHEAD : FRAME_OVERHEAD;
 }
 
 /* Whether inlining every call of the callee, and dropping its body, makes the module smaller. */
@@ -187,36 +190,59 @@ static bool frees_body(const chooser *self, const candidate *site)
     if (!callee->is_only_called || site->callee != &callee->latest ||
         (ir_node_at(self->ir, site->call)->flags & IR_WAS_INLINED) || site->callee->is_recursive)
         return false;
-    int64_t saved = site->callee->cost + overhead_of(site->callee);
-    return (int64_t)callee->call_count * site->growth <= saved &&
-           site->callee->cost <= KNOB("K_ONLY", 2000) * COST_WORD && site->callee->depth < DEEPEST_ONLY_CALL;
+    int64_t saved = site->callee->cost + (site->callee->is_leaf ? LEAF_OVERHEAD : frame_overhead(self));
+    return (int64_t)callee->call_count * site->growth <= saved && site->callee->cost <= LARGEST_ONLY_CALLEE &&
+           site->callee->depth < DEEPEST_ONLY_CALL;
 }
 
 /* A small function that seldom makes its one large call is worth more as it is, to be inlined itself. */
 static bool would_spoil_caller(const chooser *self, const candidate *site)
 {
+    enum { SMALL = 30 * COST_WORD };
+    const float seldom = 0.6F;
     const opt_symbol *own = &self->owner->optimiser->symbols[self->ir->symbol];
-    return !self->owner->optimises_size && site->frequency < KNOB("K_SELDOM", 0.6) &&
-           self->size < KNOB("K_SMALL", 30) * COST_WORD && own->call_count > 1 &&
-           site->growth > KNOB("K_SMALL", 30) * COST_WORD;
+    return !self->owner->optimises_size && site->frequency < seldom && self->size < SMALL && own->call_count > 1 &&
+           site->growth > SMALL;
 }
 
-/* The growth that the cycles saved at a call can pay for. */
+/* clang gives no hint for a template, or for a member that is defined in its class. */
+static bool is_meant_for_inlining(const chooser *self, const opt_summary *callee)
+{
+    return (callee->attributes & IR_INLINE_HINT) || ir_symbol_at(self->owner->module, callee->body->symbol)->is_odr;
+}
+
+/* Estimates fall with each branch, far below the truth.  Only a call that is all but never made keeps a low one. */
+static float likely_frequency(const chooser *self, const candidate *site)
+{
+    const float rare = 1.0F / 256;
+    const float least = 0.2F;
+    const float highest = 40;
+    bool is_raised = site->frequency > rare && ir_symbol_at(self->owner->module, site->callee->body->symbol)->is_odr;
+    return MIN(is_raised ? MAX(site->frequency, least) : site->frequency, highest);
+}
+
+/* The growth that is worth one run of a call for each run of its caller. */
+static float worth_of_call(const chooser *self, const opt_summary *callee, uint32_t variable_count)
+{
+    enum { CALL = 7 * COST_WORD, EACH_VARIABLE = 6 * COST_WORD, HINT_FACTOR = 3, O3_FACTOR = 3 };
+    float worth = CALL + EACH_VARIABLE * (float)variable_count;
+    worth *= is_meant_for_inlining(self, callee) ? HINT_FACTOR : 1;
+    worth *= self->owner->optimiser->level > 2 ? O3_FACTOR : 1;
+    /* Beside a loop, the call itself counts for less. */
+    return callee->has_loop ? worth / 2 : worth;
+}
+
+/* The growth that inlining is likely to make up for in other places, or to repay in cycles. */
 static float allowance(const chooser *self, const candidate *site)
 {
-    const opt_function *owner = self->owner;
-    const ir_node *call = ir_node_at(self->ir, site->call);
-    float free = KNOB("K_FREE", 0) * COST_WORD + (float)count_variables(self, call) * KNOB("K_VAR0", 1) * COST_WORD;
+    uint32_t variable_count = count_variables(self, ir_node_at(self->ir, site->call));
+    uint32_t made_up = variable_count * COST_WORD;
     /* A caller that makes no other call needs no frame. */
     if (self->call_count == 1 && site->callee->is_leaf)
-        free += KNOB("K_LEAF", 4) * COST_WORD;
-    if (owner->optimises_size || (site->callee->attributes & (IR_COLD | IR_NO_RETURN)))
-        return free;
-    float words = KNOB("K_BASE", 4) + (float)count_variables(self, call) * KNOB("K_VAR", 6);
-    words *= site->callee->attributes & IR_INLINE_HINT ? KNOB("K_HINT", 2) : 1;
-    words *= site->callee->has_loop ? KNOB("K_LOOP", 0.5) : 1;
-    words *= owner->optimiser->level > 2 ? KNOB("K_O3", 3) : 1;
-    return free + words * COST_WORD * MIN(site->frequency, KNOB("K_FREQ", 8));
+        made_up += (frame_overhead(self) - LEAF_OVERHEAD) / 2;
+    if (self->owner->optimises_size || (site->callee->attributes & (IR_COLD | IR_NO_RETURN)))
+        return (float)made_up;
+    return (float)made_up + worth_of_call(self, site->callee, variable_count) * likely_frequency(self, site);
 }
 
 static bool suits_frame(const chooser *self, const candidate *site)
@@ -240,15 +266,17 @@ static void choose_among_candidates(chooser *self)
     self->size += opt_cost(owner);
     FOR_EACH (candidate, site, self->candidates)
         site->frequency = owner->graph.blocks[ir_node_at(self->ir, site->call)->block].frequency;
-    int64_t budget = MAX(2 * self->size, self->size + 300 * COST_WORD);
+    int64_t budget =
+        self->size + MAX(self->size / BUDGET_DIVISOR, LEAST_BUDGET) * (owner->optimiser->level > 2 ? 2 : 1);
     /* The trials empty `brief`. */
     opt_reshaped(owner);
     uint64_t *order = NEW_UNSET(owner->arena, uint64_t, self->candidates.count);
     for (uint32_t i = 0; i < self->candidates.count; i++) {
         candidate *site = &self->candidates.items[i];
         const ir_node *call = ir_node_at(self->ir, site->call);
-        site->growth = (int32_t)cost_under_arguments(self, call, site->callee) -
-                       (int32_t)cost_of_node(owner->module, owner->target, self->ir, call);
+        uint32_t saved = cost_of_node(owner->module, owner->target, self->ir, call);
+        uint32_t cost = cost_under_arguments(self, call, site->callee, (float)saved + allowance(self, site));
+        site->growth = (int32_t)cost - (int32_t)saved;
         order[i] = descending_key(site->frequency / (float)MAX(site->growth, 1), i);
     }
     sort_keys(owner->arena, order, self->candidates.count);
@@ -281,7 +309,7 @@ static bool inline_once(opt_function *owner, bool only_forced)
     if (!self.chosen_count)
         return false;
     opt_splice_callees(owner, self.chosen);
-    opt_finish_pass(owner, true);
+    opt_changed(owner);
     if (opt_may_change(owner))
         opt_promote(owner);
     return true;

@@ -9,10 +9,9 @@
 #include "opt/loop/loops.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
-
-enum { MOST_EFFECTS = 256, DEEPEST_ADDRESS = 5, MOST_SCALARS = 12 };
+enum { MOST_EFFECTS = 256, DEEPEST_ADDRESS = 5, MOST_SCALARS = 18 };
+/* Each hoisted load takes a register for the whole loop, and few registers survive a call. */
+enum { MOST_LOADS = 16, MOST_LOADS_ACROSS_CALLS = 4 };
 
 typedef VECTOR(memory_effect) memory_effects;
 
@@ -142,7 +141,7 @@ static bool is_written(const hoister *self, const memory_span *span)
 static void hoist_loads(hoister *self)
 {
     const cfg_block *blocks = self->owner->graph.blocks;
-    unsigned budget = (unsigned)(self->may_leave ? KNOB("K_HOISTC", 4) : KNOB("K_HOIST", 16));
+    unsigned budget = self->may_leave ? MOST_LOADS_ACROSS_CALLS : MOST_LOADS;
     FOR_EACH (const memory_effect, read, self->reads) {
         const ir_node *load = ir_node_at(self->ir, read->node);
         if (!budget || !is_plain_access(load) ||
@@ -317,5 +316,5 @@ void opt_hoist(opt_function *owner)
     }
     if (self.events.count)
         connect_scalars(&self);
-    opt_finish_pass(owner, self.has_changed);
+    opt_finish_lazily(owner, self.has_changed);
 }

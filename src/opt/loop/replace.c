@@ -6,9 +6,6 @@
 #include "opt/loop/loops.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
-
 typedef struct replacer {
     opt_function *owner;
     ir_function *ir;
@@ -165,8 +162,7 @@ static bool replace_store(replacer *self, ir_value value)
     loop_counter counter;
     stride to;
     stride from;
-    if (store.op != IR_STORE || self->loop->blocks.count > 1 || type_is_aggregate(ir_type_of(self->ir, store.b)) ||
-        !KNOB("K_IDIOM", 1))
+    if (store.op != IR_STORE || self->loop->blocks.count > 1 || type_is_aggregate(ir_type_of(self->ir, store.b)))
         return false;
     ir_node stored = *ir_node_at(self->ir, store.b);
     int64_t size = type_bits(stored.type) / 8;

@@ -6,8 +6,9 @@
 #include "opt/loop/loops.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
+/* The largest test that is copied, and what may be added to that if the copy will fold. */
+enum { LARGEST_TEST = 5 * COST_WORD, LARGEST_FOLDED_TEST = 4 * COST_WORD };
+static const float cold_frequency = 0.05F;
 
 static bool leaves_from(const loop_shape *loop, uint32_t block)
 {
@@ -32,9 +33,10 @@ static bool is_worth_rotating(const opt_function *owner, const loop_shape *loop)
     }
     /* A test that is known to pass at first leaves no copy. */
     bool is_known = opt_predict_exit(owner, cfg_entry_edge(&owner->graph, loop->header, 0));
-    bool is_small = owner->optimises_size || owner->graph.blocks[loop->header].frequency < KNOB("K_ROTCOLD", 0.05);
-    return (float)cost <=
-           COST_WORD * (is_known ? 4 : 0) + (is_small ? KNOB("K_ROTS", -1) : KNOB("K_ROT", 5)) * COST_WORD;
+    bool is_small = owner->optimises_size || owner->graph.blocks[loop->header].frequency < cold_frequency;
+    if (is_small)
+        return is_known && cost < LARGEST_FOLDED_TEST;
+    return cost <= (uint32_t)LARGEST_TEST + (is_known ? LARGEST_FOLDED_TEST : 0);
 }
 
 void opt_rotate_loops(opt_function *owner)

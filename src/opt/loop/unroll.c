@@ -7,10 +7,9 @@
 #include "opt/loop/loops.h"
 #include "opt/passes.h"
 
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? (float)atof(getenv(name)) : (float)(value))
-
 enum { MOST_ROUNDS = 32, MOST_BLOCKS = 12 };
+/* How much larger than the loop its copies may be. */
+enum { GROWTH = 4 * COST_WORD, GROWTH_AT_O3 = 48 * COST_WORD, GROWTH_FOR_VARIABLE = 16 * COST_WORD };
 
 typedef struct estimate {
     uint32_t rolled, each_copy;
@@ -60,14 +59,11 @@ static estimate estimate_sizes(const opt_function *owner, const loop_shape *loop
 static bool is_worth_unrolling(const opt_function *owner, const loop_shape *loop, uint32_t rounds, bool *folds)
 {
     estimate sizes = estimate_sizes(owner, loop, folds);
-    float words = KNOB("K_UNROLL", 4);
-    if (owner->optimiser->level > 2)
-        words = KNOB("K_UNROLL3", 48);
-    if (sizes.indexes_variable)
-        words += KNOB("K_UNROLLV", 16);
+    uint32_t growth = owner->optimiser->level > 2 ? GROWTH_AT_O3 : GROWTH;
+    growth += sizes.indexes_variable ? GROWTH_FOR_VARIABLE : 0;
     if (owner->optimises_size || sizes.makes_calls)
-        words = 0;
-    return rounds == 1 || (float)rounds * (float)sizes.each_copy <= (float)sizes.rolled + words * COST_WORD;
+        growth = 0;
+    return rounds == 1 || (uint64_t)rounds * sizes.each_copy <= (uint64_t)sizes.rolled + growth;
 }
 
 /* Puts a copy of one round between the block `from` and the loop.  That block stands for the source of `edge`, and

@@ -32,7 +32,6 @@ static void end_with_jump(sweep *self, uint32_t block, uint32_t exit, ir_value t
     end_block(self, block, (ir_node){.op = IR_JUMP}, tested);
     ir_set_successors(self->folder.function, self->folder.block, &cfg_exit_edge(self->graph, block, exit)->to, 1);
     keep_exit(self, block, exit);
-    self->folder.invites_repeat |= self->graph->blocks[block].exit_count > 1;
 }
 
 void sweep_end_unreachably(sweep *self, uint32_t block)
@@ -124,7 +123,6 @@ static void copy_branch(sweep *self, uint32_t block, const ir_node *old)
             swap_items(folder->function, home->successors);
         if (is_inverted && home->weights != NONE)
             swap_items(folder->function, home->weights);
-        folder->invites_repeat |= is_inverted;
     }
 }
 
@@ -191,7 +189,6 @@ static void copy_switch(sweep *self, uint32_t block, const ir_node *old)
     if (count == 1) {
         node =
             (ir_node){.op = IR_BRANCH, .a = fold_compare(folder, IR_NE, value, ir_list_of(folder->function, &node)[0])};
-        folder->invites_repeat = true;
     }
     end_block(self, block, node, value);
     keep_listed_exits(self, block);

@@ -108,10 +108,14 @@ static void assume_limit(sweep *self, const loop_counter *counter, ir_value phi,
     if (fold_decide(folder, order, start, limit) != VERDICT_TRUE)
         return;
     fold_assume_compare(folder, order, phi, limit);
-    bool moves_towards_limit = counter->step == 1 ? order == IR_LT || order == IR_ULT
-                                                  : counter->step == -1 && (order == IR_GT || order == IR_UGT);
-    if (moves_towards_limit)
-        fold_assume_compare(folder, ir_invert(order), phi, start);
+    bool is_signed = order == IR_LT || order == IR_LE || order == IR_GT || order == IR_GE;
+    bool is_next_to_limit = counter->step == 1 ? order == IR_LT || order == IR_ULT
+                                               : counter->step == -1 && (order == IR_GT || order == IR_UGT);
+    /* A counter that cannot wrap moves away from its start. */
+    if (is_next_to_limit || range_can_add(fold_range(folder, phi), counter->step, is_signed, fold_width(folder, phi))) {
+        ir_condition rising = is_signed ? IR_GE : IR_UGE;
+        fold_assume_compare(folder, counter->step > 0 ? rising : ir_mirror(rising), phi, start);
+    }
 }
 
 static void deduce_by_induction(sweep *self, ir_value old, uint32_t block)

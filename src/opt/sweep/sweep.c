@@ -99,6 +99,7 @@ static void copy_body(sweep *self, uint32_t block)
     FOR_EACH_NODE (old, self->old, block) {
         const ir_node *node = ir_node_at(self->old, old);
         self->folder.location = node->location;
+        self->folder.original = old;
         if (node->op == IR_PHI) {
             note_copy(self, old, self->values[old]);
         } else if (node->next == NONE) {
@@ -187,8 +188,7 @@ static void link_blocks(const sweep *self)
     }
 }
 
-/* Returns whether another sweep would find more. */
-static bool run_sweep(opt_function *owner)
+bool opt_sweep(opt_function *owner)
 {
     opt_find_escapes(owner);
     ir_function *old = owner->ir;
@@ -216,6 +216,7 @@ static bool run_sweep(opt_function *owner)
     owner->ir = fresh;
     owner->spare = old;
     opt_changed(owner);
+    opt_analyse(owner);
     return self.folder.invites_repeat;
 }
 
@@ -223,18 +224,25 @@ void opt_simplify(opt_function *self)
 {
     enum { MOST_SWEEPS = 3 };
     if (!self->is_simplified && opt_may_change(self)) {
-        for (unsigned i = 0; i < MOST_SWEEPS && run_sweep(self); i++)
+        for (unsigned i = 0; i < MOST_SWEEPS && opt_sweep(self); i++)
             continue;
     }
     opt_analyse(self);
     self->is_simplified = true;
 }
 
+static bool awaits_end_of_inlining(const ir_node *node)
+{
+    if (node->op == IR_CALL)
+        return ir_intrinsic_family(node->variant) == FAMILY_CONSTANT;
+    return ir_has_trait(node, TRAIT_DIVISION) && node->type == TYPE_I64;
+}
+
 void opt_answer_questions(opt_function *self)
 {
     bool has_question = false;
     FOR_EACH (const ir_node, node, self->ir->nodes)
-        has_question |= node->op == IR_CALL && ir_intrinsic_family(node->variant) == FAMILY_CONSTANT;
+        has_question |= awaits_end_of_inlining(node);
     self->is_past_inlining = true;
     opt_finish_pass(self, has_question);
 }

@@ -178,9 +178,25 @@ static datum run_call(const interpreter *self, const ir_node *call)
     return result;
 }
 
+/* The optimiser uses 128 bits only for the high half of a product, so the low half of each value is all that is kept. */
+static datum run_wide(const interpreter *self, const ir_node *node)
+{
+    datum left = self->values[node->a];
+    const ir_node *operand = ir_node_at(self->function, node->a);
+    if (node->op == IR_ZERO_EXTEND)
+        left.number = (int64_t)((uint64_t)left.number & low_mask(type_width(operand->type)));
+    if (node->op != IR_LSHR)
+        return left;
+    assert_true(operand->op == IR_MUL && self->values[node->b].number == 64);
+    __uint128_t product = (__uint128_t)(uint64_t)left.number * (uint64_t)self->values[operand->b].number;
+    return (datum){(int64_t)(product >> 64), left.is_poison || self->values[operand->b].is_poison, false};
+}
+
 static datum run_node(interpreter *self, const ir_node *node)
 {
     const datum *values = self->values;
+    if (node->type == type_integer(128))
+        return run_wide(self, node);
     if (ir_has_trait(node, TRAIT_INTEGER))
         return run_arithmetic(self, node, values[node->a], values[node->b]);
     switch (node->op) {

@@ -4,7 +4,7 @@
  * It is cut at the ends of each of those, except within a scalar that is accessed whole, where a narrower access will
  * be a shift and a mask.  An integer wider than 32 bits may be cut, since that is how front ends pass small structures.
  * Variables that are copied to each other are cut alike, and bytes that are only copied are cut into words. */
-#include "opt/pieces.h"
+#include "opt/memory/pieces.h"
 
 #include "analysis/alias.h"
 

@@ -6,8 +6,8 @@
 #include "analysis/alias.h"
 #include "ir/edit/ssa.h"
 #include "opt/debug.h"
+#include "opt/memory/pieces.h"
 #include "opt/passes.h"
-#include "opt/pieces.h"
 
 typedef struct promoter {
     opt_function *owner;
@@ -335,9 +335,11 @@ void opt_promote(opt_function *owner)
     for (unsigned round = 0; round < MOST_ROUNDS; round++) {
         opt_analyse(owner);
         promoter self = {owner, owner->ir, owner->brief, opt_partition_variables(owner), .cursor.function = owner->ir};
-        if (self.parts.staying_count == self.parts.variables.count)
+        bool is_stuck = self.parts.staying_count == self.parts.variables.count;
+        if (is_stuck && owner->is_simplified)
             return;
-        promote_variables(&self);
+        if (!is_stuck)
+            promote_variables(&self);
         opt_finish_pass(owner, true);
         if (!self.parts.staying_count)
             return;

@@ -1,6 +1,6 @@
 /* Finds the variables that need no memory, and cuts each into the pieces that become values.  See pieces.c. */
-#ifndef HILO_OPT_PIECES_H
-#define HILO_OPT_PIECES_H
+#ifndef HILO_OPT_MEMORY_PIECES_H
+#define HILO_OPT_MEMORY_PIECES_H
 
 #include "opt/function.h"
 
