@@ -9,13 +9,19 @@ duplicator duplicate_start(opt_function *owner)
     return (duplicator){.owner = owner, .value_count = owner->ir->nodes.count};
 }
 
+/* Whether a callee is assembly that may define a label or a macro, which a copy would define again. */
+static bool may_define_name(const ir_function *ir, const ir_node *callee)
+{
+    const char *text = callee->op == IR_ASSEMBLY ? ir->assemblies.items[callee->a].text : "";
+    return strchr(text, ':') || strstr(text, ".macro");
+}
+
 bool duplicate_is_possible(const opt_function *owner, uint32_t block)
 {
     const ir_function *ir = owner->ir;
     FOR_EACH_NODE (value, ir, block) {
         const ir_node *node = ir_node_at(ir, value);
-        /* Assembly may define a label. */
-        bool is_unique_call = node->op == IR_CALL && (ir_node_at(ir, node->a)->op == IR_ASSEMBLY ||
+        bool is_unique_call = node->op == IR_CALL && (may_define_name(ir, ir_node_at(ir, node->a)) ||
                                                       (ir_call_of(ir, node)->attributes & IR_RETURNS_TWICE));
         if (is_unique_call || node->op == IR_ALLOCA || node->op == IR_LANDING_PAD)
             return false;

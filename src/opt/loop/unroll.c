@@ -1,6 +1,6 @@
 /* The pass `unroll` replaces a loop that runs a few times by that many copies of its body.  It does so where the copies
- * are no larger once the counter has been folded into them, where that lets an array leave memory, and at -O3 wherever
- * they are small. */
+ * are no larger once the counter has been folded into them, where that lets an array leave memory or gives inline
+ * assembly a constant that it needs, and at -O3 wherever they are small. */
 #include "analysis/cost.h"
 #include "opt/flow/duplicate.h"
 #include "opt/loop/counter.h"
@@ -15,6 +15,7 @@ typedef struct estimate {
     uint32_t rolled, each_copy;
     bool indexes_variable;
     bool makes_calls;
+    bool needs_constants; /* inline assembly cannot be compiled while the loop is rolled */
 } estimate;
 
 /* Whether a node is computed from constants and from counters that start at constants. */
@@ -34,6 +35,24 @@ static bool will_fold(const opt_function *owner, const loop_shape *loop, ir_valu
     return is_folded;
 }
 
+/* Whether the node is inline assembly with an operand that must be a constant, and is not one yet. */
+static bool awaits_constant(const ir_function *ir, const ir_node *node)
+{
+    if (node->op != IR_CALL || ir_node_at(ir, node->a)->op != IR_ASSEMBLY)
+        return false;
+    const char *codes = ir->assemblies.items[ir_node_at(ir, node->a)->a].constraints;
+    for (uint32_t index = 0; *codes && index < node->c;) {
+        size_t length = strcspn(codes, ",");
+        ir_op argument = ir_node_at(ir, ir_list_of(ir, node)[index])->op;
+        if (strspn(codes, "inIJKLMNOP") == length && argument != IR_CONSTANT && argument != IR_ADDRESS)
+            return true;
+        /* An output has an argument only if it is indirect. */
+        index += *codes != '=' || memchr(codes, '*', length);
+        codes += length + (codes[length] == ',');
+    }
+    return false;
+}
+
 static estimate estimate_sizes(const opt_function *owner, const loop_shape *loop, bool *folds)
 {
     /* The counter's first value, its step and its limit. */
@@ -47,6 +66,7 @@ static estimate estimate_sizes(const opt_function *owner, const loop_shape *loop
             bool vanishes = folds[value] || (node->op == IR_PHI && *block == loop->header) ||
                             (node->next == NONE && *block == loop->latch);
             sizes.each_copy += vanishes ? 0 : cost;
+            sizes.needs_constants |= awaits_constant(owner->ir, node);
             sizes.makes_calls |= is_real_call(owner->ir, node);
             if (node->op == IR_INDEX && folds[value])
                 sizes.indexes_variable |= ir_node_at(owner->ir, node->a)->op == IR_ALLOCA &&
@@ -63,7 +83,8 @@ static bool is_worth_unrolling(const opt_function *owner, const loop_shape *loop
     growth += sizes.indexes_variable ? GROWTH_FOR_VARIABLE : 0;
     if (owner->optimises_size || sizes.makes_calls)
         growth = 0;
-    return rounds == 1 || (uint64_t)rounds * sizes.each_copy <= (uint64_t)sizes.rolled + growth;
+    return rounds == 1 || sizes.needs_constants ||
+           (uint64_t)rounds * sizes.each_copy <= (uint64_t)sizes.rolled + growth;
 }
 
 /* Puts a copy of one round between the block `from` and the loop.  That block stands for the source of `edge`, and

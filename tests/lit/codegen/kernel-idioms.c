@@ -77,3 +77,15 @@ void use_relay(int *item)
     relay(item);
     *item = 0;
 }
+
+// U-Boot takes an operand that must be a constant from a table, and counts on the loop being unrolled.
+// CHECK-LABEL: {{^}}flush_lines:
+// CHECK:       cache 21,
+// CHECK:       cache 16,
+void flush_lines(char *line, char *end)
+{
+    const unsigned operations[] = {21, 16};
+    for (; line <= end; line += 32)
+        for (unsigned i = 0; i < 2; i++)
+            __asm__ volatile("cache %0, 0(%1)" : : "i"(operations[i]), "r"(line) : "memory");
+}
