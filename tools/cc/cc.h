@@ -194,6 +194,7 @@ typedef struct command {
     const char *dwarf_version; /* the last -gdwarf-N, as written */
     words prefix_maps;         /* OLD=NEW */
     bool hides_warnings, fails_on_warnings, is_pedantic;
+    bool is_ansi;
     words back_end_flags, assembler_flags; /* -Xllc; -Wa, and -Xassembler */
     temporaries saves_temporaries;
     bool compresses_debug_info;

@@ -128,6 +128,7 @@ static void be_pedantic(const setting *self)
 
 static void choose_ansi(const setting *self)
 {
+    self->command->is_ansi = true;
     self->command->c_standard = "-std=c89";
     self->command->cxx_standard = "-std=c++98";
 }

@@ -239,7 +239,10 @@ void macros_define(const command *command, const language *language, words *line
     const machine *machine = &command->machine;
     if (command->omits_macros)
         return;
-    bool is_gnu = command_is_gnu(command, language);
+    /* In assembly, -std= means nothing to GCC, but -ansi removes the macros whose names lack an underscore. */
+    bool is_gnu = language->kind == MACRO_ASSEMBLY ? !command->is_ansi : command_is_gnu(command, language);
+    if (language->kind == MACRO_ASSEMBLY && !is_gnu)
+        WORDS_ADD(line, "-Umips", "-Ulinux", "-Uunix", "-UMIPSEB", "-UMIPSEL");
     define_architecture(machine, line);
     define_types(command, language, line);
     define_arithmetic(command, language, line);
