@@ -147,7 +147,7 @@ static term operand(generator *self, unsigned width, unsigned constants_in_eight
     return below(self->random, 8) < constants_in_eight ? constant(self, width) : variable(self, width);
 }
 
-static term binary(generator *self, term left)
+static term binary_of(generator *self, term left, term right)
 {
     static const char *const operations[] = {
         "add",  "add nsw", "add nsw", "add nuw", "add nuw nsw", "sub",        "sub nsw",     "sub nuw",
@@ -158,12 +158,17 @@ static term binary(generator *self, term left)
     unsigned row = below(self->random, COUNT_OF(operations));
     while (!(self->favoured & BIT(row)))
         row = below(self->random, COUNT_OF(operations));
-    term sides[] = {left, operand(self, left.width, left.width == 1 ? 1 : 4)};
-    bool is_swapped = !below(self->random, 5);
+    term sides[] = {left, right};
+    bool is_swapped = !below(self->random, 8);
     term value = define(self, left.width);
     WRITE(self, "%s i%u %s, %s\n", left.width == 1 && below(self->random, 4) ? PICK(self, logic) : operations[row],
           left.width, sides[is_swapped].text, sides[!is_swapped].text);
     return show(self, value);
+}
+
+static term binary(generator *self, term left)
+{
+    return binary_of(self, left, operand(self, left.width, left.width == 1 ? 1 : 4));
 }
 
 static term comparison(generator *self, term left, term right)
@@ -259,6 +264,17 @@ static term operations(generator *self, unsigned least, unsigned most)
     for (unsigned count = least + below(self->random, most - least + 1); count; count--)
         operation(self);
     return self->visible[self->count - 1];
+}
+
+/* Two or three operations on one value, mostly with one and the same other operand, as in `x << 3 >> 3`. */
+static term chain(generator *self)
+{
+    term count = {arena_printf(self->body.arena, "%u", 1 + below(self->random, self->width - 1)), self->width};
+    term shared = below(self->random, 2) ? count : operand(self, self->width, 4);
+    term value = self->visible[0];
+    for (unsigned length = below(self->random, 3) ? 2 : 3; length; length--)
+        value = binary_of(self, value, below(self->random, 3) ? shared : operand(self, self->width, 6));
+    return below(self->random, 3) ? value : test_of(self, value);
 }
 
 static void start_block(generator *self, unsigned name)
@@ -358,7 +374,7 @@ static const char *generate_function(arena *arena, uint64_t *random, unsigned nu
         buffer_printf(&head, "%si%u %s", i ? ", " : "", parameter.width, parameter.text);
     }
     start_block(&self, self.names++);
-    unsigned shape = below(random, 10);
+    unsigned shape = below(random, 14);
     if (shape < 4) {
         operations(&self, 0, 1);
         if (shape)
@@ -368,7 +384,7 @@ static const char *generate_function(arena *arena, uint64_t *random, unsigned nu
         if (!shape)
             loop(&self);
     }
-    term result = shape < 4 ? operations(&self, 0, 2) : operations(&self, 2, 5);
+    term result = shape < 4 ? operations(&self, 0, 2) : shape < 9 ? operations(&self, 2, 5) : chain(&self);
     return arena_printf(arena, "define i%u @f%u(%s) {\n%s  ret i%u %s\n}\n", result.width, number, buffer_string(&head),
                         buffer_string(&self.body), result.width, result.text);
 }
