@@ -29,7 +29,8 @@ int main()
 {
     try {
         end_in_cleanup(OPAQUE(true));
-    } catch (int) {
+    } catch (int thrown) {
+        return thrown;
     }
     return 1;
 }
