@@ -1,3 +1,4 @@
+/* Finds an intrinsic from the name of its declaration. */
 #include "ir/intrinsic.h"
 
 #include <string.h>

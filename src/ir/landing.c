@@ -1,3 +1,4 @@
+/* Numbers the types that landing pads catch. */
 #include "ir/landing.h"
 
 uint32_t ir_type_number(ir_type_numbers *self, arena *arena, const ir_node *clause)

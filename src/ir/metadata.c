@@ -1,3 +1,4 @@
+/* Follows the chains of scopes and types in metadata. */
 #include "ir/metadata.h"
 
 uint32_t ir_enclosing_scope(const ir_debug_info *info, uint32_t scope)

@@ -1,3 +1,4 @@
+/* Adding and finding a module's symbols, and refusing what they hold. */
 #include "ir/module.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Spells the names of symbols for an assembler. */
 #include "ir/names.h"
 
 static bool is_digit(char character)

@@ -1,3 +1,4 @@
+/* The table of operations, and questions about their conditions. */
 #include "ir/node.h"
 
 enum {
