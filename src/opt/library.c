@@ -43,7 +43,13 @@ void library_declare(ir_module *module, uint32_t symbols[LIBRARY_COUNT])
 
 static type_id type_for(const ir_module *module, char letter)
 {
-    return letter == 'v' ? TYPE_VOID : letter == 'i' ? TYPE_I32 : type_integer(8 * module->pointer_size);
+    switch (letter) {
+    case 'v': return TYPE_VOID;
+    case 'i': return TYPE_I32;
+    case 'f': return TYPE_F32;
+    case 'd': return TYPE_F64;
+    default: return type_integer(8 * module->pointer_size);
+    }
 }
 
 bool library_describe_call(const ir_module *module, const ir_function *function, const ir_node *call,

@@ -166,6 +166,15 @@ static ir_value resize(folder *self, const ir_node *node)
     return is_basic && fold_has_one_use(self, node->a) ? on_singles(self, operand) : fold_as_single(self, node->a);
 }
 
+/* As with GCC, a square that overflows then leaves errno as it is. */
+ir_value fold_power(folder *self, ir_value base, ir_value exponent)
+{
+    double number;
+    if ((self->owner->symbol->attributes & IR_STRICT_FLOAT) || !number_of(self, exponent, &number))
+        return NONE;
+    return number == 1 ? base : number == 2 ? fold_binary(self, IR_FMUL, base, base) : NONE;
+}
+
 ir_value fold_float(folder *self, const ir_node *node)
 {
     ir_node operand = fold_at(self, node->a);

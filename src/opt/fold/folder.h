@@ -83,6 +83,8 @@ ir_value fold_member(folder *self, const ir_node *node);
 
 /* float.c: the float that a double equals, or NONE. */
 ir_value fold_as_single(folder *self, ir_value value);
+/* float.c: a power that needs no call of the library, or NONE. */
+ir_value fold_power(folder *self, ir_value base, ir_value exponent);
 /* logic.c: a value, often a simpler one, that agrees with this one in the bits of `needed`. */
 ir_value fold_only_bits(folder *self, ir_value value, uint64_t needed);
 /* idioms.c: the rotation or byte swap that a combination of two values amounts to, or NONE. */

@@ -93,6 +93,8 @@ static ir_value apply(folder *self, library_routine routine, const ir_value *arg
     case LIBRARY_STRRCHR: return text ? search_string(self, routine, arguments, text) : NONE;
     case LIBRARY_STRCPY:
     case LIBRARY_STPCPY: return copy_string(self, routine, arguments);
+    case LIBRARY_POW:
+    case LIBRARY_POWF: return fold_power(self, arguments[0], arguments[1]);
     case LIBRARY_FREE: return fold_equals(self, arguments[0], 0) ? fold_undefined(self, TYPE_VOID) : NONE;
     default: return NONE;
     }

@@ -1,5 +1,5 @@
-/* The pass `hoist` moves the loads that a loop does not change to its preheader, and keeps in registers the scalars
- * that it does change.  The back end hoists all other nodes, since it knows which are worth a register.
+/* The pass `hoist` moves the loads and pure calls that a loop does not change to its preheader, and keeps in registers
+ * the scalars that it does change.  The back end hoists all other nodes, since it knows which are worth a register.
  *
  * A scalar in a register is loaded once before the loop.  Its stores stay, unless nothing else in the loop can see
  * them, and one is sure to run.  They then move to the exits. */
@@ -136,6 +136,42 @@ static bool is_written(const hoister *self, const memory_span *span)
             return true;
     }
     return false;
+}
+
+static bool is_invariant_call(const hoister *self, ir_value value)
+{
+    const ir_node *call = ir_node_at(self->ir, value);
+    if (!is_real_call(self->ir, call) || has_effect(self->ir, call) || call_has(self->ir, call, IR_MUST_TAIL_CALL))
+        return false;
+    FOR_EACH_OPERAND (operand, self->ir, value) {
+        if (!is_invariant(self, *operand, 0))
+            return false;
+    }
+    memory_effect read = alias_read_by(self->module, self->ir, value);
+    FOR_EACH (const memory_effect, write, self->writes) {
+        if (read.reach != REACHES_NOTHING &&
+            (write->reach != REACHES_SPAN || alias_reaches(self->module, self->ir, &read, &write->span)))
+            return false;
+    }
+    /* What depends on nothing, such as the address of errno, cannot fail. */
+    return is_sure_to_run(self, value) ||
+           (!call->c && read.reach == REACHES_NOTHING && direct_callee(self->ir, call) != NONE &&
+            ir_symbol_at(self->module, direct_callee(self->ir, call))->linkage != LINKAGE_WEAK);
+}
+
+static void hoist_calls(hoister *self)
+{
+    const cfg_block *blocks = self->owner->graph.blocks;
+    unsigned budget = MOST_LOADS_ACROSS_CALLS;
+    FOR_EACH (const uint32_t, block, self->loop->blocks) {
+        FOR_EACH_NODE (value, self->ir, *block) {
+            if (budget && blocks[*block].frequency >= blocks[self->loop->preheader].frequency &&
+                is_invariant_call(self, value)) {
+                hoist(self, value, is_sure_to_run(self, value));
+                budget--;
+            }
+        }
+    }
 }
 
 static void hoist_loads(hoister *self)
@@ -307,8 +343,10 @@ void opt_hoist(opt_function *owner)
                     .arena = owner->brief,
                     .is_after_leaving = NEW_ARRAY(owner->brief, bool, most_values)};
     for (uint32_t i = loops.count; i--;) {
-        if (survey(&self, &loops.items[i]) && self.reads.count)
-            hoist_loads(&self);
+        if (!survey(&self, &loops.items[i]))
+            continue;
+        hoist_calls(&self);
+        hoist_loads(&self);
     }
     FOR_EACH (const loop_shape, loop, loops) {
         if (survey(&self, loop))

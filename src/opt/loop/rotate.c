@@ -53,5 +53,7 @@ void opt_rotate_loops(opt_function *owner)
         duplicate_enter(&copier, entry, entry->from);
         *opt_successor(owner, entry) = copy;
     }
-    opt_finish_pass(owner, duplicate_finish(&copier));
+    /* The first sweep gives the counters the shape in which the second knows them. */
+    if (opt_finish_pass(owner, duplicate_finish(&copier)))
+        opt_finish_pass(owner, true);
 }

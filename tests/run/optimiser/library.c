@@ -1,0 +1,62 @@
+// RUN: %execute %s --on o32,n64-be
+// Calls of the C library that the optimiser moves or replaces.
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+
+#include "../Inputs/check.h"
+
+static NOINLINE double hypotenuse(double a, double b)
+{
+    return sqrt(pow(a, 2) + pow(b, 2));
+}
+
+static NOINLINE float sum_of_roots(const float *numbers, int count)
+{
+    float sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += sqrtf(sqrtf(numbers[i]));
+    return sum;
+}
+
+static NOINLINE int count_letters(const char *text)
+{
+    int count = 0;
+    for (size_t i = 0; i < strlen(text); i++)
+        count += isalpha((unsigned char)text[i]) != 0;
+    return count;
+}
+
+// The loop changes the length, so the call must stay in it.
+static NOINLINE int cut_at_comma(char *text)
+{
+    int rounds = 0;
+    for (size_t i = 0; i < strlen(text); i++, rounds++) {
+        if (text[i] == ',')
+            text[i] = 0;
+    }
+    return rounds;
+}
+
+// The call is not always made, and would fault.
+static NOINLINE size_t sum_of_lengths(const char *text, const int *wanted, int count)
+{
+    size_t sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += wanted[i] ? strlen(text) : 1;
+    return sum;
+}
+
+int main(void)
+{
+    CHECK(hypotenuse(OPAQUE(3.0), OPAQUE(4.0)) == 5);
+    float numbers[] = {OPAQUE(16.0F), 81, -1};
+    errno = 0;
+    CHECK(sum_of_roots(numbers, OPAQUE(2)) == 5 && errno == 0);
+    CHECK(isnan(sum_of_roots(numbers, OPAQUE(3))) && errno == EDOM);
+    char text[] = "ab,cd e";
+    CHECK(count_letters(text) == 5 && cut_at_comma(text) == 3);
+    int wanted[] = {OPAQUE(0), 0, 0};
+    CHECK(sum_of_lengths(OPAQUE((const char *)NULL), wanted, OPAQUE(3)) == 3);
+    return failures != 0;
+}
