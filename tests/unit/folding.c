@@ -12,7 +12,7 @@
 #include "folding/interpret.h"
 #include "ir/print.h"
 
-enum { FUNCTIONS = 250, QUICK_SEEDS = 16, MOST_EXHAUSTED_BITS = 10, SAMPLES = 200 };
+enum { FUNCTIONS = 250, QUICK_SEEDS = 48, MOST_EXHAUSTED_BITS = 10, SAMPLES = 200 };
 
 typedef struct trial {
     uint64_t random;
