@@ -47,7 +47,7 @@ typedef enum pass_stage {
     ON_GENERATE, /* all functions of a batch go through one pass before any goes through the next */
 } pass_stage;
 
-typedef enum pass_need { OPTIONAL = 0, NEEDED = 1, ACROSS = 2 } pass_need;
+typedef enum pass_need { OPTIONAL = 0, NEEDED = 1, LENGTHY = 2 } pass_need;
 
 typedef struct pass {
     const char *name;
@@ -241,7 +241,7 @@ typedef struct optimising_stage {
 
 static bool is_skipped(uint32_t index, const pass_settings *settings, const optimiser *optimiser)
 {
-    return passes[index].need & ACROSS && settings->is_brief && optimiser->order.count == 1;
+    return passes[index].need & LENGTHY && settings->is_brief && optimiser->order.count == 1;
 }
 
 static void optimise_functions(worker *worker, uint32_t task, void *data)

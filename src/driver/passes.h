@@ -11,7 +11,7 @@ enum { PASS_LIMIT = 64 };
 
 typedef struct pass_settings {
     bool optimises;  /* modules are read for the optimiser */
-    bool is_brief;   /* leaves out the passes marked ACROSS while the module has only one function */
+    bool is_brief;   /* leaves out the passes marked LENGTHY while the module has only one function */
     bool is_limited; /* the optimiser then stops after `step_limit` steps, and lists those that it takes */
     uint64_t step_limit;
     uint64_t left_out;         /* a set of optional passes */

@@ -53,7 +53,6 @@ void opt_rotate_loops(opt_function *owner)
         duplicate_enter(&copier, entry, entry->from);
         *opt_successor(owner, entry) = copy;
     }
-    /* The first sweep gives the counters the shape in which the second knows them. */
-    if (opt_finish_pass(owner, duplicate_finish(&copier)))
-        opt_finish_pass(owner, true);
+    /* This sweep gives the counters the shape in which the next one knows them. */
+    opt_finish_lazily(owner, opt_finish_pass(owner, duplicate_finish(&copier)));
 }
