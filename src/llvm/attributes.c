@@ -25,12 +25,11 @@ static uint32_t memory_flags(uint64_t value)
            (value >> FIRST_KINDS_BITS ? 0 : IR_ARGUMENT_MEMORY);
 }
 
-/* It is too rare to have a field in every symbol, so it is kept as a string attribute. */
-static void add_stack_alignment(const llvm_site *site, llvm_attribute_set *set, uint64_t bytes)
+/* For an attribute that is too rare to have a field in every symbol. */
+static void add_as_property(const llvm_site *site, llvm_attribute_set *set, const char *key, unsigned long long value)
 {
     arena *arena = site->module->arena;
-    PUSH(arena, set->properties.list,
-         (ir_property){"alignstack", arena_printf(arena, "%u", 1U << llvm_alignment(site, bytes))});
+    PUSH(arena, set->properties.list, (ir_property){key, arena_printf(arena, "%llu", value)});
 }
 
 void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t code, uint64_t value)
@@ -52,7 +51,9 @@ void llvm_add_attribute(const llvm_site *site, llvm_attribute_set *set, uint64_t
     else if (code == ATTRIBUTE_CAPTURES && !value)
         set->passing |= PASS_NO_CAPTURE;
     else if (code == ATTRIBUTE_ALIGNSTACK)
-        add_stack_alignment(site, set, value);
+        add_as_property(site, set, "alignstack", BIT(llvm_alignment(site, value)));
+    else if (code == ATTRIBUTE_ALLOCSIZE)
+        add_as_property(site, set, "allocsize", value);
 }
 
 ir_passing llvm_passing(const llvm_site *site, const llvm_attribute_set *set)

@@ -19,7 +19,8 @@ void add_to_checksum(u64), print_checksum(void);
 static u32 *pick(u32 which, u32 *one, u32 *other) { return which & 1 ? one : other; }
 static inner turned(inner given) { given.w += given.h[1]; given.b[2] ^= given.b[0]; return given; }
 static void add_rows(u32 *restrict to, const u32 *restrict from, u32 n) { while (n--) *to++ += *from++; }
-static void hash_inner(const inner *it) { add_to_checksum(it->w + it->h[0] * 3u + it->h[1] * 5u + it->b[0] + it->b[2]); }
+static void hash_inner(const inner *it) {
+    add_to_checksum(it->w + it->h[0] * 3u + it->h[1] * 5u + it->b[0] + it->b[2]); }
 static void hash_row(const u32 *row, int n) { while (n--) add_to_checksum(row[n]); }
 static void hash_outer(const outer *it) { add_to_checksum(it->w + it->d + it->f + it->g + *it->p); hash_inner(&it->in);
     hash_row(it->row, 6); }

@@ -24,11 +24,13 @@ template <u32 TAG> struct tracked {
 };
 struct couple { tracked<1> first; tracked<2> second; u32 value; couple(u32 a) : first(a), second(a + 1), value(a) {} };
 struct plain { u32 value; unsigned char small; long long wide; plain(u32 a) : value(a), small(a), wide(-1) {} };
-struct shape { u32 value; shape(u32 a) : value(a) {} virtual u32 area(u32 a) { return value += a; } virtual ~shape() {} };
+struct shape { u32 value; shape(u32 a) : value(a) {} virtual u32 area(u32 a) { return value += a; }
+    virtual ~shape() {} };
 struct mark { u32 seen = 0; virtual u32 touch() { return ++seen; } };
 struct square : mark, shape { using shape::shape; u32 area(u32 a) override { return checked(value * a + touch()); }
     ~square() { note(seen); } };
-struct ring final : shape { tracked<0> hole; ring(u32 a) : shape(a), hole(a) {} u32 area(u32) override { return value--; } };
+struct ring final : shape { tracked<0> hole; ring(u32 a) : shape(a), hole(a) {}
+    u32 area(u32) override { return value--; } };
 template <class T> struct owner {
     T *item;
     explicit owner(T *made) : item(made) {}

@@ -34,6 +34,16 @@ static uint64_t read_captures(text_lexer *lexer)
     return may_capture;
 }
 
+/* Packs the numbers of the two arguments as bitcode does. */
+static uint64_t read_allocation_size(text_lexer *lexer)
+{
+    text_expect(lexer, '(');
+    uint64_t size = text_expect_unsigned(lexer);
+    uint32_t count = text_accept(lexer, ',') ? (uint32_t)text_expect_unsigned(lexer) : NONE;
+    text_expect(lexer, ')');
+    return size << 32 | count;
+}
+
 static uint64_t read_argument(text_reader *text, uint32_t code)
 {
     text_lexer *lexer = &text->lexer;
@@ -41,6 +51,8 @@ static uint64_t read_argument(text_reader *text, uint32_t code)
         return read_memory_effects(lexer);
     if (code == ATTRIBUTE_CAPTURES)
         return read_captures(lexer);
+    if (code == ATTRIBUTE_ALLOCSIZE)
+        return read_allocation_size(lexer);
     bool takes_number = code == ATTRIBUTE_ALIGN || code == ATTRIBUTE_DEREFERENCEABLE || code == ATTRIBUTE_ALIGNSTACK;
     if (takes_number || code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_ELEMENTTYPE) {
         bool is_bracketed = !text_accept(lexer, '=') && text_accept(lexer, '(');

@@ -88,8 +88,31 @@ static void drop_ends_after(const opt_function *self, ir_value value)
     }
 }
 
+/* The return frees the arrays of variable length by itself. */
+static void drop_last_restore(opt_function *self, uint32_t block)
+{
+    ir_value last = NONE;
+    FOR_EACH_NODE (value, self->ir, block) {
+        const ir_node *node = ir_node_at(self->ir, value);
+        last = is_idle(node) || node->op == IR_RETURN ? last : value;
+    }
+    if (last == NONE || !is_intrinsic(ir_node_at(self->ir, last), INTRINSIC_STACKRESTORE))
+        return;
+    ir_value saved = ir_list_of(self->ir, ir_node_at(self->ir, last))[0];
+    const ir_node *save = ir_node_at(self->ir, saved);
+    if (is_intrinsic(save, INTRINSIC_STACKSAVE) && self->uses[saved] == 1U + has_effect(self->ir, save))
+        opt_delete(self, saved);
+    opt_delete(self, last);
+    opt_reshaped(self);
+}
+
 void opt_mark_tail_calls(opt_function *self)
 {
+    opt_analyse(self);
+    for (uint32_t block = 0; block < self->ir->blocks.count; block++) {
+        if (ir_terminator(self->ir, block)->op == IR_RETURN)
+            drop_last_restore(self, block);
+    }
     if (!allows_tail_calls(self))
         return;
     index_vector calls = {0};

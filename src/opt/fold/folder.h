@@ -129,6 +129,8 @@ const uint8_t *fold_constant_bytes(const folder *self, ir_value address, size_t 
 ir_value fold_call(folder *self, ir_node call);
 ir_value fold_intrinsic(folder *self, const ir_node *call);
 ir_value fold_routine(folder *self, const ir_node *call, library_routine routine);
+/* sizes.c: gives NONE if the size is unknown, unless that answer is final. */
+ir_value fold_object_size(folder *self, const ir_node *call, bool is_final);
 /* Calls a routine of library.def. */
 ir_value fold_library_call(folder *self, library_routine routine, type_id type, const ir_value *arguments,
                            uint32_t count);

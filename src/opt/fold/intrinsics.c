@@ -115,46 +115,15 @@ static ir_value integer_intrinsic(folder *self, const ir_node *call)
     return evaluate(self, call, numbers);
 }
 
-/* The size of the object at a base, or -1. */
-static int64_t object_size(const folder *self, uint32_t base)
-{
-    if (base & PLACE_SYMBOL) {
-        const ir_symbol *symbol = ir_symbol_at(self->module, base & ~PLACE_SYMBOL);
-        return symbol->kind == IR_VARIABLE && opt_is_final(self->module, symbol) ? (int64_t)symbol->size : -1;
-    }
-    ir_node node = fold_at(self, base);
-    if (node.op == IR_ALLOCA)
-        return fold_op(self, node.a) == IR_CONSTANT ? (int64_t)alias_variable_size(self->function, &node) : -1;
-    uint32_t callee = node.op == IR_CALL ? direct_callee(self->function, &node) : NONE;
-    library_routine routine = callee == NONE ? LIBRARY_NONE : self->owner->optimiser->symbols[callee].routine;
-    if ((routine != LIBRARY_MALLOC && routine != LIBRARY_CALLOC) || node.c != 1U + (routine == LIBRARY_CALLOC) ||
-        call_has(self->function, &node, IR_NO_BUILTIN))
-        return -1;
-    int64_t size = 1;
-    for (uint32_t i = 0; i < node.c; i++) {
-        int64_t factor;
-        if (!fold_is_constant(self, fold_argument(self, &node, i), &factor) || !fits_unsigned((uint64_t)factor, 31))
-            return -1;
-        size *= factor;
-    }
-    return size;
-}
-
 /* Neither question gets the answer "unknown" while inlining could still give a better one. */
 static ir_value answer_question(folder *self, const ir_node *call)
 {
-    ir_value subject = fold_argument(self, call, 0);
     bool is_final = self->owner->is_past_inlining || self->owner->is_trial;
-    if (is_intrinsic(call, INTRINSIC_IS_CONSTANT)) {
-        bool is_constant = fold_op(self, subject) == IR_CONSTANT || fold_op(self, subject) == IR_WIDE_CONSTANT;
-        return is_constant || is_final ? fold_truth(self, is_constant) : NONE;
-    }
-    memory_span span = alias_span(self->module, self->function, subject, 0);
-    int64_t size = object_size(self, span.base);
-    if (size >= 0 && span.offset >= 0)
-        return fold_constant(self, call->type, MAX(size - span.offset, 0));
-    return is_final ? fold_constant(self, call->type, fold_equals(self, fold_argument(self, call, 1), 0) ? -1 : 0)
-                    : NONE;
+    if (is_intrinsic(call, INTRINSIC_OBJECTSIZE))
+        return fold_object_size(self, call, is_final);
+    ir_op op = fold_op(self, fold_argument(self, call, 0));
+    bool is_constant = op == IR_CONSTANT || op == IR_WIDE_CONSTANT;
+    return is_constant || is_final ? fold_truth(self, is_constant) : NONE;
 }
 
 static ir_node block_access(const folder *self, const ir_node *call, ir_op op, unsigned argument)

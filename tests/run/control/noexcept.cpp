@@ -22,6 +22,7 @@ static NOINLINE void throw_if(bool condition)
         throw 7;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that is what is tested
 static inline __attribute__((always_inline)) void must_not_throw(bool condition) noexcept
 {
     throw_if(condition);
@@ -59,6 +60,7 @@ static void finish()
     _Exit(failures != 0);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape)
 int main()
 {
     CHECK(escapes(0) && mixed(OPAQUE(1)) == 7 && mixed(OPAQUE(3)) == 7 && escapes(4));

@@ -47,8 +47,26 @@ static NOINLINE size_t sum_of_lengths(const char *text, const int *wanted, int c
     return sum;
 }
 
+static NOINLINE __attribute__((alloc_size(2, 3))) void *take_array(void *from, int count, size_t size)
+{
+    return count && size ? from : NULL;
+}
+
+static NOINLINE void check_object_sizes(int count, int index)
+{
+    static char pool[100];
+    char *fixed = take_array(OPAQUE(&pool[0]), 3, 8);
+    char *varying = take_array(OPAQUE(&pool[0]), count, 8);
+    short local[count];
+    CHECK(__builtin_object_size(fixed + 4, 0) == 20 && __builtin_object_size(varying, 0) == SIZE_MAX);
+    CHECK(__builtin_dynamic_object_size(varying + index, 0) == 37);
+    CHECK(__builtin_dynamic_object_size(local + index, 0) == 4 && __builtin_dynamic_object_size(pool + index, 0) == 97);
+    CHECK(__builtin_dynamic_object_size(fixed + 10 * index, 0) == 0);
+}
+
 int main(void)
 {
+    check_object_sizes(OPAQUE(5), OPAQUE(3));
     CHECK(hypotenuse(OPAQUE(3.0), OPAQUE(4.0)) == 5);
     float numbers[] = {OPAQUE(16.0F), 81, -1};
     errno = 0;
