@@ -216,9 +216,12 @@ static bool is_worth_a_counter(const reducer *self, ir_value value, uint32_t loo
     if (!facts.is_linear || !facts.is_needed || !facts.cost || shape->new_counters == MOST_NEW_COUNTERS ||
         must_stay(self, value, loop))
         return false;
+    /* A counter must also be set up, so it is smaller only than a multiplication. */
+    if (self->builder->optimises_size && facts.cost < MULTIPLY_COST)
+        return false;
     /* One addition for another pays only if the old counter can then go. */
     if (facts.cost == 1)
-        return facts.is_address && !shape->has_calls && !self->builder->optimises_size;
+        return facts.is_address && !shape->has_calls;
     const cfg_block *blocks = self->graph->blocks;
     float saved = (float)facts.cost * blocks[legal_node(self->builder, value)->block].frequency;
     return saved > blocks[shape->latch].frequency * (shape->has_calls ? 1.5F : 1.1F);
