@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(hilo VERSION 0.1.0 DESCRIPTION "A compiler back end for MIPS" LANGUAGES C)
+project(hilo VERSION 0.1.0 DESCRIPTION "An optimising compiler for MIPS" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(HILO_TOOLS "Build the hilo command" ${is_top_level})

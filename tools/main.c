@@ -37,7 +37,7 @@ static const command cross_compilers[] = {
 
 static int print_help(void)
 {
-    puts("usage: hilo COMMAND [OPTION...] [FILE...]\n\nA compiler back end for MIPS.\n\ncommands:");
+    puts("usage: hilo COMMAND [OPTION...] [FILE...]\n\nAn optimising compiler for MIPS.\n\ncommands:");
     for (const command *command = commands; command->name; command++)
         printf("  %-5s %s\n", command->name, command->summary);
     puts("\n'hilo COMMAND --help' lists a command's options; 'hilo --version' prints the version.");

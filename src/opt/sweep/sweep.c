@@ -96,6 +96,7 @@ static bool never_returns(const sweep *self, ir_value value)
 static void copy_body(sweep *self, uint32_t block)
 {
     ir_value made = NONE;
+    ir_value first_new = 0; /* of the nodes that were made for the last one that was copied */
     FOR_EACH_NODE (old, self->old, block) {
         const ir_node *node = ir_node_at(self->old, old);
         self->folder.location = node->location;
@@ -103,8 +104,13 @@ static void copy_body(sweep *self, uint32_t block)
         if (node->op == IR_PHI) {
             note_copy(self, old, self->values[old]);
         } else if (node->next == NONE) {
-            sweep_terminator(self, block, made);
-        } else if ((made = copy_node(self, old)) != NONE) {
+            /* A call that has folded to an earlier one must not lend that its landing pad. */
+            sweep_terminator(self, block, made >= first_new ? made : NONE);
+        } else {
+            first_new = self->folder.function->nodes.count;
+            made = copy_node(self, old);
+            if (made == NONE)
+                continue;
             note_copy(self, old, made);
             if (node->op == IR_CALL && never_returns(self, made) && !follows_call(ir_node_at(self->old, node->next))) {
                 sweep_end_unreachably(self, block);

@@ -52,3 +52,22 @@ define i32 @unknown_size(ptr %p) {
   %r = call i32 @llvm.objectsize.i32.p0(ptr %p, i1 false, i1 true, i1 false)
   ret i32 %r
 }
+
+declare ptr @find()
+declare ptr @memmove(ptr, ptr, i32)
+declare i32 @personality(...)
+
+; The invoke goes, and an exception from the call before it must still pass the landing pad by.
+; CHECK-LABEL: function @folded_invoke:
+; CHECK-NOT: landing
+; CHECK: return
+; CHECK-NOT: landing
+define ptr @folded_invoke(ptr %from) personality ptr @personality {
+  %to = call ptr @find()
+  %same = invoke ptr @memmove(ptr %to, ptr %from, i32 0) to label %done unwind label %pad
+done:
+  ret ptr %same
+pad:
+  %caught = landingpad { ptr, i32 } catch ptr null
+  ret ptr null
+}
