@@ -25,7 +25,8 @@ words attributes_at_risk(const machine *machine)
 {
     words names = {0};
     words_extend(&names, (words){(const char **)of_handlers, sizeof of_handlers / sizeof *of_handlers, 0});
-    WORDS_ADD(&names, "interrupt", "scalar_storage_order", "symver", machine->is_compressed ? "nocompression" : NULL,
+    WORDS_ADD(&names, "interrupt", "scalar_storage_order", "symver", "noinit", "persistent",
+              machine->is_compressed ? "nocompression" : NULL,
               machine_largest_alignment(machine) == 8 ? "aligned" : NULL);
     return names;
 }
@@ -94,6 +95,10 @@ static void keep_attribute(rewriter *self)
     else if (token_names_attribute(name, "symver"))
         cc_fail("%s: the attribute 'symver' is not supported; write __asm__(\".symver NAME, NAME@VERSION\")",
                 self->path);
+    else if (token_names_attribute(name, "noinit"))
+        cc_fail("%s: the attribute 'noinit' is not supported; write section(\".noinit\")", self->path);
+    else if (token_names_attribute(name, "persistent"))
+        cc_fail("%s: the attribute 'persistent' is not supported; write section(\".persistent\")", self->path);
     else if (token_names_attribute(name, "nocompression") && self->machine->is_compressed)
         cc_fail("%s: the attribute 'nocompression' is not supported; write nomips16 or nomicromips", self->path);
 }
