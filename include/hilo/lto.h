@@ -77,6 +77,10 @@ HILO_API bool hilo_lto_set(hilo_lto *link, const char *flag);
 /* Keeps a symbol global, whatever its resolution. */
 HILO_API bool hilo_lto_keep(hilo_lto *link, const char *name);
 
+/* Says that a linker script places the sections whose names fit a shell pattern.  An object that has such a section is
+ * left to the linker.  Call it before any file is added. */
+HILO_API bool hilo_lto_place(hilo_lto *link, const char *pattern);
+
 /* Says that the linker redirects references to a symbol, as --wrap does, so that hilo must not bind them.  Call it
  * before any file is added. */
 HILO_API bool hilo_lto_wrap(hilo_lto *link, const char *name);

@@ -100,6 +100,13 @@ bool hilo_lto_keep(hilo_lto *link, const char *name)
     return true;
 }
 
+bool hilo_lto_place(hilo_lto *link, const char *pattern)
+{
+    CONTEXT_ENTER(context_of(link), false);
+    PUSH(&link->arena, link->placed_sections, copy_text(link, pattern, "the pattern"));
+    return true;
+}
+
 bool hilo_lto_wrap(hilo_lto *link, const char *name)
 {
     CONTEXT_ENTER(context_of(link), false);

@@ -4,6 +4,7 @@
  * doubt.  The linker gets the symbols of that machine code, and so takes the same archive members as it would without
  * -flto.  Bitcode has no machine code, so if it cannot be merged it is compiled at once, by itself. */
 #include <elf.h>
+#include <fnmatch.h>
 
 #include "base/text.h"
 #include "driver/job.h"
@@ -257,6 +258,18 @@ static lto_flags split_flags(arena *arena, hilo_bytes bytes)
     return flags;
 }
 
+/* Merging may rename, inline or drop what such a section holds. */
+static bool has_placed_section(const hilo_lto *link, const elf_reader *object)
+{
+    for (uint32_t pattern = 0; pattern < link->placed_sections.count; pattern++) {
+        for (uint32_t i = 1; i < object->section_count; i++) {
+            if (fnmatch(link->placed_sections.items[pattern], elf_section_at(object, i).name, 0) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static lto_file *add_object(hilo_lto *link, const char *name, const elf_reader *object)
 {
     guard *guard = link->arena.guard;
@@ -264,7 +277,7 @@ static lto_file *add_object(hilo_lto *link, const char *name, const elf_reader *
     lto_record_state state = lto_read_record(object, &record);
     if (state == RECORD_DAMAGED)
         guard_fail(guard, "%s: error: its section %s is damaged", name, LTO_SECTION);
-    if (state == RECORD_ABSENT)
+    if (state == RECORD_ABSENT || has_placed_section(link, object))
         return NULL;
 
     /* A later release may have stored a flag or a form of IR that this one does not know. */

@@ -59,7 +59,8 @@ struct hilo_lto {
     name_map group_numbers;
     VECTOR(lto_global) globals;
     name_map global_numbers;
-    name_map section_groups; /* for each section whose order matters, the group that may still add to it */
+    VECTOR(const char *) placed_sections; /* patterns */
+    name_map section_groups;              /* for each section whose order matters, the group that may still add to it */
 
     bool is_compiled;
     VECTOR(hilo_bytes) objects;

@@ -47,6 +47,15 @@ static bool tells_files_apart(const char *pattern)
     return !cc_matches(pattern, "[*] [*].o [*].[*] [*].o[*] : [*]:[*]");
 }
 
+/* Whether a word picks out the sections of certain functions or variables, and not all that a compiler makes. */
+static bool tells_sections_apart(const char *word)
+{
+    return cc_matches(word, ".text.?* .data.?* .rodata.?* .bss.?* .[st]data.?* .[st]bss.?*") &&
+           !cc_matches(word, ".text.[*] .data.[*] .rodata.[*] .bss.[*] .[st]data.[*] .[st]bss.[*] .rodata.str[0-9*]* "
+                             ".rodata.cst[0-9*]* .data.rel.ro .data.rel.ro[*] .data.rel.ro.[*] .data.rel.ro.local "
+                             ".data.rel.ro.local[*] .text.startup* .text.unlikely* .text.exit* .text.hot.[*]");
+}
+
 static void read_script(lto_scripts *scripts, hilo_lto *link, const char *name, unsigned depth)
 {
     char *text = depth < DEEPEST_INCLUSION ? load_script(scripts, name) : NULL;
@@ -58,6 +67,8 @@ static void read_script(lto_scripts *scripts, hilo_lto *link, const char *name, 
     for (size_t i = 0; i < parts.count; i++) {
         if (strcmp(parts.items[i], "INCLUDE") == 0 && i + 1 < parts.count)
             read_script(scripts, link, parts.items[++i], depth + 1);
+        else if (tells_sections_apart(parts.items[i]))
+            hilo_lto_place(link, parts.items[i]);
         else if (tells_files_apart(parts.items[i]))
             words_add(&scripts->file_patterns, parts.items[i]);
     }
