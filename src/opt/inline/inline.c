@@ -240,7 +240,9 @@ static float allowance(const chooser *self, const candidate *site)
     /* A caller that makes no other call needs no frame. */
     if (self->call_count == 1 && site->callee->is_leaf)
         made_up += (frame_overhead(self) - LEAF_OVERHEAD) / 2;
-    if (self->owner->optimises_size || (site->callee->attributes & (IR_COLD | IR_NO_RETURN)))
+    /* A copy of a recursive function saves only the first of its calls. */
+    if (self->owner->optimises_size || site->callee->is_recursive ||
+        (site->callee->attributes & (IR_COLD | IR_NO_RETURN)))
         return (float)made_up;
     return (float)made_up + worth_of_call(self, site->callee, variable_count) * likely_frequency(self, site);
 }
