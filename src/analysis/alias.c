@@ -122,7 +122,7 @@ uint64_t alias_access_size(const ir_module *module, type_id type)
 
 memory_span alias_span_of(const ir_module *module, const ir_function *function, const ir_node *access)
 {
-    type_id type = access->op == IR_LOAD ? access->type : ir_type_of(function, access->b);
+    type_id type = access_type(function, access);
     memory_span span = alias_span(module, function, access->a, alias_access_size(module, type));
     span.tag = access->c;
     return span;

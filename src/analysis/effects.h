@@ -52,6 +52,18 @@ static inline bool is_plain_access(const ir_node *node)
     return (node->op == IR_LOAD || node->op == IR_STORE) && !(node->flags & (IR_VOLATILE | IR_ATOMIC));
 }
 
+/* The type that a load gives or a store writes. */
+static inline type_id access_type(const ir_function *function, const ir_node *access)
+{
+    return access->op == IR_LOAD ? access->type : ir_type_of(function, access->b);
+}
+
+/* Whether it is a kind of node that may read or write memory. */
+static inline bool touches_memory(const ir_node *node)
+{
+    return node->op == IR_CALL || node->op == IR_VA_ARG || ir_has_trait(node, TRAIT_MEMORY);
+}
+
 /* The arguments of a call of memcpy, memmove or memset. */
 enum { BLOCK_DESTINATION, BLOCK_SOURCE, BLOCK_SIZE, BLOCK_IS_VOLATILE };
 

@@ -62,3 +62,23 @@ void ir_refuse(guard *guard, const ir_module *module, uint32_t symbol, const cha
     guard_fail(guard, "%s: error: in %s '%.1000s': %s", module->file_name,
                culprit->kind == IR_FUNCTION ? "function" : "global", culprit->name, cause);
 }
+
+const ir_properties *ir_share_properties(ir_property_pool *pool, arena *arena, const ir_properties *properties)
+{
+    if (!properties->list.count)
+        return NULL;
+    buffer *key = &pool->key;
+    key->arena = arena;
+    key->size = 0;
+    FOR_EACH (const ir_property, property, properties->list) {
+        buffer_append(key, property->key, strlen(property->key) + 1);
+        buffer_append(key, property->value, strlen(property->value) + 1);
+    }
+    name_entry *entry = name_map_entry(&pool->numbers, arena, (const char *)key->data, key->size);
+    if (entry->value == NONE) {
+        entry->name = arena_copy(arena, key->data, key->size);
+        entry->value = pool->lists.count;
+        PUSH(arena, pool->lists, arena_copy(arena, properties, sizeof *properties));
+    }
+    return pool->lists.items[entry->value];
+}

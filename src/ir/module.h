@@ -5,6 +5,7 @@
 #ifndef HILO_IR_MODULE_H
 #define HILO_IR_MODULE_H
 
+#include "base/buffer.h"
 #include "ir/function.h"
 #include "target/target.h"
 
@@ -59,6 +60,17 @@ typedef struct ir_property {
 typedef struct ir_properties {
     VECTOR(ir_property) list;
 } ir_properties;
+
+/* The distinct lists of a module.  Later stages take functions with one list to have one target, and compare the lists
+ * by address. */
+typedef struct ir_property_pool {
+    name_map numbers;
+    VECTOR(const ir_properties *) lists;
+    buffer key; /* of the last search */
+} ir_property_pool;
+
+/* The pool's list with these properties, which is added if it is new.  Gives NULL for an empty one. */
+const ir_properties *ir_share_properties(ir_property_pool *pool, arena *arena, const ir_properties *properties);
 
 typedef struct ir_symbol {
     const char *name; /* unique and not empty; without a \01 marker, and without the prefix of a private name */

@@ -83,17 +83,5 @@ void llvm_set_parameter(arena *arena, llvm_attributes *attributes, uint32_t inde
 
 const ir_properties *llvm_share_properties(llvm_reader *reader, const ir_properties *properties)
 {
-    if (!properties->list.count)
-        return NULL;
-    buffer key = {.arena = reader->arena};
-    FOR_EACH (const ir_property, property, properties->list) {
-        buffer_append(&key, property->key, strlen(property->key) + 1);
-        buffer_append(&key, property->value, strlen(property->value) + 1);
-    }
-    name_entry *entry = name_map_entry(&reader->known_properties, reader->arena, (const char *)key.data, key.size);
-    if (entry->value == NONE) {
-        entry->value = reader->properties.count;
-        PUSH(reader->arena, reader->properties, arena_copy(reader->arena, properties, sizeof *properties));
-    }
-    return reader->properties.items[entry->value];
+    return ir_share_properties(&reader->properties, reader->arena, properties);
 }

@@ -134,8 +134,7 @@ typedef struct llvm_reader {
     type_id swap_results[5];                        /* {i8, i1} to {i128, i1}: threads cannot add types */
     type_id float_pair, spread_pair, spread_result; /* for clang/coercions.c; TYPE_VOID with 32-bit registers */
     VECTOR(llvm_global *) declarations;             /* by symbol */
-    name_map known_properties;
-    VECTOR(const ir_properties *) properties;
+    ir_property_pool properties;
     VECTOR(llvm_annotation) annotations;
     index_vector known_alias_tags; /* by the number of the metadata, or NONE */
     uint32_t unnamed_count;

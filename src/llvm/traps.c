@@ -8,8 +8,9 @@
 static const char *find_trap_function(const llvm_reader *reader)
 {
     const char *found = NULL;
-    for (uint32_t i = 0; i < reader->properties.count; i++) {
-        const char *name = ir_property_of(&(ir_symbol){.properties = reader->properties.items[i]}, "trap-func-name");
+    for (uint32_t i = 0; i < reader->properties.lists.count; i++) {
+        const char *name =
+            ir_property_of(&(ir_symbol){.properties = reader->properties.lists.items[i]}, "trap-func-name");
         if (name && found && strcmp(name, found) != 0)
             llvm_fail(&reader->site, "the attribute 'trap-func-name' names both '%.200s' and '%.200s'", found, name);
         found = name && *name ? name : found;

@@ -45,8 +45,8 @@ void llvm_check_properties(llvm_reader *reader)
 {
     /* Symbols share their lists, of which there are few. */
     bool is_any_refused = false;
-    for (uint32_t i = 0; i < reader->properties.count; i++)
-        is_any_refused |= find_refused(reader->properties.items[i]) != NULL;
+    for (uint32_t i = 0; i < reader->properties.lists.count; i++)
+        is_any_refused |= find_refused(reader->properties.lists.items[i]) != NULL;
     for (uint32_t i = 0; is_any_refused && i < reader->module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(reader->module, i);
         const ir_property *refused = symbol->is_defined && symbol->properties ? find_refused(symbol->properties) : NULL;

@@ -10,8 +10,6 @@ typedef struct merger {
     const hilo_lto *link;
     ir_module *module;
     uint32_t renamed_count;
-    name_map property_numbers;
-    VECTOR(const ir_properties *) properties;
 } merger;
 
 static const lto_global *global_of(const merger *self, const lto_file *file, uint32_t symbol)
@@ -206,23 +204,6 @@ static void merge_globals(merger *self, const lto_file *file)
     }
 }
 
-/* Later stages take functions with one list of properties to have one target, and compare the lists by address. */
-static const ir_properties *share_properties(merger *self, const ir_properties *properties, buffer *key)
-{
-    key->size = 0;
-    FOR_EACH (const ir_property, property, properties->list) {
-        buffer_append(key, property->key, strlen(property->key) + 1);
-        buffer_append(key, property->value, strlen(property->value) + 1);
-    }
-    name_entry *entry = name_map_entry(&self->property_numbers, self->arena, (const char *)key->data, key->size);
-    if (entry->value == NONE) {
-        entry->name = arena_copy(self->arena, key->data, key->size);
-        entry->value = self->properties.count;
-        PUSH(self->arena, self->properties, properties);
-    }
-    return self->properties.items[entry->value];
-}
-
 ir_module *lto_merge(arena *arena, const hilo_lto *link, const lto_group *group)
 {
     merger self = {.arena = arena, .link = link, .module = start_module(arena, group)};
@@ -237,8 +218,8 @@ ir_module *lto_merge(arena *arena, const hilo_lto *link, const lto_group *group)
     for (uint32_t i = 0; i < group->files.count; i++)
         merge_globals(&self, files[i]);
 
-    buffer key = {.arena = arena};
+    ir_property_pool pool = {0};
     FOR_EACH (ir_symbol, symbol, self.module->symbols)
-        symbol->properties = symbol->properties ? share_properties(&self, symbol->properties, &key) : NULL;
+        symbol->properties = symbol->properties ? ir_share_properties(&pool, arena, symbol->properties) : NULL;
     return self.module;
 }

@@ -118,8 +118,7 @@ void opt_order_blocks(opt_function *self)
         self->graph.blocks[block].original = self->graph.renumbered[block] = block;
 }
 
-/* Looks through copies, and shortens the chain for the next time. */
-static ir_value original_of(const ir_function *ir, ir_value value)
+ir_value opt_original_of(const ir_function *ir, ir_value value)
 {
     ir_value original = value;
     while (ir_node_at(ir, original)->op == IR_COPY)
@@ -150,7 +149,7 @@ static void count_uses(opt_function *self)
         ir_value user = pending[--count];
         FOR_EACH_OPERAND (operand, ir, user) {
             if (RARELY(ir_node_at(ir, *operand)->op == IR_COPY))
-                *operand = original_of(ir, *operand);
+                *operand = opt_original_of(ir, *operand);
             if (!uses[*operand]++)
                 pending[count++] = *operand;
         }
@@ -160,7 +159,7 @@ static void count_uses(opt_function *self)
 /* A binding may name a number, or a live value that comes before it. */
 static void update_binding(const ir_function *ir, ir_node *binding, const bool *has_passed)
 {
-    binding->a = binding->a == NONE ? NONE : original_of(ir, binding->a);
+    binding->a = binding->a == NONE ? NONE : opt_original_of(ir, binding->a);
     if (binding->a != NONE && !has_passed[binding->a] && ir_node_at(ir, binding->a)->op != IR_CONSTANT)
         binding->a = NONE;
 }

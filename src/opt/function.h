@@ -90,6 +90,9 @@ void opt_order_blocks(opt_function *self);
 void opt_find_escapes(opt_function *self);
 void opt_find_frequencies(opt_function *self);
 
+/* Looks through copies, and shortens the chain for the next time. */
+ir_value opt_original_of(const ir_function *ir, ir_value value);
+
 /* Whether a call has the types of a function, which need not be so in old C or across files. */
 bool opt_call_fits(const ir_function *caller, const ir_node *call, const ir_function *callee);
 
@@ -120,6 +123,13 @@ static inline bool opt_is_fixed_variable(const ir_function *function, const ir_n
 static inline ir_value opt_input(const opt_function *self, ir_value phi, const cfg_edge *edge)
 {
     return ir_list_of(self->ir, ir_node_at(self->ir, phi))[edge->entry];
+}
+
+/* Gives the phis at the end of an edge, for another predecessor, the values that the edge brings. */
+static inline void opt_share_inputs(opt_function *self, const cfg_edge *edge, uint32_t from)
+{
+    FOR_EACH_PHI (phi, self->ir, edge->to)
+        opt_add_phi_input(self, phi, from, opt_input(self, phi, edge));
 }
 
 /* The place of an edge's target among the successors of its source. */

@@ -112,8 +112,7 @@ static void note_node(summariser *self, ir_value value)
     }
     if (ir_has_trait(node, TRAIT_MEMORY) && (node->flags & (IR_VOLATILE | IR_ATOMIC)))
         self->promises &= ~(uint32_t)(MEMORY_PROMISES | IR_WILL_RETURN);
-    if ((self->promises & MEMORY_PROMISES) &&
-        (node->op == IR_CALL || node->op == IR_VA_ARG || ir_has_trait(node, TRAIT_MEMORY))) {
+    if ((self->promises & MEMORY_PROMISES) && touches_memory(node)) {
         note_effect(self, alias_read_by(self->owner->module, self->ir, value), IR_NO_READS);
         note_effect(self, alias_written_by(self->owner->module, self->ir, value), IR_NO_WRITES);
     }

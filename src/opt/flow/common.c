@@ -24,15 +24,6 @@ static opening opening_of(const ir_function *ir, uint32_t block)
     return found;
 }
 
-/* Looks through the copy that stands for a node which has been merged. */
-static ir_value operand_of(const ir_function *ir, const ir_node *node, unsigned index)
-{
-    ir_value value = node->operands[index];
-    while (ir_node_at(ir, value)->op == IR_COPY)
-        value = ir_node_at(ir, value)->a;
-    return value;
-}
-
 /* Equal operands are the same value, so they lie in neither of the two blocks. */
 static bool are_twins(const ir_function *ir, const ir_node *one, const ir_node *other)
 {
@@ -41,7 +32,8 @@ static bool are_twins(const ir_function *ir, const ir_node *one, const ir_node *
         return false;
     for (unsigned i = 0; i < COUNT_OF(one->operands); i++) {
         bool is_value = i < ir_ops[one->op].values;
-        if (is_value ? operand_of(ir, one, i) != operand_of(ir, other, i) : one->operands[i] != other->operands[i])
+        if (is_value ? opt_original_of(ir, one->operands[i]) != opt_original_of(ir, other->operands[i])
+                     : one->operands[i] != other->operands[i])
             return false;
     }
     return true;
@@ -70,7 +62,7 @@ static bool hoist_from_ways(const opt_function *owner, uint32_t block)
             continue;
         branch = branch == NONE ? ir_reopen(ir, block) : branch;
         for (unsigned j = 0; j < ir_ops[node.op].values; j++)
-            node.operands[j] = operand_of(ir, &node, j);
+            node.operands[j] = opt_original_of(ir, node.operands[j]);
         node.flags &= ir_node_at(ir, twin)->flags;
         ir_value shared = ir_emit(&(ir_cursor){ir, block, node.location}, node);
         ir_replace(ir, first.nodes[i], shared);

@@ -71,8 +71,7 @@ uint32_t duplicate_block(duplicator *self, uint32_t block, const cfg_edge *only_
     for (uint32_t i = 0; i < (only_exit ? 1 : owner->graph.blocks[block].exit_count); i++) {
         const cfg_edge *edge = only_exit ? only_exit : cfg_exit_edge(&owner->graph, block, i);
         ir_successors(ir, copy)[i] = edge->to;
-        FOR_EACH_PHI (phi, ir, edge->to)
-            opt_add_phi_input(owner, phi, copy, opt_input(owner, phi, edge));
+        opt_share_inputs(owner, edge, copy);
     }
     return copy;
 }

@@ -58,11 +58,8 @@ static void split_block(opt_function *self, uint32_t block)
     last->successors = old.successors;
     last->successor_count = old.successor_count;
     last->weights = old.weights;
-    for (uint32_t i = 0; i < self->graph.blocks[block].exit_count; i++) {
-        const cfg_edge *edge = cfg_exit_edge(&self->graph, block, i);
-        FOR_EACH_PHI (phi, ir, edge->to)
-            opt_add_phi_input(self, phi, cursor.block, opt_input(self, phi, edge));
-    }
+    for (uint32_t i = 0; i < self->graph.blocks[block].exit_count; i++)
+        opt_share_inputs(self, cfg_exit_edge(&self->graph, block, i), cursor.block);
 }
 
 static bool has_square_root(const opt_function *self, uint32_t block)

@@ -162,11 +162,8 @@ static uint32_t open_loop(opt_function *self, ir_value *phis)
         ir_append(ir, node.op == IR_ALLOCA ? 0 : head, value);
     }
     ir_emit_jump(&entry, head);
-    for (uint32_t i = 0; i < self->graph.blocks[0].exit_count; i++) {
-        const cfg_edge *edge = cfg_exit_edge(&self->graph, 0, i);
-        FOR_EACH_PHI (phi, ir, edge->to)
-            opt_add_phi_input(self, phi, head, opt_input(self, phi, edge));
-    }
+    for (uint32_t i = 0; i < self->graph.blocks[0].exit_count; i++)
+        opt_share_inputs(self, cfg_exit_edge(&self->graph, 0, i), head);
     return head;
 }
 

@@ -44,7 +44,7 @@ static void survey_block(hoister *self, uint32_t block)
     bool has_left = false;
     FOR_EACH_NODE (value, self->ir, block) {
         const ir_node *node = ir_node_at(self->ir, value);
-        if (node->op != IR_CALL && node->op != IR_VA_ARG && !ir_has_trait(node, TRAIT_MEMORY))
+        if (!touches_memory(node))
             continue;
         memory_effect write = alias_written_by(self->module, self->ir, value);
         memory_effect read = alias_read_by(self->module, self->ir, value);
@@ -203,8 +203,7 @@ typedef struct scalar {
 
 static bool accesses(const hoister *self, const scalar *place, const ir_node *node)
 {
-    return is_plain_access(node) && node->a == place->load.a &&
-           (node->op == IR_LOAD ? node->type : ir_type_of(self->ir, node->b)) == place->load.type;
+    return is_plain_access(node) && node->a == place->load.a && access_type(self->ir, node) == place->load.type;
 }
 
 static void note_own_accesses(const hoister *self, scalar *place, const memory_effects *effects)

@@ -21,7 +21,7 @@ static bool is_short(const opt_function *owner, const loop_shape *loop)
     uint32_t cost = 0;
     FOR_EACH_NODE (value, owner->ir, loop->header) {
         const ir_node *node = ir_node_at(owner->ir, value);
-        if (may_leave(owner->ir, node) || (node->op == IR_CALL && is_real_call(owner->ir, node)))
+        if (may_leave(owner->ir, node) || is_real_call(owner->ir, node))
             return false;
         cost += cost_of_node(owner->module, owner->target, owner->ir, node);
     }

@@ -190,8 +190,7 @@ static bool replace_store(replacer *self, ir_value value)
 static void bypass(const replacer *self)
 {
     const cfg_edge *exit = &self->loop->exits.items[0];
-    FOR_EACH_PHI (phi, self->ir, exit->to)
-        opt_add_phi_input(self->owner, phi, self->loop->preheader, opt_input(self->owner, phi, exit));
+    opt_share_inputs(self->owner, exit, self->loop->preheader);
     FOR_EACH (const uint32_t, block, self->loop->blocks)
         opt_pass_bindings_on(self->owner, *block, exit->to);
     ir_successors(self->ir, self->loop->preheader)[0] = exit->to;

@@ -134,7 +134,7 @@ static void visit_block(eliminator *self, uint32_t block, const dead_set *at_ret
         find_dead_at_end(self, block, &set);
     FOR_EACH_NODE (value, self->ir, block) {
         const ir_node *node = ir_node_at(self->ir, value);
-        if (node->op == IR_CALL || node->op == IR_VA_ARG || (ir_has_trait(node, TRAIT_MEMORY) && node->op != IR_ALLOCA))
+        if (touches_memory(node) && node->op != IR_ALLOCA)
             PUSH(self->owner->brief, self->nodes, value);
     }
     while (self->nodes.count)

@@ -25,11 +25,6 @@ typedef struct search {
     unsigned budget;
 } search;
 
-static bool touches_memory(const ir_node *node)
-{
-    return node->op == IR_CALL || node->op == IR_VA_ARG || ir_has_trait(node, TRAIT_MEMORY);
-}
-
 static void chain_accesses(mover *self)
 {
     for (uint32_t block = 0; block < self->ir->blocks.count; block++) {
@@ -51,7 +46,7 @@ static bool may_write(const opt_function *owner, ir_value value, const memory_sp
 static bool supplies(const search *self, const ir_node *node)
 {
     const opt_function *owner = self->mover->owner;
-    if (!is_plain_access(node) || (node->op == IR_LOAD ? node->type : ir_type_of(owner->ir, node->b)) != self->type)
+    if (!is_plain_access(node) || access_type(owner->ir, node) != self->type)
         return false;
     memory_span span = alias_span_of(owner->module, owner->ir, node);
     return alias_covers(&span, &self->span);
@@ -63,7 +58,7 @@ static bool is_available(search *self, uint32_t block)
     const opt_function *owner = self->mover->owner;
     for (ir_value value = self->mover->last_access[block]; value != NONE; value = self->mover->earlier_access[value]) {
         const ir_node *node = ir_node_at(owner->ir, value);
-        if (!self->budget || (node->op == IR_CALL && is_real_call(owner->ir, node)))
+        if (!self->budget || is_real_call(owner->ir, node))
             return false;
         self->budget--;
         if (supplies(self, node))

@@ -124,7 +124,7 @@ static bool note_use(cutter *self, ir_value user, uint32_t operand, variable_add
         return true;
     }
     if (is_plain_access(node))
-        return !operand && note_access(self, address, node->op == IR_LOAD ? node->type : ir_type_of(self->ir, node->b));
+        return !operand && note_access(self, address, access_type(self->ir, node));
     if (is_block_operation(self->ir, node))
         return note_block_operation(self, node, operand - 1);
     return is_lifetime_marker(node) && !address.offset;
