@@ -68,7 +68,7 @@ sanitize:
 
 races:
 	@$(INSTALL) build compile sanitize
-	@$(MAKE) test BUILD=$(BUILD)/races TESTS="tests/unit/crew.c tests/unit/jobs.c" \
+	@$(MAKE) test BUILD=$(BUILD)/races TESTS="tests/unit/thread_pool.c tests/unit/jobs.c" \
 	    CMAKE_FLAGS="$(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS='-O1 -fsanitize=thread' \
 	                 -DCMAKE_C_COMPILER=clang-$$(scripts/llvm-version)"
 

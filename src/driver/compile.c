@@ -30,7 +30,7 @@ ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)
 {
     context_check_bytes(job->context, input);
     job->arena.guard->file = name = name ? name : "<input>";
-    ir_module *module = llvm_read(&job->arena, job->crew, name, input, choose_layout, job);
+    ir_module *module = llvm_read(&job->arena, job->pool, name, input, choose_layout, job);
     job_end_stage(job, STAGE_READ);
     return module;
 }

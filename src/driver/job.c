@@ -12,7 +12,7 @@
  * milliseconds, and costs a parallel build a twentieth more processor time, so it is done only on request. */
 enum { LEAST_SHARED_WORK = 8 << 10, LEAST_SHARED_BY_DEFAULT = 256 << 10 };
 
-/* The processor time of all threads, so that stages which use the crew are counted whole. */
+/* The processor time of all threads, so that stages which use the thread pool are counted whole. */
 static uint64_t process_clock(void)
 {
     struct timespec now;
@@ -93,7 +93,7 @@ void job_optimise(compile_job *job, ir_module *module)
     unit.optimiser->limit = options->passes.is_limited ? &limit : NULL;
     if (options->passes.print_after)
         unit.reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
-    passes_optimise(job->crew, &options->passes, &unit);
+    passes_optimise(job->pool, &options->passes, &unit);
     module->is_for_optimiser = false;
     start_stage(job);
 }
@@ -111,11 +111,11 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
     if (job->options->reports_stack_usage)
         job->stack_usage = NEW_UNSET(&job->arena, const char *, module->symbols.count);
     job->warnings = NEW_UNSET(&job->arena, const char *, module->symbols.count);
-    job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, crew_size(job->crew));
+    job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, thread_pool_size(job->pool));
     if (options->passes.print_after || options->passes.draws_cfg)
         job->reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
     job_end_stage(job, STAGE_PLAN);
-    crew_run(job->crew, job->schedule.batches.count - 1, compile_batch, job);
+    thread_pool_run(job->pool, job->schedule.batches.count - 1, compile_batch, job);
     start_stage(job);
 }
 
@@ -161,7 +161,7 @@ static void report_times(const compile_job *job, buffer *out)
 {
     uint64_t sums[STAGE_LIMIT] = {0};
     uint64_t total = 0;
-    for (uint32_t i = 0; i < crew_size(job->crew) * STAGE_LIMIT; i++) {
+    for (uint32_t i = 0; i < thread_pool_size(job->pool) * STAGE_LIMIT; i++) {
         sums[i % STAGE_LIMIT] += job->nanoseconds[i];
         total += job->nanoseconds[i];
     }
@@ -220,9 +220,10 @@ static void run_body(void *data)
     launch *launch = data;
     compile_job *job = &launch->job;
     bool is_shared = launch->work >= (job->options->threads ? LEAST_SHARED_WORK : LEAST_SHARED_BY_DEFAULT);
-    job->crew = crew_create(&job->arena, is_shared && !job->options->passes.is_limited ? job->options->threads : 1);
+    job->pool =
+        thread_pool_create(&job->arena, is_shared && !job->options->passes.is_limited ? job->options->threads : 1);
     if (job->options->passes.is_timed)
-        job->nanoseconds = NEW_ARRAY(&job->arena, uint64_t, (size_t)crew_size(job->crew) * STAGE_LIMIT);
+        job->nanoseconds = NEW_ARRAY(&job->arena, uint64_t, (size_t)thread_pool_size(job->pool) * STAGE_LIMIT);
     start_stage(job);
     launch->body(job, launch->data);
     make_report(job);
@@ -243,7 +244,7 @@ bool job_run(hilo_context *context, const hilo_options *options, size_t work, vo
                      data};
     context_set_report(context, (hilo_bytes){0});
     bool succeeded = context_run(context, run_body, &launch);
-    crew_destroy(launch.job.crew);
+    thread_pool_destroy(launch.job.pool);
     arena_free(&launch.job.arena);
     return succeeded;
 }

@@ -14,7 +14,7 @@ typedef struct compile_job {
     hilo_context *context;
     const hilo_options *options;
     arena arena;
-    crew *crew;
+    thread_pool *pool;
 
     module_plan *plan;
     module_schedule schedule;

@@ -271,7 +271,7 @@ static void optimise_functions(worker *worker, uint32_t task, void *data)
     }
 }
 
-void passes_optimise(crew *crew, const pass_settings *settings, const pass_module *module)
+void passes_optimise(thread_pool *pool, const pass_settings *settings, const pass_module *module)
 {
     optimiser *optimiser = module->optimiser;
     for (uint32_t index = 0; passes[index].stage <= ON_OPTIMISE;) {
@@ -282,7 +282,7 @@ void passes_optimise(crew *crew, const pass_settings *settings, const pass_modul
         optimising_stage stage = {settings, module, index, index};
         while (passes[stage.end].stage == ON_OPTIMISE || is_skipped(stage.end, settings, optimiser))
             index = ++stage.end;
-        crew_run(crew, optimiser->tasks.count - 1, optimise_functions, &stage);
+        thread_pool_run(pool, optimiser->tasks.count - 1, optimise_functions, &stage);
         opt_commit_stage(optimiser);
         for (uint32_t i = 0; module->reports && i < optimiser->order.count; i++) {
             const buffer *report = &module->reports[optimiser->order.items[i]];

@@ -48,7 +48,7 @@ const char *pass_name(uint32_t pass);
 /* The processor time of this thread. */
 uint64_t pass_clock(void);
 
-void passes_optimise(crew *crew, const pass_settings *settings, const pass_module *module);
+void passes_optimise(thread_pool *pool, const pass_settings *settings, const pass_module *module);
 
 /* May lower the count of the batch, though not to 0, to save memory.  The rest is left untouched. */
 void passes_run(worker *worker, const pass_settings *settings, pass_batch *batch);

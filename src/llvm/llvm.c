@@ -17,8 +17,8 @@ static hilo_bytes unwrap(const llvm_site *site, hilo_bytes input)
     return (hilo_bytes){bytes + offset, (size_t)size};
 }
 
-ir_module *llvm_read(arena *arena, crew *crew, const char *file_name, hilo_bytes input, llvm_target_chooser *choose,
-                     void *data)
+ir_module *llvm_read(arena *arena, thread_pool *pool, const char *file_name, hilo_bytes input,
+                     llvm_target_chooser *choose, void *data)
 {
     ir_module *module = NEW(arena, ir_module);
     module->arena = arena;
@@ -26,7 +26,7 @@ ir_module *llvm_read(arena *arena, crew *crew, const char *file_name, hilo_bytes
     module->source_name = module->triple = module->data_layout = module->assembly = module->target_abi = "";
     llvm_reader reader = {.site = {.guard = arena->guard, .module = module},
                           .arena = arena,
-                          .crew = crew,
+                          .pool = pool,
                           .module = module,
                           .choose = choose,
                           .choose_data = data};

@@ -125,7 +125,7 @@ typedef struct llvm_annotation {
 typedef struct llvm_reader {
     llvm_site site;
     arena *arena;
-    crew *crew;
+    thread_pool *pool;
     ir_module *module;
     llvm_target_chooser *choose;
     void *choose_data;

@@ -224,7 +224,7 @@ static void add_body(flow *flow, const ir_module *module, uint32_t source_block)
     flow_block *block = &flow->blocks.items[index];
     block->content = HOLDS_BODY;
     block->is_cold = ir_terminator(source, source_block)->op == IR_UNREACHABLE;
-    if (flow->machine->is_hurried)
+    if (flow->machine->uses_fast_path)
         return;
     FOR_EACH_NODE (value, source, source_block) {
         const ir_node *node = ir_node_at(source, value);
@@ -381,7 +381,7 @@ void flow_build(flow *flow, const module_plan *plan)
 
     cfg_outline outline = make_outline(flow);
     flow->graph = cfg_order(flow->machine->arena, &outline);
-    if (flow->machine->is_hurried) {
+    if (flow->machine->uses_fast_path) {
         cfg_analyse_briefly(flow->machine->arena, &flow->graph);
         return;
     }

@@ -41,7 +41,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->symbol = unit->symbol;
     /* Constrained FP operations must be neither merged nor moved past a change of the rounding mode. */
     machine->level = symbol->attributes & (IR_OPTIMISE_NONE | IR_STRICT_FLOAT) ? 0 : unit->plan->settings.level;
-    machine->is_hurried = (symbol->attributes & IR_OPTIMISE_NONE) || !unit->plan->settings.level;
+    machine->uses_fast_path = (symbol->attributes & IR_OPTIMISE_NONE) || !unit->plan->settings.level;
     machine->optimises_size = symbol->attributes & (IR_OPTIMISE_SIZE | IR_MINIMISE_SIZE | IR_COLD);
     machine->has_positions = ir_has_positions(symbol->function);
     machine->gp_source = plan->inherits_gp ? GP_INHERITED : GP_FROM_T9;

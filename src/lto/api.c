@@ -54,7 +54,7 @@ static void require_stage(const hilo_lto *link, bool is_right, const char *cause
 static void finish_link(void *object)
 {
     hilo_lto *link = object;
-    crew_destroy(link->crew);
+    thread_pool_destroy(link->pool);
     arena_free(&link->arena);
 }
 
@@ -71,7 +71,7 @@ hilo_lto *hilo_lto_create(hilo_context *context, const char *abi, bool big_endia
     link->context = context;
     link->arena = arena_make(&context->allocator, &context->guard);
     link->report.arena = &link->arena;
-    link->crew = crew_create(&link->arena, 1);
+    link->pool = thread_pool_create(&link->arena, 1);
     for (const char *const *flag = flags; *flag; flag++)
         PUSH(&link->arena, link->bitcode_flags, copy_text(link, *flag, "a flag"));
     lto_parse_flags(link, link->bitcode_flags);

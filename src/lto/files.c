@@ -55,7 +55,7 @@ static void read_module(void *data)
     hilo_lto *link = self->link;
     self->options = lto_parse_flags(link, self->flags);
     link->arena.guard->file = self->name;
-    self->module = llvm_read(&link->arena, link->crew, self->name, self->input, prepare_module, self);
+    self->module = llvm_read(&link->arena, link->pool, self->name, self->input, prepare_module, self);
 }
 
 static candidate read_bitcode(hilo_lto *link, const char *name, hilo_bytes bitcode)

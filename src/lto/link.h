@@ -6,7 +6,7 @@
 #ifndef HILO_LTO_LINK_H
 #define HILO_LTO_LINK_H
 
-#include "base/crew.h"
+#include "base/thread_pool.h"
 #include "driver/options.h"
 #include "lto/elf.h"
 
@@ -49,7 +49,7 @@ typedef VECTOR(const char *) lto_flags;
 struct hilo_lto {
     hilo_context *context;
     arena arena;
-    crew *crew; /* reads the files, and owns their functions */
+    thread_pool *pool; /* reads the files, and owns their functions */
     lto_flags bitcode_flags, added_flags;
     const abi_info *abi;
     bool big_endian;

@@ -204,8 +204,8 @@ typedef struct mach_function {
     arena *arena;
     const target *target;
     uint32_t symbol;
-    uint8_t level;   /* of optimisation, 0 to 3 */
-    bool is_hurried; /* -O0 or optnone; `level` is also 0 under strict floating point */
+    uint8_t level;       /* of optimisation, 0 to 3 */
+    bool uses_fast_path; /* -O0 or optnone; `level` is also 0 under strict floating point */
     bool optimises_size;
     bool has_positions;         /* see ir_has_positions */
     bool has_terminating_calls; /* so it needs an exception table even without a landing pad */

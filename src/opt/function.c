@@ -218,7 +218,7 @@ const opt_summary *opt_summary_of(const opt_function *self, uint32_t symbol)
     if (other->height >= self->height)
         return &other->earlier;
     if (other->task != self->task)
-        crew_await(self->worker, other->task);
+        thread_pool_await(self->worker, other->task);
     return &other->latest;
 }
 

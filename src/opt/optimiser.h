@@ -8,7 +8,7 @@
 #define HILO_OPT_OPTIMISER_H
 
 #include "base/buffer.h"
-#include "base/crew.h"
+#include "base/thread_pool.h"
 #include "ir/module.h"
 #include "opt/library.h"
 

@@ -79,6 +79,6 @@ bool schedule_await(const module_schedule *schedule, worker *worker, uint32_t ca
 {
     if (schedule->functions[callee].height >= schedule->functions[caller].height)
         return false;
-    crew_await(worker, schedule->functions[callee].batch);
+    thread_pool_await(worker, schedule->functions[callee].batch);
     return true;
 }

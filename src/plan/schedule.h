@@ -8,7 +8,7 @@
 #ifndef HILO_PLAN_SCHEDULE_H
 #define HILO_PLAN_SCHEDULE_H
 
-#include "base/crew.h"
+#include "base/thread_pool.h"
 #include "mach/registers.h"
 #include "plan/plan.h"
 

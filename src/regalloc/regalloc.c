@@ -46,7 +46,7 @@ static void allocate_by_priority(mach_function *function, arena *scratch, regall
 /* Compressed code needs care in the choice of registers. */
 static bool suits_local_allocation(const mach_function *function)
 {
-    return function->is_hurried && !function->favoured;
+    return function->uses_fast_path && !function->favoured;
 }
 
 void regalloc_run(mach_function *function, arena *scratch, regalloc_trace *trace)

@@ -206,7 +206,7 @@ static void add_block(selector *self, uint32_t index, mach_exit *exits)
     for (uint32_t i = 0; i < block.exit_count; i++)
         block.exits[i] =
             (mach_exit){cfg_exit_edge(self->graph, index, i)->to, cfg_exit_edge(self->graph, index, i)->probability};
-    const ir_node *jump = self->machine->is_hurried ? explicit_jump(self, index) : NULL;
+    const ir_node *jump = self->machine->uses_fast_path ? explicit_jump(self, index) : NULL;
     block.keeps_jump = jump != NULL;
     block.jump_location = jump ? jump->location : 0;
     PUSH(self->arena, self->machine->blocks, block);

@@ -7,7 +7,7 @@
 
 typedef struct reading {
     arena *arena;
-    crew *crew;
+    thread_pool *pool;
     const char *text;
     buffer printed;
 } reading;
@@ -23,7 +23,7 @@ static void read_and_print(void *data)
 {
     reading *self = data;
     hilo_bytes input = {self->text, strlen(self->text)};
-    ir_module *module = llvm_read(self->arena, self->crew, "test.ll", input, choose_target, NULL);
+    ir_module *module = llvm_read(self->arena, self->pool, "test.ll", input, choose_target, NULL);
     FOR_EACH (const ir_symbol, symbol, module->symbols) {
         if (symbol->kind == IR_FUNCTION && symbol->is_defined)
             ir_verify(self->arena, module, symbol->function);
@@ -35,10 +35,10 @@ static void read_and_print(void *data)
 static void expect(void **state, const char *text, const char *expected)
 {
     arena *arena = fixture_arena(state);
-    reading self = {arena, crew_create(arena, 1), text, {.arena = arena}};
+    reading self = {arena, thread_pool_create(arena, 1), text, {.arena = arena}};
     const char *result =
         guard_run(arena->guard, read_and_print, &self) ? buffer_string(&self.printed) : arena->guard->message;
-    crew_destroy(self.crew);
+    thread_pool_destroy(self.pool);
     if (!strstr(result, expected))
         fail_msg("%s\ngave\n%s\nwithout\n%s", text, result, expected);
 }

@@ -16,7 +16,7 @@ static bool refers_to_slot(const mach_insn *insn)
 /* Finds how slots are used, and returns the registers that are written while there is a frame. */
 static register_set survey_uses(const mach_function *function, uint8_t *uses)
 {
-    if (function->is_hurried && !function->frame.interrupt.is_handler) {
+    if (function->uses_fast_path && !function->frame.interrupt.is_handler) {
         /* Debug information follows values only into slots that are not shared. */
         for (uint32_t i = 0; i < function->slots.count; i++)
             uses[i] = SLOT_IS_USED | (function->slots.items[i].kind == SLOT_SPILL ? 0 : SLOT_IS_SHARED);

@@ -387,7 +387,7 @@ static void read_bodies(module_walk *walk)
         bits += entry->body.end - entry->body.start;
     }
     PUSH(walk->reader->arena, walk->batches, walk->module.globals.count);
-    crew_run(walk->reader->crew, walk->batches.count - 1, read_batch, walk);
+    thread_pool_run(walk->reader->pool, walk->batches.count - 1, read_batch, walk);
 }
 
 static void gather_metadata(const bitcode_module *bitcode)
@@ -421,8 +421,8 @@ void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input)
     read_blocks(&walk, BLOCK_CONSTANTS, read_module_constants);
     bitcode_resolve_module_metadata(module);
 
-    walk.values = NEW_ARRAY(reader->arena, bitcode_values, crew_size(reader->crew));
-    crew_run(reader->crew, 1, read_initialisers, &walk);
+    walk.values = NEW_ARRAY(reader->arena, bitcode_values, thread_pool_size(reader->pool));
+    thread_pool_run(reader->pool, 1, read_initialisers, &walk);
     read_bodies(&walk);
     FOR_EACH (const bitcode_global, entry, module->globals) {
         if (reader->module->is_for_optimiser && has_body(entry))

@@ -295,6 +295,6 @@ void llvm_read_text(llvm_reader *reader, hilo_bytes input)
         llvm_fail(&reader->site, "expected LLVM bitcode or text, but this is another kind of binary file");
     RESERVE(text.arena, text.members, 1);
     text_load_keywords(&text);
-    crew_run(reader->crew, 1, read_module, &text);
+    thread_pool_run(reader->pool, 1, read_module, &text);
     reader->site.at = NULL;
 }

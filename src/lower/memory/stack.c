@@ -79,7 +79,7 @@ ir_value stack_allocate(legaliser *self, const ir_node *alloca)
     if (alloca->c % unit)
         size = legal_with_constant(builder, IR_AND, legal_with_constant(builder, IR_ADD, size, unit - 1), -unit);
     ir_value address = stack_grow(self, size, BIT(aligned.alignment));
-    if (self->machine->is_hurried)
+    if (self->machine->uses_fast_path)
         keep_address(self, alloca, address);
     return address;
 }

@@ -1,15 +1,15 @@
-/* The crew of threads: results and errors must not depend on its size. */
+/* The thread pool: results and errors must not depend on its size. */
 #include "unit.h"
 
 #include <unistd.h>
 
-#include "base/crew.h"
+#include "base/thread_pool.h"
 
 enum { TASKS = 500, FIRST_FAILURE = 123, LARGEST_SIZE = 8 };
 
 typedef struct chain {
-    crew *crew;
-    crew_task *task;
+    thread_pool *pool;
+    thread_pool_task *task;
     uint32_t sums[TASKS];
 } chain;
 
@@ -17,7 +17,7 @@ static void add_to_predecessor(worker *worker, uint32_t task, void *data)
 {
     chain *chain = data;
     if (task)
-        crew_await(worker, task - 1);
+        thread_pool_await(worker, task - 1);
     chain->sums[task] = task ? chain->sums[task - 1] + task : 0;
 }
 
@@ -37,14 +37,14 @@ static void fail_while_awaited(worker *worker, uint32_t task, void *data)
 static void run_chain(void *data)
 {
     chain *chain = data;
-    crew_run(chain->crew, TASKS, chain->task, chain);
+    thread_pool_run(chain->pool, TASKS, chain->task, chain);
 }
 
-static bool run_with_crew(fixture *self, uint32_t size, chain *chain)
+static bool run_with_pool(fixture *self, uint32_t size, chain *chain)
 {
-    chain->crew = crew_create(&self->arena, size);
+    chain->pool = thread_pool_create(&self->arena, size);
     bool done = guard_run(&self->guard, run_chain, chain);
-    crew_destroy(chain->crew);
+    thread_pool_destroy(chain->pool);
     return done;
 }
 
@@ -52,7 +52,7 @@ static void a_task_sees_the_result_that_it_awaited(void **state)
 {
     for (uint32_t size = 0; size <= LARGEST_SIZE; size++) {
         chain chain = {.task = add_to_predecessor};
-        assert_true(run_with_crew(*state, size, &chain));
+        assert_true(run_with_pool(*state, size, &chain));
         assert_int_equal(chain.sums[TASKS - 1], TASKS * (TASKS - 1) / 2);
     }
 }
@@ -61,9 +61,9 @@ static void the_lowest_failure_is_reported(void **state)
 {
     fixture *self = *state;
     for (uint32_t size = 1; size <= LARGEST_SIZE; size++) {
-        assert_false(run_with_crew(self, size, &(chain){.task = fail_from_the_middle}));
+        assert_false(run_with_pool(self, size, &(chain){.task = fail_from_the_middle}));
         assert_string_equal(self->guard.message, "task 123");
-        assert_false(run_with_crew(self, size, &(chain){.task = fail_while_awaited}));
+        assert_false(run_with_pool(self, size, &(chain){.task = fail_while_awaited}));
         assert_string_equal(self->guard.message, "task 123");
     }
 }
@@ -85,7 +85,7 @@ static void take_much_memory(worker *worker, uint32_t task, void *data)
 
 static void large_tasks_take_turns(void **state)
 {
-    assert_true(run_with_crew(*state, LARGEST_SIZE, &(chain){.task = take_much_memory}));
+    assert_true(run_with_pool(*state, LARGEST_SIZE, &(chain){.task = take_much_memory}));
 }
 
 int main(void)
