@@ -121,7 +121,8 @@ static bool is_address(const placer *self, uint32_t binding)
 }
 
 /* An address holds for all of a variable's life, and memory is ahead of any value that was bound, since stores through
- * pointers have no bindings.  This drops what else is said of the bytes that have an address. */
+ * pointers have no bindings.  This drops what else is said of the bytes that have an address, except that they
+ * are out of date. */
 static void prefer_addresses(const placer *self, instance *instance)
 {
     debug_fragment homes[MOST_TRACKS];
@@ -144,7 +145,7 @@ static void prefer_addresses(const placer *self, instance *instance)
         bool is_hidden = false;
         for (uint32_t i = 0; i < count; i++)
             is_hidden |= contains(homes[i], own) && !(is_address(self, *binding) && is_same_fragment(homes[i], own));
-        if (!is_hidden)
+        if (!is_hidden || self->source->bindings.items[*binding].kind == BINDING_STALE)
             instance->bindings.items[kept++] = *binding;
     }
     instance->bindings.count = kept;

@@ -160,6 +160,7 @@ typedef enum ir_binding_kind {
     BINDING_VALUE,
     BINDING_CONSTANT,
     BINDING_ADDRESS, /* the value is the variable's address, for all of its life */
+    BINDING_STALE,   /* a store to that address was removed, so it holds an older value until it is bound again */
 } ir_binding_kind;
 
 /* Says what a variable of the source holds from some point of a function on.  Bindings stand beside the nodes, so

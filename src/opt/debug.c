@@ -85,7 +85,7 @@ void opt_import_debug_info(opt_function *owner)
 
 static void forget(ir_node *binding)
 {
-    if (binding->variant != BINDING_ADDRESS)
+    if (binding->variant != BINDING_ADDRESS && binding->variant != BINDING_STALE)
         *binding = (ir_node){.op = IR_BINDING,
                              .a = NONE,
                              .b = binding->b,
@@ -116,6 +116,44 @@ void opt_pass_bindings_on(const opt_function *self, uint32_t skipped, uint32_t b
             forget(&binding);
             ir_insert_after(function, block, opener, ir_add_node(function, binding));
         }
+    }
+}
+
+/* For each value, a binding that gives it as the address of a variable, or NONE. */
+static ir_value *find_declarations(const opt_function *self)
+{
+    ir_value *declarations = arena_indices(self->brief, self->ir->nodes.count);
+    for (uint32_t block = 0; block < self->ir->blocks.count; block++) {
+        FOR_EACH_NODE (value, self->ir, block) {
+            const ir_node *node = ir_node_at(self->ir, value);
+            if (node->op == IR_BINDING && node->variant == BINDING_ADDRESS && node->a != NONE)
+                declarations[node->a] = value;
+        }
+    }
+    return declarations;
+}
+
+void opt_note_writes(const opt_function *self, const opt_write *writes, uint32_t count)
+{
+    ir_function *function = self->ir;
+    const ir_value *declarations = find_declarations(self);
+    bool *has_lost_write = NEW_ARRAY(self->brief, bool, function->nodes.count);
+    for (const opt_write *write = writes; write < writes + count; write++)
+        has_lost_write[write->variable] |= write->is_removed;
+    for (const opt_write *write = writes; write < writes + count; write++) {
+        if (!has_lost_write[write->variable] || declarations[write->variable] == NONE)
+            continue;
+        ir_node binding = *ir_node_at(function, declarations[write->variable]);
+        ir_value after = write->node;
+        if (write->is_removed) {
+            binding.variant = BINDING_STALE;
+            binding.a = NONE;
+        }
+        /* An earlier round may have left a binding there, which this one must override. */
+        while (ir_node_at(function, ir_node_at(function, after)->next)->op == IR_BINDING)
+            after = ir_node_at(function, after)->next;
+        if (!follows_call(ir_node_at(function, ir_node_at(function, after)->next)))
+            ir_insert_after(function, ir_node_at(function, after)->block, after, ir_add_node(function, binding));
     }
 }
 
@@ -170,7 +208,7 @@ static ir_binding export_binding(const exporter *self, const ir_node *node, cons
         binding.constant = ir_constant_of(value);
     } else if (value && value->block != NONE) {
         binding.value = copies[node->a];
-    } else if (binding.kind != BINDING_CONSTANT) {
+    } else if (binding.kind != BINDING_CONSTANT && binding.kind != BINDING_STALE) {
         binding.kind = BINDING_UNKNOWN;
     }
     return binding;

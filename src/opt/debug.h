@@ -26,4 +26,13 @@ void opt_forget_bindings(const opt_function *self, uint32_t block);
 /* For a path that now skips a block on its way to another: the variables that it bound become unknown there. */
 void opt_pass_bindings_on(const opt_function *self, uint32_t skipped, uint32_t block);
 
+/* A write to a variable in memory that has been removed, or else one after which all of the variable is up to date. */
+typedef struct opt_write {
+    ir_value node, variable;
+    bool is_removed;
+} opt_write;
+
+/* Keeps a debugger from showing a variable between a removed write and the writes that made it needless. */
+void opt_note_writes(const opt_function *self, const opt_write *writes, uint32_t count);
+
 #endif

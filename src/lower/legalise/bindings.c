@@ -41,7 +41,7 @@ void legalise_bindings(legaliser *self)
         const ir_binding *binding = &source->bindings.items[i];
         if (binding->kind == BINDING_CONSTANT)
             add_part(self, (mach_part){.kind = PART_CONSTANT, .size = sizeof(int64_t), .number = binding->constant});
-        else if (binding->kind != BINDING_UNKNOWN)
+        else if (binding->kind == BINDING_VALUE || binding->kind == BINDING_ADDRESS)
             add_value(self, binding->value);
         trail->first_parts[i + 1] = trail->parts.count;
     }

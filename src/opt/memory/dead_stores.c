@@ -1,6 +1,7 @@
 /* The pass `dead-stores` removes a write if every path overwrites its bytes, or ends their variable's life, before
  * anything may read them.  It walks the function backwards with a small set of such dead spans. */
 #include "analysis/alias.h"
+#include "opt/debug.h"
 #include "opt/passes.h"
 
 enum { MOST_DEAD = 16 };
@@ -17,6 +18,7 @@ typedef struct eliminator {
     const dead_set **on_entry; /* by block; NULL for an empty set */
     bool *is_read;             /* by value: a private variable that something may read */
     index_vector nodes;
+    VECTOR(opt_write) writes; /* only if there is debug information */
     bool has_changed;
 } eliminator;
 
@@ -103,14 +105,28 @@ static void revive_what_is_read(const eliminator *self, ir_value value, dead_set
     set->count = kept;
 }
 
+/* The bytes of a removed write stay dead until they are overwritten, so a variable with no dead bytes is up to date. */
+static void note_write(eliminator *self, ir_value value, const memory_span *span, const dead_set *set, bool is_removed)
+{
+    for (uint32_t i = 0; !is_removed && i < set->count; i++) {
+        if (set->spans[i].object == span->object)
+            return;
+    }
+    if (is_variable(self, span))
+        PUSH(self->owner->brief, self->writes, (opt_write){value, span->object, is_removed});
+}
+
 static void visit(eliminator *self, ir_value value, dead_set *set)
 {
     const ir_node *node = ir_node_at(self->ir, value);
     bool is_write = (node->op == IR_STORE && is_plain_access(node)) || is_block_operation(self->ir, node);
     if (is_write || is_lifetime_marker(node)) {
         memory_span span = alias_written_by(self->module, self->ir, value).span;
-        if ((span.kind == OBJECT_PRIVATE && !self->is_read[span.object]) ||
-            (is_write && (holds(set, &span) || holds_in_pieces(set, span)))) {
+        bool is_dead = (span.kind == OBJECT_PRIVATE && !self->is_read[span.object]) ||
+                       (is_write && (holds(set, &span) || holds_in_pieces(set, span)));
+        if (is_write && self->ir->bindings.count)
+            note_write(self, value, &span, set, is_dead);
+        if (is_dead) {
             opt_delete(self->owner, value);
             self->has_changed = true;
             return;
@@ -186,6 +202,8 @@ void opt_remove_dead_stores(opt_function *owner)
     dead_set at_return = dead_at_return(&self);
     for (uint32_t block = owner->graph.block_count; block--;)
         visit_block(&self, block, &at_return);
+    if (self.has_changed && self.writes.count)
+        opt_note_writes(owner, self.writes.items, self.writes.count);
     if (self.has_changed)
         opt_reshaped(owner);
 }

@@ -146,6 +146,11 @@ static void note_declaration(const cutter *self, ir_value binding)
     if (node->variant != BINDING_ADDRESS || address.variable == NONE || address.offset)
         return;
     split_variable *variable = variable_at(self, address);
+    for (uint32_t i = 0; i < variable->declaration_count; i++) {
+        const ir_node *known = ir_node_at(self->ir, variable->declarations[i]);
+        if (known->b == node->b && known->location == node->location)
+            return;
+    }
     if (variable->declaration_count < MOST_DECLARATIONS)
         variable->declarations[variable->declaration_count++] = binding;
 }

@@ -1,0 +1,17 @@
+break look
+continue
+up
+print count
+print at
+continue
+up
+print count
+print at
+continue
+up
+print count
+print at
+continue
+up
+print count
+print at
