@@ -13,7 +13,14 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Merged accesses read fresh records in wide pieces, which stalls: see ir_copy_fresh.
   target_compile_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto;-fno-store-merging;-fno-tree-slp-vectorize>")
   target_link_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-flto=auto;-flinker-output=nolto-rel>")
+  # The padding that aligns code would be a twentieth of it, and makes it no faster.
+  target_compile_options(hilo_joined PRIVATE "$<$<CONFIG:Release>:-fno-align-functions;-fno-align-jumps;-fno-align-loops>")
 endif()
+
+# Little of any job's time is spent in these folders, so they are compiled for size.
+set(cold_sources ${library_sources})
+list(FILTER cold_sources INCLUDE REGEX "/src/(lower/(assembly|dsp|mips16|msa)|lto|target)/[^/]*$")
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 include(CheckSymbolExists)
 check_symbol_exists(__mips__ "" HILO_ON_MIPS)
@@ -32,6 +39,12 @@ set_target_properties(hilo_static PROPERTIES EXPORT_NAME hilo)
 set_target_properties(hilo_shared PROPERTIES EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION 0)
 add_library(hilo::hilo ALIAS hilo_static)
 add_library(hilo::shared ALIAS hilo_shared)
+
+# Packed relocations save 50 KB.  A C library that defines their tag can also load them.
+check_symbol_exists(DT_RELR elf.h HILO_HAS_RELR)
+if(HILO_HAS_RELR AND NOT HILO_ON_MIPS)
+  target_link_options(hilo_shared PRIVATE LINKER:-z,pack-relative-relocs)
+endif()
 
 foreach(library hilo_static hilo_shared)
   add_dependencies(${library} hilo_sealed)
