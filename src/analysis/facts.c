@@ -136,16 +136,17 @@ static int_facts of_cast(ir_op op, int_facts value, unsigned from, unsigned widt
     return combine(fits ? range_shifted(value.range, 0, width) : range_full(width), value.possible, width);
 }
 
-static int_facts of_pointer(bool is_not_null, unsigned width)
+/* The address is a sum of multiples of the bits in `terms`, so it has no bit below the lowest of them. */
+static int_facts of_pointer(bool is_not_null, uint64_t terms, unsigned width)
 {
-    return (int_facts){{is_not_null, low_mask(width) - is_not_null}, low_mask(width)};
+    return (int_facts){{is_not_null, low_mask(width) - is_not_null}, (terms | -terms) & low_mask(width)};
 }
 
 static int_facts of_call(const ir_function *function, const ir_node *call, unsigned width)
 {
     if (call->variant == INTRINSIC_CTPOP || call->variant == INTRINSIC_CTLZ || call->variant == INTRINSIC_CTTZ)
         return combine((int_range){0, MIN(width, low_mask(width))}, UINT64_MAX, width);
-    return of_pointer(ir_call_of(function, call)->result.flags & PASS_NOT_NULL, width);
+    return of_pointer(ir_call_of(function, call)->result.flags & PASS_NOT_NULL, 1, width);
 }
 
 /* A linker script may put a symbol that is only declared at 0, which matters where code may use that address. */
@@ -156,6 +157,13 @@ static bool is_never_null(const ir_module *module, const ir_function *function, 
         return false;
     bool null_is_valid = ir_symbol_at(module, function->symbol)->attributes & IR_NULL_IS_VALID;
     return symbol->is_defined || (symbol->linkage != LINKAGE_WEAK && !null_is_valid);
+}
+
+/* A declaration may misstate the alignment of a symbol that assembly or a linker script defines. */
+static uint64_t alignment_of(const ir_symbol *symbol)
+{
+    bool is_known = symbol->kind == IR_VARIABLE && symbol->is_defined && symbol->linkage != LINKAGE_WEAK;
+    return is_known ? MAX(symbol->alignment, 1) : 1;
 }
 
 static bool is_within_variable(const ir_function *function, const ir_node *offset)
@@ -170,10 +178,13 @@ int_facts facts_deduce(const ir_module *module, const ir_function *function, con
     unsigned width = type_width(node->type);
     switch (node->op) {
     case IR_CONSTANT: return facts_of_number((uint64_t)ir_constant_of(node), width);
-    case IR_ADDRESS: return of_pointer(is_never_null(module, function, node), width);
-    case IR_ALLOCA: return of_pointer(true, width);
-    case IR_OFFSET: return of_pointer(is_within_variable(function, node), width);
-    case IR_PARAMETER: return of_pointer(function->parameters[node->a].flags & PASS_NOT_NULL, width);
+    case IR_ADDRESS:
+        return of_pointer(is_never_null(module, function, node), alignment_of(ir_symbol_at(module, node->a)) | node->c,
+                          width);
+    case IR_ALLOCA: return of_pointer(true, BIT(node->alignment), width);
+    case IR_OFFSET: return of_pointer(is_within_variable(function, node), operands[0]->possible | node->c, width);
+    case IR_INDEX: return of_pointer(false, operands[0]->possible | node->c, width);
+    case IR_PARAMETER: return of_pointer(function->parameters[node->a].flags & PASS_NOT_NULL, 1, width);
     case IR_CALL: return of_call(function, node, width);
     case IR_LOAD: return node->variant ? with_bits(1, width) : facts_unknown(width);
     case IR_COPY: return *operands[0];

@@ -1,5 +1,6 @@
 /* Reports calls of functions that have GCC's attribute `error` or `warning`, and frames that pass a limit.  The flags
- * and the wording are GCC's. */
+ * and the wording are GCC's.  The name of the function comes last, because scripts such as the self-tests of Linux look
+ * for GCC's words directly after "error:". */
 #include "driver/warnings.h"
 
 #include <inttypes.h>
@@ -64,18 +65,23 @@ typedef struct checker {
     buffer *out;
 } checker;
 
+/* Names the file, the problem and the function. */
+static const char *describe(const checker *self, const char *severity, const char *message)
+{
+    return arena_printf(self->function->arena, "%s: %s: %s (in function '%.200s')", self->module->file_name, severity,
+                        message, ir_symbol_at(self->module, self->function->symbol)->name);
+}
+
 static void warn(const checker *self, warning_kind kind, const char *message)
 {
     const warning_setting *setting = &self->settings->kinds[kind];
-    const mach_function *function = self->function;
     if (setting->is_off || self->settings->are_hidden)
         return;
     const char *ending = kind == WARNING_CALL ? "" : "=";
     if (setting->has_severity ? setting->is_error : self->settings->are_errors)
-        ir_refuse(function->arena->guard, self->module, function->symbol, "%s [-Werror=%s%s]", message, names[kind],
-                  ending);
-    buffer_printf(self->out, "%s: warning: in function '%s': %s [-W%s%s]\n", self->module->file_name,
-                  ir_symbol_at(self->module, function->symbol)->name, message, names[kind], ending);
+        guard_fail(self->function->arena->guard, "%s [-Werror=%s%s]", describe(self, "error", message), names[kind],
+                   ending);
+    buffer_printf(self->out, "%s [-W%s%s]\n", describe(self, "warning", message), names[kind], ending);
 }
 
 static void report_call(const checker *self, const ir_symbol *callee)
@@ -86,7 +92,7 @@ static void report_call(const checker *self, const ir_symbol *callee)
         arena_printf(arena, "call to '%.200s' declared with attribute %s: %.1000s", callee->name,
                      error ? "error" : "warning", error ? error : ir_property_of(callee, "dontcall-warn"));
     if (error)
-        ir_refuse(arena->guard, self->module, self->function->symbol, "%s", message);
+        guard_fail(arena->guard, "%s", describe(self, "error", message));
     warn(self, WARNING_CALL, message);
 }
 

@@ -63,6 +63,7 @@ typedef enum ir_attribute {
     IR_NO_INLINE = 1 << 25,
     IR_NO_MERGE = 1 << 26,
     IR_NO_TAIL_CALL = 1 << 27,
+    IR_BUILTIN = 1 << 28, /* a call that means the library's routine, whatever IR_NO_BUILTIN and its caller say */
     /* Those that a function takes on from one that is inlined into it. */
     IR_INHERITED =
         IR_STACK_PROTECT | IR_STACK_PROTECT_STRONG | IR_STACK_PROTECT_ALL | IR_STRICT_FLOAT | IR_NULL_IS_VALID,

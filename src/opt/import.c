@@ -4,12 +4,23 @@
 #include "opt/debug.h"
 #include "opt/passes.h"
 
+/* In freestanding code, clang marks a call of __builtin_strlen as it does one of the program's own strlen.  `hilo cc`
+ * tells them apart by passing the result of the builtin through `llvm.annotation`. */
+static void note_annotation(const opt_function *self, const ir_node *annotation)
+{
+    const ir_node *subject = ir_node_at(self->ir, ir_list_of(self->ir, annotation)[0]);
+    if (subject->op == IR_CALL)
+        ir_call_of(self->ir, subject)->attributes |= IR_BUILTIN;
+}
+
 static void describe_calls(const opt_function *self)
 {
     FOR_EACH (ir_node, node, self->ir->nodes) {
         if (node->op != IR_CALL || node->block == NONE)
             continue;
         effects_describe_call(self->module, self->ir, node);
+        if (node->variant == INTRINSIC_ANNOTATION && node->c)
+            note_annotation(self, node);
         ir_call *call = ir_call_of(self->ir, node);
         /* What allows a tail call may not outlast the passes, so they are marked anew. */
         if (!(call->attributes & IR_MUST_TAIL_CALL) && opt_may_change(self))

@@ -25,15 +25,20 @@ static void learn_of_callee(const folder *self, const ir_node *node, uint32_t ca
         call->arguments[i].flags |= PASS_NO_CAPTURE;
 }
 
+static bool means_routine(const folder *self, const ir_node *call, const ir_symbol *callee)
+{
+    return call_has(self->function, call, IR_BUILTIN) ||
+           (!call_has(self->function, call, IR_NO_BUILTIN) && library_is_allowed(self->owner->symbol, callee->name));
+}
+
 static ir_value fold_named_call(folder *self, const ir_node *call, uint32_t callee)
 {
     learn_of_callee(self, call, callee);
     library_routine routine = self->owner->optimiser->symbols[callee].routine;
     const ir_symbol *symbol = ir_symbol_at(self->module, callee);
     /* A body that must be inlined, such as a fortified wrapper, is not the library's. */
-    if (!routine || (ir_call_of(self->function, call)->attributes & (IR_NO_BUILTIN | IR_MUST_TAIL_CALL)) ||
+    if (!routine || call_has(self->function, call, IR_MUST_TAIL_CALL) || !means_routine(self, call, symbol) ||
         symbol->is_defined || (symbol->is_available && (symbol->attributes & IR_ALWAYS_INLINE)) ||
-        !library_is_allowed(self->owner->symbol, symbol->name) ||
         !library_describe_call(self->module, self->function, call, routine))
         return NONE;
     return fold_routine(self, call, routine);

@@ -195,6 +195,7 @@ ir_value fold_intrinsic(folder *self, const ir_node *call)
     if (is_block_operation(self->function, call))
         return block_operation(self, call);
     switch (call->variant) {
+    case INTRINSIC_ANNOTATION:
     case INTRINSIC_EXPECT: return fold_argument(self, call, 0);
     case INTRINSIC_IS_CONSTANT:
     case INTRINSIC_OBJECTSIZE: return type_has_facts(call->type) ? answer_question(self, call) : NONE;

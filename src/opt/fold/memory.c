@@ -336,10 +336,21 @@ static ir_value load_both(folder *self, const ir_node *load)
     return fold_select(self, choice.a, if_true, fold_load(self, arms[1]));
 }
 
+/* A front end knows only the alignment that a variable was declared with in its own file, which for `extern char a[]`
+ * is none.  The definition may show more. */
+static void improve_alignment(const folder *self, ir_node *access, type_id type)
+{
+    if (8 * BIT(access->alignment) >= type_width(type) || !is_whole_bytes(type))
+        return;
+    unsigned known = trailing_zeros(fold_possible_bits(self, access->a) | type_width(type) / 8);
+    access->alignment = (uint8_t)MAX(access->alignment, known);
+}
+
 ir_value fold_load(folder *self, ir_node load)
 {
     if (!is_plain_access(&load))
         return fold_effect(self, load);
+    improve_alignment(self, &load, load.type);
     ir_value value = fold_read_constant(self, load.a, 0, load.type);
     if (value != NONE)
         return value;
@@ -390,9 +401,12 @@ static bool is_never_read(const folder *self, const ir_node *store)
 
 void fold_store(folder *self, ir_node store)
 {
-    if (!is_plain_access(&store) ||
-        !(fold_op(self, store.b) == IR_UNDEFINED || is_redundant(self, store) || is_never_read(self, &store)))
-        fold_effect(self, store);
+    if (is_plain_access(&store)) {
+        if (fold_op(self, store.b) == IR_UNDEFINED || is_redundant(self, store) || is_never_read(self, &store))
+            return;
+        improve_alignment(self, &store, fold_type(self, store.b));
+    }
+    fold_effect(self, store);
 }
 
 ir_value fold_effect(folder *self, ir_node node)

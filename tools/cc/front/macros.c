@@ -93,6 +93,15 @@ static void define_builtins(const machine *machine, words *line)
                   "\"cache %0, 0(%1)\" : : \"i\"(operation), \"r\"(address) : \"memory\"); }))");
 }
 
+/* GCC evaluates __builtin_strlen after inlining even in freestanding code, and Linux's checks of buffers count on that.
+ * clang's IR would not show that the builtin was meant, so a call that is not yet a constant gets an annotation. */
+static void define_string_length(words *line)
+{
+    words_add(line,
+              "-D__builtin_strlen(...)=__builtin_choose_expr(__builtin_constant_p(__builtin_strlen(__VA_ARGS__)), "
+              "__builtin_strlen(__VA_ARGS__), __builtin_annotation(__builtin_strlen(__VA_ARGS__), \"\"))");
+}
+
 /* In the legacy encoding, clang's plain signalling NaN has the bits of the NaNs that it folds, which hilo makes quiet.
  * GCC's has all its bits set. */
 static void define_signalling_nans(words *line)
@@ -261,6 +270,8 @@ void macros_define(const command *command, const language *language, words *line
         define_o64(line);
     words_add(line, cc_matches(machine->triple, "mips64r5900*-ps2-elf") ? "-D__ps2sdk__" : NULL);
     define_builtins(machine, line);
+    if (command->is_freestanding && language->kind == SOURCE && !language->is_cxx && !command->is_pedantic)
+        define_string_length(line);
     if (language->kind != MACRO_ASSEMBLY && !machine->has_2008_nans)
         define_signalling_nans(line);
     define_processor("_MIPS_ARCH", machine->cpu.name, line);
