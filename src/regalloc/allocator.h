@@ -11,7 +11,8 @@
  *    busy there, so one pass over a range tests all registers at once.
  * 5. split.c and region.c split a range that fits no register.  It gets intervals in registers where they pay, and
  *    lives on the stack elsewhere.
- * 6. spill.c places the stores and reloads, edges.c resolves the moves on edges, and rewrite.c writes the new code.
+ * 6. slots.c lets split ranges share spill slots, and spill.c places the stores and reloads.
+ * 7. edges.c resolves the moves on edges, and rewrite.c writes the new code.
  *
  * Instructions are numbered by an index, and each block has one extra index before its first instruction.  Index i has
  * two positions: operands are read at 2i, and the result is written at 2i + 1.  For a block's extra index, 2i is the
@@ -64,7 +65,8 @@ typedef struct spill {
     uint32_t intervals; /* a list through `next`, until spill.c sorts them */
     const interval *sorted;
     uint32_t count;
-    uint32_t slot; /* a reference, or 0 until it is needed */
+    uint32_t slot_owner; /* the record whose `slot` this range uses, which may be its own */
+    uint32_t slot;       /* a reference, or 0 until it is needed */
     /* Whether the value is stored right after each definition.  If not, it is stored whenever it leaves a register. */
     bool stores_early;
 } spill;
@@ -140,6 +142,7 @@ register_set last_register_of(const allocator *self, uint32_t index);
 bool split_range(allocator *self, uint32_t index, float alternative);
 void add_interval(allocator *self, const range *range, interval interval);
 spill *spill_of(allocator *self, uint32_t leader);
+void share_spill_slots(allocator *self);
 void place_spill_code(allocator *self);
 place place_at(allocator *self, mach_register reg, uint32_t position);
 place home_of(allocator *self, spill *spill);

@@ -11,7 +11,7 @@ spill *spill_of(allocator *self, uint32_t leader)
     range *own = range_at(self, leader);
     if (own->spill == NONE) {
         own->spill = self->spills.count;
-        PUSH(self->arena, self->spills, (spill){.range = leader, .intervals = NONE});
+        PUSH(self->arena, self->spills, (spill){.range = leader, .intervals = NONE, .slot_owner = own->spill});
     }
     return &self->spills.items[own->spill];
 }
@@ -33,9 +33,10 @@ place home_of(allocator *self, spill *spill)
     const range *own = range_at(self, spill->range);
     if (own->is_recomputable)
         return REMATERIALISED | own->definition;
-    if (!spill->slot)
-        spill->slot = stack_add_slot(self->function, mach_class_size(own->class));
-    return spill->slot;
+    uint32_t *slot = &self->spills.items[spill->slot_owner].slot;
+    if (!*slot)
+        *slot = stack_add_slot(self->function, mach_class_size(own->class));
+    return *slot;
 }
 
 static const interval *interval_at(const spill *spill, uint32_t position)
@@ -254,6 +255,7 @@ void place_spill_code(allocator *self)
 {
     if (!self->spills.count)
         return;
+    share_spill_slots(self);
     uint32_t blocks = self->graph->block_count;
     spiller work = {.self = self,
                     .entries = NEW_ARRAY(self->arena, border, blocks),
