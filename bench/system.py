@@ -56,6 +56,8 @@ def section(hilo: Path) -> str:
     with tempfile.TemporaryDirectory() as name:
         progress("building musl")
         build(hilo, Path(name), "libc")
+        # Otherwise the first compiler's time would include unpacking them.
+        build(hilo, Path(name), "sources")
         rows = [row(hilo, Path(name) / "libc", part) for part in PARTS]
     heads = ["hilo, bytes", "GCC, bytes", "hilo ÷ GCC", "hilo, seconds", "GCC, seconds", "hilo ÷ GCC"]
     return table(["Part", *heads], rows)
