@@ -1,8 +1,7 @@
 /* The standard code through which other modes enter a MIPS16 function that has FP parameters.
  *
  * The linker knows a stub by the name of its section, and its function by the relocation that changes nothing.  It
- * sends everything there but a jal from MIPS16 code, and drops the stub if that leaves no caller.  Nothing else refers
- * to the stub, so the function is tied to it in turn, or --gc-sections would discard it. */
+ * sends everything there but a jal from MIPS16 code, and drops the stub if that leaves no caller. */
 #include "emit/join.h"
 #include "mach/compressed.h"
 
@@ -47,6 +46,15 @@ static void put_moves(stream *stream, unsigned code)
     }
 }
 
+/* --gc-sections would discard a stub that nothing refers to, so its function does.  That reference would be an error if
+ * the linker dropped the stub for want of callers, so the function also refers to itself, which counts as a caller. */
+static void keep_stub(emit_join *join, const placed_function *function, uint32_t stub)
+{
+    stream_enter(&join->stream, function->section);
+    emit_tie(join, function->start, stub);
+    emit_tie(join, function->start, function->code->symbol);
+}
+
 void emit_entry_stub(emit_join *join, const placed_function *function)
 {
     stream *stream = &join->stream;
@@ -66,6 +74,7 @@ void emit_entry_stub(emit_join *join, const placed_function *function)
     put(stream, OP_NOP, 0, 0, 0);
     if (stream->text)
         buffer_text(stream->text, "\t.set\tpop\n\n");
-    stream_enter(stream, function->section);
-    emit_tie(join, function->start, stub);
+    /* Of several weak definitions the linker keeps only the first stub, whatever refers to the others. */
+    if (symbol->linkage != LINKAGE_WEAK || symbol->comdat != NONE)
+        keep_stub(join, function, stub);
 }
