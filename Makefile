@@ -1,6 +1,6 @@
 # Short commands over the CMake build.  Each installs the Debian or Ubuntu packages that it lacks.
 #
-#   make            build build/hilo
+#   make            build build/hilo; CMAKE_FLAGS=-DHILO_PGO=OFF builds it sooner, but it then runs slower
 #   make demo       build an example with hilo, run it under qemu, and compare the build with clang's and GCC's
 #   make test       run the tests; TESTS=tests/lit/as picks some
 #   make test-long  build other projects, and hilo itself, with hilo
@@ -20,7 +20,7 @@ JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
 # Later commands keep the settings that a build folder was made with.
-FIRST_SETTINGS = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DCMAKE_BUILD_TYPE=Release)
+FIRST_SETTINGS = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-DCMAKE_BUILD_TYPE=Release -DHILO_PGO=ON)
 CONFIGURE = cmake --log-level=WARNING -S . -B $(BUILD) $(FIRST_SETTINGS) $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 INSTALL = scripts/install-packages
@@ -34,6 +34,7 @@ FUZZING = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth
 
 all:
 	@$(INSTALL) build
+	-@$(INSTALL) pgo
 	@$(CONFIGURE)
 	@$(COMPILE)
 
@@ -42,7 +43,7 @@ demo: all
 	@examples/demo/run $(BUILD)
 
 test:
-	@$(INSTALL) build compile test
+	@$(INSTALL) build pgo compile test
 	@$(CONFIGURE) -DHILO_TESTS=ON
 	@$(COMPILE)
 	@scripts/run-tests $(BUILD) $(LIT_FLAGS) $(TESTS)
@@ -89,7 +90,7 @@ coverage:
 	@gcovr --filter src/ --output $(BUILD)/coverage/lines.txt --print-summary --fail-under-line 90 $(BUILD)/coverage
 
 lint:
-	@$(INSTALL) build compile test lint
+	@$(INSTALL) build pgo compile test lint
 	@$(CONFIGURE) -DHILO_TESTS=ON -DHILO_WERROR=ON
 	@$(COMPILE)
 	@scripts/lint $(BUILD)
