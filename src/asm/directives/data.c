@@ -67,10 +67,14 @@ static void put_integers(assembler *as, unsigned size)
     if (asm_at_end(as))
         return;
     do {
-        if (size == 16)
+        if (asm_peek(as) == ',' || asm_at_end(as)) {
+            asm_warn(as, asm_here(as), "a value is missing, and is taken to be zero");
+            asm_put_filler(as, size, (asm_filler){.size = 1});
+        } else if (size == 16) {
             put_128_bits(as);
-        else
+        } else {
             put_value(as, asm_read_value(as), size);
+        }
     } while (asm_accept(as, ','));
     as->labels.count = 0;
 }
@@ -252,7 +256,7 @@ static void align_as_gnu_does(assembler *as, unsigned log, unsigned filler_size)
     if (asm_accept(as, ',')) {
         if (asm_peek(as) != ',' && !asm_at_end(as))
             filler = (asm_filler){.pattern = (uint32_t)asm_read_constant(as), .size = (uint8_t)filler_size};
-        if (asm_accept(as, ','))
+        if (asm_accept(as, ',') && !asm_at_end(as))
             most = (uint32_t)asm_read_bounded(as, 0, UINT32_MAX);
     }
     asm_align(as, log, filler, most);

@@ -72,10 +72,8 @@ static void read_parameter(assembler *as, asm_macro *macro)
     PUSH(as->arena, as->macros->bindings, (asm_binding){.name = added.name});
 }
 
-void asm_directive_macro(assembler *as, int unused)
+void asm_define_macro(assembler *as, asm_name name)
 {
-    (void)unused;
-    asm_name name = asm_read_name(as);
     asm_macro *macro = NEW(as->arena, asm_macro);
     macro->name = arena_string(as->arena, name.text, name.length);
     start_expansion(as);
@@ -91,6 +89,12 @@ void asm_directive_macro(assembler *as, int unused)
         asm_warn(as, asm_here(as), "%s is a directive, so this macro is ignored", macro->name);
     asm_memo_forget(as);
     keyword->macro = macro;
+}
+
+void asm_directive_macro(assembler *as, int unused)
+{
+    (void)unused;
+    asm_define_macro(as, asm_read_name(as));
 }
 
 void asm_directive_purge(assembler *as, int unused)

@@ -45,6 +45,21 @@ static void read_assignment(assembler *as, asm_name name)
     asm_expect_end(as);
 }
 
+/* A label just before .macro is the macro's name, and its symbol becomes 0. */
+static void read_label(assembler *as, asm_name name)
+{
+    const char *rest = as->at;
+    if (asm_peek(as) == '.' && asm_name_is_any_case(asm_read_word(as), ".macro")) {
+        asm_set_value(as, asm_symbol_to_define(as, name), asm_number(0));
+        asm_define_macro(as, name);
+        return;
+    }
+    as->at = rest;
+    asm_define_label(as, name);
+    if (as->lines)
+        asm_note_label(as);
+}
+
 static void read_named_statement(assembler *as)
 {
     const char *at = as->at;
@@ -55,9 +70,7 @@ static void read_named_statement(assembler *as)
     as->at = at = asm_skip(at, CHARACTER_SPACE);
     if (*at == ':') {
         as->at++;
-        asm_define_label(as, name);
-        if (as->lines)
-            asm_note_label(as);
+        read_label(as, name);
         return;
     }
     if (*at == '=') {
@@ -109,9 +122,10 @@ static void read_unusual_statement(assembler *as)
     uint64_t number = 0;
     for (; asm_is(*as->at, CHARACTER_DIGIT); as->at++)
         number = number * 10 + (uint64_t)(*as->at - '0');
-    if (as->at == start || !asm_accept(as, ':'))
+    bool has_dollar = asm_accept(as, '$');
+    if (!asm_is(*start, CHARACTER_DIGIT) || !asm_accept(as, ':'))
         asm_fail(as, start, "expected a label, a directive or an instruction");
-    asm_define_numeric_label(as, number);
+    (has_dollar ? asm_define_dollar_label : asm_define_numeric_label)(as, number);
 }
 
 /* Obeys the C preprocessor's `# 12 "file"`, if that is what the comment at the start of a line is. */

@@ -18,6 +18,8 @@ bool asm_skim_statement(assembler *as, asm_name *word);
 
 /* macro.c */
 
+/* Reads the parameters and the body. */
+void asm_define_macro(assembler *as, asm_name name);
 void asm_invoke_macro(assembler *as, const struct asm_macro *macro);
 
 /* sections.c */

@@ -180,8 +180,10 @@ static uint64_t read_magnitude(assembler *as, unsigned size)
     asm_name word = asm_read_word(as);
     if (asm_name_is_any_case(word, "inf") || asm_name_is_any_case(word, "infinity"))
         return infinity;
-    if (asm_name_is_any_case(word, "nan"))
+    if (asm_name_is_any_case(word, "nan") || asm_name_is_any_case(word, "qnan"))
         return low_mask(8 * size - 1);
+    if (asm_name_is_any_case(word, "snan"))
+        return low_mask(8 * size - 1) & ~BIT(size == 4 ? 22 : 51);
 
     as->at = start;
     const char *decimal = read_decimal(as);
@@ -203,7 +205,7 @@ static uint64_t read_magnitude(assembler *as, unsigned size)
 
 uint64_t asm_read_float(assembler *as, unsigned size)
 {
-    if (asm_peek(as) == '0' && as->at[1] && strchr("dfr", asm_lower(as->at[1])))
+    if (asm_peek(as) == '0' && as->at[1] && strchr("defr", asm_lower(as->at[1])))
         as->at += 2;
     bool negative = accept_sign(as);
     return read_magnitude(as, size) | (uint64_t)negative << (8 * size - 1);

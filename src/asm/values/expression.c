@@ -13,7 +13,7 @@ static const struct {
     {"==", OPERATOR_EQUAL, 3},       {"!=", OPERATOR_UNEQUAL, 3},  {"<>", OPERATOR_UNEQUAL, 3},
     {"<=", OPERATOR_AT_MOST, 3},     {">=", OPERATOR_AT_LEAST, 3}, {"<", OPERATOR_LESS, 3},
     {">", OPERATOR_GREATER, 3},      {"&", OPERATOR_AND, 5},       {"|", OPERATOR_OR, 5},
-    {"^", OPERATOR_XOR, 5},          {"!", OPERATOR_OR_NOT, 5},
+    {"^", OPERATOR_XOR, 5},          {"!!", OPERATOR_XOR, 5},      {"!", OPERATOR_OR_NOT, 5},
 };
 
 static asm_value read_term(assembler *as);
@@ -59,6 +59,10 @@ static asm_value read_number(assembler *as)
     if (!asm_is(*as->at, CHARACTER_IN_NAME))
         return asm_number((int64_t)halves[0]);
 
+    if (*as->at == '$') {
+        as->at++;
+        return (asm_value){asm_dollar_label(as, halves[0]), 0};
+    }
     if (*as->at == 'f' || *as->at == 'b') {
         asm_symbol *label = asm_numeric_label(as, halves[0], *as->at++ == 'f');
         if (!label)
@@ -97,10 +101,24 @@ static asm_value register_value(assembler *as, const char *start, asm_symbol *al
     return (asm_value){symbol, 0};
 }
 
+/* `.startof.(SECTION)` and `.sizeof.(SECTION)` are symbols that GNU ld defines. */
+static asm_name read_section_measure(assembler *as, asm_name word)
+{
+    bool is_start = asm_name_is_any_case(word, ".startof.");
+    if ((!is_start && !asm_name_is_any_case(word, ".sizeof.")) || !asm_accept(as, '('))
+        return word;
+    asm_name section = asm_read_name(as);
+    asm_expect(as, ')');
+    const char *name = arena_printf(as->arena, "%s%.*s", is_start ? ".startof." : ".sizeof.", NAME_TEXT(section));
+    return (asm_name){name, strlen(name)};
+}
+
 static asm_value read_symbol(assembler *as)
 {
     const char *start = as->at;
     asm_name name = asm_read_name(as);
+    if (*start == '.' && as->at[-1] == '.')
+        name = read_section_measure(as, name);
     as->text_is_enough = false;
     if (name.length == 1 && *start == '.')
         return as->chain->is_absolute ? asm_number((int64_t)asm_place_address(asm_current_place(as)))

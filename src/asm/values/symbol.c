@@ -6,9 +6,14 @@
 typedef struct numeric_label {
     asm_symbol *behind, *ahead;
     uint32_t definitions;
+    uint32_t scope; /* of a dollar label: the one in which `behind` was defined */
 } numeric_label;
 
+/* Marks the number of a label such as `1$`. */
+#define DOLLAR BIT(63)
+
 struct asm_numeric_labels {
+    uint32_t scope; /* how many labels that are not local have been defined */
     name_map by_number;
     VECTOR(numeric_label) labels;
 };
@@ -90,13 +95,19 @@ asm_symbol *asm_numeric_label(assembler *as, uint64_t number, bool forward)
         /* The name matters where a relocation keeps it, and is the one that linkers know to be local. */
         buffer name = {.arena = as->arena};
         buffer_text(&name, ".L");
-        buffer_decimal(&name, (int64_t)number);
-        buffer_byte(&name, '\2');
+        buffer_decimal(&name, (int64_t)(number & ~DOLLAR));
+        buffer_byte(&name, number & DOLLAR ? '\1' : '\2');
         buffer_decimal(&name, ++label->definitions);
         label->ahead = asm_hidden_symbol(as, buffer_string(&name));
         label->ahead->numeric = true;
     }
     return label->ahead;
+}
+
+asm_symbol *asm_dollar_label(assembler *as, uint64_t number)
+{
+    const numeric_label *label = find_numeric_label(as, number | DOLLAR);
+    return asm_numeric_label(as, number | DOLLAR, !label->behind || label->scope != as->numeric_labels->scope);
 }
 
 void asm_place_symbol(assembler *as, asm_symbol *symbol)
@@ -151,6 +162,8 @@ asm_symbol *asm_symbol_to_define(assembler *as, asm_name name)
 void asm_define_label(assembler *as, asm_name name)
 {
     asm_symbol *symbol = asm_symbol_named(as, name);
+    if (as->numeric_labels && !symbol->internal)
+        as->numeric_labels->scope++;
     if (symbol->kind != KIND_UNDEFINED) {
         asm_place place = asm_current_place(as);
         if (symbol->kind == KIND_LABEL && symbol->fragment == place.fragment && symbol->value == place.offset)
@@ -167,6 +180,14 @@ void asm_define_numeric_label(assembler *as, uint64_t number)
     label->behind = symbol;
     label->ahead = NULL;
     place_label(as, symbol);
+}
+
+void asm_define_dollar_label(assembler *as, uint64_t number)
+{
+    if (asm_dollar_label(as, number)->kind != KIND_UNDEFINED)
+        asm_fail(as, as->statement, "the label %llu$ is already defined", (unsigned long long)number);
+    asm_define_numeric_label(as, number | DOLLAR);
+    find_numeric_label(as, number | DOLLAR)->scope = as->numeric_labels->scope;
 }
 
 /* Gives `alias` the type, size and encoding of `original`. */

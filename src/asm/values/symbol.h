@@ -136,6 +136,8 @@ asm_symbol *asm_symbol_named(assembler *as, asm_name name);
 asm_symbol *asm_hidden_symbol(assembler *as, const char *name);
 /* The label that `NUMBERf` or `NUMBERb` means now. */
 asm_symbol *asm_numeric_label(assembler *as, uint64_t number, bool forward);
+/* The label that `NUMBER$` means now.  Its definition holds until the next label that is not local. */
+asm_symbol *asm_dollar_label(assembler *as, uint64_t number);
 asm_details *asm_details_of(assembler *as, asm_symbol *symbol);
 
 /* Puts a symbol at the current place. */
@@ -144,6 +146,7 @@ void asm_place_symbol(assembler *as, asm_symbol *symbol);
 asm_symbol *asm_dot(assembler *as);
 void asm_define_label(assembler *as, asm_name name);
 void asm_define_numeric_label(assembler *as, uint64_t number);
+void asm_define_dollar_label(assembler *as, uint64_t number);
 
 /* The symbol to which a definition of this name goes: a new one if earlier uses keep an old value. */
 asm_symbol *asm_symbol_to_define(assembler *as, asm_name name);
