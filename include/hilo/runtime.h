@@ -41,7 +41,8 @@
 #endif
 
 #define HILO_ROUTINES(X) \
-    X(memcpy) X(memmove) X(memset) X(_Unwind_Resume) X(_flush_cache) X(__stack_chk_fail) X(__stack_chk_guard) \
+    X(memcpy) X(memmove) X(memset) X(_Unwind_Resume) X(__stack_chk_fail) X(__stack_chk_guard) \
+    X(_flush_cache) X(__clear_cache) \
     X(__atomic_compare_exchange_1) X(__atomic_compare_exchange_2) X(__atomic_compare_exchange_4) HILO_ATOMICS(X, 8) \
     X(__sync_val_compare_and_swap_1) X(__sync_val_compare_and_swap_2) X(__sync_val_compare_and_swap_4) \
     X(__sync_synchronize) HILO_FLOAT_MODE(X, sf) HILO_FLOAT_MODE(X, df) X(__extendsfdf2) X(__truncdfsf2) \

@@ -79,6 +79,7 @@ static void test_default_resolver(void)
         CHECK(!is_reachable(names[i]) || hilo_resolve_runtime(NULL, names[i]));
     }
     CHECK(hilo_resolve_runtime(NULL, "memcpy") == (uintptr_t)memcpy && !hilo_resolve_runtime(NULL, "system"));
+    CHECK(hilo_resolve_runtime(NULL, "__clear_cache"));
 }
 
 int main(void)
