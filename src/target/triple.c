@@ -42,6 +42,7 @@ static const struct {
     uint32_t traits;
 } kits[] = {
     {"mipsel-none-elf", "mips1", NULL, TRIPLE_SOFT_FLOAT}, /* PSn00bSDK, and ps2sdk's I/O processor */
+    {"mipsel-ps2-irx", "mips1", NULL, TRIPLE_SOFT_FLOAT},  /* the latter in older kits */
     {"mipsel-sony-psx*", "mips1", NULL, TRIPLE_SOFT_FLOAT | TRIPLE_NO_SMALL_DATA},
     {"mipsel-sony-psp*", "mips2", NULL, TRIPLE_SINGLE_FLOAT | TRIPLE_NO_SMALL_DATA | TRIPLE_NO_TRAPS},
     {"mips64r5900*-elf", NULL, NULL, TRIPLE_SHORT_LONG_DOUBLE}, /* ps2sdk's Emotion Engine */
@@ -101,7 +102,7 @@ static void read_environment(const char *field, target_triple *triple)
             triple->traits = has_suffix(field, "sf") ? TRIPLE_SOFT_FLOAT : 0;
         }
     }
-    triple->is_elf = !triple->is_hosted && strcmp(field, "elf") == 0;
+    triple->is_elf = !triple->is_hosted && (strcmp(field, "elf") == 0 || strcmp(field, "irx") == 0);
 }
 
 /* `hilo cc` marks the IR that it makes for o64 with the vendor "abio64", since clang takes that IR for n32's. */
