@@ -1,6 +1,7 @@
 /* Implements hilo_compile: reads a module of LLVM IR, and runs a compile job on it. */
 #include "driver/context.h"
 #include "driver/job.h"
+#include "driver/symbols.h"
 #include "driver/targets.h"
 #include "llvm/llvm.h"
 
@@ -38,7 +39,9 @@ ir_module *job_read(compile_job *job, const char *name, hilo_bytes input)
 static void compile(compile_job *job, void *data)
 {
     request *self = data;
-    hilo_bytes result = job_compile(job, job_read(job, self->name, self->input), self->output);
+    ir_module *module = job_read(job, self->name, self->input);
+    driver_arrange_symbols(&job->arena, module, job->options);
+    hilo_bytes result = job_compile(job, module, self->output);
     self->result = context_keep_result(job->context, NULL, result);
 }
 

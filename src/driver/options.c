@@ -193,6 +193,17 @@ static void set_reordering(const setting *self)
     self->options->keeps_order = truth(self);
 }
 
+static void set_symbol_order(const setting *self)
+{
+    self->options->symbol_order = arena_printf(&self->options->context->arena, "%s", self->value);
+    self->options->keeps_order = self->options->plan.ranks_functions = true;
+}
+
+static void set_whole_program(const setting *self)
+{
+    self->options->is_whole_program = truth(self);
+}
+
 static void set_zeros_in_data(const setting *self)
 {
     self->options->stores_zeros = truth(self);

@@ -17,7 +17,9 @@ struct hilo_options {
     bool reports_stack_usage;
     bool quiets_nans;
     bool data_sections, keeps_order, stores_zeros;
-    uint32_t threads; /* 0 for one per processor */
+    bool is_whole_program;
+    const char *symbol_order; /* names with commas between them, or NULL */
+    uint32_t threads;         /* 0 for one per processor */
 };
 
 static inline hilo_options options_default(hilo_context *context)

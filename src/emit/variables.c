@@ -81,9 +81,8 @@ static bool is_defined_variable(const ir_symbol *symbol)
     return symbol->is_defined && symbol->kind == IR_VARIABLE;
 }
 
-/* A module has its variables in the order of their first mention.  But when clang is asked to keep them all, it lists
- * them in llvm.compiler.used in the order of their definitions, until LLVM's optimiser sorts that list.  Nothing tells
- * where assembly stood between them. */
+/* A module has its variables in the order of their first mention, and nothing tells where assembly stood between them.
+ */
 static void put_ranked_variables(emit_join *join)
 {
     const ir_module *module = join->module;
@@ -93,11 +92,11 @@ static void put_ranked_variables(emit_join *join)
                    module->file_name);
     uint32_t count = 0;
     FOR_EACH (const ir_symbol, symbol, module->symbols)
-        count = MAX(count, symbol->retained_rank);
+        count = MAX(count, symbol->rank);
     uint32_t *ranked = arena_indices(join->arena, count + 1);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         if (is_defined_variable(ir_symbol_at(module, i)))
-            ranked[ir_symbol_at(module, i)->retained_rank] = i;
+            ranked[ir_symbol_at(module, i)->rank] = i;
     }
     for (uint32_t rank = 1; rank <= count; rank++) {
         if (ranked[rank] != NONE)
@@ -112,7 +111,7 @@ void emit_variables(emit_join *join)
         put_ranked_variables(join);
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         const ir_symbol *symbol = ir_symbol_at(module, i);
-        if (is_defined_variable(symbol) && !(join->settings.keeps_order && symbol->retained_rank))
+        if (is_defined_variable(symbol) && !(join->settings.keeps_order && symbol->rank))
             put_variable(join, i);
     }
     for (uint32_t i = 0; i < module->symbols.count; i++) {

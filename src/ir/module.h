@@ -84,17 +84,18 @@ typedef struct ir_symbol {
     bool is_discardable; /* if weak, it need not be emitted unless the module uses it */
     bool is_confined;    /* a variable that the optimiser has found to be accessed only by its name */
     bool is_never_written; /* a confined one that no code writes */
+    bool is_opaque;        /* a function whose callers must assume nothing of its body: GCC's attribute noipa */
     bool is_dso_local;
     bool is_constant;
     bool is_unnamed_address;
-    bool is_retained;       /* in llvm.used or llvm.compiler.used */
-    bool survives_linking;  /* in llvm.used, so --gc-sections must keep it too */
-    bool starts_on_word;    /* this definition does, though one that replaces it may have only `alignment` */
-    uint16_t intrinsic;     /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
-    uint32_t alignment;     /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
-    uint32_t comdat;        /* or NONE */
-    uint32_t retained_rank; /* in a raw module, its position in llvm.compiler.used, from 1; or 0 */
-    uint32_t head_size;     /* of a variable that may end in a flexible array: its size without that; else 0 */
+    bool is_retained;      /* in llvm.used or llvm.compiler.used */
+    bool survives_linking; /* in llvm.used, so --gc-sections must keep it too */
+    bool starts_on_word;   /* this definition does, though one that replaces it may have only `alignment` */
+    uint16_t intrinsic;    /* for the name of one of LLVM's intrinsics, what ir_intrinsic_find gives; else 0 */
+    uint32_t alignment;    /* in bytes: a variable's stated one or its type's; a function's stated one or 0 */
+    uint32_t comdat;       /* or NONE */
+    uint32_t rank;         /* its position among the definitions of the source, from 1; or 0 if that is unknown */
+    uint32_t head_size;    /* of a variable that may end in a flexible array: its size without that; else 0 */
     const char *section;
     uint64_t size; /* of a variable or alias; 0 if unknown */
 

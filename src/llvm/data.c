@@ -318,8 +318,9 @@ static void read_special_list(flattener *self, llvm_role role, const ir_node *li
         ir_symbol *kept = ir_symbol_at(self->builder->site.module, symbol);
         kept->is_retained = true;
         kept->survives_linking |= role == ROLE_USED;
-        if (role == ROLE_COMPILER_USED && self->builder->site.module->is_raw && !kept->retained_rank)
-            kept->retained_rank = i + 1;
+        /* When clang is asked to keep all variables, it lists them in order, until LLVM's optimiser sorts the list. */
+        if (role == ROLE_COMPILER_USED && self->builder->site.module->is_raw && !kept->rank)
+            kept->rank = i + 1;
     }
 }
 

@@ -79,7 +79,7 @@ bool opt_take_step(const optimiser *self, const char *action, const char *functi
 /* Whether the contents here mean the same as those that the program will run with. */
 static inline bool opt_is_final(const ir_module *module, const ir_symbol *symbol)
 {
-    if (!symbol->is_defined && !symbol->is_available)
+    if ((!symbol->is_defined && !symbol->is_available) || symbol->is_opaque)
         return false;
     if (symbol->linkage == LINKAGE_WEAK || symbol->is_available)
         return symbol->is_odr;

@@ -1,6 +1,7 @@
 /* Decides how each symbol binds, and which conventions the calls within a module may use. */
 #include "plan/plan.h"
 
+#include "base/sort.h"
 #include "ir/intrinsic.h"
 #include "plan/builtin.h"
 #include "plan/mips16_helpers.h"
@@ -194,8 +195,19 @@ static void list_functions(module_plan *plan, const target *const *targets, uint
             continue;
         PUSH(plan->module->arena, plan->functions, index);
         plan->symbols[index].target = targets[index];
-        plan->symbols[index].is_bound = is_final(plan, index) && !(symbol->attributes & IR_NAKED);
+        plan->symbols[index].is_bound = is_final(plan, index) && !(symbol->attributes & IR_NAKED) && !symbol->is_opaque;
     }
+}
+
+static void rank_functions(module_plan *plan, arena *arena)
+{
+    uint32_t *functions = plan->functions.items;
+    uint64_t *keys = NEW_UNSET(arena, uint64_t, plan->functions.count);
+    for (uint32_t i = 0; i < plan->functions.count; i++)
+        keys[i] = (uint64_t)(ir_symbol_at(plan->module, functions[i])->rank - 1) << 32 | functions[i];
+    sort_keys(arena, keys, plan->functions.count);
+    for (uint32_t i = 0; i < plan->functions.count; i++)
+        functions[i] = (uint32_t)keys[i];
 }
 
 module_plan *plan_module(ir_module *module, const target *whole, const target *const *targets, plan_settings settings)
@@ -217,6 +229,8 @@ module_plan *plan_module(ir_module *module, const target *whole, const target *c
         add_label_holder(module, *label);
     plan->symbols = NEW_UNSET(arena, symbol_plan, module->symbols.count);
     list_functions(plan, targets, original_count);
+    if (settings.ranks_functions)
+        rank_functions(plan, arena);
     plan->assembly = plan_assembly(module, whole, settings.assembler_flags);
     survey_module(plan, arena);
     FOR_EACH (const uint32_t, function, plan->functions)

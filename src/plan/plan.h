@@ -16,6 +16,7 @@ typedef struct plan_settings {
     bool function_sections;
     abi_dialect dialect;
     assembler_flags assembler_flags;
+    bool ranks_functions; /* they are written in the order of their symbols' ranks */
 } plan_settings;
 
 typedef struct symbol_plan {

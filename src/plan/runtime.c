@@ -15,6 +15,15 @@ static const routine_name names[RUNTIME_COUNT] = {
 #undef FLOAT_ROUTINE
 };
 
+bool runtime_has_routine(const char *name)
+{
+    for (unsigned routine = 0; routine < RUNTIME_COUNT; routine++) {
+        if (strcmp(name, names[routine].text) == 0 || strcmp(name, names[routine].as_float128) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool has_floats(const ir_module *module)
 {
     FOR_EACH (const ir_symbol, symbol, module->symbols) {

@@ -27,6 +27,8 @@ runtime_routine runtime_for_division(ir_op op, type_id type);
 /* The family of three that does a floating-point operation. */
 runtime_routine runtime_for_arithmetic(ir_op op);
 
+bool runtime_has_routine(const char *name);
+
 /* Declares the routines in the module, and returns their symbols.  In a module with no floating-point value, the
  * families of three have NONE. */
 uint32_t *runtime_declare(ir_module *module, const target *target);

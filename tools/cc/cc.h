@@ -47,6 +47,7 @@ typedef struct argument {
     const char *value; /* the following word, or what is joined to the flag's name; NULL if there is neither */
     bool is_input;
     bool is_default; /* the driver has added it */
+    bool is_applied; /* it is a flag that no later one undoes */
     unsigned stages;
     const struct rule *rule;  /* its rule in rules.def, or NULL */
     const hilo_flag *flag;    /* its row in the library's table, or NULL */
@@ -150,6 +151,11 @@ typedef struct meaning_flags {
     choice makes_loops_calls;   /* -ftree-loop-distribute-patterns */
 } meaning_flags;
 
+typedef struct packing_flags {
+    bool packs_all; /* -fpack-struct */
+    unsigned limit; /* the number of -fpack-struct=, or 0 */
+} packing_flags;
+
 typedef struct link_flags {
     choice optimises;   /* -flto, which also has objects keep their IR */
     choice uses_plugin; /* -fuse-linker-plugin */
@@ -190,6 +196,8 @@ typedef struct command {
     bool is_freestanding;
     const char *stack_protector; /* the last flag for it, as written */
     meaning_flags meaning;
+    packing_flags packing;
+    bool is_whole_program;
     bool has_debug_info, describes_unused_types;
     const char *dwarf_version; /* the last -gdwarf-N, as written */
     words prefix_maps;         /* OLD=NEW */
@@ -221,6 +229,8 @@ void rules_apply(command *command, argument *flag);
 /* The language that -x calls `name`; NULL for "none". */
 const language *language_named(const char *name);
 command command_parse(const invocation *invocation, bool is_cxx);
+/* Adds flags as if they had ended the command line.  Copies of the command are not affected. */
+void command_extend(command *command, words flags);
 /* Whether one of the library's switches, such as "-msoft-float" or "-mno-shared", is in force. */
 choice command_switch(const command *command, const char *word);
 /* Adds one of the library's switches, unless the command has it, its opposite, or another of its group. */
@@ -231,6 +241,12 @@ void command_forward(const command *command, stage stage, words *line);
 static inline bool command_optimises(const command *command)
 {
     return command->optimisation && !cc_matches(command->optimisation, "-O0");
+}
+
+/* GCC keeps its bolder assumptions and transformations for -O2 and above. */
+static inline bool command_optimises_fully(const command *command)
+{
+    return command_optimises(command) && !cc_matches(command->optimisation, "-O -O1 -Og");
 }
 
 /* The last -std= flag for a language, or NULL.  GCC lets that of one language pass when compiling another. */

@@ -159,6 +159,7 @@ static void apply_arguments(command *self, size_t first)
             each->stages = LINKER | BARE_LINKER;
             each->language = self->forced_language ? self->forced_language : language_of(each->text, self->is_cxx);
         } else if (!is_undone(self, each)) {
+            each->is_applied = true;
             rules_apply(self, each);
             if (each->flag && !each->flag->value)
                 drop_overridden_switches(self, each);
@@ -187,6 +188,17 @@ command command_parse(const invocation *invocation, bool is_cxx)
     settle_standard_input(&self);
     recognise_bitcode(&self);
     return self;
+}
+
+void command_extend(command *command, words flags)
+{
+    size_t first = command->capacity = command->count;
+    command->arguments = memcpy(cc_allocate(first + 1, sizeof(argument)), command->arguments, first * sizeof(argument));
+    words shared = command->back_end_flags;
+    command->back_end_flags = (words){0};
+    words_extend(&command->back_end_flags, shared);
+    read_words(command, flags.items, flags.count);
+    apply_arguments(command, first);
 }
 
 choice command_switch(const command *command, const char *word)

@@ -12,7 +12,7 @@
 
 int run_as(const invocation *invocation);
 
-static bool read_module(const command *command, const argument *input, optimiser_choice *optimiser, hilo_bytes *module)
+static bool read_module(command *command, const argument *input, optimiser_choice *optimiser, hilo_bytes *module)
 {
     return input->language->kind == MODULE ? tool_read(input->text, module)
                                            : front_end_make_module(command, input, optimiser, module);
@@ -56,18 +56,19 @@ words back_end_flags(const command *command, bool is_for_ir)
     return flags;
 }
 
-static bool generate_code(const command *command, const argument *input, hilo_output kind, const char *output)
+/* The command is this input's own copy, since its source may add flags. */
+static bool generate_code(command *command, const argument *input, hilo_output kind, const char *output)
 {
     hilo_bytes module;
     optimiser_choice optimiser = optimiser_choose(command, input);
     if (!read_module(command, input, &optimiser, &module))
         return false;
     optimiser_announce(command, input, optimiser);
-    if (optimiser.kind == LLVM_OPTIMISER && command_switch(command, "-fno-toplevel-reorder") == YES)
-        cc_fail("the option '-fno-toplevel-reorder' is not supported with LLVM's optimiser, which loses the order");
     words flags = back_end_flags(command, input->language->kind == MODULE);
     words_add(&flags, input->language->kind == SOURCE && !command->machine.has_2008_nans ? "-quiet-nans" : NULL);
     words_add(&flags, optimiser.kind == HILO_OPTIMISER ? "-optimise" : NULL);
+    /* With -flto, the linker tells which symbols must stay global. */
+    words_add(&flags, command->is_whole_program && command->link.optimises != YES ? "-whole-program" : NULL);
     words shown = {0};
     WORDS_ADD(&shown, "hilo", "llc", kind == HILO_OBJECT ? "-filetype=obj" : "-filetype=asm", "-o", output);
     words_extend(&shown, flags);
@@ -134,5 +135,6 @@ bool compile_input(const command *command, const argument *input)
         return front_end_preprocess(command, input, command->output);
     if (kind == HEADER || command_stops_in_front_end(command))
         return front_end_finish(command, input);
-    return generate_code(command, input, command->goal == ASSEMBLY_TEXT ? HILO_ASSEMBLY : HILO_OBJECT, input->object);
+    struct command own = *command;
+    return generate_code(&own, input, command->goal == ASSEMBLY_TEXT ? HILO_ASSEMBLY : HILO_OBJECT, input->object);
 }

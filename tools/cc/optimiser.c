@@ -14,7 +14,7 @@ static const char flags_for_llvm[] =
 /* Returns why a source file needs LLVM's passes, or NULL. */
 static const char *need_in_flags(const command *command)
 {
-    bool vectorises = command->machine.has_msa && command_switch(command, "-fno-toplevel-reorder") != YES;
+    bool vectorises = command->machine.has_msa;
     FOR_EACH_ARGUMENT (flag, command) {
         if (flag->is_input)
             continue;

@@ -173,6 +173,19 @@ static void limit_errors(const setting *self)
     self->flag->text = cc_format("-ferror-limit=%s", self->flag->value);
 }
 
+static void limit_alignment(const setting *self)
+{
+    self->command->packing.limit = (unsigned)strtoul(self->flag->value, NULL, 10);
+}
+
+/* Only the functions with the attribute stack_protect get a guard, which is the back end's work. */
+static void protect_explicitly(const setting *self)
+{
+    self->command->stack_protector = self->flag->text;
+    self->flag->text = "-fno-stack-protector";
+    self->flag->stages |= FRONT_END;
+}
+
 static void choose_sanitizers(const setting *self)
 {
     self->command->instruments.sanitizes = true;

@@ -8,7 +8,9 @@
 
 /* What GCC 12 warns of and newer clangs refuse. */
 static const char old_c_warnings[] = "implicit-function-declaration implicit-int int-conversion return-mismatch "
-                                     "incompatible-pointer-types incompatible-function-pointer-types";
+                                     "incompatible-pointer-types incompatible-function-pointer-types parentheses";
+static const char old_cxx_warnings[] = "parentheses c++11-narrowing register reserved-user-defined-literal "
+                                       "elaborated-enum-base missing-template-arg-list-after-template-kw";
 
 /* What clang warns of by default, and GCC only under -pedantic. */
 static const char pedantic_warnings[] = "typedef-redefinition c2x-extensions c23-extensions gnu-designator "
@@ -16,17 +18,11 @@ static const char pedantic_warnings[] = "typedef-redefinition c2x-extensions c23
 
 /* What GCC does not warn of even under -Wall, so that a build with -Werror has never had to avoid it. */
 static const char clangs_own_warnings[] = "initializer-overrides constant-logical-operand nan-infinity-disabled "
-                                          "invalid-source-encoding";
+                                          "invalid-source-encoding overriding-option overriding-complex-range";
 
 /* The last GCC before glibc's headers expect the types _Float32 and _Float128, which clang lacks.  clang's own
  * claim, 4.2, makes source choose workarounds that it cannot compile, such as the constraint "=h". */
 static const char gnu_c_version[] = "-fgnuc-version=6.5.0";
-
-/* GCC keeps its bolder assumptions and transformations for -O2 and above. */
-static bool optimises_fully(const command *command)
-{
-    return command_optimises(command) && !cc_matches(command->optimisation, "-O -O1 -Og");
-}
 
 static void add_warnings(words *line, const char *prefix, const char *list)
 {
@@ -53,7 +49,7 @@ static void add_message_defaults(const command *command, const language *languag
     add_warnings(line, "-Wno-", is_pedantic(command) ? "" : pedantic_warnings);
     add_warnings(line, "-Wno-error=",
                  command->fails_on_warnings ? clangs_own_warnings
-                 : language->is_cxx         ? ""
+                 : language->is_cxx         ? old_cxx_warnings
                                             : old_c_warnings);
 }
 
@@ -61,11 +57,12 @@ static void add_language_defaults(const command *command, const language *langua
 {
     const char *standard = command_standard(command, language);
     WORDS_ADD(line, gnu_c_version, standard ? standard : language->is_cxx ? "-std=gnu++17" : NULL, "-fmath-errno");
-    words_add(line, optimises_fully(command) ? NULL : "-fno-strict-aliasing");
-    words_add(line, language->is_cxx && optimises_fully(command) ? NULL : "-fno-finite-loops");
+    words_add(line, command_optimises_fully(command) ? NULL : "-fno-strict-aliasing");
+    words_add(line, language->is_cxx && command_optimises_fully(command) ? NULL : "-fno-finite-loops");
     /* GCC fuses a product and a sum only in its own dialects, and never while folding constants.  Before release 6, the
      * back end forms madd.fmt unasked, since that rounds twice. */
-    bool fuses = command->machine.cpu.release == 6 && optimises_fully(command) && command_is_gnu(command, language);
+    bool fuses =
+        command->machine.cpu.release == 6 && command_optimises_fully(command) && command_is_gnu(command, language);
     words_add(line, fuses ? "-ffp-contract=fast" : "-ffp-contract=off");
     /* A program may replace the functions that a shared library exports, even in the library's own calls. */
     words_add(line, command->machine.is_for_library ? "-fsemantic-interposition" : NULL);
@@ -85,7 +82,7 @@ static void add_translated_flags(const command *command, words *line)
         WORDS_ADD(line, "-Xclang", "-disable-lifetime-markers", "-Xclang", "-default-function-attr", "-Xclang",
                   "no-stack-reuse");
     /* hilo's optimiser reads the attribute, and LLVM's the option. */
-    if (command_optimises(command) && !chooses(flags->makes_loops_calls, optimises_fully(command)))
+    if (command_optimises(command) && !chooses(flags->makes_loops_calls, command_optimises_fully(command)))
         WORDS_ADD(line, "-Xclang", "-default-function-attr", "-Xclang", "no-loop-idioms", "-mllvm",
                   "-disable-loop-idiom-all");
     if (command_switch(command, "-fno-toplevel-reorder") == YES)

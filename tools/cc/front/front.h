@@ -6,9 +6,9 @@
 
 /* run.c: each returns whether it worked, having reported any failure. */
 
-/* Compiles a source file to LLVM IR in memory.  The IR is left raw if `*optimiser` is then hilo's. */
-bool front_end_make_module(const command *command, const argument *input, optimiser_choice *optimiser,
-                           hilo_bytes *module);
+/* Compiles a source file to LLVM IR in memory.  The IR is left raw if `*optimiser` is then hilo's.  The flags that the
+ * source itself asks for are added to the command. */
+bool front_end_make_module(command *command, const argument *input, optimiser_choice *optimiser, hilo_bytes *module);
 /* Preprocesses a file into `output`, which is standard output if it is NULL. */
 bool front_end_preprocess(const command *command, const argument *input, const char *output);
 /* Preprocesses a file into one in memory, and returns its path, or NULL on failure. */
@@ -40,17 +40,30 @@ words front_end_flags(const command *command, const argument *input, const langu
 /* macros.c: adds what GCC predefines and clang lacks or gets wrong. */
 void macros_define(const command *command, const language *language, words *line);
 
-/* attributes.c */
+/* rewriter.c: keeps GCC's meaning for the constructs of preprocessed text that clang would drop or read otherwise. */
 
-/* The attributes that clang drops, or reads otherwise than GCC does, on this machine. */
-words attributes_at_risk(const machine *machine);
-/* Rewrites those attributes in preprocessed text so that they keep GCC's meaning.  The result is empty if the text has
- * none.
- */
-hilo_bytes attributes_keep(const machine *machine, const char *path, hilo_bytes text);
+typedef struct rewriting {
+    hilo_bytes text;
+    words flags;          /* of GCC's, which the file needs beside the command's */
+    bool is_edited;       /* if only to spare it clang's warnings */
+    bool changes_meaning; /* by its edits or its flags */
+} rewriting;
 
-/* search.c: whether a compilation may have met one of those attributes.  `text` is its main file, and `graph` is what
- * clang's -dependency-dot wrote. */
-bool search_for_attributes(const command *command, const header_setup *headers, const char *text, const char *graph);
+rewriting rewrite(const command *command, const argument *input, hilo_bytes text);
+
+/* attributes.c: the attributes that may need such rewriting under this command. */
+words attributes_at_risk(const command *command, const language *language);
+
+/* search.c: whether a compilation may have met such a construct.  `text` is its main file, and `graph` is what clang's
+ * -dependency-dot wrote. */
+bool search_for_constructs(const command *command, const language *language, const header_setup *headers,
+                           const char *text, const char *graph);
+
+/* order.c */
+
+/* Preprocessed text in which a later definition always has a later line. */
+hilo_bytes order_spread_lines(hilo_bytes text);
+/* The names that a module defines, by their lines and with commas between them.  It is text with debug information. */
+const char *order_list_definitions(const char *module);
 
 #endif

@@ -264,6 +264,8 @@ void macros_define(const command *command, const language *language, words *line
         redefine(line, "__SSP_STRONG__", "3");
     if (command->stack_protector && cc_matches(command->stack_protector, "*-all"))
         redefine(line, "__SSP_ALL__", "2");
+    if (command->stack_protector && cc_matches(command->stack_protector, "*-explicit"))
+        redefine(line, "__SSP_EXPLICIT__", "4");
     if (machine->is_hosted && machine->defaults.libc != HILO_GLIBC)
         redefine(line, "__gnu_linux__", NULL);
     if (machine_is_o64(machine))

@@ -1,8 +1,8 @@
 /* Runs clang on one input.
  *
  * Nearly every file is compiled by one process, which leaves its IR and its messages in memory.  If search.c then finds
- * that the file may have an attribute which clang gets wrong, the file is preprocessed.  If it does have one, the first
- * result is dropped, and the text that attributes.c has rewritten is compiled in its place. */
+ * that the file may have a construct which clang gets wrong, the file is preprocessed.  If it does have one, the first
+ * result is dropped, and the text that rewriter.c has rewritten is compiled in its place. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,17 +12,40 @@
 #include "front.h"
 
 typedef struct front_end {
-    const command *command;
+    command command; /* with the flags that the source asks for, once they are known */
     const argument *input;
     header_setup headers;
     const char *source; /* what clang is told to read */
     hilo_bytes text;    /* its contents */
     words action;       /* the flags that say what to make */
+    bool is_raw;        /* the IR is for hilo's optimiser */
 } front_end;
+
+/* clang gives the first of these only for text that comes from no macro, which preprocessed text cannot show.  The rest
+ * would speak of what the rewriter has added. */
+static const char needless_warnings[] =
+    "-Wno-parentheses-equality -Wno-unused-value -Wno-tautological-compare -Wno-self-assign -Wno-empty-body "
+    "-Wno-constant-logical-operand -Wno-unreachable-code -Wno-array-bounds -Wno-pointer-bool-conversion "
+    "-Wno-string-compare -Wno-old-style-cast -Wno-extra-semi-stmt -Wno-gnu-statement-expression "
+    "-Wno-gnu-line-marker -Wno-pragma-clang-attribute -Wno-overriding-option -Wno-overriding-complex-range "
+    "-Wno-unused-command-line-argument";
+
+/* To GCC, -ftrapping-math only forbids FP operations to run where the source has none.  clang would constrain every
+ * one, which stops all optimisation of its function.  hilo's optimiser has an attribute with GCC's meaning. */
+static void leave_raw(words *line, const meaning_flags *meaning)
+{
+    WORDS_ADD(line, "-Xclang", "-disable-llvm-passes");
+    if (meaning->expects_traps && !meaning->keeps_exceptions && !meaning->follows_rounding_mode)
+        WORDS_ADD(line, "-Xclang", "-ffp-exception-behavior=ignore", "-Xclang", "-default-function-attr", "-Xclang",
+                  "trapping-math");
+}
 
 static words line_for(const front_end *self, const language *language)
 {
-    return front_end_flags(self->command, self->input, language, &self->headers);
+    words line = front_end_flags(&self->command, self->input, language, &self->headers);
+    if (self->is_raw)
+        leave_raw(&line, &self->command.meaning);
+    return line;
 }
 
 /* The source may be read several times, so one that is a pipe is copied first. */
@@ -50,50 +73,92 @@ static process_result run(words line, words action, const char *source)
     return process_collect(line);
 }
 
-static process_result compile_rewritten(const front_end *self, hilo_bytes text)
+static words line_for_preprocessed(const front_end *self)
+{
+    return line_for(self, language_named(self->input->language->is_cxx ? "c++-cpp-output" : "cpp-output"));
+}
+
+static process_result compile_rewritten(front_end *self, rewriting rewritten)
 {
     const language *language = self->input->language;
-    const char *copy = process_file_of(text);
+    const char *copy = process_file_of(rewritten.text);
+    command_extend(&self->command, rewritten.flags);
+    words line = language->kind == HEADER ? line_for(self, language) : line_for_preprocessed(self);
+    words_extend(&line, words_split(needless_warnings, " "));
     if (language->kind != HEADER)
-        return run(line_for(self, language_named(language->is_cxx ? "c++-cpp-output" : "cpp-output")), self->action,
-                   copy);
+        return run(line, self->action, copy);
     /* A precompiled header records the name of its source, which must still be there when it is used. */
-    words line = line_for(self, language);
     WORDS_ADD(&line, "-w", "-Xclang", "-remap-file", "-Xclang", cc_format("%s;%s", self->source, copy));
     return run(line, self->action, self->source);
 }
 
-static process_result compile(const front_end *self)
+static process_result preprocess(const front_end *self)
 {
-    const command *command = self->command;
+    const language *language = self->input->language;
+    if (language->is_preprocessed)
+        return (process_result){true, self->text, {"", 0}};
+    words action = {0};
+    WORDS_ADD(&action, "-Qunused-arguments", "-E", language->kind == HEADER ? "-dD" : NULL, "-o", "-");
+    return run(line_for(self, language), action, self->source);
+}
+
+/* An attribute that clang does not know may matter.  Under -Werror, it also stops at pragmas that do no harm. */
+static bool has_met_unknown_word(process_result result)
+{
+    return strstr(result.messages.data, "unknown attribute") ||
+           (!result.succeeded && strstr(result.messages.data, "unknown pragma"));
+}
+
+static process_result compile(front_end *self)
+{
+    const command *command = &self->command;
     const language *language = self->input->language;
     words line = line_for(self, language);
     if (command->is_dry)
         return run(line, self->action, self->input->text);
     if (language->is_preprocessed) {
-        hilo_bytes kept = attributes_keep(&command->machine, self->input->text, self->text);
-        return kept.size ? compile_rewritten(self, kept) : run(line, self->action, self->source);
+        rewriting rewritten = rewrite(command, self->input, self->text);
+        return rewritten.is_edited || rewritten.changes_meaning ? compile_rewritten(self, rewritten)
+                                                                : run(line, self->action, self->source);
     }
     int graph = process_memory_file();
     WORDS_ADD(&line, "-Xclang", "-dependency-dot", "-Xclang", process_file_path(graph));
     process_result first = run(line, self->action, self->source);
-    if (!search_for_attributes(command, &self->headers, self->text.data, process_file_contents(graph).data))
+    if (!has_met_unknown_word(first) &&
+        !search_for_constructs(command, language, &self->headers, self->text.data, process_file_contents(graph).data))
         return first;
 
-    words preprocess = {0};
-    WORDS_ADD(&preprocess, "-Qunused-arguments", "-E", language->kind == HEADER ? "-dD" : NULL, "-o", "-");
-    process_result text = run(line_for(self, language), preprocess, self->source);
-    hilo_bytes kept =
-        text.succeeded ? attributes_keep(&command->machine, self->input->text, text.output) : (hilo_bytes){0};
-    if (!kept.size)
+    process_result text = preprocess(self);
+    rewriting rewritten = text.succeeded ? rewrite(command, self->input, text.output) : (rewriting){0};
+    if (!rewritten.changes_meaning && (first.succeeded || !rewritten.is_edited))
         return first;
     fputs(text.messages.data, stderr);
-    return compile_rewritten(self, kept);
+    return compile_rewritten(self, rewritten);
+}
+
+/* Tells the back end the order of the file's definitions.  Returns whether it worked, having reported any failure. */
+static bool find_order(front_end *self)
+{
+    process_result result = preprocess(self);
+    if (result.succeeded) {
+        hilo_bytes text = order_spread_lines(rewrite(&self->command, self->input, result.output).text);
+        words action = words_split(
+            "-Wno-everything -g -fno-standalone-debug -Xclang -disable-llvm-passes -emit-llvm -S -o -", " ");
+        result = run(line_for_preprocessed(self), action, process_file_of(text));
+    }
+    if (!result.succeeded) {
+        fputs(result.messages.data, stderr);
+        return false;
+    }
+    words flag = {0};
+    WORDS_ADD(&flag, "-Xllc", cc_format("-symbol-order=%s", order_list_definitions(result.output.data)));
+    command_extend(&self->command, flag);
+    return true;
 }
 
 static bool start(front_end *self, const command *command, const argument *input)
 {
-    *self = (front_end){.command = command, .input = input, .headers = headers_set_up(command, input->language)};
+    *self = (front_end){.command = *command, .input = input, .headers = headers_set_up(command, input->language)};
     return command->is_dry || read_source(self);
 }
 
@@ -107,22 +172,10 @@ static const char *find_assembler_messages(const char *messages)
     return found;
 }
 
-/* To GCC, -ftrapping-math only forbids FP operations to run where the source has none.  clang would constrain every
- * one, which stops all optimisation of its function.  hilo's optimiser has an attribute with GCC's meaning. */
-static void leave_raw(words *action, const meaning_flags *meaning, optimiser_choice optimiser)
-{
-    if (optimiser.kind != HILO_OPTIMISER)
-        return;
-    WORDS_ADD(action, "-Xclang", "-disable-llvm-passes");
-    if (meaning->expects_traps && !meaning->keeps_exceptions && !meaning->follows_rounding_mode)
-        WORDS_ADD(action, "-Xclang", "-ffp-exception-behavior=ignore", "-Xclang", "-default-function-attr", "-Xclang",
-                  "trapping-math");
-}
-
 static process_result make_module(front_end *self, optimiser_choice optimiser)
 {
     self->action = (words){0};
-    leave_raw(&self->action, &self->command->meaning, optimiser);
+    self->is_raw = optimiser.kind == HILO_OPTIMISER;
     /* hilo has no use for the order of a value's uses, which takes time to record. */
     WORDS_ADD(&self->action, "-emit-llvm", "-Xclang", "-no-emit-llvm-uselists", "-o", "-", "-c");
     process_result result = compile(self);
@@ -138,8 +191,7 @@ static process_result make_module(front_end *self, optimiser_choice optimiser)
     return result;
 }
 
-bool front_end_make_module(const command *command, const argument *input, optimiser_choice *optimiser,
-                           hilo_bytes *module)
+bool front_end_make_module(command *command, const argument *input, optimiser_choice *optimiser, hilo_bytes *module)
 {
     front_end self;
     if (!start(&self, command, input))
@@ -152,7 +204,10 @@ bool front_end_make_module(const command *command, const argument *input, optimi
     }
     fwrite(result.messages.data, 1, result.messages.size, stderr);
     *module = result.output;
-    return result.succeeded;
+    bool keeps_order = !command->is_dry && command_switch(&self.command, "-fno-toplevel-reorder") == YES;
+    bool succeeded = result.succeeded && (!keeps_order || find_order(&self));
+    *command = self.command;
+    return succeeded;
 }
 
 bool front_end_finish(const command *command, const argument *input)
@@ -161,7 +216,7 @@ bool front_end_finish(const command *command, const argument *input)
     if (!start(&self, command, input))
         return false;
     if (command->goal != SYNTAX_CHECK && input->language->kind == SOURCE) {
-        leave_raw(&self.action, &command->meaning, optimiser_choose(command, input));
+        self.is_raw = optimiser_choose(command, input).kind == HILO_OPTIMISER;
         WORDS_ADD(&self.action, "-emit-llvm", command->goal == ASSEMBLY_TEXT ? "-S" : "-c");
     }
     if (command->goal != SYNTAX_CHECK)

@@ -5,6 +5,11 @@
 
 #include "../words.h"
 
+const char *token_text(token token)
+{
+    return cc_format("%.*s", (int)(token.end - token.start), token.start);
+}
+
 bool token_is(token token, const char *text)
 {
     size_t length = (size_t)(token.end - token.start);
@@ -64,7 +69,7 @@ static const char *skip_word(const char *start)
     const char *text = start;
     while (is_word_character(*text) || (*text == '\'' && *start >= '0' && *start <= '9'))
         text++;
-    if (*text != '"' || !cc_matches(cc_format("%.*s", (int)(text - start), start), "R [LuU]R u8R"))
+    if (*text != '"' || !cc_matches(token_text((token){start, text}), "R [LuU]R u8R"))
         return text;
     return past(text, cc_format(")%.*s\"", (int)strcspn(text + 1, "(\n"), text + 1));
 }
@@ -146,6 +151,18 @@ token scanner_peek(const scanner *self, unsigned distance)
     return ahead.current;
 }
 
+token scanner_arguments(const scanner *self)
+{
+    scanner ahead = *self;
+    scanner_advance(&ahead);
+    token arguments = ahead.current;
+    if (!token_is(arguments, "("))
+        return (token){self->current.end, self->current.end};
+    while (ahead.depth > self->depth && scanner_advance(&ahead))
+        arguments.end = ahead.current.end;
+    return arguments;
+}
+
 bool scanner_is_at_attribute(const scanner *self)
 {
     return self->list_depth && self->depth == self->list_depth;
@@ -154,4 +171,45 @@ bool scanner_is_at_attribute(const scanner *self)
 token scanner_callee(const scanner *self)
 {
     return self->callees[self->depth % REMEMBERED_LEVELS];
+}
+
+bool token_is_one_of(token word, const char *names)
+{
+    return word.start && is_word_character(*word.start) && cc_matches(token_text(word), names);
+}
+
+void scanner_advance_past_attributes(scanner *self)
+{
+    for (unsigned depth = self->depth; scanner_advance(self);) {
+        bool opens = token_is_one_of(self->current, "__attribute__ __attribute alignas _Alignas") ||
+                     (token_is(self->current, "[") && token_is(scanner_peek(self, 1), "["));
+        if (!opens)
+            return;
+        do {
+            if (!scanner_advance(self))
+                return;
+        } while (self->depth > depth);
+    }
+}
+
+void scanner_skip_enclosed(scanner *self, const char *opener, const char *closer)
+{
+    for (unsigned depth = 1; depth && scanner_advance(self);)
+        depth = depth + token_is(self->current, opener) - token_is(self->current, closer);
+}
+
+token scanner_skip_tag(scanner *self)
+{
+    scanner_advance_past_attributes(self);
+    token name = {self->current.start, self->current.start};
+    for (bool wants_word = true; wants_word ? is_word_character(*self->current.start) : token_is(self->current, "::");
+         wants_word = !wants_word) {
+        if (wants_word && token_is(scanner_peek(self, 1), "<")) {
+            scanner_advance(self);
+            scanner_skip_enclosed(self, "<", ">");
+        }
+        name.end = self->current.end;
+        scanner_advance(self);
+    }
+    return name;
 }

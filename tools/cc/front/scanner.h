@@ -37,7 +37,20 @@ bool scanner_is_at_attribute(const scanner *self);
 /* The token before the parenthesis that encloses the current one, such as f in f(a, (b)). */
 token scanner_callee(const scanner *self);
 
+/* The parentheses that follow the current token, with all that they hold; or else the empty text at its end. */
+token scanner_arguments(const scanner *self);
+
+/* Moves to the next token that is no part of an attribute or of an alignment specifier. */
+void scanner_advance_past_attributes(scanner *self);
+/* Moves from an opening bracket to the one that closes it. */
+void scanner_skip_enclosed(scanner *self, const char *opener, const char *closer);
+/* Moves from a keyword such as `struct` to the token after the name, and returns the name, which may be empty. */
+token scanner_skip_tag(scanner *self);
+
+const char *token_text(token token);
 bool token_is(token token, const char *text);
+/* Whether the token is a word that fits one of the shell patterns, which spaces separate. */
+bool token_is_one_of(token word, const char *names);
 /* Whether the token is an attribute's name, with or without two underscores at each end. */
 bool token_names_attribute(token token, const char *name);
 bool is_word_character(char character);

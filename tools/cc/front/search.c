@@ -1,16 +1,16 @@
-/* Decides whether a file must be preprocessed and compiled again for the sake of an attribute (see attributes.c).
+/* Decides whether a file must be preprocessed and compiled again for the sake of a construct (see rewriter.h).
  *
  * Preprocessing costs about as much as compiling a small file, so it is not done just to look.  Instead the files that
- * clang has read are searched as they stand.  A name counts where it is in a list of attributes, is an argument of a
- * macro, or is the text of a macro.  Inside a definition it counts only if that macro is used in turn.  So Linux's
+ * clang has read are searched as they stand.  An attribute's name counts where it is in a list of attributes, is an
+ * argument of a macro, or is the text of a macro.  Inside a definition it counts only if that macro is used in turn. So
+ * Linux's
  *
  *     #define __aligned_largest __attribute__((__aligned__))
  *
  * costs nothing in the files that never use it.  The search ignores #if, so it errs on the side of looking again. */
 #include <string.h>
 
-#include "front.h"
-#include "scanner.h"
+#include "rewriter.h"
 
 /* Each pass reads all the sources.  After this many, preprocessing is the quicker way to find out. */
 enum { MOST_PASSES = 64 };
@@ -75,7 +75,7 @@ static bool is_macro(search *self, token callee)
 {
     if (!callee.start || !is_word_character(*callee.start))
         return false;
-    const char *name = cc_format("%.*s", (int)(callee.end - callee.start), callee.start);
+    const char *name = token_text(callee);
     if (cc_matches(name, "if while switch sizeof return"))
         return false;
     if (++self->passes > MOST_PASSES)
@@ -99,7 +99,7 @@ static bool is_macro(search *self, token callee)
 static bool may_be_attribute(search *self, const scanner *at)
 {
     if (at->directive == IN_PRAGMA)
-        return token_is(at->current, "scalar_storage_order");
+        return false;
     scanner next = *at;
     scanner_advance(&next);
     bool has_arguments = token_is(next.current, "(") && next.directive == at->directive;
@@ -107,6 +107,9 @@ static bool may_be_attribute(search *self, const scanner *at)
         return false;
     if (scanner_is_at_attribute(at))
         return true;
+    if (!has_arguments &&
+        (token_names_attribute(at->current, "copy") || token_names_attribute(at->current, "optimize")))
+        return false;
     bool is_definition = at->directive == IN_DEFINITION;
     bool starts_item =
         (at->earlier[0].start && strchr("(,", *at->earlier[0].start)) ||
@@ -126,8 +129,7 @@ static bool mentions(const char *text, const char *name, bool is_attribute)
         while (is_word_character(*word.end))
             word.end++;
         const char *next = word.end + strspn(word.end, " \t");
-        bool may_be_code = !is_word_character(*next) || strcmp(name, "scalar_storage_order") == 0;
-        if (is_attribute ? token_names_attribute(word, name) && may_be_code : token_is(word, name))
+        if (is_attribute ? token_names_attribute(word, name) && !is_word_character(*next) : token_is(word, name))
             return true;
     }
     return false;
@@ -139,7 +141,7 @@ static void add_macro(search *self, token macro)
         if (token_is(macro, self->names.items[i]))
             return;
     }
-    words_add(&self->names, cc_format("%.*s", (int)(macro.end - macro.start), macro.start));
+    words_add(&self->names, token_text(macro));
 }
 
 /* Whether a source uses one of the names outside any definition.  Macros that use it are added to the names. */
@@ -160,14 +162,107 @@ static bool uses(search *self, const char *text, size_t index)
     return false;
 }
 
-bool search_for_attributes(const command *command, const header_setup *headers, const char *text, const char *graph)
+static const char *line_start(const char *text, const char *at)
 {
-    search self = {.names = attributes_at_risk(&command->machine)};
+    while (at > text && at[-1] != '\n')
+        at--;
+    return at;
+}
+
+static const char *rest_of_line(const char *text)
+{
+    return token_text((token){text, text + strcspn(text, "\n")});
+}
+
+/* The word "pragma" need not come first, since a macro may make a pragma of its argument. */
+static bool has_optimize_pragma(const command *command, const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "GCC")); at++) {
+        const char *word = at + strlen("GCC") + strspn(at + strlen("GCC"), " \t");
+        if (strncmp(word, "optimize", strlen("optimize")) == 0 && !is_word_character(word[strlen("optimize")]) &&
+            !optimize_only_tunes(command, rest_of_line(word + strlen("optimize"))))
+            return true;
+    }
+    return false;
+}
+
+static bool has_layout_pragma(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "ragma")); at++) {
+        const char *first = at + strlen("ragma") + strspn(at + strlen("ragma"), " \t(\"");
+        if (strchr("amos", *first) &&
+            cc_matches(rest_of_line(first), "align*=* ms_struct* options*align* scalar_storage_order*"))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a line places something in a section with an alignment of less than a word. */
+static bool has_packed_entry(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "aligned")); at++) {
+        const char *arguments = at + strlen("aligned") + strspn(at + strlen("aligned"), "_ ");
+        bool is_attribute = at == text || at[-1] != '_' || at[strlen("aligned")] == '_';
+        if (is_attribute && arguments[0] == '(' && strspn(arguments + 1, "124") == 1 && arguments[2] == ')' &&
+            strstr(rest_of_line(line_start(text, at)), "section"))
+            return true;
+    }
+    return false;
+}
+
+/* Whether _Atomic stands before a type that may be a structure. */
+static bool has_atomic_structure(const char *text)
+{
+    if (!strstr(text, "_Atomic"))
+        return false;
+    for (scanner at = scanner_start(text); scanner_advance(&at);) {
+        if (!token_is(at.current, "_Atomic") || token_is(at.earlier[0], "*") || is_scalar_keyword(at.earlier[0]))
+            continue;
+        scanner type = at;
+        if (scanner_advance(&type) && token_is(type.current, "("))
+            scanner_advance(&type);
+        bool is_pointer = token_is(scanner_peek(&type, 1), "*") || token_is(scanner_peek(&type, 2), "*");
+        bool is_complex = token_is(scanner_peek(&type, 1), "_Complex") || token_is(scanner_peek(&type, 1), "complex");
+        if (is_complex || (!is_pointer && !is_scalar_keyword(type.current)))
+            return true;
+    }
+    return false;
+}
+
+/* A local register variable is indented, also in the body of a macro.  A global one starts its line, or is all of a
+ * macro's text. */
+static bool has_global_register(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "register ")); at++) {
+        const char *start = line_start(text, at);
+        if (start < at && *start != '#' && *start != '_')
+            continue;
+        const char *declaration = token_text((token){at, at + strcspn(at, ";\n")});
+        const char *label = strstr(declaration, "asm"), *name = label ? strchr(label, '"') : NULL;
+        if (label &&
+            (!name || is_allocatable_register(token_text((token){name + 1, name + 1 + strcspn(name + 1, "\"")}))))
+            return true;
+    }
+    return false;
+}
+
+bool search_for_constructs(const command *command, const language *language, const header_setup *headers,
+                           const char *text, const char *graph)
+{
+    if (command->packing.packs_all || command->packing.limit)
+        return true;
+    search self = {.names = attributes_at_risk(command, language)};
     self.attribute_count = self.names.count;
     words_add(&self.sources, text);
     add_command_line(&self, command, headers);
     if (!add_included_files(&self, command, headers, graph))
         return true;
+    for (size_t i = 0; i < self.sources.count; i++) {
+        const char *source = self.sources.items[i];
+        if (has_optimize_pragma(command, source) || has_layout_pragma(source) || has_packed_entry(source) ||
+            has_global_register(source) || (!language->is_cxx && has_atomic_structure(source)))
+            return true;
+    }
     for (size_t name = 0; name < self.names.count; name++) {
         for (size_t i = 0; i < self.sources.count; i++) {
             if (uses(&self, self.sources.items[i], name))
