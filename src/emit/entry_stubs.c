@@ -60,7 +60,10 @@ void emit_entry_stub(emit_join *join, const placed_function *function)
     stream *stream = &join->stream;
     const ir_symbol *symbol = ir_symbol_at(join->module, function->code->symbol);
     uint32_t section = emit_section(join, arena_printf(join->arena, ".mips16.fn.%s", symbol->name), symbol->comdat);
-    obj_section_at(stream->object, section)->flags |= SECTION_ALLOC | SECTION_EXECUTE;
+    /* Of several weak definitions the linker keeps only the first stub, whatever refers to the others. */
+    bool may_be_replaced = symbol->linkage == LINKAGE_WEAK && symbol->comdat == NONE;
+    obj_section_at(stream->object, section)->flags |=
+        SECTION_ALLOC | SECTION_EXECUTE | (may_be_replaced ? SECTION_RETAIN : 0);
     stream_enter(stream, section);
     stream_align(stream, 4);
     if (stream->text)
@@ -74,7 +77,6 @@ void emit_entry_stub(emit_join *join, const placed_function *function)
     put(stream, OP_NOP, 0, 0, 0);
     if (stream->text)
         buffer_text(stream->text, "\t.set\tpop\n\n");
-    /* Of several weak definitions the linker keeps only the first stub, whatever refers to the others. */
-    if (symbol->linkage != LINKAGE_WEAK || symbol->comdat != NONE)
+    if (!may_be_replaced)
         keep_stub(join, function, stub);
 }
