@@ -40,7 +40,7 @@ static uint32_t cost_of_real_call(const estimator *self, const ir_node *call)
     uint32_t cost = is_near || !self->target->pic ? 3 * HALF_WORD : 3 * COST_WORD;
     for (uint32_t i = 0; i < call->c; i++) {
         ir_value argument = ir_list_of(self->function, call)[i];
-        cost += 3 * COST_WORD / 4 * registers_for(self, ir_type_of(self->function, argument));
+        cost += 3 * registers_for(self, ir_type_of(self->function, argument));
         cost += cost_of_operand(self, argument);
     }
     return cost + (call->type == TYPE_VOID ? 0 : HALF_WORD);

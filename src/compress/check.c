@@ -4,6 +4,8 @@
 
 static const char *check_slot(const mach_insn *transfer, const mach_insn *slot)
 {
+    if (slot && transfer->op == OP_M16_JAL && slot->op == OP_M16_LW_LABEL && (slot->flags & MACH_IN_SLOT))
+        return NULL;
     if (!slot || mach_is_pseudo(slot) || isa_has(slot->op, ISA_TRANSFERS | ISA_NOT_IN_SLOT | ISA_USE_PC) ||
         slot->op == OP_MM_LWP || slot->op == OP_MM_SWP)
         return "has no fit instruction in its slot";
@@ -38,7 +40,7 @@ static const char *check_pseudo(const mach_insn *insn, uint32_t offset)
 {
     if (insn->op == MACH_WORD)
         return offset % 4 ? "is a misaligned word" : NULL;
-    return mach_is_marker(insn) || insn->op == MACH_ASSEMBLY || insn->op == MACH_ALIGN ? NULL : "is not expanded";
+    return mach_is_marker(insn) || insn->op == MACH_ASSEMBLY || mach_is_data(insn) ? NULL : "is not expanded";
 }
 
 const char *compress_check(const mach_function *function)

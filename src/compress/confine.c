@@ -11,10 +11,14 @@ static bool is_comparison(unsigned op)
     return op == OP_SLT || op == OP_SLTU || op == OP_SLTI || op == OP_SLTIU || op == OP_XOR || op == OP_XORI;
 }
 
+static bool is_equality(unsigned op)
+{
+    return op == OP_BEQ || op == OP_BNE || op == OP_BEQZ || op == OP_BNEZ;
+}
+
 static bool tests_for_zero(const mach_insn *branch)
 {
-    unsigned op = branch->op;
-    return (op == OP_BEQ || op == OP_BNE || op == OP_BEQZ || op == OP_BNEZ) && branch->uses[1] == REG_ZERO;
+    return is_equality(branch->op) && branch->uses[1] == REG_ZERO && !branch->immediate;
 }
 
 /* Leaves a comparison's result in $t8, if only the branch that ends the block needs it. */
@@ -42,11 +46,6 @@ static bool fuse_pair(mach_insn *first, const mach_insn *second)
     if (first->op == OP_LUI && second->op == OP_ORI && is_plain) {
         both.op = MACH_CONSTANT;
         both.immediate = (int32_t)((uint32_t)first->immediate << 16 | (uint32_t)second->immediate);
-    } else if (first->op == OP_LUI && second->op == OP_ADDIU && first->modifier == MOD_HI &&
-               second->modifier == MOD_LO && first->reference == second->reference) {
-        both.op = MACH_ADDRESS;
-        both.reference = second->reference;
-        both.immediate = second->immediate;
     } else if (first->op == OP_SLL && second->op == OP_SRA && first->immediate == second->immediate &&
                (first->immediate == 16 || first->immediate == 24)) {
         both.op = first->immediate == 16 ? OP_SEH : OP_SEB;
@@ -58,21 +57,36 @@ static bool fuse_pair(mach_insn *first, const mach_insn *second)
     return true;
 }
 
+/* The instruction that leaves in $t8 what a branch must test. */
+static mach_insn comparison_for(const mach_insn *branch)
+{
+    unsigned op = branch->op;
+    bool has_number = branch->uses[1] == REG_ZERO;
+    mach_insn test = {.def = REG_T8, .uses = {branch->uses[0], branch->uses[1]}, .immediate = branch->immediate};
+    if (is_equality(op))
+        test.op = has_number ? OP_XORI : OP_XOR;
+    else if (op == OP_BLTUC || op == OP_BGEUC)
+        test.op = has_number ? OP_SLTIU : OP_SLTU;
+    else
+        test.op = has_number ? OP_SLTI : OP_SLT;
+    test.immediate += op == OP_BLEZ || op == OP_BGTZ;
+    return test;
+}
+
 static void confine_branch(confiner *self, mach_insn branch)
 {
     unsigned op = branch.op;
-    mach_insn test = {.op = OP_SLTI, .def = REG_T8, .uses = {branch.uses[0], branch.uses[1]}};
-    if (op == OP_BLTZ || op == OP_BGEZ || op == OP_BLEZ || op == OP_BGTZ)
-        test.immediate = op == OP_BLEZ || op == OP_BGTZ;
-    else
-        test.op = tests_for_zero(&branch) ? OP_XORI : OP_XOR;
-    if (test.op != OP_XORI || !(mach_is_compact(branch.uses[0]) || branch.uses[0] == REG_T8)) {
+    if (!tests_for_zero(&branch) || !(mach_is_compact(branch.uses[0]) || branch.uses[0] == REG_T8)) {
+        mach_insn test = comparison_for(&branch);
         compress_put_mips16(self, &test);
         scratch_release(self);
         branch.uses[0] = REG_T8;
     }
-    branch.op = op == OP_BEQ || op == OP_BEQZ || op == OP_BGEZ || op == OP_BGTZ ? OP_BEQZ : OP_BNEZ;
+    bool is_on_zero =
+        op == OP_BEQ || op == OP_BEQZ || op == OP_BGEZ || op == OP_BGTZ || op == OP_BGEC || op == OP_BGEUC;
+    branch.op = is_on_zero ? OP_BEQZ : OP_BNEZ;
     branch.uses[1] = REG_ZERO;
+    branch.immediate = 0;
     late_put_insn(&self->writer, &branch);
 }
 
@@ -98,7 +112,7 @@ static bool confine_frame_code(confiner *self, const mach_insn *insn)
 {
     if (insn->op == MACH_COPY) {
         mach_insn copy = *insn;
-        copy.uses[0] = scratch_source(self, insn->uses[0]);
+        copy.uses[0] = mach_is_compact(copy.def) ? copy.uses[0] : scratch_source(self, copy.uses[0]);
         scratch_put(self, copy);
         return true;
     }
@@ -180,8 +194,7 @@ static bool is_only_entry(const mach_function *function, const mach_block *from,
 const char *compress_confine(mach_function *function)
 {
     register_set unsaved = function->callee_saved & ~function->code.saved;
-    confiner self = {.writer = late_begin(function),
-                     .usable = COMPACT_REGISTERS & ~unsaved & ~function->target->fixed_registers};
+    confiner self = {.writer = late_begin(function), .usable = scratch_lendable(function) & ~unsaved};
     late_survey(function);
     late_find_liveness(function);
     if (function->code.needs_gp && function->gp_source != GP_INHERITED && late_block(function, 0)->entry_count == 1) {

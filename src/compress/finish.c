@@ -9,7 +9,8 @@ static void end_with_instruction(mach_function *function)
     bool needs_nop = !code->count;
     for (uint32_t i = code->count; i-- && mach_is_marker(&code->items[i]);)
         needs_nop |= code->items[i].op == MACH_LABEL;
-    if (needs_nop)
+    /* Relaxation may add branches after a jump table, and then must find its end. */
+    if (needs_nop || LAST(*code).op == MACH_HALF)
         PUSH(function->arena, *code, (mach_insn){.op = compress_is_mips16(function) ? OP_M16_NOP : OP_MM_NOP16});
 }
 
@@ -39,9 +40,13 @@ const char *compress_finish(mach_function *function)
     }
     compress_fill_slots(function);
     end_with_instruction(function);
+    if (compress_is_mips16(function) && function->optimises_size)
+        compress_branch_to_jumps(function);
     if (compress_is_mips16(function))
         compress_add_pool(function);
     compress_relax(function);
+    if (compress_is_mips16(function) && compress_sink_pool_loads(function))
+        compress_relax(function);
     function->code.near_entry = near_entry == NONE ? 0 : late_block(function, near_entry)->offset;
     return NULL;
 }

@@ -121,9 +121,29 @@ static void put_with_constant(confiner *self, mach_insn insn, unsigned op)
     put_commuting(self, insn, op);
 }
 
+/* Only words can be reached from $sp.  Computing the address takes no more room than copying $sp, and spares the access
+ * its long form. */
+static void base_on_stack(confiner *self, mach_insn *access, unsigned op)
+{
+    bool stores = isa_has(access->op, ISA_STORES);
+    mach_insn trial = {
+        .op = (uint16_t)op, .def = stores ? REG_ZERO : REG_V0, .uses = {REG_V0, stores ? REG_V0 : REG_ZERO}};
+    mach_insn address = {
+        .op = OP_M16_ADDIU_FROM_SP, .def = REG_V0, .uses = {REG_SP}, .immediate = access->immediate & ~3};
+    trial.immediate = access->immediate;
+    if (compress_fits(&trial) || !compress_fits(&address))
+        return;
+    self->taken &= ~(BIT(access->def) & ~self->before);
+    access->uses[stores] = address.def = scratch_take(self);
+    access->immediate -= address.immediate;
+    scratch_put(self, address);
+}
+
 static void put_access(confiner *self, mach_insn insn, const translation *row)
 {
     bool stores = isa_has(insn.op, ISA_STORES);
+    if (!row->other && insn.uses[stores] == REG_SP)
+        base_on_stack(self, &insn, row->op);
     if (!row->other || insn.uses[stores] != REG_SP) {
         put_with_result(self, with_sources(self, insn, row->op));
         return;

@@ -95,6 +95,9 @@ void compress_translate_transfers(mach_function *function)
         insn->op = (uint16_t)translated(standard);
         if (insn->op == MACH_SAVE || insn->op == MACH_RESTORE)
             translate_group(insn);
+        const mach_table *table = late_table_in_code(function, insn);
+        if (table)
+            late_modify(insn, MOD_NONE, mach_reference(REFERS_TO_BLOCK, table->block))->op = OP_M16_LA;
         /* Branches have no slot, and were given a nop. */
         i += mach_row_has(standard, ISA_DELAY_SLOT) && !isa_has(insn->op, ISA_DELAY_SLOT);
     }

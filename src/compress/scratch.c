@@ -61,7 +61,7 @@ static mach_register borrow(confiner *self)
     const mach_function *function = self->writer.function;
     register_set fixed = function->target->fixed_registers;
     register_set free = keepers & ~(self->before | self->after | self->taken | fixed | function->callee_saved);
-    register_set lendable = COMPACT_REGISTERS & ~self->taken & ~fixed;
+    register_set lendable = scratch_lendable(function) & ~self->taken;
     if (!free || !lendable || self->loan_count == MOST_LOANS)
         guard_refuse(function->arena->guard, "too few registers are left for MIPS16 code");
     mach_register lent = take_best(self, lendable), keeper = take_best(self, free);

@@ -23,6 +23,12 @@ typedef struct confiner {
     unsigned loan_count;
 } confiner;
 
+/* Those of the eight that have no fixed job. */
+static inline register_set scratch_lendable(const mach_function *function)
+{
+    return COMPACT_REGISTERS & ~function->target->fixed_registers & ~BIT(function->code.frame_register);
+}
+
 /* Writes an instruction in its shortest form.  The result is valid until the next one is written. */
 mach_insn *scratch_put(confiner *self, mach_insn insn);
 void scratch_forget(confiner *self, register_set changed);

@@ -5,7 +5,7 @@
  * each size of slot, but a linker can switch modes only in the form with the 32-bit slot. */
 #include "compress/state.h"
 
-enum { REACH_BACK = 6, SHORT = 2, LONG = 4 };
+enum { REACH_BACK = 6, SHORT = 2, LONG = 4, POOL_LOAD = 8 };
 
 static bool has_open_slot(const mach_insn *insn)
 {
@@ -35,6 +35,13 @@ static bool can_pass(mach_effects moved, mach_effects passed)
     return !(moved.writes & (passed.reads | passed.writes)) && !(moved.reads & passed.writes) && !meet_in_memory;
 }
 
+static bool suits(const mach_insn *insn, mach_effects effects, unsigned sizes)
+{
+    if (sizes == POOL_LOAD)
+        return insn->op == OP_M16_LW_LABEL;
+    return (isa_size(insn->op) & sizes) && !(effects.traits & TRAIT_NOT_IN_SLOT);
+}
+
 /* The nearest instruction from `floor` on that has one of these sizes and can follow the transfer; or NONE. */
 static uint32_t find_filler(const mach_function *function, const mach_insn *code, uint32_t floor, uint32_t transfer,
                             unsigned sizes)
@@ -45,7 +52,7 @@ static uint32_t find_filler(const mach_function *function, const mach_insn *code
         mach_effects effects = effects_of(function, &code[i]);
         if (is_barrier(&code[i], effects))
             break;
-        if ((isa_size(code[i].op) & sizes) && !(effects.traits & TRAIT_NOT_IN_SLOT) && can_pass(effects, passed))
+        if (suits(&code[i], effects, sizes) && can_pass(effects, passed))
             return i;
         passed.reads |= effects.reads;
         passed.writes |= effects.writes;
@@ -80,6 +87,13 @@ static void prevent_relaxation(mach_insn *slot)
                             .location = slot->location};
 }
 
+/* Replaces the last of `count` instructions, which leaves one fewer. */
+static void move_to_slot(mach_insn *code, uint32_t filler, uint32_t count)
+{
+    code[count - 1] = code[filler];
+    memmove(&code[filler], &code[filler + 1], (count - 1 - filler) * sizeof *code);
+}
+
 /* The transfer and its nop are the last two of `count` instructions.  Returns the new count. */
 static uint32_t fill(const mach_function *function, mach_insn *code, uint32_t floor, uint32_t count)
 {
@@ -90,8 +104,7 @@ static uint32_t fill(const mach_function *function, mach_insn *code, uint32_t fl
     if (filler == NONE && !short_form)
         filler = find_filler(function, code, floor, transfer, SHORT);
     if (filler != NONE) {
-        code[transfer + 1] = code[filler];
-        memmove(&code[filler], &code[filler + 1], (--count - filler) * sizeof *code);
+        move_to_slot(code, filler, count--);
         transfer--;
     } else if (compact_form(code[transfer].op)) {
         code[transfer].op = (uint16_t)compact_form(code[transfer].op);
@@ -119,4 +132,29 @@ void compress_fill_slots(mach_function *function)
         floor = kept = is_open ? fill(function, code->items, floor, kept) : kept;
     }
     code->count = kept;
+}
+
+bool compress_sink_pool_loads(mach_function *function)
+{
+    insn_vector *code = &function->code.insns;
+    uint32_t count = code->count, kept = 0, floor = 0, offset = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const mach_insn *insn = &code->items[kept++];
+        code->items[kept - 1] = code->items[i];
+        offset += compress_size_at(function, insn, offset);
+        if (kept < 2 || !mach_row_has(insn - 1, ISA_DELAY_SLOT))
+            continue;
+        /* The call will start one instruction earlier, 8 bytes before here. */
+        bool is_open =
+            insn[-1].op == OP_M16_JAL && insn->op == OP_M16_NOP && compress_may_load_after(function, offset - 8);
+        uint32_t filler = is_open ? find_filler(function, code->items, floor, kept - 2, POOL_LOAD) : NONE;
+        if (filler != NONE) {
+            code->items[filler].flags |= MACH_IN_SLOT;
+            move_to_slot(code->items, filler, kept--);
+            offset -= SHORT;
+        }
+        floor = kept;
+    }
+    code->count = kept;
+    return kept < count;
 }

@@ -40,6 +40,13 @@ static inline bool compress_try(mach_insn *insn, unsigned op)
     return true;
 }
 
+/* Whether a MIPS16 jal at this offset may load from the pool in its slot.  The architecture counts the distance from
+ * the start of the jal, and qemu from its middle.  Both round down to a word, so they agree if the jal starts one. */
+static inline bool compress_may_load_after(const mach_function *function, uint32_t offset)
+{
+    return offset % 4 == 0 && !function->late->has_assembly;
+}
+
 /* gp.c: removes the reloads of $gp, and the moves to it, $t9 and $at, whose readers have all found another copy. */
 void compress_drop_idle_writes(const mach_function *function, mach_block *block);
 
@@ -56,6 +63,8 @@ void compress_join_pairs(mach_function *function);
 
 /* slots.c */
 void compress_fill_slots(mach_function *function);
+/* Once MIPS16 code is relaxed: fills the remaining slots of jal with loads from the pool.  Returns whether it did. */
+bool compress_sink_pool_loads(mach_function *function);
 
 /* pool.c */
 void compress_add_pool(mach_function *function);
@@ -63,6 +72,8 @@ void compress_add_pool(mach_function *function);
 void compress_put_unpooled(late_writer *writer, mach_register def, const mach_insn *word);
 
 /* relax.c */
+/* For MIPS16 code that is optimised for size, before the pool is added. */
+void compress_branch_to_jumps(mach_function *function);
 void compress_relax(mach_function *function);
 /* Whether an instruction at this offset reaches the block that it refers to. */
 bool compress_reaches(const mach_function *function, const mach_insn *insn, uint32_t offset);

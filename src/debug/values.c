@@ -104,6 +104,11 @@ static uint32_t find_place(const follower *self, debug_place place)
     return NONE;
 }
 
+static register_set frame_bases(const follower *self)
+{
+    return BIT(REG_SP) | BIT(self->survey->machine->frame.pointer) | BIT(REG_BASE);
+}
+
 static void list_places(follower *self)
 {
     for (; self->place_count < FIRST_VIRTUAL; self->place_count++)
@@ -112,7 +117,7 @@ static void list_places(follower *self)
         if (!(step->insn->flags & MACH_STACK) || !mach_row_has(step->insn, ISA_STORES) || !moved_size(step->insn))
             continue;
         debug_place place = stack_place_of(step->insn);
-        bool is_near = place.reg == REG_SP || place.reg == REG_FP || place.reg == REG_BASE;
+        bool is_near = frame_bases(self) & BIT(place.reg);
         if (is_near && self->place_count < MOST_PLACES && find_place(self, place) == NONE)
             self->places[self->place_count++] = place;
     }
@@ -235,8 +240,7 @@ static void take_step(follower *self, uint32_t step)
         store(self, insn);
     else if (insn->def != REG_ZERO)
         set(self, insn->def, moved_value(self, insn));
-    for (uint32_t i = FIRST_VIRTUAL;
-         BIT(insn->def) & (BIT(REG_SP) | BIT(REG_FP) | BIT(REG_BASE)) && i < self->place_count; i++) {
+    for (uint32_t i = FIRST_VIRTUAL; BIT(insn->def) & frame_bases(self) && i < self->place_count; i++) {
         if (self->places[i].reg == insn->def)
             set(self, i, 0);
     }

@@ -91,7 +91,7 @@ void job_optimise(compile_job *job, ir_module *module)
     pass_module unit = {opt_create(module, targets.functions, options->plan.level), &job->optimiser_report, NULL,
                         job->nanoseconds, STAGE_LIMIT};
     unit.optimiser->limit = options->passes.is_limited ? &limit : NULL;
-    if (options->passes.print_after)
+    if (options->passes.print_after.has_any)
         unit.reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
     passes_optimise(job->pool, &options->passes, &unit);
     module->is_for_optimiser = false;
@@ -112,7 +112,7 @@ static void compile_functions(compile_job *job, ir_module *module, hilo_output o
         job->stack_usage = NEW_UNSET(&job->arena, const char *, module->symbols.count);
     job->warnings = NEW_UNSET(&job->arena, const char *, module->symbols.count);
     job->layouts = NEW_ARRAY(&job->arena, emit_layouts *, thread_pool_size(job->pool));
-    if (options->passes.print_after || options->passes.draws_cfg)
+    if (options->passes.print_after.has_any || options->passes.draws_cfg)
         job->reports = NEW_ARRAY(&job->arena, buffer, module->symbols.count);
     job_end_stage(job, STAGE_PLAN);
     thread_pool_run(job->pool, job->schedule.batches.count - 1, compile_batch, job);

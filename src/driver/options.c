@@ -240,36 +240,42 @@ static void add_assembler_flag(const setting *self)
 }
 
 /* The set of the rows that have a name. */
-static uint64_t rows_named(const char *name, size_t length)
+/* Adds the rows of this name to a set, and returns whether there were any that it lacked. */
+static bool add_rows_named(pass_set *set, const char *name, size_t length)
 {
-    uint64_t rows = 0;
-    for (uint32_t pass = 0; pass < pass_count(); pass++)
-        rows |= strlen(pass_name(pass)) == length && memcmp(pass_name(pass), name, length) == 0 ? BIT(pass) : 0;
-    return rows;
+    bool has_added = false;
+    for (uint32_t pass = 0; pass < pass_count(); pass++) {
+        if (strlen(pass_name(pass)) == length && memcmp(pass_name(pass), name, length) == 0) {
+            has_added |= !set->has[pass];
+            set->has[pass] = set->has_any = true;
+        }
+    }
+    return has_added;
 }
 
 static _Noreturn void refuse_pass(const setting *self)
 {
     buffer choices = {.arena = &self->options->context->arena};
+    pass_set listed = {0};
     for (uint32_t pass = 0; pass < pass_count(); pass++) {
-        if (trailing_zeros(rows_named(pass_name(pass), strlen(pass_name(pass)))) == pass)
+        if (add_rows_named(&listed, pass_name(pass), strlen(pass_name(pass))))
             buffer_printf(&choices, "%s%s", pass ? ", " : "one of the passes ", pass_name(pass));
     }
     refuse_value(self, buffer_string(&choices));
 }
 
-static uint64_t listed_passes(const setting *self)
+/* Returns the set with the passes that the value lists. */
+static pass_set with_listed_passes(const setting *self, pass_set set)
 {
-    uint64_t rows = 0;
     const char *name = self->value;
     do {
         size_t length = strcspn(name, ",");
-        if (!rows_named(name, length))
+        if (!add_rows_named(&(pass_set){0}, name, length))
             refuse_pass(self);
-        rows |= rows_named(name, length);
+        add_rows_named(&set, name, length);
         name += length;
     } while (*name++);
-    return rows;
+    return set;
 }
 
 static void set_optimising(const setting *self)
@@ -280,7 +286,7 @@ static void set_optimising(const setting *self)
 static void set_passes(const setting *self)
 {
     self->options->passes.optimises = true;
-    self->options->passes.left_out = ~listed_passes(self);
+    self->options->passes.chosen = with_listed_passes(self, (pass_set){0});
 }
 
 static void set_step_limit(const setting *self)
@@ -291,12 +297,14 @@ static void set_step_limit(const setting *self)
 
 static void set_print_after(const setting *self)
 {
-    self->options->passes.print_after |= listed_passes(self);
+    self->options->passes.print_after = with_listed_passes(self, self->options->passes.print_after);
 }
 
 static void set_print_after_all(const setting *self)
 {
-    self->options->passes.print_after = truth(self) ? low_mask(pass_count()) : 0;
+    pass_set *printed = &self->options->passes.print_after;
+    printed->has_any = truth(self);
+    memset(printed->has, printed->has_any, sizeof printed->has);
 }
 
 static void set_filter(const setting *self)

@@ -107,7 +107,7 @@ static const pass passes[] = {
 #undef PASS
 };
 
-_Static_assert(COUNT_OF(passes) <= PASS_LIMIT, "a set of passes is one word");
+_Static_assert(COUNT_OF(passes) <= PASS_LIMIT, "a pass_set has room for all");
 
 uint32_t pass_count(void)
 {
@@ -170,9 +170,9 @@ static bool is_reported(const job *job, const pass_settings *settings)
 static void inspect(job *job, uint32_t index, const pass_settings *settings)
 {
     const pass *pass = &passes[index];
-    if (pass->form == FORM_OPEN && (settings->print_after & BIT(index)))
+    if (pass->form == FORM_OPEN && settings->print_after.has[index])
         opt_analyse(job->function);
-    if (is_reported(job, settings) && (settings->print_after & BIT(index)))
+    if (is_reported(job, settings) && settings->print_after.has[index])
         print_form(job, pass, job->report);
     if (is_reported(job, settings) && settings->draws_cfg && pass->form == FORM_SCHEDULED)
         report_graph(job->report, &job->unit);
@@ -183,9 +183,9 @@ static void inspect(job *job, uint32_t index, const pass_settings *settings)
 
 static void run_pass(job *job, uint32_t index, const pass_settings *settings, uint64_t *nanoseconds)
 {
-    if (!(passes[index].need & NEEDED) &&
-        ((settings->left_out & BIT(index)) || (job->function && !opt_may_change(job->function)) ||
-         !opt_take_step(job->optimiser, passes[index].name, job->name)))
+    if (!(passes[index].need & NEEDED) && ((settings->chosen.has_any && !settings->chosen.has[index]) ||
+                                           (job->function && !opt_may_change(job->function)) ||
+                                           !opt_take_step(job->optimiser, passes[index].name, job->name)))
         return;
     if (job->name)
         job->unit.worker->scratch.guard->function = job->name;

@@ -7,15 +7,20 @@
 #include "opt/optimiser.h"
 #include "plan/schedule.h"
 
-enum { PASS_LIMIT = 64 };
+enum { PASS_LIMIT = 80 };
+
+typedef struct pass_set {
+    bool has[PASS_LIMIT];
+    bool has_any;
+} pass_set;
 
 typedef struct pass_settings {
     bool optimises;  /* modules are read for the optimiser */
     bool is_brief;   /* leaves out the passes marked LENGTHY while the module has only one function */
     bool is_limited; /* the optimiser then stops after `step_limit` steps, and lists those that it takes */
     uint64_t step_limit;
-    uint64_t left_out;         /* a set of optional passes */
-    uint64_t print_after;      /* a set of passes */
+    pass_set chosen; /* if it has any, the other optional passes are left out */
+    pass_set print_after;
     const char *only_function; /* limits printing and pictures to one function, or NULL */
     bool draws_cfg;
     bool verifies; /* runs the verifiers and the allocation checker after each pass */

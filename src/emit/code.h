@@ -49,7 +49,7 @@ typedef struct emit_near_call {
 
 typedef struct emit_table {
     uint32_t count;
-    emit_mark *targets;
+    emit_mark *targets; /* NULL if the table lies in the code */
 } emit_table;
 
 /* A run of calls that all unwind to `pad`.  It may also hold calls that never unwind. */

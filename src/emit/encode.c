@@ -106,7 +106,7 @@ NEVER_INLINE static unsigned store_compressed(uint8_t *place, isa_op op, uint32_
     return isa_size(op);
 }
 
-/* The parts of MIPS16's pools. */
+/* The parts of MIPS16's pools and tables. */
 static void encode_data(emit_walk *walk, uint8_t *bytes, const mach_insn *insn)
 {
     const mach_function *function = walk->function;
@@ -116,7 +116,7 @@ static void encode_data(emit_walk *walk, uint8_t *bytes, const mach_insn *insn)
     if (insn->modifier)
         PUSH(function->arena, walk->code->fixups, emit_modified_operand(walk, insn));
     else if (insn->reference)
-        value = function->blocks.items[mach_reference_index(insn->reference)].offset + 1 - walk->offset;
+        value = (uint32_t)mach_block_distance(function, insn);
     unsigned size = mach_size_at(insn, walk->offset);
     store_integer(bytes + walk->offset, value, size, function->target->big_endian);
     walk->offset += size;
@@ -126,7 +126,7 @@ NEVER_INLINE static void encode_pseudo(emit_walk *walk, uint8_t *bytes, const ma
 {
     if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
         emit_note_unwinding(walk, insn);
-    else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
+    else if (mach_is_data(insn))
         encode_data(walk, bytes, insn);
     else if (insn->op == MACH_ASSEMBLY)
         walk->offset += mach_site_of(walk->function, insn)->most_bytes;

@@ -170,8 +170,8 @@ static void note_tables(emit_walk *walk, arena *kept)
     const mach_function *function = walk->function;
     FOR_EACH (const mach_table, table, function->tables) {
         /* A table whose jump was removed has no targets. */
-        uint32_t count = table->targets ? table->count : 0;
-        emit_mark *targets = NEW_UNSET(kept, emit_mark, count);
+        uint32_t count = table->targets && !table->is_in_code ? table->count : 0;
+        emit_mark *targets = table->is_in_code ? NULL : NEW_UNSET(kept, emit_mark, count + 1);
         for (uint32_t i = 0; i < count; i++)
             targets[i] = block_mark(function, table->targets[i]);
         PUSH(function->arena, walk->code->tables, (emit_table){count, targets});

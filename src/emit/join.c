@@ -112,7 +112,8 @@ static void put_function_data(emit_join *join)
     FOR_EACH (placed_function, function, join->functions) {
         const emit_code *code = function->code;
         for (uint32_t i = 0; i < code->tables.count; i++)
-            put_table(join, function, i);
+            if (code->tables.items[i].targets)
+                put_table(join, function, i);
         FOR_EACH (const mach_literal, literal, code->literals) {
             if (literal->size && code->is_text)
                 emit_literal_label(join, literal);

@@ -145,11 +145,13 @@ static void put_instruction(printer *self, const mach_insn *insn)
     self->walk->offset += isa_size(insn->op);
 }
 
-/* The parts of MIPS16's pools.  The label of an instruction there has the mode bit, and that of data does not. */
+/* The parts of MIPS16's pools and tables.  The label of an instruction there has the mode bit, and that of data does
+ * not. */
 static void put_data(printer *self, const mach_insn *insn)
 {
     buffer *out = &self->out;
     buffer_text(out, insn->op == MACH_ALIGN         ? "\t.align\t2"
+                     : insn->op == MACH_HALF        ? "\t.half\t"
                      : insn->modifier == MOD_GP_REL ? "\t.gpword\t"
                                                     : "\t.word\t");
     if (insn->modifier == MOD_GP_REL) {
@@ -307,7 +309,7 @@ static void put_body(printer *self)
             put_assembly(self, mach_site_of(self->function, insn));
         else if (insn->op == MACH_CFA || insn->op == MACH_SAVED || insn->op == MACH_RESTORED)
             put_unwinding(self, insn);
-        else if (insn->op == MACH_ALIGN || insn->op == MACH_WORD)
+        else if (mach_is_data(insn))
             put_data(self, insn);
     }
     if (near_entry)

@@ -155,6 +155,10 @@ static void expand(late_writer *writer, const mach_insn *insn)
 {
     const mach_function *function = writer->function;
     writer->location = insn->location;
+    if (mach_is_pool_load(function, insn)) {
+        late_put_insn(writer, insn);
+        return;
+    }
     switch (insn->op) {
     case MACH_UNDEFINED: break;
     case MACH_COPY:

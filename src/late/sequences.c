@@ -33,6 +33,21 @@ static void put_register_jump(late_writer *writer, mach_register to, uint32_t re
                  slot);
 }
 
+static void put_table_jump(late_writer *writer, const mach_insn *jump, const mach_insn *slot)
+{
+    mach_function *function = writer->function;
+    put_register_jump(writer, jump->uses[0], 0, false, slot);
+    mach_table *table = late_table_in_code(function, jump);
+    if (!table)
+        return;
+    table->block = late_new_label(function);
+    late_put(writer, MACH_ALIGN, REG_ZERO, REG_ZERO, REG_ZERO, 0);
+    late_put_label(writer, table->block);
+    for (uint32_t i = 0; i < table->count; i++)
+        late_put(writer, MACH_HALF, REG_ZERO, REG_ZERO, REG_ZERO, (int32_t)table->block)->reference =
+            mach_reference(REFERS_TO_BLOCK, table->targets[i]);
+}
+
 static void put_call(late_writer *writer, const mach_insn *insn, const mach_insn *slot)
 {
     bool links = insn->op == MACH_CALL;
@@ -183,7 +198,7 @@ void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn 
     case MACH_PROFILE: late_put_profiler_call(writer, insn); break;
     case MACH_RETURN: put_return(writer, slot); break;
     case MACH_ATOMIC: put_atomic(writer, &mach_site_of(writer->function, insn)->atomic); break;
-    case MACH_JUMP_REGISTER: put_register_jump(writer, insn->uses[0], 0, false, slot); break;
+    case MACH_JUMP_REGISTER: put_table_jump(writer, insn, slot); break;
     case MACH_SAVE:
     case MACH_RESTORE:
     case MACH_ASSEMBLY: late_put_insn(writer, insn); break;

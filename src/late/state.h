@@ -67,6 +67,15 @@ static inline bool late_is_anchored(const mach_block *block)
     return block->label != NONE || block->landing_pad != NONE;
 }
 
+/* The jump table that an instruction refers to, if that lies in the code; else NULL. */
+static inline mach_table *late_table_in_code(const mach_function *function, const mach_insn *insn)
+{
+    if (mach_reference_kind(insn->reference) != REFERS_TO_TABLE)
+        return NULL;
+    mach_table *table = &function->tables.items[mach_reference_index(insn->reference)];
+    return table->is_in_code ? table : NULL;
+}
+
 static inline register_set late_live_out(const mach_function *function, const mach_block *block)
 {
     register_set live = 0;
@@ -203,6 +212,8 @@ static inline bool late_returns_gp(const mach_function *function)
     return !function->target->abi->preserves_gp && (function->is_called_near || function->gp_source == GP_INHERITED);
 }
 
+/* Removes the instructions that put a value where it already is. */
+void late_reuse_values(mach_function *function);
 /* Expands the pseudo-instructions that become straight code, and sets `read` and `written`. */
 void late_expand(mach_function *function);
 /* Writes the expansion of ADDRESS. */
@@ -225,7 +236,8 @@ void late_avoid_daddi(mach_function *function);
 void late_put_gp_entry(late_writer *writer);
 void late_put_gp_derivation(late_writer *writer, const mach_insn *insn);
 
-/* A step of late_layout. */
+/* Steps of late_layout. */
+void late_merge_heads(mach_function *function);
 void late_merge_tails(mach_function *function);
 
 /* branches.c */

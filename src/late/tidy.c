@@ -215,6 +215,8 @@ void late_tidy(mach_function *function)
         block->live_in = 0;
     }
     late_simplify_flow(function);
+    if (function->is_thorough)
+        late_reuse_values(function);
     late_expand(function);
     function->restored = late_returns_gp(function) ? BIT(REG_GP) : 0;
     if (!function->level)

@@ -101,6 +101,13 @@ void legal_store(legal_builder *builder, ir_node *store)
     if (value->op == IR_CONSTANT && type_is_float(value->type) &&
         ir_access_size(store) <= target_word_size(builder->target))
         store->b = legal_constant(builder, type_integer(type_width(value->type)), ir_constant_of(value));
+    else if (value->op == IR_CONSTANT && ir_access_size(store) < 4 && builder->target->encoding == ENCODING_MIPS16)
+        store->b =
+            legal_constant(builder, TYPE_I32, ir_constant_of(value) & (int64_t)low_mask(8 * ir_access_size(store)));
+    else if (value->op == IR_CONSTANT && ir_access_size(store) < 4 &&
+             !fits_signed(ir_constant_of(value), 8 * ir_access_size(store) + 1))
+        store->b =
+            legal_constant(builder, TYPE_I32, sign_extend((uint64_t)ir_constant_of(value), 8 * ir_access_size(store)));
     if (legal_node(builder, store->b)->op != IR_UNDEFINED || store->flags)
         legal_append_at(builder, store);
 }

@@ -126,8 +126,9 @@ static ir_value shift_right(legal_builder *builder, ir_op op, ir_value value, un
         if (op == IR_ASHR)
             return legal_sign_extend_bits(builder, inner, width - count);
     }
-    if (op == IR_LSHR && has_bit_fields(builder) && legal_matches(builder, value, IR_AND, &inner, &earlier) &&
-        earlier > 0 && is_power_of_two(((uint64_t)earlier >> count) + 1))
+    if (op == IR_LSHR && legal_matches(builder, value, IR_AND, &inner, &earlier) && earlier > 0 &&
+        is_power_of_two(((uint64_t)earlier >> count) + 1) &&
+        (has_bit_fields(builder) || earlier >> count <= UINT16_MAX))
         return and_constant(builder, shift_right(builder, op, inner, count), earlier >> count);
     return plain_with(builder, op, value, count);
 }

@@ -34,6 +34,20 @@ static ir_value compare_with_zero(legal_builder *builder, ir_condition condition
     return plain_compare(builder, condition, value, legal_constant(builder, node.type, 0));
 }
 
+/* A test that `(x - low) & mask` is below `count` needs no mask if x lies within it, and so does all of the range. */
+static ir_value without_wrapping(const legal_builder *builder, ir_value value, int64_t count)
+{
+    ir_value sum;
+    ir_value original;
+    int64_t mask;
+    int64_t addend;
+    if (!legal_matches(builder, value, IR_AND, &sum, &mask) || mask <= 0 || !is_power_of_two((uint64_t)mask + 1) ||
+        !legal_matches(builder, sum, IR_ADD, &original, &addend))
+        return value;
+    bool is_within = !(legal_possible_bits(builder, original) & ~(uint64_t)mask);
+    return is_within && addend < 0 && addend >= -mask && count > 0 && count <= mask + 1 + addend ? sum : value;
+}
+
 static ir_value compare_with_constant(legal_builder *builder, ir_condition condition, ir_value value, int64_t constant)
 {
     type_id type = legal_type(builder, value);
@@ -61,6 +75,8 @@ static ir_value compare_with_constant(legal_builder *builder, ir_condition condi
             return truth(builder, ir_holds(condition, 0, constant));
         if (constant == 1)
             return compare_with_zero(builder, condition & 1 ? IR_NE : IR_EQ, value);
+        if (!ir_is_signed(condition))
+            value = without_wrapping(builder, value, constant);
     }
     return plain_compare(builder, condition, value, legal_constant(builder, type, constant));
 }
@@ -262,6 +278,8 @@ void legal_branch(legal_builder *builder, ir_value test)
         if (!legal_equals(builder, node.b, 0) || !branch_on_bits(builder, node.variant, node.a))
             legal_terminate(builder,
                             (ir_node){.op = IR_BRANCH_COMPARE, .variant = node.variant, .a = node.a, .b = node.b});
+    } else if (node.op == IR_COMPARE && builder->target->encoding == ENCODING_MIPS16 && node.block == builder->block) {
+        legal_terminate(builder, (ir_node){.op = IR_BRANCH_COMPARE, .variant = node.variant, .a = node.a, .b = node.b});
     } else if (node.op == IR_COMPARE && ir_is_signed(node.variant) && legal_equals(builder, node.b, 0)) {
         branch_on_zero(builder, node.variant, node.a);
     } else if (node.op == IR_COMPARE && ir_is_signed(node.variant) && legal_equals(builder, node.b, 1)) {

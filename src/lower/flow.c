@@ -365,6 +365,19 @@ static void find_preheaders(flow *flow)
     }
 }
 
+/* What is hoisted past a call needs a saved register or a slot, which makes the code larger. */
+static void drop_costly_preheaders(flow *flow)
+{
+    const cfg *graph = &flow->graph;
+    bool *has_calls = NEW_ARRAY(flow->arena, bool, graph->loop_count);
+    for (uint32_t block = 0; block < graph->block_count; block++)
+        has_calls[graph->blocks[block].loop] |= flow_block_at(flow, block)->has_call;
+    for (uint32_t loop = graph->loop_count; --loop;) {
+        has_calls[graph->loops[loop].parent] |= has_calls[loop];
+        flow->preheaders[loop] = has_calls[loop] ? NONE : flow->preheaders[loop];
+    }
+}
+
 void flow_build(flow *flow, const module_plan *plan)
 {
     uint32_t count = flow->source->blocks.count;
@@ -392,4 +405,6 @@ void flow_build(flow *flow, const module_plan *plan)
     }
     cfg_analyse(flow->machine->arena, &flow->graph, &outline);
     find_preheaders(flow);
+    if (flow->machine->optimises_size)
+        drop_costly_preheaders(flow);
 }

@@ -43,6 +43,7 @@ static mach_function *start_machine(const lowering *unit)
     machine->level = symbol->attributes & (IR_OPTIMISE_NONE | IR_STRICT_FLOAT) ? 0 : unit->plan->settings.level;
     machine->uses_fast_path = (symbol->attributes & IR_OPTIMISE_NONE) || !unit->plan->settings.level;
     machine->optimises_size = symbol->attributes & (IR_OPTIMISE_SIZE | IR_MINIMISE_SIZE | IR_COLD);
+    machine->is_thorough = machine->level && (machine->optimises_size || machine->level > 2 || unit->module->is_raw);
     machine->has_positions = ir_has_positions(symbol->function);
     machine->gp_source = plan->inherits_gp ? GP_INHERITED : GP_FROM_T9;
     machine->is_called_near = plan->is_called_near;

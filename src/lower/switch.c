@@ -5,11 +5,15 @@
 
 enum {
     FEWEST_TABLE_CASES = 5,
+    FEWEST_SMALL_TABLE_CASES = 8,
     /* Entries of a table for each of its cases. */
     SPARSEST_TABLE = 8,
-    SPARSEST_SMALL_TABLE = 3,
+    SPARSEST_SMALL_TABLE = 2,
+    /* Its entries must reach past its end, even if each then needs a long jump there. */
+    LONGEST_TABLE_IN_CODE = 512,
     MOST_BIT_TESTS = 3,
     LONGEST_CHAIN = 3,
+    LONGEST_SMALL_CHAIN = 9,
 };
 
 typedef struct case_range {
@@ -63,6 +67,8 @@ static void end_with_table(switcher *self, uint32_t block, const cluster *cluste
     flow *flow = self->flow;
     uint32_t count = (uint32_t)(cluster->ranges[cluster->count - 1].high - low) + 1;
     mach_table table = {.block = block, .count = count, .exits = NEW_UNSET(flow->machine->arena, uint32_t, count)};
+    const target *target = flow->machine->target;
+    table.is_in_code = target->encoding == ENCODING_MIPS16 && !target->hides_code && count <= LONGEST_TABLE_IN_CODE;
     cfg_exit *exits = NEW_UNSET(flow->arena, cfg_exit, cluster->count + 1);
     uint32_t exit_count = 0;
     if (!flow->table_exits)
@@ -149,7 +155,7 @@ static void search(switcher *self, uint32_t block, const cluster *clusters, uint
     if (count == 1) {
         cfg_exit miss = {self->has_fallback ? self->fallback : NONE, self->fallback_weight};
         test_cluster(self, block, clusters, known, miss);
-    } else if (count <= LONGEST_CHAIN + (self->flow->machine->optimises_size ? 2U : 0U)) {
+    } else if (count <= (self->flow->machine->optimises_size ? LONGEST_SMALL_CHAIN : LONGEST_CHAIN)) {
         cfg_exit miss = {add_test_block(self), weight_of(self, clusters + 1, count - 1)};
         test_cluster(self, block, clusters, known, miss);
         if (known.low >= clusters->ranges[0].low)
@@ -197,7 +203,7 @@ static uint32_t count_table_ranges(const switcher *self, const case_range *range
     uint32_t taken = extent_of(ranges, count) < sparsest * count ? count : 1;
     while (taken < count && extent_of(ranges, taken + 1) < sparsest * (taken + 1))
         taken++;
-    return taken >= FEWEST_TABLE_CASES ? taken : 0;
+    return taken >= (self->flow->machine->optimises_size ? FEWEST_SMALL_TABLE_CASES : FEWEST_TABLE_CASES) ? taken : 0;
 }
 
 static uint32_t find_clusters(const switcher *self, const case_range *ranges, uint32_t count, cluster *clusters)

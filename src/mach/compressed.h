@@ -5,7 +5,7 @@
 #define HILO_MACH_COMPRESSED_H
 
 #include "isa/isa.h"
-#include "mach/insn.h"
+#include "mach/function.h"
 
 /* The eight that 16-bit instructions can name: $v0 to $a3, $s0 and $s1. */
 #define COMPACT_REGISTERS ((register_set)0x300fc)
@@ -41,6 +41,12 @@ static inline register_set mach_grouped_registers(const mach_insn *group)
     return (register_set)group->reference << REG_S0;
 }
 
+/* MIPS16's save may also store the arguments from $a0 up to its use 1, in the room that the caller leaves for them. */
+static inline register_set mach_homed_arguments(const mach_insn *group)
+{
+    return low_mask(group->uses[1] + 1) & ~low_mask(REG_A0);
+}
+
 static inline uint32_t mach_group_top(const mach_insn *group)
 {
     return (uint32_t)group->immediate & UINT16_MAX;
@@ -74,7 +80,7 @@ static inline bool mach_packed_values(const mach_insn *insn, int64_t *values)
     if (insn->op == OP_MM_MOVEP)
         memcpy(values, (int64_t[]){insn->def, insn->uses[2], insn->uses[0], insn->uses[1]}, 4 * sizeof *values);
     else if (isa_encoding(insn->op) == ENCODING_MIPS16)
-        values[0] = isa_save_list(0, number, registers);
+        values[0] = isa_save_list((uint32_t)mach_homed_arguments(insn), number, registers);
     else
         memcpy(values, (int64_t[]){registers, number, insn->uses[0]}, 3 * sizeof *values);
     return true;
@@ -88,18 +94,33 @@ static inline register_set mach_further_writes(const mach_insn *insn)
     return mach_is_packed(insn) && isa_has(insn->op, ISA_LOADS) ? (uint32_t)insn->immediate & ~(uint32_t)UINT16_MAX : 0;
 }
 
+static inline bool mach_is_data(const mach_insn *insn)
+{
+    return insn->op == MACH_ALIGN || insn->op == MACH_WORD || insn->op == MACH_HALF;
+}
+
+/* The value of a WORD or HALF that refers to a block. */
+static inline int64_t mach_block_distance(const mach_function *function, const mach_insn *data)
+{
+    const mach_block *blocks = function->blocks.items;
+    return (int64_t)blocks[mach_reference_index(data->reference)].offset + 1 - blocks[data->immediate].offset;
+}
+
 /* The bytes that a part of finished code takes at this offset, unless it is inline assembly. */
 static inline uint32_t mach_size_at(const mach_insn *insn, uint32_t offset)
 {
     if (!mach_is_pseudo(insn))
         return isa_size(insn->op);
-    return insn->op == MACH_WORD ? 4 : insn->op == MACH_ALIGN ? offset % 4 : 0;
+    return insn->op == MACH_WORD ? 4 : insn->op == MACH_HALF ? 2 : insn->op == MACH_ALIGN ? offset % 4 : 0;
 }
 
-/* The offset from which a row at this offset counts the distance to a block. */
+/* The offset from which a row at this offset counts the distance to a block.  A load in the slot of MIPS16's jal counts
+ * from the jal. */
 static inline uint32_t mach_relative_base(const mach_insn *insn, uint32_t offset)
 {
-    return isa_has(insn->op, ISA_TRANSFERS) ? offset + isa_size(insn->op) : offset & ~3U;
+    if (isa_has(insn->op, ISA_TRANSFERS))
+        return offset + isa_size(insn->op);
+    return (offset - (insn->flags & MACH_IN_SLOT ? isa_size(OP_M16_JAL) : 0)) & ~3U;
 }
 
 #endif

@@ -83,6 +83,7 @@ static void add_pseudo_effects(mach_effects *effects, const mach_function *funct
     case MACH_SAVE:
     case MACH_RESTORE:
         *(insn->op == MACH_SAVE ? &effects->reads : &effects->writes) |= mach_grouped_registers(insn);
+        effects->reads |= mach_homed_arguments(insn);
         effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT | (insn->op == MACH_SAVE ? TRAIT_STORES : TRAIT_LOADS);
         break;
     case MACH_BARRIER: effects->traits |= TRAIT_FIXED | TRAIT_NOT_IN_SLOT; break;
@@ -95,7 +96,7 @@ static void add_pseudo_effects(mach_effects *effects, const mach_function *funct
     case MACH_MOVE_IF: effects->traits |= TRAIT_NOT_IN_SLOT; break;
     case MACH_FLOAT_CONSTANT:
     case MACH_DERIVE_GP: effects->writes |= BIT(REG_AT); /* fall through */
-    default: effects->traits |= TRAIT_NOT_IN_SLOT; break;
+    default: effects->traits |= mach_is_pool_load(function, insn) ? 0 : TRAIT_NOT_IN_SLOT; break;
     }
 }
 

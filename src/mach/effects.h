@@ -60,6 +60,13 @@ static inline mach_effects mach_effects_of(const mach_function *function, const 
     return effects;
 }
 
+/* MIPS16 loads a whole address or a long constant from its pool, so those stay single instructions there. */
+static inline bool mach_is_pool_load(const mach_function *function, const mach_insn *insn)
+{
+    return function->target->encoding == ENCODING_MIPS16 &&
+           (insn->op == MACH_CONSTANT || (insn->op == MACH_ADDRESS && insn->modifier == MOD_HI));
+}
+
 /* Whether it is a row with any of these isa_effects. */
 static inline bool mach_row_has(const mach_insn *insn, uint32_t effects)
 {

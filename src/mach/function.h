@@ -81,10 +81,12 @@ typedef struct mach_literal {
     uint32_t size;
 } mach_literal;
 
-/* A jump table.  Under PIC an entry is 4 bytes, relative to $gp; otherwise it is an address. */
+/* A jump table.  Under PIC an entry is 4 bytes, relative to $gp; otherwise it is an address.  MIPS16
+ * code keeps a short one of 16-bit distances right after its jump. */
 typedef struct mach_table {
-    uint32_t block; /* the one that jumps through it */
+    uint32_t block; /* the one that jumps through it; once it lies in the code, its label */
     uint32_t count;
+    bool is_in_code;
     uint32_t *exits;   /* for each entry, which exit of that block it takes */
     uint32_t *targets; /* in finished code: for each entry, its block */
 } mach_table;
@@ -156,12 +158,14 @@ typedef struct mach_frame {
     uint32_t outgoing_size; /* the largest area of arguments that a call needs, o32's 16 bytes included */
     uint32_t alignment;     /* the largest of any slot; above the ABI's, the frame is realigned */
     bool moves_stack;       /* ALLOCATE, or a write of $sp */
-    bool has_frame_pointer; /* in $fp; implied by either of the above.  With both, $s7 is REG_BASE. */
+    bool has_frame_pointer; /* implied by either of the above.  With both, $s7 is REG_BASE. */
+    uint8_t pointer;        /* the frame pointer: $fp, or $s1 where MIPS16 code reaches its locals through it */
     bool saves_all;         /* every callee-saved register */
     /* The function uses __builtin_eh_return.  It also saves $a0 to $a3, and a RETURN that reads $t8 adds that to $sp
      * and jumps to $t9. */
     bool returns_to_handler;
     bool calls_returns_twice;
+    bool has_argument_homes;      /* the caller leaves room for the register arguments, as o32 asks */
     uint32_t return_address_slot; /* a slot that the prologue stores $ra in, or NONE */
     bool is_naked;                /* it gets no frame and no $gp */
     bool is_described;            /* finished code needs the markers for unwinding */
@@ -207,6 +211,9 @@ typedef struct mach_function {
     uint8_t level;       /* of optimisation, 0 to 3 */
     bool uses_fast_path; /* -O0 or optnone; `level` is also 0 under strict floating point */
     bool optimises_size;
+    /* Steps that gain little for their time run too: for size, at -O3, and after hilo's own optimiser, beside which
+     * they cost little. */
+    bool is_thorough;
     bool has_positions;         /* see ir_has_positions */
     bool has_terminating_calls; /* so it needs an exception table even without a landing pad */
     bool has_vectors;           /* in MSA registers */

@@ -9,6 +9,9 @@
  * - A number, or an accumulator, goes in `immediate`.  A second number takes its upper 16 bits: ext and ins have the
  *   position in the lower half and the size in the upper.
  *
+ * Until MIPS16 code is translated, a branch there compares with its immediate if use 1 is $zero, and release 6's bltc
+ * and its kin stand for the ordered comparisons.
+ *
  * The FP condition code is always $fcc0.  Like HI and LO it is implicit and is not allocated, so the selector puts each
  * reader directly after its writer. */
 #ifndef HILO_MACH_INSN_H

@@ -22,6 +22,7 @@ enum {
     REG_A3 = 7,
     REG_STATIC_CHAIN = 15,
     REG_S0 = 16,
+    REG_S1 = 17,
     REG_BASE = 23, /* holds the aligned frame of a function that also moves $sp */
     REG_T8 = 24,
     REG_T9 = 25,

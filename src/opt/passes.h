@@ -18,6 +18,7 @@ void opt_inline(opt_function *self);
 void opt_inline_forced(opt_function *self);
 void opt_thread_jumps(opt_function *self);
 void opt_skip_empty_blocks(opt_function *self);
+void opt_restore_branches(opt_function *self);
 void opt_make_selects(opt_function *self);
 void opt_move_loads(opt_function *self);
 void opt_inline_square_roots(opt_function *self);
@@ -39,7 +40,10 @@ void opt_survey(optimiser *self);
 void opt_classify_variables(optimiser *self);
 void opt_drop_parameters(optimiser *self);
 void opt_merge_functions(optimiser *self);
+void opt_pack_strings(optimiser *self);
 void opt_export(optimiser *self);
+/* This adds symbols that the optimiser does not know, so it must come last. */
+void opt_outline(optimiser *owner);
 
 /* For the end of a pass whose changes can wait for a later sweep. */
 static inline bool opt_finish_lazily(opt_function *self, bool has_changed)

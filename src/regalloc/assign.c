@@ -9,6 +9,8 @@
 enum { SIZE_FLOOR = 24, RECENT_COUNT = 5 };
 /* The cost of saving and restoring a register, discounted because later ranges can then use it for nothing. */
 static const float saving_cost = 1.6F;
+/* Its size, which must be worth more than one store and one reload. */
+static const float saving_size = 2.1F;
 
 /* The registers that calls use: $v0 to $a3, $t8, $t9, $f0 to $f3 and the FP arguments.  Long ranges take them last.
  * Short ranges and leaf functions take them first, which leaves the other registers to their callers. */
@@ -84,7 +86,7 @@ static void take(allocator *self, uint32_t index, unsigned reg)
 static bool splits_instead_of_saving(allocator *self, uint32_t index)
 {
     const range *own = range_at(self, index);
-    float cost = saving_cost * (1 + self->size_weight);
+    float cost = saving_cost + saving_size * self->size_weight;
     if (own->weight < cost)
         return split_range(self, index, 0);
     return own->is_global && self->function->level && split_range(self, index, cost);
@@ -113,7 +115,7 @@ static bool is_short(const allocator *self, const range *own)
 
 float density_of(const allocator *self, const range *own)
 {
-    uint32_t size = SIZE_FLOOR;
+    uint32_t size = self->function->optimises_size ? 2 * SIZE_FLOOR : SIZE_FLOOR;
     FOR_EACH_SEGMENT (segment, self, own)
         size += segment->end - segment->start;
     /* A constant is cheap to rematerialise, but that gains nothing when it is already next to its use. */

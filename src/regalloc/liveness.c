@@ -45,7 +45,7 @@ ALWAYS_INLINE void define(scanner *scan, mach_register reg, uint32_t index)
 static void hint(scanner *scan, mach_register virtual, mach_register real)
 {
     range *own = range_at(scan->self, virtual);
-    own->weight -= (1 - folded_share) * scan->cost;
+    own->weight -= scan->self->function->optimises_size ? scan->cost : (1 - folded_share) * scan->cost;
     if (scan->cost > own->hint_weight && (scan->self->function->allocatable & BIT(real))) {
         own->hint = (uint8_t)real;
         own->hint_weight = scan->cost;
@@ -132,6 +132,7 @@ static void scan_phi_source(scanner *scan, mach_register reg, const cfg_edge *ed
     allocator *self = scan->self;
     range *own = range_at(self, reg);
     bool fills_slot = self->graph->blocks[edge->from].exit_count == 2 && edge->probability > likely_enough &&
+                      self->function->target->encoding != ENCODING_MIPS16 &&
                       self->function->blocks.items[edge->to].landing_pad == NONE;
     if (own->is_recomputable && is_unread(self, own) &&
         (!fills_slot || self->insns[own->definition]->op == MACH_UNDEFINED) &&

@@ -4,7 +4,7 @@
 #include "regalloc/local.h"
 
 static const float size_weight_for_speed = 0.05F;
-static const float size_weight_for_size = 20;
+static const float size_weight_for_size = 1000;
 
 static void number_positions(allocator *self)
 {

@@ -249,9 +249,12 @@ static void reserve_frame_registers(lowering *unit)
     bool is_realigned = frame->alignment > target_stack_alignment(machine->target);
     register_set allocatable = machine->allocatable;
     frame->has_frame_pointer &= !(unit->named_registers & BIT(REG_FP));
+    bool needs_compact = machine->target->encoding == ENCODING_MIPS16 && frame->moves_stack && !is_realigned;
+    bool is_free = (allocatable & machine->callee_saved & ~unit->named_registers) & BIT(REG_S1);
+    frame->pointer = needs_compact && is_free && !frame->has_frame_pointer ? REG_S1 : REG_FP;
     frame->has_frame_pointer |= frame->moves_stack || is_realigned;
     if (frame->has_frame_pointer)
-        machine->allocatable &= ~BIT(REG_FP);
+        machine->allocatable &= ~BIT(frame->pointer);
     if (frame->moves_stack && is_realigned)
         machine->allocatable &= ~BIT(REG_BASE);
     register_set contested = allocatable & ~machine->allocatable & unit->named_registers;

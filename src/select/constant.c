@@ -126,7 +126,7 @@ static loaded_constant *entry_for(const selector *self, uint64_t key)
     return &self->constants[key * 0x9e3779b97f4a7c15 >> 40 & self->constant_mask];
 }
 
-/* The register that holds this constant, or REG_ZERO.  A cheap one is not kept across calls. */
+/* The register that holds this constant, or REG_ZERO.  For speed, a cheap one is not kept across calls. */
 static mach_register find_loaded(const selector *self, uint64_t key, bool is_precious)
 {
     const loaded_constant *entry = entry_for(self, key);
@@ -135,7 +135,9 @@ static mach_register find_loaded(const selector *self, uint64_t key, bool is_pre
     if (!self->machine->level)
         return entry->block == self->block && entry->calls_before == self->call_count ? entry->reg : REG_ZERO;
     bool is_hoisted = entry->loop && cfg_loop_contains(self->graph, entry->loop, self->block);
-    return is_hoisted || is_precious || entry->calls_before == self->call_count ? entry->reg : REG_ZERO;
+    return is_hoisted || is_precious || self->machine->optimises_size || entry->calls_before == self->call_count
+               ? entry->reg
+               : REG_ZERO;
 }
 
 static mach_register load_constant(selector *self, uint64_t key, mach_class class, mach_insn insn)

@@ -130,7 +130,17 @@ void select_call(selector *self, const ir_node *node)
     self->call_count++;
 }
 
-static void jump_through_table(selector *self, const ir_node *node)
+/* The entries are distances from the table. */
+static mach_register look_up_in_code(selector *self, const ir_node *node)
+{
+    mach_insn address = {.op = OP_ADDIU, .modifier = MOD_NEAR, .reference = mach_reference(REFERS_TO_TABLE, node->c)};
+    mach_register table = define(self, CLASS_WORD, address);
+    mach_insn load = {.op = OP_LH, .flags = MACH_INVARIANT};
+    load.uses[0] = put_registers(self, CLASS_WORD, OP_ADDU, table, operand(self, node->a));
+    return put_registers(self, CLASS_WORD, OP_ADDU, table, define(self, CLASS_WORD, load));
+}
+
+static mach_register look_up_in_data(selector *self, const ir_node *node)
 {
     mach_class class = self->address_class;
     unsigned add = class == CLASS_WORD ? OP_ADDU : OP_DADDU;
@@ -141,9 +151,14 @@ static void jump_through_table(selector *self, const ir_node *node)
                       .uses = {put_registers(self, class, add, table.base, operand(self, node->a))},
                       .reference = table.reference};
     mach_register destination = define(self, class, load);
-    if (self->target->pic)
-        destination = put_registers(self, class, add, destination, REG_GP);
-    self->machine->tables.items[node->c].block = self->block;
+    return self->target->pic ? put_registers(self, class, add, destination, REG_GP) : destination;
+}
+
+static void jump_through_table(selector *self, const ir_node *node)
+{
+    mach_table *table = &self->machine->tables.items[node->c];
+    mach_register destination = (table->is_in_code ? look_up_in_code : look_up_in_data)(self, node);
+    table->block = self->block;
     put(self, (mach_insn){.op = MACH_JUMP_REGISTER,
                           .uses = {destination},
                           .reference = mach_reference(REFERS_TO_TABLE, node->c)});
@@ -165,30 +180,38 @@ static void branch_on_bit(selector *self, const ir_node *node)
                           .immediate = (int32_t)(node->c % 32)});
 }
 
+/* MIPS16 compares into $t8, which takes no register from the allocator: see mach/insn.h. */
+static void branch_on_integers(selector *self, const ir_node *node)
+{
+    static const uint16_t branches[][2] = {
+        [IR_EQ] = {OP_BEQ, OP_BEQ},   [IR_NE] = {OP_BNE, OP_BNE},   [IR_LT] = {OP_BLTZ, OP_BLTC},
+        [IR_GE] = {OP_BGEZ, OP_BGEC}, [IR_GT] = {OP_BGTZ, OP_BGTZ}, [IR_LE] = {OP_BLEZ, OP_BLEZ},
+        [IR_ULT] = {0, OP_BLTUC},     [IR_UGE] = {0, OP_BGEUC},
+    };
+    bool is_mips16 = self->target->encoding == ENCODING_MIPS16;
+    mach_insn branch = {.op = branches[node->variant][is_mips16], .uses = {operand(self, node->a)}};
+    int64_t constant;
+    if (!is_mips16 || !is_constant(self, node->b, &constant) || constant <= INT16_MIN ||
+        constant > (node->variant <= IR_NE ? UINT16_MAX : INT16_MAX))
+        branch.uses[1] = operand(self, node->b);
+    else if (constant < 0 && node->variant <= IR_NE)
+        branch.uses[0] = put_immediate(self, CLASS_WORD, OP_ADDIU, branch.uses[0], -constant);
+    else
+        branch.immediate = (int32_t)constant;
+    put(self, branch);
+}
+
 void select_terminator(selector *self, const ir_node *node)
 {
-    static const uint16_t branches[] = {
-        [IR_EQ] = OP_BEQ, [IR_NE] = OP_BNE, [IR_LT] = OP_BLTZ, [IR_GE] = OP_BGEZ, [IR_GT] = OP_BGTZ, [IR_LE] = OP_BLEZ,
-    };
     switch (node->op) {
     case IR_BRANCH: branch_on_float(self, node_at(self, node->a)); break;
     case IR_BRANCH_BIT: branch_on_bit(self, node); break;
     case IR_TABLE_JUMP: jump_through_table(self, node); break;
     case IR_INDIRECT_JUMP: put(self, (mach_insn){.op = MACH_JUMP_REGISTER, .uses = {operand(self, node->a)}}); break;
-    case IR_BRANCH_COMPARE: {
-        if (node_at(self, node->a)->op == IR_INSTRUCTION && select_vector_branch(self, node))
-            break;
-        mach_register left = operand(self, node->a), right = REG_ZERO;
-        int64_t constant;
-        /* This becomes MIPS16's cmpi. */
-        if (self->target->encoding == ENCODING_MIPS16 && is_constant(self, node->b, &constant) && constant > 0 &&
-            constant <= UINT16_MAX)
-            left = put_immediate(self, CLASS_WORD, OP_XORI, left, constant);
-        else
-            right = operand(self, node->b);
-        put(self, (mach_insn){.op = branches[node->variant], .uses = {left, right}});
+    case IR_BRANCH_COMPARE:
+        if (node_at(self, node->a)->op != IR_INSTRUCTION || !select_vector_branch(self, node))
+            branch_on_integers(self, node);
         break;
-    }
     default: break;
     }
 }

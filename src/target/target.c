@@ -137,6 +137,7 @@ static void resolve_addressing(resolver *self, const target_request *flags)
     target->pic = target->abicalls && (!is_executable || has_wide_symbols);
     target->plt = !target->pic && (!target->abicalls || choice(self, FEATURE_PLT, !is_on(self, FEATURE_NO_SHARED)));
     target->xgot = is_on(self, FEATURE_XGOT);
+    target->hides_code = is_on(self, FEATURE_HIDDEN_CODE);
     target->long_calls = is_on(self, FEATURE_LONG_CALLS);
     target->interlinks = is_on(self, FEATURE_INTERLINK);
     target->has_local_small_data = !is_on(self, FEATURE_NO_LOCAL_SDATA);

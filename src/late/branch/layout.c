@@ -7,7 +7,7 @@
 #include "base/sort.h"
 #include "late/schedule/motion.h"
 
-enum { COPY_LIMIT = 16, COPIED_EXIT_BUDGET = 1 << 16 };
+enum { COPY_LIMIT = 16, LONGEST_HOISTED_ARM = 4, COPIED_EXIT_BUDGET = 1 << 16 };
 
 static const float BRANCH_WEIGHT = 0.1F, BACK_BRANCH_WEIGHT = 0.001F, COLD_FREQUENCY = 0.02F;
 /* An edge as unlikely as this comes from __builtin_expect or the like, and its code goes out of line. */
@@ -32,6 +32,24 @@ static bool absorb_arm(mach_function *function, mach_block *block, unsigned exit
     return true;
 }
 
+/* For size: moves a short successor before the branch, if it is harmless on the other path.  That saves its jump. */
+static bool hoist_arm(mach_function *function, mach_block *block, unsigned exit)
+{
+    mach_block *arm = late_successor(function, block, exit);
+    const mach_block *other = late_successor(function, block, !exit);
+    if (arm->count > LONGEST_HOISTED_ARM || !late_is_private(arm) || !late_runs_on(arm) ||
+        late_successor(function, arm, 0) == other)
+        return false;
+    register_set live = other->live_in | mach_effects_of(function, late_last(block)).reads;
+    FOR_EACH_INSN (insn, arm)
+        if (!late_may_speculate(function, insn, mach_effects_of(function, insn), live))
+            return false;
+    late_insert(function, block, block->count - 1, arm->insns, arm->count);
+    block->exits[exit].to = arm->exits[0].to;
+    arm->entry_count = 0;
+    return true;
+}
+
 static void absorb_arms(mach_function *function)
 {
     index_vector *order = &function->late->order;
@@ -43,12 +61,14 @@ static void absorb_arms(mach_function *function)
         order->items[kept++] = *number;
         if (late_ends_in_branch(block) && target_has(function->target, HAS_COMPACT_BRANCHES))
             late_fuse_comparison(function, block);
-        if (late_ends_in_branch(block) && isa_has(late_last(block)->op, ISA_DELAY_SLOT) &&
-            function->target->encoding != ENCODING_MIPS16) {
-            unsigned likelier = block->exits[1].probability > block->exits[0].probability;
-            if (!absorb_arm(function, block, likelier))
-                absorb_arm(function, block, !likelier);
-        }
+        if (!late_ends_in_branch(block))
+            continue;
+        unsigned likelier = block->exits[1].probability > block->exits[0].probability;
+        bool has_slot = isa_has(late_last(block)->op, ISA_DELAY_SLOT) && function->target->encoding != ENCODING_MIPS16;
+        if (has_slot && (absorb_arm(function, block, likelier) || absorb_arm(function, block, !likelier)))
+            continue;
+        if (function->optimises_size && !hoist_arm(function, block, likelier))
+            hoist_arm(function, block, !likelier);
     }
     order->count = kept;
 }
@@ -82,6 +102,14 @@ static uint64_t edge_key(float weight, uint32_t position, unsigned exit)
     return (uint64_t)~bits << 32 | position << 1 | exit;
 }
 
+/* For size, a branch should fall into a block that nothing else enters, so that its own slot can take from there. */
+static float worth_of_falling(const mach_function *function, const mach_block *block, unsigned exit)
+{
+    if (function->optimises_size)
+        return late_successor(function, block, exit)->entry_count == 1 ? 2 : 1;
+    return block->frequency * block->exits[exit].probability;
+}
+
 static void link_edges(chains *self)
 {
     const mach_function *function = self->function;
@@ -89,7 +117,7 @@ static void link_edges(chains *self)
     uint64_t *keys = NEW_UNSET(function->arena, uint64_t, 2 * (size_t)order->count);
     bool *is_passed = NEW_ARRAY(function->arena, bool, function->blocks.count);
     bool *is_unexpected = NEW_ARRAY(function->arena, bool, function->blocks.count);
-    float jump_size = MIN(function->late->word_price, 1000) / 2;
+    float jump_size = function->late->word_price / 2;
     uint32_t count = 0;
     for (uint32_t position = 0; position < order->count; position++) {
         const mach_block *block = late_block(function, order->items[position]);
@@ -98,11 +126,11 @@ static void link_edges(chains *self)
             for (unsigned exit = 0; exit < 2; exit++) {
                 is_unexpected[block->exits[exit].to] |= block->exits[exit].probability < UNEXPECTED;
                 float weight = is_passed[block->exits[exit].to] ? BACK_BRANCH_WEIGHT : BRANCH_WEIGHT;
-                keys[count++] = edge_key(weight * block->frequency * block->exits[exit].probability, position, exit);
+                keys[count++] = edge_key(weight * worth_of_falling(function, block, exit), position, exit);
             }
         } else if (block->exit_count && !late_ends_in(block, MACH_JUMP_REGISTER)) {
-            bool is_aside = is_unexpected[order->items[position]] && !function->optimises_size;
-            keys[count++] = edge_key(block->frequency + (is_aside ? 0 : jump_size), position, 0);
+            float weight = block->frequency + (is_unexpected[order->items[position]] ? 0 : jump_size);
+            keys[count++] = edge_key(function->optimises_size ? 1 : weight, position, 0);
         }
     }
     sort_keys(function->arena, keys, count);
@@ -119,7 +147,7 @@ static bool may_copy(const chains *self, const mach_block *tail)
         !(mach_leaves(late_last(tail)) || late_ends_in_branch(tail)))
         return false;
     FOR_EACH_INSN (insn, tail)
-        if (insn->op == MACH_ASSEMBLY)
+        if (insn->op == MACH_ASSEMBLY || late_table_in_code(self->function, insn))
             return false;
     return true;
 }
@@ -162,11 +190,12 @@ static void copy_tail(chains *self, uint32_t number)
         link_blocks(self, number, follower);
 }
 
-/* Puts the chains in the order of their first blocks, with the cold ones last. */
+/* Puts the chains in the order of their first blocks, with the cold ones last.  For size they stay where they are,
+ * which keeps the branches of compressed code short. */
 static void join_chains(const chains *self)
 {
     const mach_function *function = self->function;
-    float threshold = late_block(function, 0)->frequency * COLD_FREQUENCY;
+    float threshold = function->optimises_size ? 0 : late_block(function, 0)->frequency * COLD_FREQUENCY;
     uint32_t last = self->other_end[0];
     for (unsigned is_cold = 0; is_cold < 2; is_cold++) {
         FOR_EACH (const uint32_t, first, function->late->order) {
@@ -207,6 +236,8 @@ void late_layout(mach_function *function)
     if (function->late->is_flow_untidy)
         late_simplify_flow(function);
     late_merge_tails(function);
+    if (function->optimises_size)
+        late_merge_heads(function);
     absorb_arms(function);
     order_by_frequency(function);
     if (function->late->is_flow_untidy)

@@ -3,10 +3,13 @@
  *
  * The tails may differ in the registers of values that are defined and die within them, since the allocator rotates
  * among registers for such values.  Candidates are found by hashing each block's successors and last instruction.  A
- * block that loses or shares its tail is hashed again, so longer common tails are merged step by step. */
-#include "late/state.h"
+ * block that loses or shares its tail is hashed again, so longer common tails are merged step by step.
+ *
+ * For size, independent instructions are also reordered so that the tails match, and the equal heads of a branch's two
+ * successors are merged. */
+#include "late/schedule/motion.h"
 
-enum { CANDIDATE_LIMIT = 12, ROUND_LIMIT = 3 };
+enum { CANDIDATE_LIMIT = 12, REORDERING_REACH = 6, ROUND_LIMIT = 3 };
 
 /* The live registers at one point of two endings, each paired with the one that holds the same value. */
 typedef struct pairing {
@@ -72,6 +75,44 @@ static bool step_back(const mach_function *function, pairing *pairs, const mach_
     return true;
 }
 
+/* The set of the distances from `end` at which an instruction could move down to there. */
+static unsigned find_sinkable(const mach_function *function, const mach_block *block, uint32_t end)
+{
+    unsigned distances = 0;
+    for (uint32_t distance = 0; distance <= MIN(end, REORDERING_REACH); distance++) {
+        uint32_t index = end - distance, passed = index + 1;
+        while (passed <= end && late_commute(function, &block->insns[index], &block->insns[passed]))
+            passed++;
+        distances |= (unsigned)(passed > end) << distance;
+    }
+    return distances;
+}
+
+static void sink(const mach_block *block, uint32_t end, uint32_t distance)
+{
+    mach_insn moved = block->insns[end - distance];
+    memmove(&block->insns[end - distance], &block->insns[end - distance + 1], distance * sizeof moved);
+    block->insns[end] = moved;
+}
+
+/* Brings a matching pair of instructions to the place `length` from the end of both blocks, if there is one. */
+static void line_up(const mach_function *function, const mach_block *blocks[2], uint32_t length, const pairing *pairs)
+{
+    uint32_t ends[] = {blocks[0]->count - length, blocks[1]->count - length};
+    unsigned others = find_sinkable(function, blocks[1], ends[1]);
+    FOR_EACH_BIT (first, find_sinkable(function, blocks[0], ends[0])) {
+        FOR_EACH_BIT (second, others) {
+            const mach_insn *insns[2] = {&blocks[0]->insns[ends[0] - first], &blocks[1]->insns[ends[1] - second]};
+            pairing trial = *pairs;
+            if (step_back(function, &trial, insns)) {
+                sink(blocks[0], ends[0], (uint32_t)first);
+                sink(blocks[1], ends[1], (uint32_t)second);
+                return;
+            }
+        }
+    }
+}
+
 typedef struct ending {
     uint32_t partner, length;
     register_set live_in;
@@ -87,10 +128,11 @@ static ending common_ending(const mach_function *function, const mach_block *blo
         if (block->exits[i].to != other->exits[i].to)
             return common;
 
-    pairing pairs;
+    pairing pairs = {0};
     pairs.live[0] = pairs.live[1] = late_live_out(function, block);
-    pairs.renamed[0] = pairs.renamed[1] = 0;
     for (uint32_t length = 1; length <= MIN(block->count, other->count); length++) {
+        if (function->optimises_size)
+            line_up(function, (const mach_block *[]){block, other}, length, &pairs);
         const mach_insn *insns[2] = {&block->insns[block->count - length], &other->insns[other->count - length]};
         if (!step_back(function, &pairs, insns))
             break;
@@ -109,6 +151,8 @@ static float profit(const mach_function *function, const mach_block *block, endi
         return 0;
     bool has_jump = late_runs_on(block), vanishes = common.length == block->count || common.length == other->count;
     float words = (float)common.length + (float)vanishes - (float)!has_jump;
+    /* MIPS16's call is twice as long as its jump. */
+    words += (float)(function->target->encoding == ENCODING_MIPS16 && late_ends_in(block, MACH_CALL));
     float cycles = MIN(block->frequency, other->frequency);
     if ((has_jump && late_successor(function, block, 0)->entry_count == 2) || vanishes)
         cycles *= 0.25F;
@@ -140,6 +184,8 @@ static uint32_t *bucket_of(const merger *self, const mach_block *block)
         hash = hash * spread + mach_site_of(self->function, last)->symbol;
     else if (!mach_is_pseudo(last))
         hash = (hash * spread + (uint32_t)last->immediate) * spread + last->reference;
+    if (self->function->optimises_size && late_runs_on(block) && last->op != MACH_CALL)
+        hash = 0;
     for (uint32_t i = 0; i < block->exit_count; i++)
         hash = hash * spread + block->exits[i].to;
     return &self->buckets[(hash * spread >> 8) & self->mask];
@@ -193,10 +239,64 @@ static void consider(merger *self, uint32_t number)
             best_profit = gain;
         }
     }
-    if (best.length)
+    /* The later comparisons may have reordered the block. */
+    if (best.length && function->optimises_size)
+        best = common_ending(function, block, best.partner);
+    if (profit(function, block, best) > 0)
         merge(self, number, best);
     else
         list(self, number);
+}
+
+/* The first instruction of a block that equals `wanted`, or any if that is NULL, and could move to the block's start.
+ */
+static uint32_t find_head(const mach_function *function, const mach_block *block, uint32_t start,
+                          const mach_insn *wanted)
+{
+    for (uint32_t index = start; index < MIN(block->count, REORDERING_REACH); index++) {
+        const mach_insn *insn = &block->insns[index];
+        uint32_t passed = 0;
+        if (wanted && (!same_operation(function, insn, wanted) || insn->def != wanted->def ||
+                       memcmp(insn->uses, wanted->uses, sizeof insn->uses) != 0))
+            continue;
+        while (passed < index && late_commute(function, &block->insns[passed], insn))
+            passed++;
+        if (passed == index)
+            return index;
+    }
+    return NONE;
+}
+
+static void merge_heads(mach_function *function, mach_block *block)
+{
+    mach_block *first = late_successor(function, block, 0), *second = late_successor(function, block, 1);
+    if (!late_is_private(first) || !late_is_private(second) || (block->insns[block->count - 1].flags & MACH_IN_SLOT))
+        return;
+    for (uint32_t index = 0; (index = find_head(function, first, index, NULL)) != NONE;) {
+        mach_insn insn = first->insns[index];
+        mach_effects effects = mach_effects_of(function, &insn);
+        uint32_t twin = find_head(function, second, 0, &insn);
+        if (twin == NONE || (effects.traits & TRAIT_FIXED) || (insn.flags & MACH_FRAME) ||
+            (effects.writes & (mach_effects_of(function, late_last(block)).reads | ~function->allocatable))) {
+            index++;
+            continue;
+        }
+        late_take_hoistable(function, first, index);
+        late_take_hoistable(function, second, twin);
+        late_insert(function, block, block->count - 1, &insn, 1);
+        function->late->is_flow_untidy |= !first->count || !second->count;
+    }
+}
+
+void late_merge_heads(mach_function *function)
+{
+    for (uint32_t i = function->late->order.count; i-- && !function->has_positions;) {
+        mach_block *block = late_block(function, function->late->order.items[i]);
+        if (late_ends_in_branch(block))
+            merge_heads(function, block);
+    }
+    if (function->late->is_flow_untidy)
+        late_simplify_flow(function);
 }
 
 void late_merge_tails(mach_function *function)

@@ -66,8 +66,8 @@ static register_set choose_saved(const mach_function *function, const frame_layo
         preserved |= low_mask(4) << REG_A0;
     }
     if (layout->has_frame_pointer) {
-        written |= BIT(REG_FP) | BIT(layout->local_base);
-        preserved |= BIT(REG_FP);
+        written |= BIT(frame->pointer) | BIT(layout->local_base);
+        preserved |= BIT(frame->pointer);
     }
     /* A long branch puts $ra on the top of the stack, where an unwinder cannot find it once $sp has moved. */
     if ((frame->moves_stack || layout->alignment) && frame->is_described)
@@ -148,7 +148,7 @@ static frame_layout lay_out(mach_function *function)
         .is_shared = NEW_ARRAY(function->arena, uint8_t, function->slots.count),
     };
     layout.has_frame_pointer = frame->has_frame_pointer || frame->moves_stack || layout.alignment;
-    layout.local_base = !frame->moves_stack ? REG_SP : layout.alignment ? REG_BASE : REG_FP;
+    layout.local_base = !frame->moves_stack ? REG_SP : layout.alignment ? REG_BASE : frame->pointer;
 
     uint8_t *uses = layout.is_shared;
     register_set written = survey_uses(function, uses);
@@ -156,6 +156,8 @@ static frame_layout lay_out(mach_function *function)
     layout.saved = choose_saved(function, &layout, written);
     if (function->target->encoding != ENCODING_STANDARD)
         layout.saved |= layout.grouped = late_group_saves(function, layout.saved);
+    if (layout.grouped && function->target->encoding == ENCODING_MIPS16)
+        layout.last_homed = late_home_arguments(function);
     int32_t upper = place_saves(function, &layout, uses);
     layout.size = (int64_t)align_up((uint64_t)(place_slots(function, &layout, uses) + upper), alignment);
     bool is_one_step = layout.size <= (layout.grouped ? GROUPED_STEP_LIMIT : STEP_LIMIT);
@@ -227,7 +229,7 @@ static int64_t locate(const mach_function *function, const frame_layout *layout,
         return offset + slot->offset;
     }
     if (slot->kind == SLOT_INCOMING) {
-        *base = layout->alignment || layout->local_base != REG_SP ? REG_FP : REG_SP;
+        *base = layout->alignment || layout->local_base != REG_SP ? function->frame.pointer : REG_SP;
         offset += layout->size + slot->offset;
     } else {
         *base = layout->local_base;
@@ -347,7 +349,7 @@ void late_frame(mach_function *function)
     function->restored |= kept;
     mach_code *code = &function->code;
     code->frame_size = (uint32_t)layout.size;
-    code->frame_register = layout.has_frame_pointer ? REG_FP : REG_SP;
+    code->frame_register = layout.has_frame_pointer ? function->frame.pointer : REG_SP;
     code->saved = layout.saved;
     if (layout.saved & GENERAL_REGISTERS)
         code->general_save_offset = layout.general_top - (int32_t)target_word_size(function->target);

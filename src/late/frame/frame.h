@@ -16,7 +16,8 @@ typedef struct frame_layout {
     int64_t size;
     int32_t first_step;
     register_set saved;
-    register_set grouped;                      /* those of them that one instruction saves */
+    register_set grouped;     /* those of them that one instruction saves */
+    mach_register last_homed; /* in MIPS16 code: that instruction also stores the arguments up to this one, if any */
     int32_t float_top, general_top, state_top; /* the ends of the areas, from the top of the frame */
     uint32_t alignment;                        /* 0 unless it exceeds the ABI's */
     bool has_frame_pointer;
@@ -33,6 +34,8 @@ void late_put_epilogue(late_writer *writer, const frame_layout *layout);
 
 /* For compressed code: the general registers that one instruction would save, which may be more; or none. */
 register_set late_group_saves(const mach_function *function, register_set saved);
+/* Before slots are placed: lets MIPS16's save do the stores of arguments that open the function.  Returns the last. */
+mach_register late_home_arguments(mach_function *function);
 void late_put_group(late_writer *writer, const frame_layout *layout, bool saves);
 
 /* The bytes of state that an interrupt handler saves besides registers, and the code that surrounds its saves. */

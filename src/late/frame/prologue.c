@@ -55,7 +55,7 @@ void late_put_prologue(late_writer *writer, const frame_layout *layout)
     put_transfers(writer, layout, true);
     late_put_frame_step(writer, layout->first_step - layout->size);
     if (layout->has_frame_pointer)
-        late_put_copy(writer, REG_FP, REG_SP)->flags = MACH_FRAME;
+        late_put_copy(writer, function->frame.pointer, REG_SP)->flags = MACH_FRAME;
     if (layout->alignment) {
         late_put_constant(writer, REG_AT, -(int64_t)layout->alignment);
         late_put(writer, OP_AND, REG_SP, REG_SP, REG_AT, 0);
@@ -72,7 +72,7 @@ void late_put_epilogue(late_writer *writer, const frame_layout *layout)
 {
     bool is_handler = writer->function->frame.interrupt.is_handler;
     if (layout->has_frame_pointer)
-        late_put_copy(writer, REG_SP, REG_FP)->flags = MACH_FRAME;
+        late_put_copy(writer, REG_SP, writer->function->frame.pointer)->flags = MACH_FRAME;
     late_put_frame_step(writer, layout->size - layout->first_step);
     if (is_handler)
         late_put_interrupt_masking(writer, layout);

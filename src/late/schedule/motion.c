@@ -23,6 +23,16 @@ bool late_fits_slot(const mach_function *function, const mach_insn *insn, mach_e
            !((target->errata & FIX_R4000) && ((effects.reads | effects.writes) & BIT(REG_HI_LO)));
 }
 
+bool late_commute(const mach_function *function, const mach_insn *first, const mach_insn *second)
+{
+    mach_effects effects[] = {mach_effects_of(function, first), mach_effects_of(function, second)};
+    if (late_depends(effects[0], effects[1]) || ((effects[0].traits | effects[1].traits) & TRAIT_FIXED) ||
+        ((first->flags | second->flags) & (MACH_FRAME | MACH_IN_SLOT)))
+        return false;
+    late_access accesses[] = {late_access_of(first, effects[0]), late_access_of(second, effects[1])};
+    return !accesses[0].traits || !accesses[1].traits || !late_accesses_conflict(&accesses[0], &accesses[1]);
+}
+
 static bool cannot_fault(const mach_insn *insn)
 {
     return (insn->flags & MACH_STACK) || (late_access_size(insn) && insn->uses[0] == REG_SP) ||

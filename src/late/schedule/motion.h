@@ -9,6 +9,9 @@ static inline bool late_depends(mach_effects first, mach_effects second)
     return (first.writes & (second.reads | second.writes)) || (first.reads & second.writes);
 }
 
+/* Whether two neighbouring instructions may change places. */
+bool late_commute(const mach_function *function, const mach_insn *first, const mach_insn *second);
+
 /* Whether a block has only one incoming edge, so that instructions can be hoisted out of it. */
 static inline bool late_is_private(const mach_block *block)
 {

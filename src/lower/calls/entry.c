@@ -97,6 +97,7 @@ void legalise_parameters(legaliser *self)
             gather_slots(self, &state, first, MAX(state.cursor.register_slots, first + 1) - first).base;
     }
     self->machine->parameters = state.registers;
+    self->machine->frame.has_argument_homes = !(state.cursor.options & CONVENTION_PRIVATE);
     for (uint32_t index = 0; index < source->parameter_count; index++)
         realign_parameter(self, index);
 }

@@ -128,7 +128,8 @@ static void legalise_ending(legaliser *self, const flow_block *block)
     } else if (block->ending == END_JUMP) {
         legal_terminate(builder, (ir_node){.op = IR_JUMP});
     } else if (block->ending == END_TABLE) {
-        int64_t entry_size = self->target->pic ? 4 : target_pointer_size(self->target);
+        bool is_in_code = self->machine->tables.items[block->extent].is_in_code;
+        int64_t entry_size = is_in_code ? 2 : self->target->pic ? 4 : target_pointer_size(self->target);
         ir_value offset = legal_with_constant(builder, IR_MUL, switch_offset(self, block, self->address), entry_size);
         legal_terminate(builder, (ir_node){.op = IR_TABLE_JUMP, .a = offset, .c = (uint32_t)block->extent});
     } else {

@@ -72,14 +72,22 @@ static ir_value load_part(legaliser *self, memory_place place, unsigned size, ty
     return legal_binary(builder, IR_OR, head, legal_with_constant(builder, IR_SHL, tail, 8 * (int64_t)first));
 }
 
+/* MIPS16 has short shifts only of up to 8 bits, so there each byte is shifted down from the one before. */
+static ir_value shifted_down(legaliser *self, ir_value value, unsigned bytes)
+{
+    legal_builder *builder = self->builder;
+    if (self->target->encoding != ENCODING_MIPS16 || bytes < 2 || legal_node(builder, value)->op == IR_CONSTANT)
+        return legal_with_constant(builder, IR_LSHR, value, 8 * (int64_t)bytes);
+    return legal_plain(builder, IR_LSHR, shifted_down(self, value, bytes - 1), legal_constant(builder, TYPE_I32, 8));
+}
+
 static void store_part(legaliser *self, memory_place place, unsigned size, ir_value value)
 {
     for (unsigned done = 0, count; done < size; done += count) {
         count = first_access(self, memory_at(place, done), size - done);
-        unsigned below = self->target->big_endian ? size - done - count : done;
         ir_node store;
         memory_access(self, &store, memory_at(place, done), count);
-        store.b = legal_with_constant(self->builder, IR_LSHR, value, 8 * (int64_t)below);
+        store.b = shifted_down(self, value, self->target->big_endian ? size - done - count : done);
         legal_store(self->builder, &store);
     }
 }
@@ -196,16 +204,27 @@ static inline ir_node plain_access(const ir_node *access, type_id type, ir_value
     return (ir_node){.flags = access->flags, .variant = logarithm, .alignment = logarithm, .a = base};
 }
 
-static memory_place place_of(const ir_node *access, ir_value base)
+/* The address itself may prove more alignment than the IR states. */
+static memory_place best_aligned(const legaliser *self, memory_place place)
 {
-    return (memory_place){base, 0, access->alignment, access->flags};
+    const ir_node *base = legal_node(self->builder, place.base);
+    uint64_t possible = legal_possible_bits(self->builder, place.base);
+    if (base->op == IR_ADDRESS && ir_symbol_at(self->unit->module, base->a)->kind == IR_VARIABLE)
+        possible = base->c | MAX(ir_symbol_at(self->unit->module, base->a)->alignment, 1);
+    place.alignment = (uint8_t)MAX(place.alignment, MIN(trailing_zeros(possible | (uint64_t)place.offset), 4));
+    return place;
+}
+
+static memory_place place_of(const legaliser *self, const ir_node *access, ir_value base)
+{
+    return best_aligned(self, (memory_place){base, 0, access->alignment, access->flags});
 }
 
 run legalise_load(legaliser *self, const ir_node *load)
 {
     ir_value base = translated_part(self, load->a);
     if (!is_plain(self, load, load->type))
-        return memory_load(self, place_of(load, base), load->type);
+        return memory_load(self, place_of(self, load, base), load->type);
     ir_node node = plain_access(load, load->type, base);
     node.type = load->type == TYPE_I64 ? TYPE_I64 : TYPE_I32;
     node.variant |= load->type == TYPE_I32 ? ACCESS_SIGNED : 0;
@@ -217,24 +236,13 @@ run legalise_store(legaliser *self, const ir_node *store)
     run value = translated(self, store->b);
     ir_value base = translated_part(self, store->a);
     if (!is_plain(self, store, value.type)) {
-        memory_store(self, place_of(store, base), value);
+        memory_store(self, place_of(self, store, base), value);
         return no_result();
     }
     ir_node node = plain_access(store, value.type, base);
     node.b = part(self, value, 0);
     legal_store(self->builder, &node);
     return no_result();
-}
-
-/* The address itself may prove more alignment than the IR states. */
-static memory_place best_aligned(const legaliser *self, memory_place place)
-{
-    const ir_node *base = legal_node(self->builder, place.base);
-    uint64_t possible = legal_possible_bits(self->builder, place.base);
-    if (base->op == IR_ADDRESS && ir_symbol_at(self->unit->module, base->a)->kind == IR_VARIABLE)
-        possible = base->c | MAX(ir_symbol_at(self->unit->module, base->a)->alignment, 1);
-    place.alignment = (uint8_t)MAX(place.alignment, MIN(trailing_zeros(possible | (uint64_t)place.offset), 4));
-    return place;
 }
 
 /* An aligned word is one access and a misaligned one two, so two aligned halves are no worse. */
@@ -247,7 +255,16 @@ static unsigned chunk_size(const legaliser *self, memory_place to, memory_place 
 static unsigned count_accesses(const legaliser *self, memory_place place, uint64_t size)
 {
     unsigned word = target_word_size(self->target);
-    return (unsigned)(size / word) * (is_aligned_for(self, place, word) ? 1 : 2) + count_ones(size % word);
+    unsigned unit = first_access(self, place, word);
+    return (unsigned)(size / unit) * (is_aligned_for(self, place, unit) ? 1 : 2) + count_ones(size % unit);
+}
+
+/* Without lwl and lwr, both sides move in the units of the one that is less aligned. */
+static unsigned count_copying(const legaliser *self, memory_place to, memory_place from, uint64_t size)
+{
+    if (!target_has(self->target, HAS_PARTIAL_ACCESS))
+        to.alignment = from.alignment = MIN(to.alignment, from.alignment);
+    return count_accesses(self, to, size) + count_accesses(self, from, size);
 }
 
 static bool is_short(const legaliser *self, run size, uint64_t *bytes)
@@ -290,8 +307,7 @@ void memory_copy(legaliser *self, memory_place to, memory_place from, run size, 
     to = best_aligned(self, to);
     from = best_aligned(self, from);
     if (is_short(self, size, &bytes) &&
-        (kind == INTRINSIC_MEMCPY_INLINE ||
-         count_accesses(self, to, bytes) + count_accesses(self, from, bytes) <= inline_limit(self))) {
+        (kind == INTRINSIC_MEMCPY_INLINE || count_copying(self, to, from, bytes) <= inline_limit(self))) {
         copy_inline(self, to, from, bytes, kind == INTRINSIC_MEMMOVE ? LONGEST_COPY : COPY_GROUP);
         return;
     }

@@ -1,5 +1,6 @@
 /* The pass `square-roots`.  A call of sqrt has to stay only because it sets errno for a negative number, so the FPU's
  * instruction serves for all others. */
+#include "opt/flow/expand.h"
 #include "opt/passes.h"
 
 enum { USUAL_WEIGHT = 2000 };
@@ -17,7 +18,6 @@ static bool is_square_root(const opt_function *self, const ir_node *call)
            library_describe_call(self->module, self->ir, call, routine);
 }
 
-/* Ends the cursor's block with the test, and leaves the cursor in the block where the two ways meet. */
 static void take_root(opt_function *self, ir_cursor *cursor, ir_value value)
 {
     ir_function *ir = self->ir;
@@ -43,38 +43,6 @@ static void take_root(opt_function *self, ir_cursor *cursor, ir_value value)
     *ir_node_at(ir, value) = (ir_node){.op = IR_PHI, .type = call.type};
 }
 
-/* The last of the new blocks takes over the exits. */
-static void split_block(opt_function *self, uint32_t block)
-{
-    ir_function *ir = self->ir;
-    ir_block old = ir->blocks.items[block];
-    ir_cursor cursor = {ir, block, 0};
-    FOR_EACH_IN_CHAIN (value, ir, ir_cut_after(ir, block, NONE)) {
-        if (is_square_root(self, ir_node_at(ir, value)))
-            take_root(self, &cursor, value);
-        ir_append(ir, cursor.block, value);
-    }
-    ir_block *last = &ir->blocks.items[cursor.block];
-    last->successors = old.successors;
-    last->successor_count = old.successor_count;
-    last->weights = old.weights;
-    for (uint32_t i = 0; i < self->graph.blocks[block].exit_count; i++)
-        opt_share_inputs(self, cfg_exit_edge(&self->graph, block, i), cursor.block);
-}
-
-static bool has_square_root(const opt_function *self, uint32_t block)
-{
-    bool is_found = false;
-    FOR_EACH_NODE (value, self->ir, block) {
-        const ir_node *node = ir_node_at(self->ir, value);
-        /* A variable must stay in its block. */
-        if (is_found && node->op == IR_ALLOCA)
-            return false;
-        is_found |= is_square_root(self, node);
-    }
-    return is_found;
-}
-
 void opt_inline_square_roots(opt_function *self)
 {
     const uint32_t *routines = self->optimiser->routines;
@@ -83,13 +51,5 @@ void opt_inline_square_roots(opt_function *self)
         (self->symbol->attributes & IR_STRICT_FLOAT) || target->float_abi != FLOAT_HARD ||
         target->encoding == ENCODING_MIPS16 || !target_has(target, HAS_DOUBLE_ACCESS))
         return;
-    opt_analyse(self);
-    bool has_changed = false;
-    for (uint32_t block = 0; block < self->graph.block_count; block++) {
-        if (has_square_root(self, block)) {
-            split_block(self, block);
-            has_changed = true;
-        }
-    }
-    opt_finish_lazily(self, has_changed);
+    opt_expand_nodes(self, is_square_root, take_root);
 }

@@ -65,6 +65,9 @@ static uint32_t cost_of_select(const opt_function *owner, const ir_node *conditi
         return 0;
     if (first->op == IR_UNDEFINED || second->op == IR_UNDEFINED)
         return 0;
+    /* MIPS16 takes up to four instructions to make a 0 or 1. */
+    if (target->encoding == ENCODING_MIPS16 && owner->optimises_size)
+        return UNAFFORDABLE;
     bool is_float_test = condition->op == IR_FCOMPARE;
     bool is_truth = type_has_facts(first->type) && is_small_number(first) && is_small_number(second) &&
                     (!ir_constant_of(first) || !ir_constant_of(second));

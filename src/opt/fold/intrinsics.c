@@ -147,7 +147,8 @@ static bool is_better_as_bytes(const folder *self, const ir_node *load, const ir
     bool has_instructions =
         target_has(target, HAS_MISALIGNED_ACCESS) ||
         (load->type != TYPE_I16 && target->encoding != ENCODING_MIPS16 && target_has(target, HAS_PARTIAL_ACCESS));
-    return !has_instructions && is_unaligned_and_shared(self, load, load->type) &&
+    bool is_long = self->owner->optimises_size && load->type == TYPE_I64;
+    return !has_instructions && (is_long || is_unaligned_and_shared(self, load, load->type)) &&
            is_unaligned_and_shared(self, store, load->type);
 }
 

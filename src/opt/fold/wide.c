@@ -47,12 +47,11 @@ static bool has_twin_quotient(folder *self, ir_op quotient, const ir_node *remai
 ir_value fold_wide_division(folder *self, const ir_node *node)
 {
     const opt_function *owner = self->owner;
-    if (node->type != TYPE_I64 || target_word_size(owner->target) != 4 || !owner->is_past_inlining ||
-        owner->optimises_size)
+    if (node->type != TYPE_I64 || target_word_size(owner->target) != 4 || !owner->is_past_inlining)
         return NONE;
     int64_t divisor;
     bool has_reciprocal = !ir_has_trait(node, TRAIT_SIGNED) && fold_is_constant(self, node->b, &divisor) &&
-                          divisor > 2 && owner->target->encoding != ENCODING_MIPS16;
+                          divisor > 2 && !owner->optimises_size && owner->target->encoding != ENCODING_MIPS16;
     if (!ir_has_trait(node, TRAIT_REMAINDER))
         return has_reciprocal ? quotient_by_constant(self, node->a, (uint64_t)divisor) : NONE;
     ir_op op = node->op == IR_UREM ? IR_UDIV : IR_SDIV;

@@ -13,7 +13,7 @@
 enum {
     /* A callee's entry and exit, which go with its body.  In PIC, one that calls must also set and restore $gp. */
     LEAF_OVERHEAD = 2 * COST_WORD,
-    FRAME_OVERHEAD = 4 * COST_WORD,
+    FRAME_OVERHEAD = 6 * COST_WORD,
     PIC_FRAME_OVERHEAD = 9 * COST_WORD,
     /* A callee is not tried under its arguments if it is larger than this, or would have to shrink by this factor. */
     LARGEST_TRIED = 300 * COST_WORD,

@@ -60,7 +60,8 @@ static void survey_block(hoister *self, uint32_t block)
         note_way_out(self, block);
 }
 
-/* Returns false for a loop with too many accesses to compare with each other. */
+/* Returns false for a loop with too many accesses to compare with each other.  For size it also does so for one with
+ * calls, across which a hoisted value would have to be saved. */
 static bool survey(hoister *self, const loop_shape *loop)
 {
     const cfg *graph = &self->owner->graph;
@@ -74,7 +75,8 @@ static bool survey(hoister *self, const loop_shape *loop)
         note_way_out(self, exit->from);
     for (uint32_t i = 1; i < graph->blocks[loop->header].entry_count; i++)
         note_way_out(self, cfg_entry_edge(graph, loop->header, i)->from);
-    return self->writes.count <= MOST_EFFECTS && self->reads.count <= 4 * MOST_EFFECTS;
+    return !(self->owner->optimises_size && self->may_leave) && self->writes.count <= MOST_EFFECTS &&
+           self->reads.count <= 4 * MOST_EFFECTS;
 }
 
 static bool is_sure_to_run(const hoister *self, ir_value value)
