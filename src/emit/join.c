@@ -12,10 +12,9 @@ static void list_functions(emit_join *join, const emit_code *const *codes)
     const ir_module *module = join->module;
     join->function_numbers = arena_indices(join->arena, module->symbols.count);
     RESERVE(join->arena, join->functions, join->plan->functions.count);
-    for (uint32_t i = 0; i < module->symbols.count; i++) {
+    FOR_EACH (const uint32_t, function, join->plan->functions) {
+        uint32_t i = *function;
         const symbol_plan *plan = &join->plan->symbols[i];
-        if (!plan->target)
-            continue;
         join->function_numbers[i] = join->functions.count;
         PUSH(join->arena, join->functions,
              (placed_function){.code = codes[i],
