@@ -124,6 +124,8 @@ void late_finish(mach_function *function)
     concatenate_blocks(function);
     if (function->target->encoding == ENCODING_MIPS16)
         return;
+    if (function->target->pairs_halves && function->target->encoding == ENCODING_STANDARD)
+        late_pair_halves(function);
     unsigned round = 0;
     do {
         late_pad_hazards(function);

@@ -257,6 +257,7 @@ void late_fuse_comparison(const mach_function *function, mach_block *block);
 void late_scrub_registers(mach_function *function);
 void late_put_profiler_call(late_writer *writer, const mach_insn *insn);
 void late_put_final(late_writer *writer, const mach_insn *insn, const mach_insn *slot);
+void late_pair_halves(mach_function *function);
 void late_pad_hazards(mach_function *function);
 /* Sets the offsets of the blocks and the size of the code. */
 void late_measure(mach_function *function);

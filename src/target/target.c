@@ -139,6 +139,7 @@ static void resolve_addressing(resolver *self, const target_request *flags)
     target->xgot = is_on(self, FEATURE_XGOT);
     target->hides_code = is_on(self, FEATURE_HIDDEN_CODE);
     target->long_calls = is_on(self, FEATURE_LONG_CALLS);
+    target->pairs_halves = is_on(self, FEATURE_PAIRED_HALVES) && !target->pic && !target->abi->has_rela;
     target->interlinks = is_on(self, FEATURE_INTERLINK);
     target->has_local_small_data = !is_on(self, FEATURE_NO_LOCAL_SDATA);
     target->has_external_small_data = !is_on(self, FEATURE_NO_EXTERN_SDATA);

@@ -70,8 +70,9 @@ typedef struct target {
     bool xgot;
     bool sym32;
     bool long_calls;
-    bool hides_code; /* only PC-relative loads can read it */
-    bool interlinks; /* a function that is only declared may be compressed */
+    bool hides_code;   /* only PC-relative loads can read it */
+    bool pairs_halves; /* each %hi needs a %lo of its own */
+    bool interlinks;   /* a function that is only declared may be compressed */
     bool has_local_small_data, has_external_small_data;
     uint32_t small_data_limit;    /* variables of up to this size are reached through $gp */
     uint32_t small_section_limit; /* and those of up to this size lie where other objects may do so */
