@@ -222,6 +222,13 @@ const opt_summary *opt_summary_of(const opt_function *self, uint32_t symbol)
     return &other->latest;
 }
 
+const int_facts *opt_result_of(const opt_function *self, const ir_function *function, const ir_node *node)
+{
+    uint32_t symbol = node->op == IR_CALL && !node->variant ? direct_callee(function, node) : NONE;
+    const opt_summary *callee = symbol == NONE ? NULL : opt_summary_of(self, symbol);
+    return callee && callee->knows_result && callee->body->result_type == node->type ? &callee->result : NULL;
+}
+
 ir_node opt_intrinsic_call(const opt_function *self, library_routine routine, type_id type, const ir_value *arguments,
                            uint32_t count)
 {

@@ -101,6 +101,8 @@ uint32_t opt_cost(const opt_function *self);
 
 /* What this function may know of another, or NULL. */
 const opt_summary *opt_summary_of(const opt_function *self, uint32_t symbol);
+/* What the summary of a call's callee says of its result.  NULL if it says nothing, or if the node is no call. */
+const int_facts *opt_result_of(const opt_function *self, const ir_function *function, const ir_node *node);
 
 /* A call of one of the intrinsics in library.def, with its attributes, ready to be added to the function. */
 ir_node opt_intrinsic_call(const opt_function *self, library_routine routine, type_id type, const ir_value *arguments,

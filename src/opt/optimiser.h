@@ -7,6 +7,7 @@
 #ifndef HILO_OPT_OPTIMISER_H
 #define HILO_OPT_OPTIMISER_H
 
+#include "analysis/facts.h"
 #include "base/buffer.h"
 #include "base/thread_pool.h"
 #include "ir/module.h"
@@ -30,6 +31,8 @@ typedef struct opt_summary {
     inlining_obstacle obstacle;
     uint32_t depth;      /* of the functions that were inlined only because nothing else calls them */
     uint64_t frame_size; /* of its variables */
+    int_facts result;    /* what holds of every value that it returns, if `knows_result` */
+    bool knows_result;
     bool is_leaf;
     bool is_recursive; /* it calls itself directly */
     bool has_loop;

@@ -1,5 +1,5 @@
-/* The pass `summarise`, which finds what callers may know of a function: its effects, the parameters that do not
- * escape, and what the inliner needs. */
+/* The pass `summarise`, which finds what callers may know of a function: its effects, the range of its
+ * result, the parameters that do not escape, and what the inliner needs. */
 #include "analysis/alias.h"
 #include "opt/debug.h"
 #include "opt/passes.h"
@@ -94,6 +94,20 @@ static void trace_parameters(summariser *self, ir_value value)
         self->sources[value] = sources;
 }
 
+static void note_return(summariser *self, const ir_node *node)
+{
+    opt_summary *summary = self->summary;
+    self->promises &= ~(uint32_t)IR_NO_RETURN;
+    if (!node->c || !type_has_facts(self->ir->result_type))
+        return;
+    ir_value value = ir_list_of(self->ir, node)[0];
+    const int_facts *passed_on = opt_result_of(self->owner, self->ir, ir_node_at(self->ir, value));
+    int_facts facts = passed_on ? *passed_on : facts_look_up(self->owner->module, self->ir, value);
+    summary->result =
+        summary->knows_result ? facts_of_either(summary->result, facts, type_width(self->ir->result_type)) : facts;
+    summary->knows_result = true;
+}
+
 static void note_node(summariser *self, ir_value value)
 {
     const ir_node *node = ir_node_at(self->ir, value);
@@ -103,7 +117,7 @@ static void note_node(summariser *self, ir_value value)
         self->summary->uncaptured |= (node->flags & IR_CONFINED) && node->a < 64 ? BIT(node->a) : 0;
         return;
     case IR_ALLOCA: note_variable(self, node); return;
-    case IR_RETURN: self->promises &= ~(uint32_t)IR_NO_RETURN; return;
+    case IR_RETURN: note_return(self, node); return;
     case IR_RESUME: self->promises &= ~(uint32_t)IR_NO_UNWIND; return;
     case IR_LANDING_PAD: self->has_pad = true; return;
     case IR_INDIRECT_JUMP: self->summary->obstacle = OBSTACLE_FATAL; return;
@@ -142,6 +156,11 @@ static void keep_promises(const summariser *self)
     }
     if (!opt_may_change(self->owner) || ir_property_of(self->owner->symbol, "interrupt"))
         promises = summary->uncaptured = 0;
+    /* As with GCC, `noinline` keeps the result a secret, so that a tracer or a debugger may replace it. */
+    if (!opt_is_exact(self->owner->module, self->owner->symbol) || !opt_may_change(self->owner) ||
+        (summary->attributes & IR_NO_INLINE) ||
+        (summary->knows_result && range_is_full(summary->result.range, type_width(self->ir->result_type))))
+        summary->knows_result = false;
     summary->attributes |= promises;
 }
 
@@ -157,6 +176,7 @@ void opt_summarise(opt_function *owner)
                        false,
                        false};
     summary->is_leaf = true;
+    summary->knows_result = false;
     bool has_labels = owner->optimiser->symbols[owner->ir->symbol].first_label != NONE;
     summary->obstacle = has_labels || (summary->attributes & IR_NAKED) ? OBSTACLE_FATAL : OBSTACLE_NONE;
     for (uint32_t block = 0; block < owner->ir->blocks.count; block++) {

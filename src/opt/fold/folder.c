@@ -84,6 +84,9 @@ static int_facts deduce(const folder *self, const ir_node *node)
 {
     if (!type_has_facts(node->type) || node->op == IR_PHI)
         return facts_unknown(MIN(type_width(node->type), 64));
+    const int_facts *result = opt_result_of(self->owner, self->function, node);
+    if (result)
+        return *result;
     const int_facts *operands[3] = {0};
     for (unsigned i = 0; i < ir_ops[node->op].values; i++)
         operands[i] = &self->values.items[node->operands[i]].facts;

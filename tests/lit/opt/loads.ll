@@ -69,6 +69,47 @@ define i32 @constants() {
   ret i32 %r
 }
 
+; The alignment of a variable shows in the low bits of the addresses within it, and so in the accesses of those.
+
+@buffer = global [64 x i8] zeroinitializer, align 8
+@elsewhere = external global [64 x i8], align 8
+@weak_buffer = weak global [64 x i8] zeroinitializer, align 8
+
+; CHECK-LABEL: function @low_bits:
+; CHECK: return [4]
+define i32 @low_bits() {
+  %v = alloca [4 x i32], align 8
+  %p = getelementptr i8, ptr %v, i32 8
+  %i = ptrtoint ptr %p to i32
+  %low = and i32 %i, 7
+  %r = add i32 %low, 4
+  ret i32 %r
+}
+
+; CHECK-LABEL: function @aligned:
+; CHECK: load i32 {{.*}} align 4
+; CHECK: load i32 {{.*}} align 2
+; CHECK: store {{.*}} align 4
+; CHECK: store {{.*}} align 1
+define void @aligned(i32 %i) {
+  %a = load i32, ptr getelementptr (i8, ptr @buffer, i32 8), align 1
+  %b = load i32, ptr getelementptr (i8, ptr @buffer, i32 14), align 1
+  %word = getelementptr i32, ptr @buffer, i32 %i
+  store i32 %a, ptr %word, align 1
+  %byte = getelementptr i8, ptr @buffer, i32 %i
+  store i32 %b, ptr %byte, align 1
+  ret void
+}
+
+; CHECK-LABEL: function @unaligned:
+; CHECK: load i32 @elsewhere align 1
+; CHECK: store @weak_buffer, {{.*}} align 1
+define void @unaligned() {
+  %a = load i32, ptr @elsewhere, align 1
+  store i32 %a, ptr @weak_buffer, align 1
+  ret void
+}
+
 !0 = !{!"root"}
 !1 = !{!"int", !0, i64 0}
 !2 = !{!"float", !0, i64 0}
