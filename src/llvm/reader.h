@@ -137,6 +137,7 @@ typedef struct llvm_reader {
     ir_property_pool properties;
     VECTOR(llvm_annotation) annotations;
     index_vector known_alias_tags; /* by the number of the metadata, or NONE */
+    bool has_units; /* even ones that only say where the functions are, and ask for no debug information */
     uint32_t unnamed_count;
     uint64_t data_size, data_steps; /* of the initialisers so far */
     atomic_bool has_block_addresses;

@@ -489,7 +489,8 @@ void bitcode_read_body(const bitcode_module *module, bitcode_values *values, wor
     bitcode_begin(&body, module, values, &worker->scratch, &function->global);
     llvm_begin_body(&body.builder, &function->global, expected_nodes);
     bool has_debug_info = llvm_has_debug_info(&body.builder);
-    body.metadata_arena = has_debug_info || module->reader->module->is_for_optimiser ? &worker->kept : &worker->scratch;
+    bool keeps_metadata = module->reader->has_units || module->reader->module->is_for_optimiser;
+    body.metadata_arena = keeps_metadata ? &worker->kept : &worker->scratch;
     RESERVE(&worker->scratch, body.instructions, expected_nodes);
     body.stream = bitstream_enter(&module->file, &body.builder.site, &worker->scratch, function->body);
     for (uint32_t i = 0; i < body.builder.function.parameter_count; i++)

@@ -222,7 +222,8 @@ void bitcode_resolve_module_metadata(bitcode_module *module)
     find_integers(&(bitcode_body){.module = module}, &module->metadata);
     apply_named_metadata(module);
     const ir_module *ir = module->reader->module;
-    module->needs_attachments = ir->is_for_optimiser || ir->debug.units.count || has_useful_nodes(&module->metadata);
+    module->needs_attachments =
+        ir->is_for_optimiser || module->reader->has_units || has_useful_nodes(&module->metadata);
     FOR_EACH (const ir_metadata, attachment, module->global_attachments)
         attach_to_global(module, attachment);
 }

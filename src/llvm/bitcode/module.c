@@ -429,6 +429,6 @@ void llvm_read_bitcode(llvm_reader *reader, hilo_bytes input)
             llvm_convert_alias_tags(reader, ir_symbol_at(reader->module, entry->global.symbol)->function,
                                     &entry->metadata);
     }
-    if (reader->module->debug.units.count)
+    if (reader->has_units)
         gather_metadata(module);
 }

@@ -46,6 +46,7 @@ static void read_units(llvm_reader *reader, const llvm_metadata_table *table, co
 {
     index_vector *units = &reader->module->debug.units;
     units->count = 0;
+    reader->has_units |= tuple->count > 0;
     for (uint32_t i = 0; i < tuple->count; i++) {
         const ir_metadata *unit = llvm_metadata_item(table, tuple, i);
         if (unit->kind == METADATA_UNIT && unit->description->style != EMISSION_NONE)

@@ -1,7 +1,11 @@
 // -fstack-usage writes the size of each frame beside the object, in GCC's format.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %cc -O2 -fno-pic -g -fstack-usage -c %s -o object.o && FileCheck %s --strict-whitespace < object.su
-// RUN: %cc -O2 -fno-pic -fstack-usage -S %s && grep -F 'stack-usage.c:0:0:leaf' stack-usage.su
+// RUN: %cc -O2 -fno-pic -fstack-usage -S %s && FileCheck %s --strict-whitespace < stack-usage.su
+// RUN: %cc -O2 -fno-pic -S %s -o - | diff - stack-usage.s
+// RUN: %cc -O0 -fstack-usage -c %s -o plain.o && FileCheck %s --check-prefix=PLACE < plain.su
+// RUN: %cc -O2 -flto -fstack-usage -fPIC -shared %s -o library.so
+// PLACE: stack-usage.c:{{[1-9][0-9]*}}:0:leaf
 // RUN: %cc -fstack-usage -fno-stack-usage -c %s -o none.o && not test -e none.su
 void use(char *);
 

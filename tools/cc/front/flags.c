@@ -87,6 +87,8 @@ static void add_translated_flags(const command *command, words *line)
                   "-disable-loop-idiom-all");
     if (command_switch(command, "-fno-toplevel-reorder") == YES)
         words_add(line, "-fkeep-persistent-storage-variables");
+    /* Asking for remarks, here of no pass, makes clang record the line of each function without debug information. */
+    words_add(line, command_switch(command, "-fstack-usage") == YES ? "-Rpass=^$" : NULL);
     /* IR that is compiled later must still name the processor, which clang may only have a stand-in for. */
     const machine *machine = &command->machine;
     if (command->emits_llvm && strcmp(machine->cpu.name, machine_front_end_cpu(machine)) != 0)
