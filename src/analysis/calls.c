@@ -8,6 +8,8 @@ typedef struct scanner {
     const ir_module *module;
     call_graph graph;
     VECTOR(uint64_t) labels; /* as keys for sorting */
+    index_vector addresses;  /* the current function's nodes that name local functions */
+    VECTOR(bool) marks;      /* scratch for scan_operands */
 } scanner;
 
 void mark_names_in_assembly(const ir_module *module, const char *text, bool *flags)
@@ -32,13 +34,6 @@ static void note_place(scanner *self, ir_place place)
         PUSH(self->arena, self->labels, (uint64_t)place.symbol << 32 | place.block);
 }
 
-static void note_operand(scanner *self, const ir_function *function, ir_value value)
-{
-    const ir_node *node = ir_node_at(function, value);
-    if (node->op == IR_ADDRESS)
-        self->graph.escapes[node->a] = true;
-}
-
 static void note_call(scanner *self, const ir_function *function, const ir_node *call)
 {
     const ir_node *callee = ir_node_at(function, call->a);
@@ -50,8 +45,10 @@ static void note_call(scanner *self, const ir_function *function, const ir_node 
     bool is_forced = ir_call_of(function, call)->attributes & IR_MUST_TAIL_CALL;
     self->graph.forces_tail_call[function->symbol] |= is_forced;
     self->graph.escapes[function->symbol] |= is_forced;
-    if (callee->op != IR_ADDRESS || callee->c || is_forced)
-        note_operand(self, function, call->a);
+    if (callee->op != IR_ADDRESS)
+        return;
+    if (callee->c || is_forced)
+        self->graph.escapes[callee->a] = true;
     else
         PUSH(self->arena, self->graph.callees, callee->a);
 }
@@ -62,32 +59,40 @@ static bool is_local_function(const scanner *self, const ir_node *address)
     return symbol->kind == IR_FUNCTION && (ir_is_local(symbol) || symbol->is_discardable);
 }
 
-/* Finds the addresses that serve as more than a callee. */
+/* Finds the addresses that serve as more than a callee.  A loop over a node's operands would be mispredicted, so all
+ * three fields are marked, and one that is no operand marks the element before the first. */
 static void scan_operands(scanner *self, const ir_function *function)
 {
+    RESERVE(self->arena, self->marks, function->nodes.count + 1);
+    bool *marks = self->marks.items;
+    bool *is_operand = memset(marks + 1, 0, function->nodes.count);
     FOR_EACH (const ir_node, node, function->nodes) {
-        for (unsigned i = node->op == IR_CALL; i < ir_ops[node->op].values; i++)
-            note_operand(self, function, node->operands[i]);
+        unsigned count = ir_ops[node->op].values - (node->op == IR_CALL);
+        marks[(node->a + 1) & -(uint32_t)(count > 0)] = true;
+        marks[(node->b + 1) & -(uint32_t)(count > 1)] = true;
+        marks[(node->c + 1) & -(uint32_t)(count > 2)] = true;
         for (uint32_t i = 0; ir_has_trait(node, TRAIT_LIST) && i < node->c; i++)
-            note_operand(self, function, ir_list_of(function, node)[i]);
+            is_operand[ir_list_of(function, node)[i]] = true;
     }
+    FOR_EACH (const ir_value, address, self->addresses)
+        self->graph.escapes[ir_node_at(function, *address)->a] |= is_operand[*address];
 }
 
 static void scan_function(scanner *self, const ir_function *function)
 {
-    bool names_local_function = false;
+    self->addresses.count = 0;
     FOR_EACH (const ir_node, node, function->nodes) {
         if (node->op == IR_CALL) {
             note_call(self, function, node);
-        } else if (node->op == IR_ADDRESS) {
-            names_local_function |= is_local_function(self, node);
+        } else if (node->op == IR_ADDRESS && is_local_function(self, node)) {
+            PUSH(self->arena, self->addresses, (ir_value)(node - function->nodes.items));
         } else if (node->op == IR_BLOCK_ADDRESS) {
             note_place(self, (ir_place){node->a, node->b});
             if (node->a != function->symbol)
                 PUSH(self->arena, self->graph.foreign_labels, (ir_place){node->a, node->b});
         }
     }
-    if (names_local_function)
+    if (self->addresses.count)
         scan_operands(self, function);
 }
 

@@ -2,7 +2,7 @@
  * Neither method branches on a comparison, since a processor cannot predict such branches. */
 #include "base/sort.h"
 
-enum { MOST_RANKED = 24, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+enum { MOST_RANKED = 24, WIDEST_DIGIT = 8 };
 
 /* A key's final position is the number of keys that are smaller. */
 static void sort_by_rank(uint64_t *keys, size_t count)
@@ -18,25 +18,28 @@ static void sort_by_rank(uint64_t *keys, size_t count)
     }
 }
 
-static void sort_by_digit(uint64_t *to, const uint64_t *from, size_t count, unsigned shift)
+static void sort_by_digit(uint64_t *to, const uint64_t *from, size_t count, unsigned shift, unsigned width)
 {
-    uint32_t starts[DIGITS] = {0};
+    uint32_t starts[1 << WIDEST_DIGIT], mask = (uint32_t)low_mask(width);
+    memset(starts, 0, sizeof *starts << width);
     for (size_t i = 0; i < count; i++)
-        starts[(from[i] >> shift) % DIGITS]++;
-    for (uint32_t digit = 0, sum = 0; digit < DIGITS; digit++) {
+        starts[from[i] >> shift & mask]++;
+    for (uint32_t digit = 0, sum = 0; digit <= mask; digit++) {
         sum += starts[digit];
         starts[digit] = sum;
     }
     for (size_t i = count; i--;)
-        to[--starts[(from[i] >> shift) % DIGITS]] = from[i];
+        to[--starts[from[i] >> shift & mask]] = from[i];
 }
 
 static void sort_by_bits(arena *scratch, uint64_t *keys, size_t count, uint64_t bits)
 {
     uint64_t *from = keys;
     uint64_t *to = NEW_UNSET(scratch, uint64_t, count);
-    for (; bits; bits &= ~(low_mask(DIGIT_BITS) << trailing_zeros(bits))) {
-        sort_by_digit(to, from, count, trailing_zeros(bits));
+    /* A pass takes time for each value of a digit, so there should not be many more of those than keys. */
+    unsigned width = MIN(ceiling_log2(count), WIDEST_DIGIT);
+    for (; bits; bits &= ~(low_mask(width) << trailing_zeros(bits))) {
+        sort_by_digit(to, from, count, trailing_zeros(bits), width);
         uint64_t *sorted = to;
         to = from;
         from = sorted;

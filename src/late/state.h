@@ -78,8 +78,12 @@ static inline mach_table *late_table_in_code(const mach_function *function, cons
 
 static inline register_set late_live_out(const mach_function *function, const mach_block *block)
 {
-    register_set live = 0;
-    for (uint32_t i = 0; i < block->exit_count; i++)
+    if (!block->exit_count)
+        return 0;
+    /* Taking the first and the last exit spares most blocks a loop whose end would be mispredicted. */
+    uint32_t last = block->exit_count - 1;
+    register_set live = late_successor(function, block, 0)->live_in | late_successor(function, block, last)->live_in;
+    for (uint32_t i = 1; i < last; i++)
         live |= late_successor(function, block, i)->live_in;
     return live;
 }

@@ -104,7 +104,7 @@ static void fuse(placer *self, ir_node *node)
     else if ((node->op == IR_FADD || node->op == IR_FSUB) && target_has(target, HAS_RELEASE6) &&
              !type_lanes(node->type))
         contract_multiply_add(self, node);
-    else if (node->op == IR_ADD && target_has(target, HAS_SHIFT_ADD) && !type_lanes(node->type))
+    else if (target_has(target, HAS_SHIFT_ADD) && node->op == IR_ADD && !type_lanes(node->type))
         fuse_shift_add(self, node);
     else if (node->op == IR_LOAD || node->op == IR_STORE)
         fuse_indexed_access(self, node);
@@ -230,10 +230,9 @@ static void place_block(placer *self, uint32_t block, ir_value *stack)
 {
     uint32_t depth = 0;
     FOR_EACH_NODE (value, self->function, block) {
-        if (!self->uses[value])
-            continue;
-        stack[depth++] = value;
-        if (self->builder->graph->blocks[block].loop)
+        stack[depth] = value;
+        depth += self->uses[value] != 0;
+        if (self->builder->graph->blocks[block].loop && self->uses[value])
             read_before_replacing(self, stack, depth - 1);
     }
     ir_value terminator = self->builder->terminators[block];

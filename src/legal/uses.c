@@ -8,12 +8,12 @@ static inline bool has_effect(const ir_node *node)
     return is_ordered_load | (!ir_has_trait(node, TRAIT_REMOVABLE) & (node->op != IR_PHI));
 }
 
-/* Counts the operands of a node that turns out to be live after the backward sweep, which is now at `sweep`, has passed
- * it. */
-NEVER_INLINE static void count_behind(const ir_function *function, uint32_t *uses, ir_value value, ir_value sweep,
-                                      index_vector *pending)
+/* Counts the operands of a live node, and of the nodes that this makes live although the backward sweep, which is now
+ * at `sweep`, has passed them. */
+NEVER_INLINE static void count_operands(const ir_function *function, uint32_t *uses, ir_value sweep,
+                                        index_vector *pending)
 {
-    for (;; value = POP(*pending)) {
+    for (ir_value value = sweep;; value = POP(*pending)) {
         operand_list operands = legal_operands_of(function, ir_node_at(function, value));
         for (uint32_t i = 0; i < operands.count; i++) {
             if (!uses[operands.values[i]]++ && operands.values[i] > sweep)
@@ -24,7 +24,8 @@ NEVER_INLINE static void count_behind(const ir_function *function, uint32_t *use
     }
 }
 
-/* Operands mostly precede their users, so one sweep backwards meets them. */
+/* Operands mostly precede their users, so one sweep backwards meets them.  Neither the liveness of a node nor the
+ * number of its operands can be predicted, so the usual node is counted without a branch. */
 void legal_count_uses(legal_builder *builder)
 {
     const ir_function *function = builder->function;
@@ -32,14 +33,15 @@ void legal_count_uses(legal_builder *builder)
     index_vector pending = {0};
     const ir_node *node = function->nodes.items + function->nodes.count;
     for (ir_value value = function->nodes.count; value--;) {
-        if (!(uses[value] += has_effect(--node)))
-            continue;
-        operand_list operands = legal_operands_of(function, node);
-        for (uint32_t i = 0; i < operands.count; i++) {
-            ir_value operand = operands.values[i];
-            uses[operand]++;
-            if (RARELY(operand > value) && uses[operand] == 1)
-                count_behind(function, uses, operand, value, &pending);
+        bool is_live = uses[value] += has_effect(--node);
+        unsigned count = ir_ops[node->op].values;
+        ir_value first = node->a & -(ir_value)(count > 0), second = node->b & -(ir_value)(count > 1);
+        if (RARELY(ir_has_trait(node, TRAIT_LIST) | (count > 2) | (MAX(first, second) > value))) {
+            if (is_live)
+                count_operands(function, uses, value, &pending);
+        } else {
+            uses[first] += is_live & (count > 0);
+            uses[second] += is_live & (count > 1);
         }
     }
     builder->uses = (index_vector){uses, function->nodes.count, function->nodes.count};

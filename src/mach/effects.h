@@ -47,17 +47,17 @@ static inline mach_effects mach_effects_of(const mach_function *function, const 
         ACCESSES = ISA_LOADS | ISA_STORES,
         USUAL = ACCESSES | ISA_LOAD_DELAY | ISA_FROM_COPROCESSOR | ISA_TO_COPROCESSOR | ISA_BRANCHES | ISA_DELAY_SLOT
     };
-    mach_effects effects = {mach_operand_reads(insn), mach_operand_writes(insn), 0, TIMING_ALU};
-    if ((insn->flags & MACH_VOLATILE) || ((effects.reads | effects.writes) & UNNAMED_STATE))
-        return mach_unusual_effects(function, insn);
-    if (insn->op == MACH_COPY)
-        return effects;
-    if (mach_is_pseudo(insn) || isa_has(insn->op, ~(uint32_t)USUAL))
-        return mach_unusual_effects(function, insn);
-    effects.traits =
-        (isa_rows[insn->op].effects & ACCESSES) | (isa_has(insn->op, ISA_BRANCHES) ? TRAITS_OF_TRANSFER : 0);
-    effects.timing = isa_rows[insn->op].timing;
-    return effects;
+    /* A copy has the effects of an `or`. */
+    unsigned op = insn->op == MACH_COPY ? OP_OR : insn->op;
+    register_set reads = mach_operand_reads(insn), writes = mach_operand_writes(insn);
+    if (op >= OP_COUNT || isa_has(op, ~(uint32_t)USUAL) || (insn->flags & MACH_VOLATILE) ||
+        ((reads | writes) & UNNAMED_STATE)) {
+        /* If the call wrote the result in place, the usual case would go through memory too. */
+        mach_effects unusual = mach_unusual_effects(function, insn);
+        return (mach_effects){unusual.reads, unusual.writes, unusual.traits, unusual.timing};
+    }
+    uint32_t traits = (isa_rows[op].effects & ACCESSES) | (isa_has(op, ISA_BRANCHES) ? TRAITS_OF_TRANSFER : 0);
+    return (mach_effects){reads, writes, traits, isa_rows[op].timing};
 }
 
 /* MIPS16 loads a whole address or a long constant from its pool, so those stay single instructions there. */

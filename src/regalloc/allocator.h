@@ -110,7 +110,7 @@ typedef struct allocator {
     register_set unsaved;            /* callee-saved and not yet used, so that using one costs a save */
     register_set recent;             /* lately given to short ranges */
     register_set hinted;             /* the hints of the ranges that are still to be allocated */
-    bool has_calls;
+    bool has_calls, has_ties;
     uint32_t widest_float; /* the bytes of an FP register that may be in use */
 
     VECTOR(spill) spills;

@@ -6,11 +6,23 @@
 
 enum { GROUP = 1 << BUSY_FAN_OUT_BITS, LONGEST_PLAIN_SCAN = 8 * GROUP };
 
-static register_set union_of(const register_set *sets, uint32_t start, uint32_t end)
+/* Most intervals are short, so the end of a loop over one would be mispredicted.  The two loops over intervals
+ * therefore take a whole stride at a time, and fill the last stride by repeating the last set. */
+enum { STRIDE = 6 };
+
+static register_set union_of(const register_set *sets, size_t start, size_t end)
 {
     register_set all = 0;
-    while (start < end)
-        all |= sets[start++];
+    if (start >= end)
+        return 0;
+    for (; end - start > STRIDE; start += STRIDE) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < STRIDE; i++)
+            all |= sets[start + i];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STRIDE; i++)
+        all |= sets[MIN(start + i, end - 1)];
     return all;
 }
 
@@ -66,11 +78,16 @@ register_set busy_across_blocks(const allocator *self, uint32_t start, uint32_t 
            busy_within(self, block_start(self, last), end);
 }
 
-static void add_to_sets(register_set *sets, uint32_t first, uint32_t last, register_set registers)
+static void add_to_sets(register_set *sets, size_t first, size_t last, register_set registers)
 {
-    do
-        sets[first] |= registers;
-    while (first++ < last);
+    for (; last - first >= STRIDE; first += STRIDE) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < STRIDE; i++)
+            sets[first + i] |= registers;
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STRIDE; i++)
+        sets[MIN(first + i, last)] |= registers;
 }
 
 /* Each register is marked once at each position, so all marking together is linear. */

@@ -47,6 +47,8 @@ static void find_affinities(joiner *join)
                 PUSH(self->arena, join->affinities, (affinity){phi->def, phi->sources[entry], cost, true});
             }
         }
+        if (!self->has_ties)
+            continue;
         FOR_EACH_INSN (insn, block) {
             if ((insn->flags & MACH_TIED) && mach_is_virtual(insn->uses[0]))
                 PUSH(self->arena, join->affinities,

@@ -95,6 +95,7 @@ static void scan_insn(scanner *scan, const mach_insn *insn, uint32_t index)
         define(scan, insn->def, index);
     else if (insn->def)
         write_real(scan, BIT(insn->def), BIT(insn->def), index);
+    scan->self->has_ties |= (insn->flags & MACH_TIED) != 0;
     if (insn->op == MACH_COPY && mach_is_virtual(insn->def) != mach_is_virtual(insn->uses[0]))
         hint(scan, MAX(insn->def, insn->uses[0]), MIN(insn->def, insn->uses[0]));
     const mach_site *site = mach_site_of(scan->self->function, insn);

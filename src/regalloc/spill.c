@@ -163,7 +163,7 @@ static void connect_exits(spiller *work, uint32_t block, unsigned reg)
     for (uint32_t i = 0; i < graph->blocks[block].exit_count; i++) {
         const cfg_edge *edge = cfg_exit_edge(graph, block, i);
         /* A store on a critical edge costs a jump as well. */
-        float jumps = graph->blocks[block].exit_count > 1 && graph->blocks[edge->to].entry_count > 1 ? 2 : 1;
+        float jumps = (float)(1 + ((graph->blocks[block].exit_count > 1) & (graph->blocks[edge->to].entry_count > 1)));
         if (work->arrives_for[edge->to] == work->spill->range &&
             border_register(work, work->entries, edge->to) == NO_REGISTER)
             add_late_store(work, REMATERIALISED | (uint32_t)(edge - graph->edges), reg,

@@ -131,10 +131,18 @@ static bool is_dead_end(const mach_block *block)
     return !block->count && !block->exit_count;
 }
 
+static bool has_landing_pads(const mach_function *function)
+{
+    FOR_EACH (const mach_block, block, function->blocks)
+        if (block->landing_pad != NONE)
+            return true;
+    return false;
+}
+
 /* Lets calls unwind past landing pads that have no code left, and frees the blocks that nothing unwinds to any more. */
 static void thread_unwinding(mach_function *function)
 {
-    bool *is_unwound_to = NULL;
+    bool *is_unwound_to = NEW_ARRAY(function->arena, bool, function->blocks.count);
     FOR_EACH (mach_block, block, function->blocks) {
         if (block->exit_count != 2 || !late_ends_in(block, MACH_CALL))
             continue;
@@ -147,10 +155,9 @@ static void thread_unwinding(mach_function *function)
                 block->exits[1].to = to;
             }
         }
-        is_unwound_to = is_unwound_to ? is_unwound_to : NEW_ARRAY(function->arena, bool, function->blocks.count);
         is_unwound_to[block->exits[1].to] = true;
     }
-    for (uint32_t i = 0; is_unwound_to && i < function->blocks.count; i++) {
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
         if (!is_unwound_to[i])
             late_block(function, i)->landing_pad = NONE;
     }
@@ -200,7 +207,7 @@ static void join_followers(mach_function *function, mach_block *block)
 
 void late_simplify_flow(mach_function *function)
 {
-    if (function->level)
+    if (function->level && has_landing_pads(function))
         thread_unwinding(function);
     for (uint32_t block = function->blocks.count; block--;)
         thread_exits(function, late_block(function, block));

@@ -14,25 +14,24 @@
 #include "late/schedule/motion.h"
 #include "late/schedule/pipeline.h"
 
-enum { NO_NODE = REGION_LIMIT };
 /* Renaming pays in regions that are long or run often. */
 enum { LONG_REGION = 16, LOOP_FREQUENCY = 2 };
 
 typedef struct node {
     uint64_t before, after; /* the nodes that must come before it, and after */
-    uint64_t readers;       /* those of the latter that wait for its result */
+    uint64_t sources;       /* those of the former whose results it waits for */
     register_set inputs;    /* the registers that it waits for from before the region */
     uint32_t height, earliest;
     int32_t bias; /* of an adjustable access: the sum of the increments of its base that came before it */
     bool is_increment, is_adjustable;
 } node;
 
-/* What has been done to a register so far. */
+/* What has been done to a register so far, as sets of nodes. */
 typedef struct history {
+    uint64_t writer;  /* the last one, if any */
+    uint64_t origin;  /* the last writer that was no increment */
     uint64_t readers; /* since the last writer */
     uint64_t based;   /* the adjustable accesses through it, since its origin */
-    uint8_t writer;
-    uint8_t origin; /* the last writer that was no increment */
     int32_t bias;
 } history;
 
@@ -53,32 +52,19 @@ typedef struct region {
     history histories[FIRST_VIRTUAL];
 } region;
 
-static history *history_of(region *self, mach_register reg)
+static void wait_for(node *reader, mach_register reg, uint64_t writer)
 {
-    if (!(self->touched & BIT(reg))) {
-        self->touched |= BIT(reg);
-        self->histories[reg] = (history){.writer = NO_NODE, .origin = NO_NODE};
-    }
-    return &self->histories[reg];
-}
-
-static void wait_for(region *self, unsigned index, mach_register reg, unsigned writer)
-{
-    if (writer == NO_NODE) {
-        self->nodes[index].inputs |= BIT(reg);
-    } else {
-        self->nodes[index].before |= BIT(writer);
-        self->nodes[writer].readers |= BIT(index);
-    }
+    reader->inputs |= (register_set)!writer << reg;
+    reader->sources |= writer;
 }
 
 static void add_access(region *self, unsigned index, uint32_t traits)
 {
     const mach_insn *insn = &self->insns[index];
     mach_register base = insn->uses[late_base_index(insn)];
-    const history *past = history_of(self, base);
+    const history *past = &self->histories[base];
     late_access *access = &self->accesses[index];
-    *access = (late_access){insn, traits, base << 8 | past->origin, insn->immediate + past->bias};
+    *access = (late_access){insn, traits, base << 8 | trailing_zeros(past->origin), insn->immediate + past->bias};
     uint64_t rivals = self->others | (traits == TRAIT_LOADS ? 0 : self->loads);
     FOR_EACH_BIT (other, rivals)
         if (late_accesses_conflict(&self->accesses[other], access))
@@ -93,17 +79,18 @@ static void add_reads(region *self, unsigned index)
     register_set reads = self->effects[index].reads;
     if (current->is_adjustable) {
         mach_register base = insn->uses[late_base_index(insn)];
-        history *past = history_of(self, base);
-        wait_for(self, index, base, past->origin);
+        history *past = &self->histories[base];
+        wait_for(current, base, past->origin);
         past->based |= BIT(index);
         current->bias = past->bias;
         reads &= ~BIT(base);
     }
     FOR_EACH_BIT (reg, reads) {
-        history *past = history_of(self, (mach_register)reg);
-        wait_for(self, index, (mach_register)reg, past->writer);
+        history *past = &self->histories[reg];
+        wait_for(current, (mach_register)reg, past->writer);
         past->readers |= BIT(index);
     }
+    current->before |= current->sources;
 }
 
 static void add_writes(region *self, unsigned index)
@@ -111,16 +98,16 @@ static void add_writes(region *self, unsigned index)
     const mach_insn *insn = &self->insns[index];
     node *current = &self->nodes[index];
     FOR_EACH_BIT (reg, self->effects[index].writes) {
-        history *past = history_of(self, (mach_register)reg);
-        current->before |= past->readers | (past->writer == NO_NODE ? 0 : BIT(past->writer));
+        history *past = &self->histories[reg];
+        current->before |= past->readers | past->writer;
         if (reg == REG_HI_LO && insn->op == OP_MUL) {
             /* mul only clobbers HI and LO, so two of them may be reordered. */
             self->clobberers |= BIT(index);
         } else if (current->is_increment) {
-            *past = (history){0, past->based, (uint8_t)index, past->origin, past->bias + insn->immediate};
+            *past = (history){BIT(index), past->origin, 0, past->based, past->bias + insn->immediate};
         } else {
             current->before |= past->based | (reg == REG_HI_LO ? self->clobberers : 0);
-            *past = (history){.writer = (uint8_t)index, .origin = (uint8_t)index};
+            *past = (history){.writer = BIT(index), .origin = BIT(index)};
         }
     }
     current->before &= ~BIT(index);
@@ -128,8 +115,13 @@ static void add_writes(region *self, unsigned index)
 
 static void find_dependences(region *self)
 {
-    self->loads = self->others = self->clobberers = self->touched = 0;
+    self->loads = self->others = self->clobberers = 0;
     self->has_increment = false;
+    self->touched = BIT(REG_ZERO);
+    for (unsigned i = 0; i < self->count; i++)
+        self->touched |= self->effects[i].reads | self->effects[i].writes;
+    FOR_EACH_BIT (reg, self->touched)
+        self->histories[reg] = (history){0};
     for (unsigned i = 0; i < self->count; i++) {
         const mach_insn *insn = &self->insns[i];
         self->nodes[i] =
@@ -148,15 +140,15 @@ static void find_heights(region *self, const uint8_t *latencies)
 {
     enum { TRANSFER_HEIGHT = 2 };
     for (unsigned i = 0; i < self->count; i++)
-        self->nodes[i].height = self->effects[i].writes ? latencies[self->effects[i].timing] : 0;
+        self->nodes[i].height = latencies[self->effects[i].timing] * (self->effects[i].writes != 0);
     FOR_EACH_BIT (reg, self->ending.reads & self->touched)
-        if (self->histories[reg].writer != NO_NODE)
-            self->nodes[self->histories[reg].writer].height += TRANSFER_HEIGHT;
+        if (self->histories[reg].writer)
+            self->nodes[trailing_zeros(self->histories[reg].writer)].height += TRANSFER_HEIGHT;
     for (unsigned i = self->count; i--;) {
         const node *later = &self->nodes[i];
         FOR_EACH_BIT (j, later->before) {
             node *earlier = &self->nodes[j];
-            uint32_t distance = 1 + (earlier->readers >> i & 1) * (latencies[self->effects[j].timing] - 1U);
+            uint32_t distance = 1 + (later->sources >> j & 1) * (latencies[self->effects[j].timing] - 1U);
             earlier->after |= BIT(i);
             earlier->height = MAX(earlier->height, later->height + distance);
         }
@@ -192,7 +184,7 @@ static void reorder(region *self, pipeline *pipe)
     uint64_t ready = 0, done = 0;
     for (unsigned i = 0; i < self->count; i++) {
         self->nodes[i].earliest = pipeline_ready(pipe, self->nodes[i].inputs);
-        ready |= self->nodes[i].before ? 0 : BIT(i);
+        ready |= (uint64_t)!self->nodes[i].before << i;
     }
 
     mach_insn original[REGION_LIMIT];
@@ -208,7 +200,7 @@ static void reorder(region *self, pipeline *pipe)
         done |= BIT(chosen);
         ready &= ~BIT(chosen);
         FOR_EACH_BIT (i, current->after) {
-            uint32_t wait = result_time & -(uint32_t)(current->readers >> i & 1);
+            uint32_t wait = result_time & -(uint32_t)(self->nodes[i].sources >> chosen & 1);
             self->nodes[i].earliest = MAX(self->nodes[i].earliest, wait);
             ready |= (uint64_t)!(self->nodes[i].before & ~done) << i;
         }

@@ -29,7 +29,7 @@ typedef struct run {
 
 typedef struct translation {
     uint32_t at;    /* NONE until the value has been made */
-    uint32_t block; /* where it was made; NONE if it is known everywhere */
+    uint32_t block; /* where it was made; the entry if it is known everywhere */
 } translation;
 
 typedef struct memory_place {
@@ -258,8 +258,7 @@ static inline run run_of(legaliser *self, type_id type, ir_value value)
 static inline run translated(legaliser *self, ir_value value)
 {
     translation known = self->values[value];
-    if (known.at != NONE && (known.block == NONE || known.block == self->builder->block ||
-                             cfg_dominates(self->builder->graph, known.block, self->builder->block)))
+    if (known.at != NONE && cfg_dominates(self->builder->graph, known.block, self->builder->block))
         return (run){ir_node_at(self->source, value)->type, known.at};
     return run_slowly_translated(self, value);
 }

@@ -256,7 +256,7 @@ run run_slowly_translated(legaliser *self, ir_value value)
     self->depth--;
 
     /* A constant that takes code is made again wherever that code does not dominate. */
-    self->values[value] = (translation){result.at, NONE};
+    self->values[value] = (translation){result.at, 0};
     for (uint32_t i = count_parts(self, result.type); i--;) {
         if (legal_node(self->builder, part(self, result, i))->block != NONE)
             self->values[value].block = self->builder->block;

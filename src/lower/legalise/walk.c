@@ -42,14 +42,13 @@ static run legalise_node(legaliser *self, ir_value value, const flow_block *bloc
 static void legalise_body(legaliser *self, phi_maker *phis, const flow_block *block)
 {
     uint32_t index = self->builder->block;
-    uint32_t home = index ? index : NONE;
     FOR_EACH_NODE (value, self->source, block->source) {
         const ir_node *node = ir_node_at(self->source, value);
         if (node->next == NONE || node->op == IR_PARAMETER)
             continue;
         self->builder->location = node->location;
         run result = node->op == IR_PHI ? phi_make(self, phis, value) : legalise_node(self, value, block);
-        self->values[value] = (translation){result.at, home};
+        self->values[value] = (translation){result.at, index};
         limit_growth(self);
     }
     /* Such a call has its value only on the way out. */
