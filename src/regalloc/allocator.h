@@ -102,7 +102,7 @@ typedef struct allocator {
     VECTOR(segment) segments;
 
     register_set *busy[BUSY_LEVELS]; /* by position; each further level sums up 16 entries of the one before */
-    unsigned busy_levels;            /* more than one only for the sake of long blocks */
+    unsigned busy_levels;            /* more than one only for long blocks or huge functions */
     register_set *block_busy;        /* by block, while long ranges are being allocated; else NULL */
     bool *has_pressure;              /* by index: whether registers are reserved for its operands; or NULL */
     bool *block_has_pressure;        /* by block */

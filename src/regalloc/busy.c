@@ -1,10 +1,10 @@
 /* The set of registers that are busy at each position.
  *
- * To test a long interval quickly, the sets are also summarised for each block and, in functions with long blocks, in a
- * tree whose levels each cover 16 entries of the level below. */
+ * To test a long interval quickly, the sets are also summarised for each block and, in functions with long blocks or
+ * very many, in a tree whose levels each cover 16 entries of the level below. */
 #include "regalloc/allocator.h"
 
-enum { GROUP = 1 << BUSY_FAN_OUT_BITS, LONGEST_PLAIN_SCAN = 8 * GROUP };
+enum { GROUP = 1 << BUSY_FAN_OUT_BITS, LONGEST_PLAIN_SCAN = 8 * GROUP, MOST_SCANNED_BLOCKS = 4096 };
 
 /* Most intervals are short, so the end of a loop over one would be mispredicted.  The two loops over intervals
  * therefore take a whole stride at a time, and fill the last stride by repeating the last set. */
@@ -28,7 +28,7 @@ static register_set union_of(const register_set *sets, size_t start, size_t end)
 
 void summarise_busy(allocator *self)
 {
-    uint32_t longest = 0;
+    uint32_t longest = self->graph->block_count > MOST_SCANNED_BLOCKS ? 2 * self->index_count : 0;
     self->block_busy = NEW_UNSET(self->arena, register_set, self->graph->block_count);
     for (uint32_t block = 0; block < self->graph->block_count; block++) {
         self->block_busy[block] = union_of(self->busy[0], block_start(self, block), block_end(self, block));
@@ -72,7 +72,7 @@ register_set busy_across_blocks(const allocator *self, uint32_t start, uint32_t 
 {
     uint32_t first = block_at(self, start);
     uint32_t last = block_at(self, end - 1);
-    if (last - first < 2)
+    if (last - first < 2 || last - first > MOST_SCANNED_BLOCKS)
         return busy_within(self, start, end);
     return busy_within(self, start, block_end(self, first)) | union_of(self->block_busy, first + 1, last) |
            busy_within(self, block_start(self, last), end);

@@ -16,7 +16,8 @@ typedef struct affinity {
 /* A joined range's segments, all in the allocator's table. */
 typedef struct chain {
     uint32_t head;
-    uint32_t finger; /* where the last join ended: joins mostly come in order */
+    uint32_t origin; /* the range's own first segment, which stays in the chain of whatever it joins */
+    uint32_t finger; /* where the last join ended */
     uint32_t length; /* 0 until the range is first met */
     uint32_t last_operand;
 } chain;
@@ -25,6 +26,7 @@ typedef struct joiner {
     allocator *self;
     VECTOR(affinity) affinities;
     chain *chains;
+    uint32_t *previous; /* by segment, within its chain */
     uint64_t budget;
 } joiner;
 
@@ -63,30 +65,47 @@ static chain *chain_of(joiner *join, uint32_t leader)
     chain *own = &join->chains[leader];
     if (own->length)
         return own;
-    own->head = own->finger = self->segments.count;
+    own->head = own->origin = own->finger = self->segments.count;
     PUSH(self->arena, self->segments, range_at(self, leader)->first);
-    for (uint32_t i = own->head; i != NONE; i = self->segments.items[i].next)
+    for (uint32_t i = own->head, before = NONE; i != NONE; before = i, i = self->segments.items[i].next) {
+        join->previous[i] = before;
         own->length++;
+    }
     own->last_operand = NONE;
     for (uint32_t i = range_at(self, leader)->operands; i != NONE; i = self->next_operand[i])
         own->last_operand = i;
     return own;
 }
 
-/* The link from which to search `large` for the place of `small`. */
-static uint32_t *search_start(const joiner *join, chain *large, const chain *small)
+static bool may_step(joiner *join, uint32_t steps)
 {
-    segment *segments = join->self->segments.items;
-    return segments[large->finger].end <= segments[small->head].start ? &segments[large->finger].next : &large->head;
+    return steps <= FREE_STEPS || (join->budget && --join->budget);
 }
 
-static bool overlap(joiner *join, chain *large, const chain *small)
+static uint32_t distance(uint32_t first, uint32_t second)
+{
+    return MAX(first, second) - MIN(first, second);
+}
+
+/* A segment of `large` that lies before all of `small`, or NONE.  However long `large` has become, the place is mostly
+ * near its last join, or near `member`, its register in the move. */
+static uint32_t search_start(joiner *join, const chain *large, mach_register member, const chain *small)
 {
     const segment *segments = join->self->segments.items;
-    uint32_t first = *search_start(join, large, small);
-    uint32_t second = small->head;
+    uint32_t start = segments[small->head].start;
+    uint32_t near = join->chains[member].origin;
+    if (distance(segments[large->finger].start, start) < distance(segments[near].start, start))
+        near = large->finger;
+    for (uint32_t steps = 0; near != NONE && segments[near].end > start; steps++)
+        near = may_step(join, steps) ? join->previous[near] : NONE;
+    return near;
+}
+
+static bool overlap(joiner *join, uint32_t first, uint32_t second)
+{
+    const segment *segments = join->self->segments.items;
     for (uint32_t steps = 0; first != NONE && second != NONE; steps++) {
-        if (steps > FREE_STEPS && (!join->budget || !--join->budget))
+        if (!may_step(join, steps))
             return true;
         if (segments[first].end <= segments[second].start)
             first = segments[first].next;
@@ -98,27 +117,34 @@ static bool overlap(joiner *join, chain *large, const chain *small)
     return false;
 }
 
-static void merge_chains(joiner *join, chain *large, const chain *small)
+static uint32_t *link_after(const joiner *join, chain *own, uint32_t before)
+{
+    return before == NONE ? &own->head : &join->self->segments.items[before].next;
+}
+
+static void merge_chains(joiner *join, chain *large, const chain *small, uint32_t before)
 {
     segment *segments = join->self->segments.items;
-    uint32_t *link = search_start(join, large, small);
-    for (uint32_t moved = small->head, next; moved != NONE; moved = next) {
+    for (uint32_t moved = small->head, next; moved != NONE; before = moved, moved = next) {
+        uint32_t after = *link_after(join, large, before);
+        for (; after != NONE && segments[after].start < segments[moved].start; after = segments[after].next)
+            before = after;
         next = segments[moved].next;
-        while (*link != NONE && segments[*link].start < segments[moved].start)
-            link = &segments[*link].next;
-        segments[moved].next = *link;
-        *link = large->finger = moved;
-        link = &segments[moved].next;
+        segments[moved].next = after;
+        join->previous[moved] = before;
+        *link_after(join, large, before) = large->finger = moved;
+        if (after != NONE)
+            join->previous[after] = moved;
     }
     large->length += small->length;
 }
 
-static void merge(joiner *join, uint32_t large, uint32_t small)
+static void merge(joiner *join, uint32_t large, uint32_t small, uint32_t before)
 {
     allocator *self = join->self;
     range *kept = range_at(self, large);
     range *joined = range_at(self, small);
-    merge_chains(join, &join->chains[large], &join->chains[small]);
+    merge_chains(join, &join->chains[large], &join->chains[small], before);
     if (joined->operands != NONE) {
         self->next_operand[join->chains[small].last_operand] = kept->operands;
         if (kept->operands == NONE)
@@ -169,12 +195,14 @@ static void try_to_join(joiner *join, affinity affinity)
         return;
     uint32_t large = chain_of(join, to)->length >= chain_of(join, from)->length ? to : from;
     uint32_t small = to ^ from ^ large;
+    uint32_t before =
+        search_start(join, &join->chains[large], large == to ? affinity.to : affinity.from, &join->chains[small]);
     /* After a longjmp, a value is read that seemed dead, so it must not have shared its slot. */
     if ((self->function->frame.calls_returns_twice && range_at(self, from)->is_global) ||
-        overlap(join, &join->chains[large], &join->chains[small]))
+        overlap(join, *link_after(join, &join->chains[large], before), join->chains[small].head))
         leave_apart(self, affinity, to, from);
     else
-        merge(join, large, small);
+        merge(join, large, small, before);
 }
 
 void coalesce(allocator *self)
@@ -184,6 +212,7 @@ void coalesce(allocator *self)
     if (!join.affinities.count)
         return;
     join.chains = NEW_ARRAY(self->arena, chain, self->virtual_end);
+    join.previous = NEW_UNSET(self->arena, uint32_t, (size_t)self->segments.count + self->virtual_end);
     uint64_t *keys = NEW_UNSET(self->arena, uint64_t, join.affinities.count);
     for (uint32_t i = 0; i < join.affinities.count; i++)
         keys[i] = descending_key(join.affinities.items[i].cost, i);
