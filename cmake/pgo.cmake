@@ -27,7 +27,7 @@ function(pgo_find_tools result)
 endfunction()
 
 # Compiles the library with clang and `flag` to one file of bitcode, STAGE.o, which also depends on any further arguments.
-# As in the installed libraries, only the public names are left global.
+# As in library.cmake, neighbouring accesses are not merged, and only the public names are left global.
 function(pgo_compile stage flag)
   file(GLOB_RECURSE headers include/*.h src/*.h src/*.def)
   foreach(source ${library_sources})

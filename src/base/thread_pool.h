@@ -10,7 +10,7 @@ typedef struct thread_pool thread_pool;
 typedef struct worker {
     arena scratch; /* reset after each task */
     arena brief;   /* reset after each task, and by the task itself between its stages */
-    arena kept;    /* lives as long as the thread_pool */
+    arena kept;    /* lives as long as the pool */
     uint32_t index;
     thread_pool *pool;
 } worker;
