@@ -22,6 +22,8 @@ void opt_restore_branches(opt_function *self);
 void opt_make_selects(opt_function *self);
 void opt_move_loads(opt_function *self);
 void opt_inline_square_roots(opt_function *self);
+void opt_thread_paths(opt_function *self);
+void opt_shorten_divisions(opt_function *self);
 void opt_hoist_common_code(opt_function *self);
 void opt_merge_blocks(opt_function *self);
 void opt_remove_dead_stores(opt_function *self);

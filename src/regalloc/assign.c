@@ -7,8 +7,9 @@
 
 /* This is added to each range's length, so that very short ranges do not get an extreme density. */
 enum { SIZE_FLOOR = 24, RECENT_COUNT = 5 };
-/* The cost of saving and restoring a register, discounted because later ranges can then use it for nothing. */
-static const float saving_cost = 1.6F;
+/* The cost of saving and restoring a register.  It is more than their two instructions, since they are sure to run, and
+ * the spills that they are weighed against are only guessed to. */
+static const float saving_cost = 2.5F, saving_cost_for_size = 1.6F;
 /* Its size, which must be worth more than one store and one reload. */
 static const float saving_size = 2.1F;
 
@@ -86,7 +87,8 @@ static void take(allocator *self, uint32_t index, unsigned reg)
 static bool splits_instead_of_saving(allocator *self, uint32_t index)
 {
     const range *own = range_at(self, index);
-    float cost = saving_cost + saving_size * self->size_weight;
+    float cost =
+        (self->function->optimises_size ? saving_cost_for_size : saving_cost) + saving_size * self->size_weight;
     if (own->weight < cost)
         return split_range(self, index, 0);
     return own->is_global && self->function->level && split_range(self, index, cost);

@@ -3,7 +3,7 @@
 #include "regalloc/allocator.h"
 #include "regalloc/local.h"
 
-static const float size_weight_for_speed = 0.05F;
+static const float size_weight_for_speed = 0.02F;
 static const float size_weight_for_size = 1000;
 
 static void number_positions(allocator *self)

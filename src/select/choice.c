@@ -5,11 +5,14 @@
 #include "select/selector.h"
 
 /* How cheaply a conditional move can overwrite this operand. */
-static int expendability(const selector *self, ir_value value)
+static int expendability(const selector *self, ir_value value, ir_value other)
 {
     const ir_node *node = node_at(self, value);
     if (node->op == IR_CONSTANT && !ir_constant_of(node))
         return 0;
+    /* A counter that may or may not be stepped stays in its register. */
+    if (node->op == IR_PHI && node_at(self, other)->op == IR_ADD && node_at(self, other)->a == value)
+        return 5;
     if (node->op == IR_PHI)
         return 3 + (self->unit->uses[value] <= 2);
     return node->block == NONE ? 2 : self->unit->uses[value] == 1 ? 4 : 1;
@@ -22,7 +25,7 @@ static mach_register conditional_move(selector *self, const ir_node *node, mach_
         {OP_MOVN, OP_MOVZ}, {OP_MOVN, OP_MOVZ}, {OP_MOVN_S, OP_MOVZ_S}, {OP_MOVN_D, OP_MOVZ_D}};
     static const uint16_t on_condition[][2] = {
         {OP_MOVT, OP_MOVF}, {OP_MOVT, OP_MOVF}, {OP_MOVT_S, OP_MOVF_S}, {OP_MOVT_D, OP_MOVF_D}};
-    bool overwrites_true = expendability(self, node->b) > expendability(self, node->c);
+    bool overwrites_true = expendability(self, node->b, node->c) > expendability(self, node->c, node->b);
     mach_insn insn = {.flags = MACH_TIED};
     insn.uses[overwrites_true ? 0 : 1] = operand(self, node->b);
     insn.uses[overwrites_true ? 1 : 0] = operand(self, node->c);

@@ -236,7 +236,7 @@ void late_layout(mach_function *function)
     if (function->late->is_flow_untidy)
         late_simplify_flow(function);
     late_merge_tails(function);
-    if (function->optimises_size)
+    if (function->optimises_size || function->is_thorough)
         late_merge_heads(function);
     absorb_arms(function);
     order_by_frequency(function);

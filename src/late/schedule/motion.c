@@ -4,6 +4,7 @@
 
 #include "late/memory.h"
 #include "late/schedule/hazards.h"
+#include "late/schedule/pipeline.h"
 
 enum { REACH_FORWARD = 5, RENAMING_REACH = 10 };
 
@@ -117,4 +118,38 @@ mach_insn late_take_hoistable(const mach_function *function, mach_block *block, 
     late_remove(block, 0);
     block->live_in |= mach_effects_of(function, &insn).writes;
     return insn;
+}
+
+uint32_t late_find_last_stall(const mach_function *function, const mach_block *block)
+{
+    enum { REACH = 8 };
+    pipeline pipe;
+    pipeline_start(&pipe, function);
+    uint32_t found = NONE, branch = (uint32_t)(late_last(block) - block->insns);
+    for (uint32_t i = branch - MIN(branch, REACH); i <= branch; i++) {
+        mach_effects effects = mach_effects_of(function, &block->insns[i]);
+        if (i < branch && (effects.traits & TRAIT_FIXED)) {
+            found = NONE;
+            pipe.pending = 0;
+            continue;
+        }
+        if (pipeline_ready(&pipe, effects.reads) > pipe.now)
+            found = i;
+        pipeline_issue(&pipe, &effects);
+    }
+    return found;
+}
+
+late_demand late_demand_before(const mach_function *function, const mach_block *block, uint32_t index)
+{
+    late_demand wanted = {.is_speculative = true};
+    for (uint32_t i = index; i < block->count; i++) {
+        mach_effects effects = mach_effects_of(function, &block->insns[i]);
+        wanted.crossed.reads |= effects.reads;
+        wanted.crossed.writes |= effects.writes;
+        wanted.crossed.traits |= late_access_traits(&block->insns[i], effects);
+    }
+    /* It must not wait for the same result. */
+    wanted.crossed.writes |= mach_operand_reads(&block->insns[index]) & ~BIT(REG_SP);
+    return wanted;
 }

@@ -32,6 +32,11 @@ typedef struct late_demand {
     mach_effects crossed; /* the combined effects of the other instructions that it must move past */
 } late_demand;
 
+/* The index of the last instruction that stalls, if it is near the branch that ends the block; or NONE. */
+uint32_t late_find_last_stall(const mach_function *function, const mach_block *block);
+/* What an instruction of a successor must meet to fill that stall, except for `live`. */
+late_demand late_demand_before(const mach_function *function, const mach_block *block, uint32_t index);
+
 /* Returns the index of the first instruction from `start` on that meets the conditions and can be hoisted to `start`,
  * or NONE.  If `start` is 0, the instruction's result may be renamed to make that possible. */
 uint32_t late_find_hoistable(mach_function *function, const mach_block *block, uint32_t start, late_demand wanted);

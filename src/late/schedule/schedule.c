@@ -294,15 +294,7 @@ static void schedule_block(region *self, const mach_block *block, pipeline *pipe
 /* Hoists an instruction from a successor to before the one at `index`.  Returns whether it found one. */
 static bool borrow(mach_function *function, mach_block *block, uint32_t index)
 {
-    late_demand wanted = {.is_speculative = true};
-    for (uint32_t i = index; i < block->count; i++) {
-        mach_effects effects = mach_effects_of(function, &block->insns[i]);
-        wanted.crossed.reads |= effects.reads;
-        wanted.crossed.writes |= effects.writes;
-        wanted.crossed.traits |= late_access_traits(&block->insns[i], effects);
-    }
-    /* It must not wait for the same result. */
-    wanted.crossed.writes |= mach_operand_reads(&block->insns[index]) & ~BIT(REG_SP);
+    late_demand wanted = late_demand_before(function, block, index);
     unsigned likelier = block->exits[1].probability > block->exits[0].probability;
     for (unsigned turn = 0; turn < 2; turn++) {
         mach_block *from = late_successor(function, block, likelier ^ turn);
@@ -317,34 +309,13 @@ static bool borrow(mach_function *function, mach_block *block, uint32_t index)
     return false;
 }
 
-/* The index of the last instruction that stalls, if it is near the branch that ends the block; or NONE. */
-static uint32_t find_last_stall(const mach_function *function, const mach_block *block)
-{
-    enum { REACH = 8 };
-    pipeline pipe;
-    pipeline_start(&pipe, function);
-    uint32_t found = NONE, branch = (uint32_t)(late_last(block) - block->insns);
-    for (uint32_t i = branch - MIN(branch, REACH); i <= branch; i++) {
-        mach_effects effects = mach_effects_of(function, &block->insns[i]);
-        if (i < branch && (effects.traits & TRAIT_FIXED)) {
-            found = NONE;
-            pipe.pending = 0;
-            continue;
-        }
-        if (pipeline_ready(&pipe, effects.reads) > pipe.now)
-            found = i;
-        pipeline_issue(&pipe, &effects);
-    }
-    return found;
-}
-
 static void fill_stalls(mach_function *function, mach_block *block)
 {
     enum { BORROWING_LIMIT = 4 };
     if (!late_ends_in_branch(block) || (function->target->errata & FIX_R4000))
         return;
     for (unsigned i = 0; i < BORROWING_LIMIT; i++) {
-        uint32_t index = find_last_stall(function, block);
+        uint32_t index = late_find_last_stall(function, block);
         if (index == NONE || !borrow(function, block, index))
             return;
     }

@@ -14,6 +14,8 @@
 #include "late/schedule/pipeline.h"
 
 enum { REACH_BACK = 8, LEAD_IN = 4, FOLLOW_ON = 2 };
+/* For taking instructions across a branch from a block that others enter too.  The price is in words. */
+enum { MOST_PULLS = 2, PULL_PRICE = 2, SHORT_FOLLOWER = 3 };
 
 typedef enum source { FROM_NOWHERE, FROM_ABOVE, FROM_BELOW, FROM_TARGET, FROM_TARGET_ANNULLED, FROM_FOLLOWER } source;
 
@@ -183,16 +185,17 @@ static void redirect(mach_function *function, mach_exit *exit, uint32_t to)
 
 /* Takes an instruction from the successor at an exit, and redirects the exit to the rest of that successor.  If the
  * block is its own successor, this splits it, and `number` is updated to its second half. */
-static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsigned exit_index, uint32_t index)
+static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsigned exit_index, uint32_t index,
+                                bool falls)
 {
     mach_exit *exit = &late_block(function, *number)->exits[exit_index];
     mach_block *from = late_block(function, exit->to);
     mach_insn insn = from->insns[index];
     bool is_head = from->count == 1 && late_runs_on(from);
-    if (late_is_private(from) && !(is_head && exit_index == 0))
+    if (late_is_private(from) && !(is_head && !falls))
         return late_take_hoistable(function, from, index);
 
-    uint32_t head = exit->to, rest = is_head && exit_index == 0 ? from->exits[0].to : NONE;
+    uint32_t head = exit->to, rest = is_head && !falls ? from->exits[0].to : NONE;
     if (rest == NONE) {
         register_set live = from->live_in | mach_effects_of(function, &insn).writes;
         memmove(from->insns + 1, from->insns, index * sizeof insn);
@@ -202,7 +205,7 @@ static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsig
         *number = *number == head ? rest : *number;
     }
     redirect(function, exit, rest);
-    if (exit_index == 1) {
+    if (falls) {
         late_block(function, *number)->next = rest;
         late_block(function, head)->next = function->late->displaced;
         function->late->displaced = head;
@@ -250,9 +253,56 @@ static bool has_fillable_ending(const mach_function *function, uint32_t number)
     return !(last->op == MACH_RETURN && function->frame.interrupt.is_handler);
 }
 
+/* Copies an instruction of a shared successor to the place `distance` before the end of a block, if the edge is hot
+ * enough for that.  The branch then skips the original.  Returns whether it did. */
+static bool pull_from_exit(mach_function *function, uint32_t *number, unsigned exit, uint32_t distance)
+{
+    mach_block *block = late_block(function, *number), *from = late_successor(function, block, exit);
+    if (block->exits[exit].to == block->next || from == block ||
+        block->frequency * block->exits[exit].probability < PULL_PRICE * function->late->word_price)
+        return false;
+    late_demand wanted = late_demand_before(function, block, block->count - distance);
+    wanted.live = late_successor(function, block, !exit)->live_in;
+    uint32_t index = late_find_hoistable(function, from, 0, wanted);
+    if (index == NONE)
+        return false;
+    mach_insn insn = take_from_exit(function, number, exit, index, false);
+    block = late_block(function, *number);
+    late_insert(function, block, block->count - distance, &insn, 1);
+    return true;
+}
+
+/* The scheduler has filled what stalls it could from the successors that nothing else enters. */
+static uint32_t fill_stalls(mach_function *function, uint32_t number)
+{
+    for (unsigned i = 0; i < MOST_PULLS; i++) {
+        const mach_block *block = late_block(function, number);
+        uint32_t index = late_find_last_stall(function, block);
+        if (index == NONE || !pull_from_exit(function, &number, 0, block->count - index))
+            break;
+    }
+    return number;
+}
+
+/* Gives the block that a branch falls into something to offer, from beyond its own branch. */
+static bool supply_follower(mach_function *function, uint32_t number)
+{
+    uint32_t next = late_block(function, number)->exits[1].to;
+    const mach_block *follower = late_block(function, next);
+    if (!late_is_private(follower) || !late_ends_in_branch(follower) ||
+        late_last(follower) != &follower->insns[follower->count - 1] || follower->count > SHORT_FOLLOWER)
+        return false;
+    unsigned likelier = follower->exits[1].probability > follower->exits[0].probability;
+    return follower->exits[likelier].to != number && pull_from_exit(function, &next, likelier, 1);
+}
+
 /* Returns the block that now holds the ending. */
 static uint32_t fill_ending(mach_function *function, uint32_t number)
 {
+    bool may_pull = function->is_thorough && late_ends_in_branch(late_block(function, number)) &&
+                    !(function->target->errata & FIX_R4000);
+    if (may_pull)
+        number = fill_stalls(function, number);
     mach_block *block = late_block(function, number);
     unsigned op = late_last(block)->op;
     offer best = offer_from_above(function, block, block->count - 1);
@@ -261,6 +311,11 @@ static uint32_t fill_ending(mach_function *function, uint32_t number)
         consider(&best, offer_from_exit(function, block, FROM_TARGET, best.worth));
         if (block->exit_count == 2)
             consider(&best, offer_from_exit(function, block, FROM_FOLLOWER, best.worth));
+        if (may_pull && best.worth <= function->late->word_price && supply_follower(function, number)) {
+            block = late_block(function, number);
+            consider(&best, offer_from_exit(function, block, FROM_FOLLOWER, best.worth));
+        }
+        block = late_block(function, number);
         if (target_has(function->target, HAS_BRANCH_LIKELY) && late_branch_forms(op).likely)
             consider(&best, offer_from_exit(function, block, FROM_TARGET_ANNULLED, best.worth));
     }
@@ -269,7 +324,8 @@ static uint32_t fill_ending(mach_function *function, uint32_t number)
     } else if (best.source) {
         if (best.source == FROM_TARGET_ANNULLED)
             late_last(block)->op = late_branch_forms(op).likely;
-        mach_insn insn = take_from_exit(function, &number, best.source == FROM_FOLLOWER, best.index);
+        mach_insn insn =
+            take_from_exit(function, &number, best.source == FROM_FOLLOWER, best.index, best.source == FROM_FOLLOWER);
         insn.flags |= MACH_IN_SLOT;
         block = late_block(function, number);
         late_insert(function, block, block->count, &insn, 1);

@@ -41,16 +41,35 @@ static ir_node phi_node(legaliser *self, uint32_t block, type_id type)
     return (ir_node){.op = IR_PHI, .type = type, .b = list, .c = count};
 }
 
+/* Whether a phi gets only constants and loads, which are extended at no cost, also by way of a few other phis. */
+static bool is_extended_freely(const legaliser *self, const ir_node *phi)
+{
+    enum { MOST_PHIS = 16, MOST_INPUTS = 64 };
+    const ir_node *found[MOST_PHIS] = {phi};
+    for (unsigned count = 1, next = 0; next < count; next++) {
+        if (next && found[next]->c > MOST_INPUTS)
+            return false;
+        for (uint32_t i = 0; i < found[next]->c; i++) {
+            const ir_node *input = ir_node_at(self->source, ir_list_of(self->source, found[next])[i]);
+            bool is_known = input->op == IR_CONSTANT || input->op == IR_LOAD;
+            for (unsigned j = 0; j < count; j++)
+                is_known |= found[j] == input;
+            if (is_known)
+                continue;
+            if (input->op != IR_PHI || count == MOST_PHIS)
+                return false;
+            found[count++] = input;
+        }
+    }
+    return true;
+}
+
 /* A narrow value that goes round a loop is kept extended if its sources are so already. */
 static bool is_worth_extending(const legaliser *self, const ir_node *phi)
 {
-    if (!is_single_word(self, phi->type) || type_width(phi->type) >= 32)
+    if (!is_single_word(self, phi->type) || type_width(phi->type) >= 32 ||
+        (phi->type != TYPE_I1 && !is_extended_freely(self, phi)))
         return false;
-    for (uint32_t i = 0; i < phi->c; i++) {
-        ir_op op = ir_node_at(self->source, ir_list_of(self->source, phi)[i])->op;
-        if (op != IR_CONSTANT && op != IR_LOAD && phi->type != TYPE_I1)
-            return false;
-    }
     /* Landing pads are cold, and their entries can take no code. */
     return !flow_block_at(&self->unit->flow, self->builder->block)->is_cold;
 }

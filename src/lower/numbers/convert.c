@@ -152,6 +152,15 @@ static run from_unsigned_word(legaliser *self, run value, type_id type)
     return run_select(self, is_large, float_binary(self, IR_FADD, result, result, 0), result);
 }
 
+/* Both words are converted exactly, so only their sum is rounded. */
+static run from_two_words(legaliser *self, run value, bool is_signed)
+{
+    run high = float_from_integer(self, run_of(self, TYPE_I32, part(self, value, 1)), TYPE_F64, is_signed);
+    run low = float_from_integer(self, run_of(self, TYPE_I32, part(self, value, 0)), TYPE_F64, false);
+    return float_binary(self, IR_FADD, float_binary(self, IR_FMUL, high, float_power_of_two(self, TYPE_F64, 32), 0),
+                        low, 0);
+}
+
 /* Sets the lowest bit that a double keeps if any below it is set, so that rounding twice rounds as once. */
 static run round_to_odd(legaliser *self, run value, bool is_signed)
 {
@@ -178,6 +187,9 @@ run float_from_integer(legaliser *self, run value, type_id type, bool is_signed)
     if (is_too_wide_for_library(self, value.type, type))
         return from_huge_integer(self, value, type, is_signed);
     unsigned signed_width = type_width(value.type) + !is_signed;
+    if (value.type == TYPE_I64 && type == TYPE_F64 && is_hard_float(self, type) && self->word == TYPE_I32 &&
+        self->machine->level && !self->machine->optimises_size)
+        return from_two_words(self, value, is_signed);
     if (!converts_in_fpu(self, value.type, type)) {
         type_id whole = library_integer(self, value.type);
         runtime_routine family = signed_width <= type_width(whole) ? RUNTIME_FROM_SIGNED_32 : RUNTIME_FROM_UNSIGNED_32;

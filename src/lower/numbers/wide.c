@@ -26,16 +26,24 @@ static ir_value add_words(legaliser *self, ir_op op, ir_value left, ir_value rig
     ir_value result = legal_binary(builder, op, left, right);
     if (legal_equals(builder, right, 0) || (op == IR_ADD && legal_equals(builder, left, 0)))
         return result;
+    /* Either operand shows the carry, and a sum that goes round a loop is best overwritten. */
+    ir_value other =
+        legal_node(builder, left)->op == IR_PHI && legal_node(builder, right)->op != IR_CONSTANT ? right : left;
     ir_value carried = op == IR_SUB                       ? is_below(self, left, right)
                        : legal_equals(builder, right, 1)  ? is_below(self, result, right)
                        : legal_equals(builder, right, -1) ? is_below(self, zero_word(self), left)
-                                                          : is_below(self, result, left);
+                                                          : is_below(self, result, other);
     *carry = legal_binary(builder, IR_ADD, *carry, carried);
     return result;
 }
 
 static run add(legaliser *self, ir_op op, run left, run right)
 {
+    /* Subtracting a small number takes a step less than adding its high word of ones. */
+    int64_t low;
+    if (op == IR_ADD && count_parts(self, left.type) == 2 && legal_equals(self->builder, part(self, right, 1), -1) &&
+        legal_is_constant(self->builder, part(self, right, 0), &low) && low < 0 && low > INT16_MIN)
+        return add(self, IR_SUB, left, run_integer(self, left.type, -low));
     run result = run_new(self, left.type);
     ir_value carry = zero_word(self);
     for (uint32_t i = 0, count = count_parts(self, left.type); i < count; i++) {

@@ -1,6 +1,7 @@
 /* Copies blocks, and repairs SSA form afterwards. */
 #include "opt/flow/duplicate.h"
 
+#include "analysis/cost.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/ssa.h"
 
@@ -28,6 +29,33 @@ bool duplicate_is_possible(const opt_function *owner, uint32_t block)
     }
     ir_op ending = ir_terminator(ir, block)->op;
     return ending == IR_JUMP || ending == IR_BRANCH || ending == IR_SWITCH;
+}
+
+/* Whether the node only serves to compute the condition, so that a copy with a known outcome lacks it. */
+static bool only_feeds(const opt_function *owner, ir_value value, ir_value condition, unsigned depth)
+{
+    const ir_node *node = ir_node_at(owner->ir, condition);
+    if (owner->uses[condition] != 1 || !ir_has_trait(node, TRAIT_MOVABLE) || depth > 3)
+        return false;
+    for (unsigned i = 0; value != condition && i < ir_ops[node->op].values; i++) {
+        if (only_feeds(owner, value, node->operands[i], depth + 1))
+            return true;
+    }
+    return value == condition;
+}
+
+uint32_t duplicate_cost(const opt_function *owner, uint32_t block, uint32_t limit)
+{
+    uint32_t cost = 0;
+    FOR_EACH_NODE (value, owner->ir, block) {
+        const ir_node *node = ir_node_at(owner->ir, value);
+        if (node->op != IR_PHI && node->next != NONE &&
+            !only_feeds(owner, value, ir_terminator(owner->ir, block)->a, 0))
+            cost += cost_of_node(owner->module, owner->target, owner->ir, node);
+        if (cost > limit)
+            break;
+    }
+    return cost;
 }
 
 static void use_local_copy(const duplicator *self, ir_value *operand, uint32_t block)
@@ -80,6 +108,12 @@ void duplicate_enter(const duplicator *self, const cfg_edge *edge, uint32_t from
 {
     FOR_EACH_PHI (phi, self->owner->ir, edge->to)
         opt_add_phi_input(self->owner, self->copies[phi], from, opt_input(self->owner, phi, edge));
+}
+
+void duplicate_redirect(const duplicator *self, const cfg_edge *edge, uint32_t copy)
+{
+    duplicate_enter(self, edge, edge->from);
+    *opt_successor(self->owner, edge) = copy;
 }
 
 typedef struct repair {

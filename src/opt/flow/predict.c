@@ -1,12 +1,12 @@
-/* Evaluates a block's condition on one entry.  Its phis have that entry's inputs, and the branches on the way there
- * tell of other values. */
+/* Evaluates a block's condition at the end of one path.  The phis along it have the inputs of its edges, and its
+ * branches and those before it tell of other values. */
 #include "opt/flow/predict.h"
 
 #include "analysis/facts.h"
 
-enum { MOST_BRANCHES = 6, DEEPEST_CONDITION = 4, MOST_CASES = 256 };
+enum { BRANCHES_BEFORE = 5, DEEPEST_CONDITION = 4, MOST_CASES = 256 };
 
-/* A branch on the way to the edge, and the side that was taken. */
+/* A branch on the way to the block, and the side that was taken. */
 typedef struct passed_branch {
     ir_value condition;
     bool holds;
@@ -15,38 +15,62 @@ typedef struct passed_branch {
 typedef struct predictor {
     const opt_function *owner;
     const ir_function *ir;
-    const cfg_edge *entry;
-    passed_branch branches[MOST_BRANCHES];
+    const opt_path *path;
+    passed_branch branches[OPT_LONGEST_PATH + BRANCHES_BEFORE];
     unsigned count;
 } predictor;
+
+/* The edge of the path that enters the value's block, or NULL for a value from before the path. */
+static const cfg_edge *entry_of(const predictor *self, ir_value value)
+{
+    for (unsigned i = 0; i < self->path->count; i++) {
+        if (self->path->edges[i]->to == ir_node_at(self->ir, value)->block)
+            return self->path->edges[i];
+    }
+    return NULL;
+}
+
+/* Looks through the phis of the path. */
+static ir_value on_path(const predictor *self, ir_value value)
+{
+    for (unsigned i = 0; i < self->path->count; i++) {
+        const ir_node *node = ir_node_at(self->ir, value);
+        if (node->op == IR_PHI && node->block == self->path->edges[i]->to)
+            value = opt_input(self->owner, value, self->path->edges[i]);
+    }
+    return value;
+}
+
+static void pass_branch(predictor *self, const cfg_edge *edge)
+{
+    const ir_node *terminator = ir_terminator(self->ir, edge->from);
+    if (terminator->op == IR_BRANCH)
+        self->branches[self->count++] =
+            (passed_branch){on_path(self, terminator->a), edge == cfg_exit_edge(&self->owner->graph, edge->from, 0)};
+}
 
 static void list_branches(predictor *self)
 {
     const cfg *graph = &self->owner->graph;
-    const cfg_edge *edge = self->entry;
-    uint32_t block = edge->from;
-    for (unsigned steps = 0; steps < MOST_BRANCHES; steps++) {
-        if (edge && ir_terminator(self->ir, edge->from)->op == IR_BRANCH)
-            self->branches[self->count++] =
-                (passed_branch){ir_terminator(self->ir, edge->from)->a, edge == cfg_exit_edge(graph, edge->from, 0)};
-        if (!block)
-            break;
-        edge = graph->blocks[block].entry_count == 1 ? cfg_entry_edge(graph, block, 0) : NULL;
-        block = graph->blocks[block].dominator;
+    for (unsigned i = 0; i < self->path->count; i++)
+        pass_branch(self, self->path->edges[i]);
+    uint32_t block = self->path->edges[self->path->count - 1]->from;
+    for (unsigned steps = 0; block && steps < BRANCHES_BEFORE; steps++, block = graph->blocks[block].dominator) {
+        if (graph->blocks[block].entry_count == 1)
+            pass_branch(self, cfg_entry_edge(graph, block, 0));
     }
 }
 
-/* The facts of a value that is made before the block. */
-static int_facts facts_before(const predictor *self, ir_value value)
+/* Adds what the branches tell of a value. */
+static int_facts narrow_by_branches(const predictor *self, ir_value value, int_facts facts)
 {
     unsigned width = type_width(ir_type_of(self->ir, value));
-    int_facts facts = facts_look_up(self->owner->module, self->ir, value);
     for (unsigned i = 0; i < self->count && facts.range.span; i++) {
         passed_branch branch = self->branches[i];
         const ir_node *test = ir_node_at(self->ir, branch.condition);
         if (branch.condition == value)
             return facts_of_number(branch.holds, width);
-        if (test->op == IR_COMPARE && test->a == value) {
+        if (test->op == IR_COMPARE && on_path(self, test->a) == value) {
             int_range limit = facts_look_up(self->owner->module, self->ir, test->b).range;
             facts = facts_within(
                 facts, range_where(branch.holds ? test->variant : ir_invert(test->variant), limit, width), width);
@@ -55,28 +79,15 @@ static int_facts facts_before(const predictor *self, ir_value value)
     return facts;
 }
 
-static bool is_in_block(const predictor *self, ir_value value)
-{
-    return ir_node_at(self->ir, value)->block == self->entry->to;
-}
-
-/* The value from before the block that this one is, or NONE. */
-static ir_value on_entry(const predictor *self, ir_value value)
-{
-    if (!is_in_block(self, value))
-        return value;
-    return ir_node_at(self->ir, value)->op == IR_PHI ? opt_input(self->owner, value, self->entry) : NONE;
-}
-
 static int_facts facts_of(const predictor *self, ir_value value, unsigned depth);
 
 static verdict decide(const predictor *self, const ir_node *compare, unsigned depth)
 {
-    ir_value left = on_entry(self, compare->a);
-    ir_value right = on_entry(self, compare->b);
+    ir_value left = on_path(self, compare->a);
+    ir_value right = on_path(self, compare->b);
     for (unsigned i = 0; i < self->count; i++) {
         const ir_node *test = ir_node_at(self->ir, self->branches[i].condition);
-        if (test->op == IR_COMPARE && test->a == left && test->b == right &&
+        if (test->op == IR_COMPARE && on_path(self, test->a) == left && on_path(self, test->b) == right &&
             (test->variant == compare->variant || test->variant == ir_invert(compare->variant)))
             return (verdict)((test->variant == compare->variant) == self->branches[i].holds);
     }
@@ -86,12 +97,10 @@ static verdict decide(const predictor *self, const ir_node *compare, unsigned de
                         facts_of(self, compare->b, depth).range, type_width(ir_type_of(self->ir, compare->a)));
 }
 
-static int_facts facts_of(const predictor *self, ir_value value, unsigned depth)
+static int_facts deduce(const predictor *self, ir_value value, unsigned depth)
 {
     const ir_node *node = ir_node_at(self->ir, value);
-    if (on_entry(self, value) != NONE)
-        return facts_before(self, on_entry(self, value));
-    if (depth == DEEPEST_CONDITION || !ir_has_trait(node, TRAIT_MOVABLE))
+    if (!entry_of(self, value) || depth == DEEPEST_CONDITION || !ir_has_trait(node, TRAIT_MOVABLE))
         return facts_look_up(self->owner->module, self->ir, value);
     if (node->op == IR_COMPARE) {
         verdict known = decide(self, node, depth + 1);
@@ -106,13 +115,20 @@ static int_facts facts_of(const predictor *self, ir_value value, unsigned depth)
                         (const int_facts *const[]){operands, operands + 1, operands + 2});
 }
 
-const cfg_edge *opt_predict_exit(const opt_function *owner, const cfg_edge *entry)
+static int_facts facts_of(const predictor *self, ir_value value, unsigned depth)
 {
+    value = on_path(self, value);
+    return narrow_by_branches(self, value, deduce(self, value, depth));
+}
+
+const cfg_edge *opt_predict_exit(const opt_function *owner, const opt_path *path)
+{
+    const cfg_edge *entry = path->edges[0];
     const ir_node *terminator = ir_terminator(owner->ir, entry->to);
     if ((terminator->op != IR_BRANCH && terminator->op != IR_SWITCH) || terminator->c > MOST_CASES ||
         !type_has_facts(ir_type_of(owner->ir, terminator->a)))
         return NULL;
-    predictor self = {.owner = owner, .ir = owner->ir, .entry = entry};
+    predictor self = {.owner = owner, .ir = owner->ir, .path = path};
     list_branches(&self);
     int_range range = facts_of(&self, terminator->a, 0).range;
     if (terminator->op == IR_BRANCH)

@@ -13,34 +13,6 @@ typedef struct threader {
     const cfg_edge **outcomes; /* by entry of the block at hand */
 } threader;
 
-/* Whether the node only serves to compute the condition, so that a copy with a known outcome lacks it. */
-static bool only_feeds(const opt_function *owner, ir_value value, ir_value condition, unsigned depth)
-{
-    const ir_node *node = ir_node_at(owner->ir, condition);
-    if (owner->uses[condition] != 1 || !ir_has_trait(node, TRAIT_MOVABLE) || depth > 3)
-        return false;
-    for (unsigned i = 0; value != condition && i < ir_ops[node->op].values; i++) {
-        if (only_feeds(owner, value, node->operands[i], depth + 1))
-            return true;
-    }
-    return value == condition;
-}
-
-/* Stops counting past the limit. */
-static uint32_t cost_of_copy(const opt_function *owner, uint32_t block, uint32_t limit)
-{
-    uint32_t cost = 0;
-    FOR_EACH_NODE (value, owner->ir, block) {
-        const ir_node *node = ir_node_at(owner->ir, value);
-        if (node->op != IR_PHI && node->next != NONE &&
-            !only_feeds(owner, value, ir_terminator(owner->ir, block)->a, 0))
-            cost += cost_of_node(owner->module, owner->target, owner->ir, node);
-        if (cost > limit)
-            break;
-    }
-    return cost;
-}
-
 /* A copy saves more than a branch where it spares the predecessor from making a 0 or 1 of its own test. */
 static bool brings_own_test(const opt_function *owner, const cfg_edge *entry)
 {
@@ -53,12 +25,6 @@ static bool brings_own_test(const opt_function *owner, const cfg_edge *entry)
     return input->block == entry->from && input->op != IR_PHI;
 }
 
-static void redirect(threader *self, const cfg_edge *entry, uint32_t copy)
-{
-    duplicate_enter(&self->copier, entry, entry->from);
-    *opt_successor(self->owner, entry) = copy;
-}
-
 static void thread_block(threader *self, uint32_t block, bool is_bare)
 {
     enum { MOST_COPIES = 8 };
@@ -67,11 +33,12 @@ static void thread_block(threader *self, uint32_t block, bool is_bare)
     unsigned copies = 0;
     for (uint32_t i = 0; i < count; i++) {
         const cfg_edge *entry = cfg_entry_edge(graph, block, i);
-        const cfg_edge *exit = opt_can_redirect(self->owner, entry) ? opt_predict_exit(self->owner, entry) : NULL;
+        const cfg_edge *exit =
+            opt_can_redirect(self->owner, entry) ? opt_predict_exit(self->owner, &(opt_path){{entry}, 1}) : NULL;
         /* A second way back would spoil a loop for the passes that need one latch. */
         self->outcomes[i] = exit && exit->to > block ? exit : NULL;
         if (!exit && is_bare && brings_own_test(self->owner, entry) && copies++ < MOST_COPIES)
-            redirect(self, entry, duplicate_block(&self->copier, block, NULL));
+            duplicate_redirect(&self->copier, entry, duplicate_block(&self->copier, block, NULL));
     }
     for (uint32_t i = 0; i < count && copies < MOST_COPIES * (is_bare ? 4 : 1); i++) {
         const cfg_edge *exit = self->outcomes[i];
@@ -79,7 +46,7 @@ static void thread_block(threader *self, uint32_t block, bool is_bare)
         copies += exit != NULL;
         for (uint32_t j = i; exit && j < count; j++) {
             if (self->outcomes[j] && self->outcomes[j]->to == exit->to) {
-                redirect(self, cfg_entry_edge(graph, block, j), copy);
+                duplicate_redirect(&self->copier, cfg_entry_edge(graph, block, j), copy);
                 self->outcomes[j] = NULL;
             }
         }
@@ -98,7 +65,7 @@ void opt_thread_jumps(opt_function *owner)
         if ((ending != IR_BRANCH && ending != IR_SWITCH) || owner->graph.blocks[block].entry_count < 2 ||
             opt_heads_cycle(owner, block))
             continue;
-        uint32_t cost = cost_of_copy(owner, block, limit);
+        uint32_t cost = duplicate_cost(owner, block, limit);
         if (cost <= limit && duplicate_is_possible(owner, block))
             thread_block(&self, block, !cost);
     }

@@ -32,7 +32,7 @@ static bool is_worth_rotating(const opt_function *owner, const loop_shape *loop)
         cost += node->op == IR_PHI || node->next == NONE ? 0 : cost_of_node(owner->module, owner->target, ir, node);
     }
     /* A test that is known to pass at first leaves no copy. */
-    bool is_known = opt_predict_exit(owner, cfg_entry_edge(&owner->graph, loop->header, 0));
+    bool is_known = opt_predict_exit(owner, &(opt_path){{cfg_entry_edge(&owner->graph, loop->header, 0)}, 1});
     bool is_small = owner->optimises_size || owner->graph.blocks[loop->header].frequency < cold_frequency;
     if (is_small)
         return is_known && cost < LARGEST_FOLDED_TEST;

@@ -23,9 +23,11 @@ define signext i32 @early(i32 signext %x) uwtable {
   %none = icmp eq i32 %x, 0
   br i1 %none, label %out, label %work
 work:
-  %y = call i32 @slow(i32 signext %x)
+  %last = phi i32 [ 0, %0 ], [ %sum, %work ]
+  %y = call i32 @slow(i32 signext %last)
   %sum = add i32 %x, %y
-  br label %out
+  %is_done = icmp eq i32 %y, 0
+  br i1 %is_done, label %out, label %work
 out:
   %result = phi i32 [ 7, %0 ], [ %sum, %work ]
   ret i32 %result
