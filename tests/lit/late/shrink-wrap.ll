@@ -23,11 +23,12 @@ define signext i32 @early(i32 signext %x) uwtable {
   %none = icmp eq i32 %x, 0
   br i1 %none, label %out, label %work
 work:
-  %last = phi i32 [ 0, %0 ], [ %sum, %work ]
-  %y = call i32 @slow(i32 signext %last)
+  %y = call i32 @slow(i32 signext %x)
+  call i32 @slow(i32 signext %x)
+  call i32 @slow(i32 signext %x)
+  call i32 @slow(i32 signext %x)
   %sum = add i32 %x, %y
-  %is_done = icmp eq i32 %y, 0
-  br i1 %is_done, label %out, label %work
+  br label %out
 out:
   %result = phi i32 [ 7, %0 ], [ %sum, %work ]
   ret i32 %result
