@@ -24,13 +24,17 @@ define signext i32 @early(i32 signext %x) uwtable {
   br i1 %none, label %out, label %work
 work:
   %y = call i32 @slow(i32 signext %x)
+  %is_done = icmp eq i32 %y, %x
+  br i1 %is_done, label %done, label %again
+again:
   call i32 @slow(i32 signext %x)
-  call i32 @slow(i32 signext %x)
-  call i32 @slow(i32 signext %x)
-  %sum = add i32 %x, %y
+  br label %done
+done:
+  %z = call i32 @slow(i32 signext %x)
+  %sum = add i32 %x, %z
   br label %out
 out:
-  %result = phi i32 [ 7, %0 ], [ %sum, %work ]
+  %result = phi i32 [ 7, %0 ], [ %sum, %done ]
   ret i32 %result
 }
 
