@@ -239,7 +239,6 @@ static void add_assembler_flag(const setting *self)
     PUSH(arena, self->options->plan.assembler_flags, flag);
 }
 
-/* The set of the rows that have a name. */
 /* Adds the rows of this name to a set, and returns whether there were any that it lacked. */
 static bool add_rows_named(pass_set *set, const char *name, size_t length)
 {

@@ -52,8 +52,13 @@ void llvm_align_variable(const ir_module *module, type_id type, ir_symbol *varia
     if (!variable->alignment)
         variable->alignment = type_kind_of(type) == KIND_VOID ? 1 : unstated_alignment(types, type, variable);
     variable->starts_on_word = starts_on_word(types, type, variable);
-    /* Code may rely on it unless another definition can take the place of this one. */
-    if (variable->linkage != LINKAGE_WEAK && variable->linkage != LINKAGE_COMMON)
+}
+
+/* Code may rely on where hilo puts a variable, unless the linker or the loader can choose another definition. */
+static void rely_on_placement(const ir_module *module, ir_symbol *variable)
+{
+    if (variable->linkage != LINKAGE_WEAK && variable->linkage != LINKAGE_COMMON &&
+        (variable->is_dso_local || !module->is_interposable))
         variable->alignment = ir_placed_alignment(module, variable);
 }
 
@@ -93,8 +98,10 @@ void llvm_place_symbols(llvm_reader *reader)
     ir_module *module = reader->module;
     for (uint32_t i = 0; i < reader->declarations.count; i++) {
         ir_symbol *symbol = ir_symbol_at(module, i);
-        if (symbol->kind == IR_VARIABLE)
+        if (symbol->kind == IR_VARIABLE) {
+            rely_on_placement(module, symbol);
             measure_flexible_array(&module->types, reader->declarations.items[i], symbol);
+        }
         if (symbol->kind >= IR_ALIAS || !symbol->is_defined || symbol->section || !symbol->properties)
             continue;
         const char *section = section_by_pragma(module, symbol);
