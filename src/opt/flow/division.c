@@ -5,14 +5,11 @@
 
 enum { USUAL_WEIGHT = 4 };
 
+/* A division by a constant has become shifts or multiplications, or will. */
 static bool is_long_division(const opt_function *self, const ir_node *node)
 {
-    if (!ir_has_trait(node, TRAIT_DIVISION) || node->type != TYPE_I64)
-        return false;
-    /* The back end shifts for a power of two. */
-    const ir_node *divisor = ir_node_at(self->ir, node->b);
-    uint64_t constant = (uint64_t)ir_constant_of(divisor);
-    return divisor->op != IR_CONSTANT || (constant <= UINT32_MAX && !is_power_of_two(constant));
+    return ir_has_trait(node, TRAIT_DIVISION) && node->type == TYPE_I64 &&
+           ir_node_at(self->ir, node->b)->op != IR_CONSTANT;
 }
 
 static void try_short_division(opt_function *self, ir_cursor *cursor, ir_value value)

@@ -1,5 +1,5 @@
-/* Rules for 64-bit division on 32-bit processors, where it is a slow call of the run-time library.  They make code
- * larger, so they wait until inlining is over. */
+/* Rules for 64-bit division on 32-bit processors, where it is a slow call of the run-time library.  That call also
+ * branches on its operands, which may be secrets.  The rules make code larger, so they wait until inlining is over. */
 #include "opt/fold/folder.h"
 
 #include "base/reciprocal.h"
@@ -22,6 +22,19 @@ static ir_value quotient_by_constant(folder *self, ir_value value, uint64_t divi
         return fold_with(self, IR_LSHR, high, magic.shift);
     ir_value half = fold_with(self, IR_LSHR, fold_binary(self, IR_SUB, value, high), 1);
     return fold_with(self, IR_LSHR, fold_binary(self, IR_ADD, half, high), magic.shift - 1);
+}
+
+/* `sign` is 0 or -1. */
+static ir_value with_sign(folder *self, ir_value value, ir_value sign)
+{
+    return fold_binary(self, IR_SUB, fold_binary(self, IR_XOR, value, sign), sign);
+}
+
+static ir_value signed_quotient_by_constant(folder *self, ir_value value, uint64_t magnitude, bool is_negative)
+{
+    ir_value sign = fold_with(self, IR_ASHR, value, 63);
+    ir_value quotient = quotient_by_constant(self, with_sign(self, value, sign), magnitude);
+    return with_sign(self, quotient, is_negative ? fold_with(self, IR_XOR, sign, -1) : sign);
 }
 
 static bool is_quotient_of(const ir_node *node, ir_op quotient, const ir_node *remainder)
@@ -49,11 +62,16 @@ ir_value fold_wide_division(folder *self, const ir_node *node)
     const opt_function *owner = self->owner;
     if (node->type != TYPE_I64 || target_word_size(owner->target) != 4 || !owner->is_past_inlining)
         return NONE;
-    int64_t divisor;
-    bool has_reciprocal = !ir_has_trait(node, TRAIT_SIGNED) && fold_is_constant(self, node->b, &divisor) &&
-                          divisor > 2 && !owner->optimises_size && owner->target->encoding != ENCODING_MIPS16;
-    if (!ir_has_trait(node, TRAIT_REMAINDER))
-        return has_reciprocal ? quotient_by_constant(self, node->a, (uint64_t)divisor) : NONE;
+    int64_t divisor = 0;
+    bool is_signed = ir_has_trait(node, TRAIT_SIGNED), is_constant = fold_is_constant(self, node->b, &divisor);
+    uint64_t magnitude = is_signed && divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor;
+    bool has_reciprocal =
+        is_constant && (int64_t)magnitude > 2 && !is_power_of_two(magnitude) && !owner->optimises_size;
+    if (!ir_has_trait(node, TRAIT_REMAINDER)) {
+        return !has_reciprocal ? NONE
+               : is_signed     ? signed_quotient_by_constant(self, node->a, magnitude, divisor < 0)
+                               : quotient_by_constant(self, node->a, magnitude);
+    }
     ir_op op = node->op == IR_UREM ? IR_UDIV : IR_SDIV;
     if (!has_reciprocal && !has_twin_quotient(self, op, node))
         return NONE;
