@@ -5,6 +5,7 @@ set(cross_build ${PROJECT_BINARY_DIR}/installed-cross)
 set(cross_folder ${CMAKE_INSTALL_LIBEXECDIR}/hilo/cross)
 file(RELATIVE_PATH cross_to_hilo ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hilo/cross ${CMAKE_INSTALL_FULL_BINDIR}/hilo)
 file(RELATIVE_PATH data_to_cross ${CMAKE_INSTALL_FULL_DATADIR}/hilo ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hilo/cross)
+get_filename_component(binutils ${HILO_ar} DIRECTORY)
 file(MAKE_DIRECTORY ${cross_build}/links)
 
 foreach(processor mips mipsel mipsisa32r6 mipsisa32r6el mips64 mips64el mipsisa64r6 mipsisa64r6el)
@@ -20,6 +21,10 @@ foreach(processor mips mipsel mipsisa32r6 mipsisa32r6el mips64 mips64el mipsisa6
   endif()
   foreach(name cc c++ gcc g++)
     file(CREATE_LINK ${cross_to_hilo} ${cross_build}/links/${triple}-${name} SYMBOLIC)
+  endforeach()
+  # CMake takes hilo for clang, so it prefers tools of these names, and insists on them for link-time optimisation.
+  foreach(tool ar ranlib strip)
+    file(CREATE_LINK ${binutils}/${triple}-${tool} ${cross_build}/links/${triple}-llvm-${tool} SYMBOLIC)
   endforeach()
   configure_file(cmake/toolchain.cmake.in ${cross_build}/cmake/${triple}.cmake @ONLY)
   configure_file(cmake/meson-cross.ini.in ${cross_build}/meson/hilo-${triple} @ONLY)
