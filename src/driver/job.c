@@ -124,6 +124,7 @@ static emit_settings settings_of(compile_job *job)
     return (emit_settings){.data_sections = job->options->data_sections,
                            .keeps_order = job->options->keeps_order,
                            .stores_zeros = job->options->stores_zeros,
+                           .keeps_constants_apart = job->options->keeps_constants_apart,
                            .report = &job->assembler_report};
 }
 

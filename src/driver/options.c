@@ -209,6 +209,11 @@ static void set_zeros_in_data(const setting *self)
     self->options->stores_zeros = truth(self);
 }
 
+static void set_constants_apart(const setting *self)
+{
+    self->options->keeps_constants_apart = truth(self);
+}
+
 static void apply_setting(void *data);
 
 static void set_default(const setting *self)

@@ -16,7 +16,7 @@ struct hilo_options {
     warning_settings warnings;
     bool reports_stack_usage;
     bool quiets_nans;
-    bool data_sections, keeps_order, stores_zeros;
+    bool data_sections, keeps_order, stores_zeros, keeps_constants_apart;
     bool is_whole_program;
     const char *symbol_order; /* names with commas between them, or NULL */
     uint32_t threads;         /* 0 for one per processor */

@@ -17,9 +17,10 @@ typedef enum emit_form { EMIT_OBJECT, EMIT_TEXT } emit_form;
 
 typedef struct emit_settings {
     bool data_sections;
-    bool keeps_order;   /* of the variables in the source */
-    bool stores_zeros;  /* a variable of zeros goes in .data rather than .bss */
-    asm_report *report; /* receives the assembler's warnings about inline assembly */
+    bool keeps_order;           /* of the variables in the source */
+    bool stores_zeros;          /* a variable of zeros goes in .data rather than .bss */
+    bool keeps_constants_apart; /* none goes in a section that the linker merges */
+    asm_report *report;         /* receives the assembler's warnings about inline assembly */
 } emit_settings;
 
 /* What one thread learns of the instruction table as it encodes. */

@@ -144,6 +144,13 @@ static void put_producer(emit_join *join, const char *producer, bool is_first)
     stream_bytes(stream, producer, strlen(producer) + 1);
 }
 
+/* For -frecord-gcc-switches. */
+static void put_command_line(emit_join *join, const char *line)
+{
+    stream_enter(&join->stream, emit_merged_section(join, ".GCC.command.line", SECTION_MERGE | SECTION_STRINGS, 1));
+    stream_bytes(&join->stream, line, strlen(line) + 1);
+}
+
 static emit_join start_join(arena *arena, const module_plan *plan, const emit_code *const *codes,
                             emit_settings settings, buffer *text)
 {
@@ -180,6 +187,8 @@ static void put_module(emit_join *join, const emit_code *const *codes)
     emit_debug_info(join);
     for (uint32_t i = 0; i < join->module->producers.count; i++)
         put_producer(join, join->module->producers.items[i], i == 0);
+    if (join->module->command_line)
+        put_command_line(join, join->module->command_line);
     stream_enter(&join->stream, emit_section(join, ".note.GNU-stack", NONE));
 }
 

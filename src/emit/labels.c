@@ -140,7 +140,8 @@ static void put_literal(emit_join *join, const shared_literal *literal)
     stream *stream = &join->stream;
     unsigned size = literal->value.size;
     const char *name = size == 4 ? ".rodata.cst4" : size == 8 ? ".rodata.cst8" : ".rodata.cst16";
-    stream_enter(stream, emit_merged_section(join, name, SECTION_MERGE, size));
+    stream_enter(stream, join->settings.keeps_constants_apart ? emit_section(join, ".rodata", NONE)
+                                                              : emit_merged_section(join, name, SECTION_MERGE, size));
     stream_align(stream, size);
     stream_define(stream, literal->label);
     unsigned last = size > sizeof(uint64_t);

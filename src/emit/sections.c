@@ -112,7 +112,7 @@ static uint32_t mergeable_section(emit_join *join, const ir_symbol *symbol)
 {
     const ir_data *data = symbol->data;
     if (!symbol->is_unnamed_address || symbol->is_retained || data->references.count || symbol->comdat != NONE ||
-        symbol->linkage == LINKAGE_WEAK)
+        symbol->linkage == LINKAGE_WEAK || join->settings.keeps_constants_apart)
         return NONE;
     uint32_t unit = data->string_unit;
     /* A module may have thousands of plain strings, so the name of their section is not formatted for each. */

@@ -152,6 +152,7 @@ typedef struct ir_module {
     const char *target_abi;                                    /* the module flag, or "" */
     const char *guard_name;         /* of the stack protector's secret, if a module flag gives one */
     VECTOR(const char *) producers; /* llvm.ident */
+    const char *command_line;       /* llvm.commandline, or NULL */
     const char *global_registers;   /* the names of those that hold variables, each with a comma after it; or NULL */
     bool is_from_clang;
     bool is_raw; /* it is as the front end wrote it: LLVM's optimiser has not run */

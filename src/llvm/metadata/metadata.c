@@ -70,6 +70,14 @@ static void read_producers(llvm_reader *reader, const llvm_metadata_table *table
         reader->module->is_from_clang |= strstr(reader->module->producers.items[i], "clang version") != NULL;
 }
 
+/* Of a module that was linked from several, the first line is kept. */
+static void read_command_line(llvm_reader *reader, const llvm_metadata_table *table, const ir_metadata *tuple)
+{
+    llvm_string line = llvm_metadata_string(llvm_metadata_item(table, llvm_metadata_item(table, tuple, 0), 0));
+    if (line.length)
+        reader->module->command_line = llvm_c_string(&reader->site, reader->arena, line);
+}
+
 /* clang writes "llvm.named.register.NAME" for each global register variable that the module uses. */
 static void read_global_register(llvm_reader *reader, llvm_string name)
 {
@@ -88,6 +96,8 @@ void llvm_named_metadata(llvm_reader *reader, const llvm_metadata_table *table, 
         llvm_check_word(&reader->site, WORD_NAMED_METADATA, name, llvm_string_of(""));
     if (llvm_string_is(name, "llvm.ident"))
         read_producers(reader, table, tuple);
+    if (llvm_string_is(name, "llvm.commandline"))
+        read_command_line(reader, table, tuple);
     read_global_register(reader, name);
     if (llvm_string_is(name, "llvm.dbg.cu"))
         read_units(reader, table, tuple);
