@@ -119,6 +119,7 @@ typedef struct preprocessor_flags {
     words forced_headers; /* -include and -imacros */
     words folders;        /* -I and -iquote */
     words system_folders; /* -isystem and -idirafter */
+    words precompiled;    /* -include-pch */
 } preprocessor_flags;
 
 typedef struct dependency_flags {
@@ -247,6 +248,12 @@ static inline bool command_optimises(const command *command)
 static inline bool command_optimises_fully(const command *command)
 {
     return command_optimises(command) && !cc_matches(command->optimisation, "-O -O1 -Og");
+}
+
+/* Whether symbols that nothing outside needs may become local. */
+static inline bool command_localises(const command *command)
+{
+    return command->is_whole_program || command->link.optimises == YES;
 }
 
 /* The last -std= flag for a language, or NULL.  GCC lets that of one language pass when compiling another. */

@@ -91,6 +91,22 @@ static void add_assembler_flag(const setting *self)
     add_assembler_word(self->command, self->flag->value);
 }
 
+/* CMake drives precompiled headers through -Xclang.  The flags that name them are for the preprocessor alone, and the
+ * language of the input already says whether to write one. */
+static void pass_to_clang(const setting *self)
+{
+    argument *flag = self->flag;
+    const argument *before = flag > self->command->arguments && flag[-1].rule == flag->rule ? flag - 1 : NULL;
+    preprocessor_flags *flags = &self->command->preprocessor;
+    bool names_header = before && cc_matches(before->value, "-include -include-pch");
+    if (names_header)
+        words_add(strcmp(before->value, "-include") == 0 ? &flags->forced_headers : &flags->precompiled, flag->value);
+    if (names_header || cc_matches(flag->value, "-include -include-pch"))
+        flag->stages = PREPROCESSOR;
+    else if (strcmp(flag->value, "-emit-pch") == 0)
+        flag->stages = 0;
+}
+
 static void refuse_optimiser(const setting *self)
 {
     cc_fail("'%s' is neither --optimiser=hilo nor --optimiser=llvm", self->flag->text);

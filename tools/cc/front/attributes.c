@@ -39,11 +39,6 @@ static bool compresses(const command *command)
     return command->machine.is_compressed;
 }
 
-static bool localises(const command *command)
-{
-    return command->is_whole_program || command->link.optimises == YES;
-}
-
 static bool protects_stack(const command *command)
 {
     return command->stack_protector && !cc_matches(command->stack_protector, "-fno-*");
@@ -109,7 +104,9 @@ static void keep_alignment(const use *use)
 {
     rewriter *self = use->rewriter;
     const char *arguments = token_text(use->arguments);
-    if (aligns_to_8(self->command) && (!*arguments || token_is(scanner_peek(&self->scanner, 2), ")")))
+    if (declarations_ignore_alignment(self, arguments))
+        rewriter_replace(self, use->whole, "");
+    else if (aligns_to_8(self->command) && (!*arguments || token_is(scanner_peek(&self->scanner, 2), ")")))
         rewriter_replace(self, use->arguments, "(8)");
     else if (cc_matches(arguments, "([124])") && rewriter_sees_attribute(self, "section"))
         rewriter_insert(self, use->whole.end,
@@ -173,35 +170,35 @@ static void keep_patchable_entry(const use *use)
 
 /* clang-format off */
 static const attribute attributes[] = {
-    {"aligned",                    aligns_to_8,    keep_alignment,       NULL},
-    {"interrupt",                  always,         keep_interrupt,       NULL},
-    {"keep_interrupts_masked",     always,         annotate_handler,     NULL},
-    {"use_shadow_register_set",    always,         annotate_handler,     NULL},
-    {"use_debug_exception_return", always,         annotate_handler,     NULL},
-    {"optimize",                   always,         keep_options,         NULL},
-    {"no_reorder",                 always,         keep_order,           NULL},
-    {"ms_struct",                  always,         ignore,               NULL},
-    {"scalar_storage_order",       always,         keep_storage_order,   NULL},
-    {"patchable_function_entry",   always,         keep_patchable_entry, "its arguments must be plain numbers N, M with M <= N"},
-    {"copy",                       always,         keep_copy,            "repeat the attributes that it would copy"},
-    {"noipa",                      always,         replace,              "__noinline__ __used__ __annotate__(\"hilo:noipa\")"},
-    {"externally_visible",         localises,      replace,              "__annotate__(\"hilo:externally_visible\")"},
-    {"stack_protect",              protects_stack, replace,              "__annotate__(\"hilo:stack_protect\")"},
-    {"no_sanitize_undefined",      sanitizes,      replace,              "__no_sanitize__(\"undefined\")"},
-    {"symver",                     always,         refuse,               "write __asm__(\".symver NAME, NAME@VERSION\")"},
-    {"noinit",                     always,         refuse,               "write section(\".noinit\")"},
-    {"persistent",                 always,         refuse,               "write section(\".persistent\")"},
-    {"nocompression",              compresses,     refuse,               "write nomips16 or nomicromips"},
+    {"aligned",                    aligns_to_8,       keep_alignment,       NULL},
+    {"interrupt",                  always,            keep_interrupt,       NULL},
+    {"keep_interrupts_masked",     always,            annotate_handler,     NULL},
+    {"use_shadow_register_set",    always,            annotate_handler,     NULL},
+    {"use_debug_exception_return", always,            annotate_handler,     NULL},
+    {"optimize",                   always,            keep_options,         NULL},
+    {"no_reorder",                 always,            keep_order,           NULL},
+    {"ms_struct",                  always,            ignore,               NULL},
+    {"scalar_storage_order",       always,            keep_storage_order,   NULL},
+    {"patchable_function_entry",   always,            keep_patchable_entry, "its arguments must be plain numbers N, M with M <= N"},
+    {"copy",                       always,            keep_copy,            "repeat the attributes that it would copy"},
+    {"noipa",                      always,            replace,              "__noinline__ __used__ __annotate__(\"hilo:noipa\")"},
+    {"externally_visible",         command_localises, replace,              "__annotate__(\"hilo:externally_visible\")"},
+    {"stack_protect",              protects_stack,    replace,              "__annotate__(\"hilo:stack_protect\")"},
+    {"no_sanitize_undefined",      sanitizes,         replace,              "__no_sanitize__(\"undefined\")"},
+    {"symver",                     always,            refuse,               "write __asm__(\".symver NAME, NAME@VERSION\")"},
+    {"noinit",                     always,            refuse,               "write section(\".noinit\")"},
+    {"persistent",                 always,            refuse,               "write section(\".persistent\")"},
+    {"nocompression",              compresses,        refuse,               "write nomips16 or nomicromips"},
     /* These ask for warnings, or speak of what hilo never does. */
-    {"access",                     NULL,           drop,                 NULL},
-    {"designated_init",            NULL,           drop,                 NULL},
-    {"no_icf",                     NULL,           drop,                 NULL},
-    {"no_stack_limit",             NULL,           drop,                 NULL},
-    {"noclone",                    NULL,           drop,                 NULL},
-    {"noplt",                      NULL,           drop,                 NULL},
-    {"simd",                       NULL,           drop,                 NULL},
-    {"tainted_args",               NULL,           drop,                 NULL},
-    {"warn_if_not_aligned",        NULL,           drop,                 NULL},
+    {"access",                     NULL,              drop,                 NULL},
+    {"designated_init",            NULL,              drop,                 NULL},
+    {"no_icf",                     NULL,              drop,                 NULL},
+    {"no_stack_limit",             NULL,              drop,                 NULL},
+    {"noclone",                    NULL,              drop,                 NULL},
+    {"noplt",                      NULL,              drop,                 NULL},
+    {"simd",                       NULL,              drop,                 NULL},
+    {"tainted_args",               NULL,              drop,                 NULL},
+    {"warn_if_not_aligned",        NULL,              drop,                 NULL},
 };
 /* clang-format on */
 
@@ -246,13 +243,20 @@ void attributes_keep(rewriter *self)
         return;
     if (at->is_bracketed && !is_scoped && row->keep != keep_alignment)
         rewriter_refuse(self, "the attribute '%s' must be written as [[gnu::%s]]", row->name, row->name);
-    /* The macros of a precompiled header cannot show the arguments of these.  clang warns where one is used. */
-    if (at->directive == IN_DEFINITION && cc_matches(row->name, "optimize copy patchable_function_entry"))
-        return;
     token arguments = scanner_arguments(at);
     use use = {self, row, {is_scoped ? at->earlier[1].start : at->current.start, arguments.end}, arguments};
     bool has_effect = row->keep == keep_alignment || (row->matters && row->matters(self->command));
     (has_effect ? row->keep : drop)(&use);
+}
+
+bool pack_has_name(const char *arguments)
+{
+    words list = words_split(token_text((token){arguments, arguments + strcspn(arguments, ")")}), "(, \t");
+    for (size_t i = 0; i < list.count; i++) {
+        if (is_word_character(*list.items[i]) && !cc_matches(list.items[i], "push pop [0-9]*"))
+            return true;
+    }
+    return false;
 }
 
 void attributes_keep_pragma(rewriter *self, token line)
@@ -267,4 +271,7 @@ void attributes_keep_pragma(rewriter *self, token line)
     else if (token_is(first, "ms_struct") || token_is(first, "align") || token_is(first, "options") ||
              (token_is(first, "pack") && self->command->packing.packs_all))
         rewriter_replace(self, line, "");
+    /* clang expands macros in this pragma and GCC does not.  Preprocessed text has no macros left. */
+    else if (token_is(first, "pack") && pack_has_name(token_text((token){first.end, line.end})))
+        self->result.changes_meaning = true;
 }

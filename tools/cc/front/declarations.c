@@ -1,5 +1,5 @@
-/* Keeps GCC's meaning for records under -fpack-struct, which clang lays out otherwise, and for global register
- * variables, of which it may leave no trace in the IR. */
+/* Keeps GCC's meaning for records under -fpack-struct and for aligned enumerations, which clang lays out otherwise, and
+ * for global register variables, of which it may leave no trace in the IR. */
 #include <string.h>
 
 #include "rewriter.h"
@@ -45,6 +45,51 @@ static void check_empty_field(rewriter *self)
                         self->command->packing.limit);
 }
 
+static const char *find_packed(token stretch)
+{
+    for (scanner at = scanner_start(stretch.start); scanner_advance(&at) && at.current.start < stretch.end;) {
+        if (scanner_is_at_attribute(&at) && token_names_attribute(at.current, "packed"))
+            return at.current.start;
+    }
+    return NULL;
+}
+
+static void note_enumeration(rewriter *self)
+{
+    scanner at = self->scanner;
+    if (token_is_one_of(scanner_peek(&at, 1), "class struct"))
+        scanner_advance(&at);
+    scanner_skip_tag(&at);
+    if (token_is(at.current, ":")) {
+        while (scanner_advance(&at) && (is_word_character(*at.current.start) || token_is(at.current, "::")))
+            continue;
+    }
+    if (!token_is(at.current, "{"))
+        return;
+    token head = {self->scanner.current.end, at.current.start};
+    scanner_skip_enclosed(&at, "{", "}");
+    token tail = {at.current.end, NULL};
+    scanner_advance_past_attributes(&at);
+    tail.end = at.current.start;
+    self->enumeration = (enumeration){head, tail, find_packed(head) ? find_packed(head) : find_packed(tail)};
+}
+
+/* GCC ignores the attribute in C, and in C++ it only raises the alignment.  Of `packed` and `aligned`, it drops the
+ * later. */
+bool declarations_ignore_alignment(rewriter *self, const char *arguments)
+{
+    const enumeration *type = &self->enumeration;
+    const char *at = self->scanner.current.start;
+    if (!type->head.start || at >= type->tail.end || (at >= type->head.end && at < type->tail.start))
+        return false;
+    if (type->packed && type->packed > at)
+        rewriter_refuse(self, "an enumeration cannot be both 'aligned' and 'packed'");
+    bool is_ignored = type->packed || !self->input->language->is_cxx;
+    if (!is_ignored && cc_matches(arguments, "([12])"))
+        rewriter_refuse(self, "'aligned%s' is not supported on an enumeration; put it on the variable", arguments);
+    return is_ignored;
+}
+
 /* clang writes nothing for a global register variable that the file does not use, but its register is still taken. */
 static void reserve_register(rewriter *self)
 {
@@ -71,6 +116,8 @@ void declarations_keep(rewriter *self)
     bool is_cxx = self->input->language->is_cxx;
     if (token_is(at->current, "struct") || token_is(at->current, "union") || (is_cxx && token_is(at->current, "class")))
         note_record(self);
+    else if (token_is(at->current, "enum"))
+        note_enumeration(self);
     else if (self->command->packing.limit && rewriter_is_in_record(self) && token_is(at->current, ":"))
         check_empty_field(self);
     else if (!is_cxx && token_is(at->current, "_Atomic"))

@@ -12,6 +12,9 @@ typedef struct mend {
 /* attributes.c would mend these too, but at the price of compiling most threaded and C++ files twice. */
 static const mend bare_alignment[] = {{"((__aligned__))", "((__aligned__(8)))"}, {NULL, NULL}};
 
+static const mend visible_operators[] = {{"__externally_visible__", "__annotate__(\"hilo:externally_visible\")"},
+                                         {NULL, NULL}};
+
 /* From GCC 4.3 on, glibc and uClibc build fortified functions on __builtin_va_arg_pack, which clang lacks.  They have
  * another way for compilers without that macro. */
 static const mend argument_packs[] = {{"define __va_arg_pack", "define __gcc_va_arg_pack"}, {NULL, NULL}};
@@ -65,6 +68,8 @@ static void mend_headers(header_setup *self, const command *command, const langu
         mend_header(self, folders, "pthread.h", bare_alignment->old, bare_alignment);
     if (machine_largest_alignment(machine) == 8 && language->is_cxx)
         mend_header(self, folders, "type_traits", bare_alignment->old, bare_alignment);
+    if (command_localises(command) && language->is_cxx)
+        mend_header(self, folders, "new", visible_operators->old, visible_operators);
     if (command->is_freestanding || !machine->is_debian) {
         words_add(&folders, command->omits_system_headers ? NULL : toolchain_clang_headers(command));
         mend_header(self, folders, "stdint.h", "__CLANG_STDINT_H", fast_types);

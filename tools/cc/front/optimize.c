@@ -92,22 +92,15 @@ static bool is_on_command_line(const command *command, const char *flag)
     return false;
 }
 
-static void add_flag(rewriter *self, const char *flag)
-{
-    if (self->input->language->kind == HEADER && !is_on_command_line(self->command, flag))
-        rewriter_refuse(self, "'optimize' asks for %s, which a precompiled header needs on the command line", flag);
-    rewriter_add_flag(self, flag);
-}
-
 /* A level also sets the flags that depend on it.  -Og is left out, since it only serves a debugger. */
 static void apply_level(rewriter *self, const char *level)
 {
     if (command_optimises_fully(self->command) && cc_matches(level, "-O -O1")) {
-        add_flag(self, "-fno-strict-aliasing");
-        add_flag(self, "-fno-tree-loop-distribute-patterns");
+        rewriter_add_flag(self, "-fno-strict-aliasing");
+        rewriter_add_flag(self, "-fno-tree-loop-distribute-patterns");
     }
     if (is_on_command_line(self->command, "-Ofast") && strcmp(level, "-Ofast") != 0)
-        add_flag(self, "-fno-fast-math");
+        rewriter_add_flag(self, "-fno-fast-math");
 }
 
 /* Overflow cannot trap in one function and wrap in another.  So only a pragma that lasts to the end of the file may
@@ -134,7 +127,7 @@ static void apply_to_file(rewriter *self, const char *flag)
     if (cc_matches(flag, "-O*"))
         apply_level(self, flag);
     else if (changes_traps(self, flag) || cc_matches(flag, for_whole_file))
-        add_flag(self, flag);
+        rewriter_add_flag(self, flag);
     else if (cc_matches(flag, for_command_line)
                  ? !is_on_command_line(self->command, flag)
                  : cc_matches(opposite, for_command_line) && is_on_command_line(self->command, opposite))

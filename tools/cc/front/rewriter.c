@@ -118,7 +118,7 @@ static void visit_tokens(rewriter *self)
                 pragma.start--;
             if (!optimize_read_pragma(self, pragma))
                 attributes_keep_pragma(self, pragma);
-        } else if (at->directive != IN_PRAGMA && scanner_is_at_attribute(at)) {
+        } else if (at->directive == NO_DIRECTIVE && scanner_is_at_attribute(at)) {
             attributes_keep(self);
         } else if (at->directive == NO_DIRECTIVE) {
             declarations_keep(self);

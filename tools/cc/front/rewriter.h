@@ -32,6 +32,12 @@ typedef struct pragma_state {
     const char *lasting; /* an option that has been taken to hold to the end of the file, or NULL */
 } pragma_state;
 
+/* The attributes in these two stretches of an enumeration's definition belong to the type. */
+typedef struct enumeration {
+    token head, tail;   /* before and after its braces */
+    const char *packed; /* where that attribute stands, or NULL */
+} enumeration;
+
 typedef struct rewriter {
     const command *command;
     const argument *input;
@@ -40,6 +46,7 @@ typedef struct rewriter {
     unsigned braces;         /* how many are open, without those of namespaces and of extern "C" */
     uint64_t records;        /* a bit for each of those that holds members, with the innermost lowest */
     bool awaits_record;      /* the next brace will */
+    enumeration enumeration; /* the latest that has been defined */
     source_place place;
     pragma_state pragmas;
     edit *edits;
@@ -70,6 +77,8 @@ bool rewriter_sees_attribute(const rewriter *self, const char *name);
 
 void attributes_keep(rewriter *self);
 void attributes_keep_pragma(rewriter *self, token line);
+/* Whether the arguments of `#pragma pack` have a name, which may be a macro's. */
+bool pack_has_name(const char *arguments);
 
 /* optimize.c */
 
@@ -86,6 +95,8 @@ void optimize_finish(rewriter *self);
 
 /* Looks at any other token. */
 void declarations_keep(rewriter *self);
+/* Whether GCC ignores the current token, an `aligned` with these arguments, because it stands on an enumeration. */
+bool declarations_ignore_alignment(rewriter *self, const char *arguments);
 /* Whether the compiler may keep values in a register, unless a global variable has it. */
 bool is_allocatable_register(const char *name);
 

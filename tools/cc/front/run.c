@@ -2,7 +2,8 @@
  *
  * Nearly every file is compiled by one process, which leaves its IR and its messages in memory.  If search.c then finds
  * that the file may have a construct which clang gets wrong, the file is preprocessed.  If it does have one, the first
- * result is dropped, and the text that rewriter.c has rewritten is compiled in its place. */
+ * result is dropped, and the text that rewriter.c has rewritten is compiled in its place.  That also serves for a file
+ * that uses a precompiled header, since clang's preprocessor reads the header's source. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,7 +27,8 @@ typedef struct front_end {
 static const char needless_warnings[] =
     "-Wno-parentheses-equality -Wno-unused-value -Wno-tautological-compare -Wno-self-assign -Wno-empty-body "
     "-Wno-constant-logical-operand -Wno-unreachable-code -Wno-array-bounds -Wno-pointer-bool-conversion "
-    "-Wno-string-compare -Wno-old-style-cast -Wno-extra-semi-stmt -Wno-gnu-statement-expression "
+    "-Wno-string-compare -Wno-string-concatenation -Wno-old-style-cast -Wno-extra-semi-stmt "
+    "-Wno-gnu-statement-expression "
     "-Wno-gnu-line-marker -Wno-pragma-clang-attribute -Wno-overriding-option -Wno-overriding-complex-range "
     "-Wno-unused-command-line-argument";
 
@@ -78,18 +80,28 @@ static words line_for_preprocessed(const front_end *self)
     return line_for(self, language_named(self->input->language->is_cxx ? "c++-cpp-output" : "cpp-output"));
 }
 
-static process_result compile_rewritten(front_end *self, rewriting rewritten)
+/* A header that needs rewriting cannot be precompiled, since clang compares the result with the source.  So it is only
+ * checked.  What is written merely names the source, which each file that uses it then reads and rewrites. */
+static process_result write_empty_header(const front_end *self, words line, const char *rewritten)
 {
-    const language *language = self->input->language;
+    process_result result = run(line, words_split("-fsyntax-only", " "), rewritten);
+    if (!result.succeeded)
+        return result;
+    fputs(result.messages.data, stderr);
+    line = line_for_preprocessed(self);
+    WORDS_ADD(&line, "-w", "-x", self->input->language->name, "-Xclang", "-remap-file", "-Xclang",
+              cc_format("%s;%s", self->source, process_file_of((hilo_bytes){"\n", 1})));
+    return run(line, self->action, self->source);
+}
+
+/* If the source `is_clean` of warnings, any for its rewritten text would be false. */
+static process_result compile_rewritten(front_end *self, rewriting rewritten, bool is_clean)
+{
     const char *copy = process_file_of(rewritten.text);
     command_extend(&self->command, rewritten.flags);
-    words line = language->kind == HEADER ? line_for(self, language) : line_for_preprocessed(self);
-    words_extend(&line, words_split(needless_warnings, " "));
-    if (language->kind != HEADER)
-        return run(line, self->action, copy);
-    /* A precompiled header records the name of its source, which must still be there when it is used. */
-    WORDS_ADD(&line, "-w", "-Xclang", "-remap-file", "-Xclang", cc_format("%s;%s", self->source, copy));
-    return run(line, self->action, self->source);
+    words line = line_for_preprocessed(self);
+    words_extend(&line, words_split(is_clean ? "-w" : needless_warnings, " "));
+    return self->input->language->kind == HEADER ? write_empty_header(self, line, copy) : run(line, self->action, copy);
 }
 
 static process_result preprocess(const front_end *self)
@@ -98,7 +110,7 @@ static process_result preprocess(const front_end *self)
     if (language->is_preprocessed)
         return (process_result){true, self->text, {"", 0}};
     words action = {0};
-    WORDS_ADD(&action, "-Qunused-arguments", "-E", language->kind == HEADER ? "-dD" : NULL, "-o", "-");
+    WORDS_ADD(&action, "-Qunused-arguments", "-E", "-o", "-");
     return run(line_for(self, language), action, self->source);
 }
 
@@ -118,7 +130,7 @@ static process_result compile(front_end *self)
         return run(line, self->action, self->input->text);
     if (language->is_preprocessed) {
         rewriting rewritten = rewrite(command, self->input, self->text);
-        return rewritten.is_edited || rewritten.changes_meaning ? compile_rewritten(self, rewritten)
+        return rewritten.is_edited || rewritten.changes_meaning ? compile_rewritten(self, rewritten, false)
                                                                 : run(line, self->action, self->source);
     }
     int graph = process_memory_file();
@@ -133,7 +145,7 @@ static process_result compile(front_end *self)
     if (!rewritten.changes_meaning && (first.succeeded || !rewritten.is_edited))
         return first;
     fputs(text.messages.data, stderr);
-    return compile_rewritten(self, rewritten);
+    return compile_rewritten(self, rewritten, first.succeeded && !first.messages.size);
 }
 
 /* Tells the back end the order of the file's definitions.  Returns whether it worked, having reported any failure. */
@@ -219,6 +231,9 @@ bool front_end_finish(const command *command, const argument *input)
         self.is_raw = optimiser_choose(command, input).kind == HILO_OPTIMISER;
         WORDS_ADD(&self.action, "-emit-llvm", command->goal == ASSEMBLY_TEXT ? "-S" : "-c");
     }
+    /* Unless a precompiled header holds its sources, clang objects that headers.c has corrected some of them. */
+    if (input->language->kind == HEADER)
+        WORDS_ADD(&self.action, "-Xclang", "-fmodules-embed-all-files");
     if (command->goal != SYNTAX_CHECK)
         WORDS_ADD(&self.action, "-o", input->object);
     process_result result = compile(&self);

@@ -9,6 +9,7 @@
  *
  * costs nothing in the files that never use it.  The search ignores #if, so it errs on the side of looking again. */
 #include <string.h>
+#include <unistd.h>
 
 #include "rewriter.h"
 
@@ -69,6 +70,17 @@ static void add_command_line(search *self, const command *command, const header_
         for (size_t j = 0; !is_found && j < flags->folders.count; j++)
             add_file(self, headers, cc_format("%s/%s", flags->folders.items[j], name));
     }
+}
+
+/* Nor does the graph have the files within a precompiled header.  clang takes one for -include if it finds one. */
+static bool uses_precompiled_header(const preprocessor_flags *flags)
+{
+    for (size_t i = 0; i < flags->forced_headers.count; i++) {
+        const char *name = flags->forced_headers.items[i];
+        if (access(cc_format("%s.gch", name), F_OK) == 0 || access(cc_format("%s.pch", name), F_OK) == 0)
+            return true;
+    }
+    return flags->precompiled.count;
 }
 
 static bool is_macro(search *self, token callee)
@@ -193,6 +205,24 @@ static bool has_layout_pragma(const char *text)
         if (strchr("amos", *first) &&
             cc_matches(rest_of_line(first), "align*=* ms_struct* options*align* scalar_storage_order*"))
             return true;
+        if (strncmp(first, "pack", strlen("pack")) == 0 && pack_has_name(rest_of_line(first + strlen("pack"))))
+            return true;
+    }
+    return false;
+}
+
+/* Whether an alignment may be stated before the braces of an enumeration, or on the line that closes them. */
+static bool has_aligned_enumeration(const char *text)
+{
+    static const char alignment[] = "*aligned*[()]* *ALIGN*(*";
+    for (const char *at = text; (at = strstr(at, "enum")); at++) {
+        if ((at > text && is_word_character(at[-1])) || is_word_character(at[strlen("enum")]))
+            continue;
+        const char *opening = at + strcspn(at, ";{*/");
+        const char *closing = *opening == '{' ? opening + 1 + strcspn(opening + 1, "{}") : opening;
+        if (*closing == '}' &&
+            (cc_matches(token_text((token){at, opening}), alignment) || cc_matches(rest_of_line(closing), alignment)))
+            return true;
     }
     return false;
 }
@@ -249,7 +279,7 @@ static bool has_global_register(const char *text)
 bool search_for_constructs(const command *command, const language *language, const header_setup *headers,
                            const char *text, const char *graph)
 {
-    if (command->packing.packs_all || command->packing.limit)
+    if (command->packing.packs_all || command->packing.limit || uses_precompiled_header(&command->preprocessor))
         return true;
     search self = {.names = attributes_at_risk(command, language)};
     self.attribute_count = self.names.count;
@@ -260,7 +290,8 @@ bool search_for_constructs(const command *command, const language *language, con
     for (size_t i = 0; i < self.sources.count; i++) {
         const char *source = self.sources.items[i];
         if (has_optimize_pragma(command, source) || has_layout_pragma(source) || has_packed_entry(source) ||
-            has_global_register(source) || (!language->is_cxx && has_atomic_structure(source)))
+            has_aligned_enumeration(source) || has_global_register(source) ||
+            (!language->is_cxx && has_atomic_structure(source)))
             return true;
     }
     for (size_t name = 0; name < self.names.count; name++) {
