@@ -80,6 +80,16 @@ static words line_for_preprocessed(const front_end *self)
     return line_for(self, language_named(self->input->language->is_cxx ? "c++-cpp-output" : "cpp-output"));
 }
 
+/* Has clang read `copy` under the name of the source, which debug information and precompiled headers record.  clang's
+ * flag for that cannot take every name. */
+static process_result run_on_copy(const front_end *self, words line, const char *copy)
+{
+    if (cc_matches(self->source, "- *;*"))
+        return run(line, self->action, copy);
+    WORDS_ADD(&line, "-Xclang", "-remap-file", "-Xclang", cc_format("%s;%s", self->source, copy));
+    return run(line, self->action, self->source);
+}
+
 /* A header that needs rewriting cannot be precompiled, since clang compares the result with the source.  So it is only
  * checked.  What is written merely names the source, which each file that uses it then reads and rewrites. */
 static process_result write_empty_header(const front_end *self, words line, const char *rewritten)
@@ -89,9 +99,8 @@ static process_result write_empty_header(const front_end *self, words line, cons
         return result;
     fputs(result.messages.data, stderr);
     line = line_for_preprocessed(self);
-    WORDS_ADD(&line, "-w", "-x", self->input->language->name, "-Xclang", "-remap-file", "-Xclang",
-              cc_format("%s;%s", self->source, process_file_of((hilo_bytes){"\n", 1})));
-    return run(line, self->action, self->source);
+    WORDS_ADD(&line, "-w", "-x", self->input->language->name);
+    return run_on_copy(self, line, process_file_of((hilo_bytes){"\n", 1}));
 }
 
 /* If the source `is_clean` of warnings, any for its rewritten text would be false. */
@@ -101,7 +110,7 @@ static process_result compile_rewritten(front_end *self, rewriting rewritten, bo
     command_extend(&self->command, rewritten.flags);
     words line = line_for_preprocessed(self);
     words_extend(&line, words_split(is_clean ? "-w" : needless_warnings, " "));
-    return self->input->language->kind == HEADER ? write_empty_header(self, line, copy) : run(line, self->action, copy);
+    return self->input->language->kind == HEADER ? write_empty_header(self, line, copy) : run_on_copy(self, line, copy);
 }
 
 static process_result preprocess(const front_end *self)
