@@ -28,4 +28,13 @@ static inline reciprocal find_reciprocal(uint64_t divisor, unsigned width, unsig
     return (reciprocal){quotient + 1, shift, overflows};
 }
 
+/* The number whose product with an odd one is 1, modulo 2^64.  Each step of Newton's method doubles the right bits. */
+static inline uint64_t odd_inverse(uint64_t odd)
+{
+    uint64_t inverse = odd;
+    while (odd * inverse != 1)
+        inverse *= 2 - odd * inverse;
+    return inverse;
+}
+
 #endif

@@ -273,18 +273,17 @@ static ir_value find_stand_in(const reducer *self, ir_value counter, uint32_t lo
     return NONE;
 }
 
-/* How far `counter` moves from its first step to the limit, in the type of the counter that stands in for it. */
-static ir_value distance_to(reducer *self, ir_value limit, ir_value counter, uint32_t loop, type_id type)
+/* How far `counter` rises or falls from its start to the limit, in the type of the counter that stands in for it. */
+static ir_value distance_to(reducer *self, ir_value limit, ir_value counter, uint32_t loop, type_id type, bool rises)
 {
     legal_builder *builder = self->builder;
-    progression own = progression_of(self, counter, loop, legal_type(builder, counter));
+    ir_value start = progression_of(self, counter, loop, legal_type(builder, counter)).start;
+    ir_value distance = legal_binary(builder, IR_SUB, rises ? limit : start, rises ? start : limit);
     if (legal_type(builder, counter) == type)
-        return legal_binary(builder, IR_SUB, limit, own.start);
+        return distance;
     /* A narrower counter steps by 1 or -1, and makes between 1 and 2^32 rounds. */
-    bool rises = legal_equals(builder, own.step, 1);
-    ir_value rounds = legal_binary(builder, IR_SUB, rises ? limit : own.start, rises ? own.start : limit);
-    rounds = legal_resize(builder, legal_with_constant(builder, IR_SUB, rounds, 1), type, false);
-    return legal_with_constant(builder, IR_MUL, legal_with_constant(builder, IR_ADD, rounds, 1), rises ? 1 : -1);
+    distance = legal_resize(builder, legal_with_constant(builder, IR_SUB, distance, 1), type, false);
+    return legal_with_constant(builder, IR_ADD, distance, 1);
 }
 
 static void replace_exit_test(reducer *self, uint32_t loop)
@@ -310,9 +309,10 @@ static void replace_exit_test(reducer *self, uint32_t loop)
         return;
     builder->block = builder->preheaders[loop];
     builder->location = 0;
-    ir_value distance = distance_to(self, limit, counter, loop, legal_type(builder, other));
+    bool rises = ir_constant_of(legal_node(builder, counter_step(self, counter, loop))) > 0;
+    ir_value distance = distance_to(self, limit, counter, loop, legal_type(builder, other), rises);
     ir_value end = legal_binary(builder, IR_ADD, ir_list_of(builder->function, legal_node(builder, other))[0],
-                                legal_with_constant(builder, IR_MUL, distance, ratio));
+                                legal_with_constant(builder, IR_MUL, distance, rises ? ratio : -ratio));
     ir_node_at(builder->function, branch)->a = next_of(self, other);
     ir_node_at(builder->function, branch)->b = end;
     legal_add_use(builder, next_of(self, other));

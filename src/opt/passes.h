@@ -23,6 +23,7 @@ void opt_make_selects(opt_function *self);
 void opt_move_loads(opt_function *self);
 void opt_inline_square_roots(opt_function *self);
 void opt_thread_paths(opt_function *self);
+void opt_shape_counters(opt_function *self);
 void opt_shorten_divisions(opt_function *self);
 void opt_hoist_common_code(opt_function *self);
 void opt_merge_blocks(opt_function *self);
@@ -45,6 +46,7 @@ void opt_merge_functions(optimiser *self);
 void opt_pack_strings(optimiser *self);
 void opt_export(optimiser *self);
 /* This adds symbols that the optimiser does not know, so it must come last. */
+void opt_make_lookup_tables(optimiser *owner);
 void opt_outline(optimiser *owner);
 
 /* For the end of a pass whose changes can wait for a later sweep. */

@@ -1,5 +1,6 @@
 /* Legalises the operations that have no side effects: arithmetic, comparisons, casts, and operations on vectors and
  * aggregates.  Vector operations are done one lane at a time, unless MSA or DSP has an instruction for them. */
+#include "base/reciprocal.h"
 #include "lower/legalise/packed.h"
 
 static run as_integer(legaliser *self, run scalar)
@@ -69,12 +70,24 @@ run run_bitcast(legaliser *self, run value, type_id type)
     return result;
 }
 
+/* Where nothing remains, an odd divisor can be undone by a multiplication. */
+static run exact_quotient(legaliser *self, ir_op op, run dividend, uint64_t divisor)
+{
+    unsigned twos = trailing_zeros(divisor);
+    run shifted = integer_with(self, op == IR_SDIV ? IR_ASHR : IR_LSHR, dividend, twos);
+    return integer_with(self, IR_MUL, shifted, sign_extend(odd_inverse(divisor >> twos), type_width(dividend.type)));
+}
+
 static run arithmetic(legaliser *self, const ir_node *node, run left, run right)
 {
     if ((node->flags & IR_NO_SIGNED_WRAP) && ir_has_trait(node, TRAIT_SUM) && left.type == TYPE_I32 &&
         self->word == TYPE_I64)
         return run_of(self, TYPE_I32,
                       legal_without_wrap(self->builder, node->op, part(self, left, 0), part(self, right, 0)));
+    int64_t divisor;
+    if ((node->flags & IR_EXACT) && ir_has_trait(node, TRAIT_DIVISION) && left.type == part_type(self, left.type) &&
+        legal_is_constant(self->builder, part(self, right, 0), &divisor) && divisor > 1)
+        return exact_quotient(self, node->op, left, (uint64_t)divisor);
     /* As an addition, it can end up in an address. */
     if (node->op == IR_OR && (node->flags & IR_DISJOINT) && left.type == part_type(self, left.type) &&
         legal_node(self->builder, part(self, right, 0))->op == IR_CONSTANT &&

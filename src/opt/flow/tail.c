@@ -62,8 +62,8 @@ static bool returns_after(const opt_function *self, uint32_t block, ir_value val
     return exit->op == IR_RETURN && (!exit->c || ir_list_of(ir, exit)[0] == value);
 }
 
-/* The call in tail position that ends a block, or NONE. */
-static ir_value last_call(const opt_function *self, uint32_t block)
+/* The node that does the last work in a block that may return, or NONE. */
+static ir_value last_work(const opt_function *self, uint32_t block)
 {
     ir_value last = NONE;
     ir_op ending = ir_terminator(self->ir, block)->op;
@@ -73,10 +73,52 @@ static ir_value last_call(const opt_function *self, uint32_t block)
         if (!is_idle(ir_node_at(self->ir, value)) && value != self->ir->blocks.items[block].last)
             last = value;
     }
+    return last;
+}
+
+/* The call in tail position that ends a block, or NONE. */
+static ir_value last_call(const opt_function *self, uint32_t block)
+{
+    ir_value last = last_work(self, block);
     const ir_node *call = last == NONE ? NULL : ir_node_at(self->ir, last);
     bool is_fit = call && is_real_call(self->ir, call) &&
                   !(ir_call_of(self->ir, call)->attributes & (IR_NO_TAIL_CALL | IR_MUST_TAIL_CALL));
     return is_fit && returns_after(self, block, last) && !is_given_frame(self, call) ? last : NONE;
+}
+
+/* The symbol of the routine that the back end would call for a node, or NONE. */
+static uint32_t routine_for(const opt_function *self, const ir_node *node)
+{
+    enum { LONGEST_IN_LINE = 128 };
+    library_routine routine = is_intrinsic(node, INTRINSIC_MEMCPY)    ? LIBRARY_MEMCPY
+                              : is_intrinsic(node, INTRINSIC_MEMMOVE) ? LIBRARY_MEMMOVE
+                              : is_intrinsic(node, INTRINSIC_MEMSET)  ? LIBRARY_MEMSET
+                                                                      : LIBRARY_NONE;
+    if (!routine || !is_block_operation(self->ir, node))
+        return NONE;
+    const ir_node *size = ir_node_at(self->ir, ir_list_of(self->ir, node)[BLOCK_SIZE]);
+    bool is_long = size->op != IR_CONSTANT || ir_constant_of(size) > LONGEST_IN_LINE;
+    return is_long && size->type == opt_address_type(self) ? self->optimiser->routines[routine] : NONE;
+}
+
+/* Makes a copy or fill that comes last into a call of the library, so that it can be a tail call. */
+static void call_library_last(opt_function *self, uint32_t block)
+{
+    ir_function *ir = self->ir;
+    ir_value last = last_work(self, block);
+    uint32_t symbol = last == NONE ? NONE : routine_for(self, ir_node_at(ir, last));
+    if (symbol == NONE || !returns_after(self, block, last) || is_given_frame(self, ir_node_at(ir, last)))
+        return;
+    ir_node old = *ir_node_at(ir, last);
+    ir_value arguments[BLOCK_SIZE + 1];
+    memcpy(arguments, ir_list_of(ir, &old), sizeof arguments);
+    ir_value callee = ir_add_node(ir, (ir_node){.op = IR_ADDRESS, .type = opt_address_type(self), .a = symbol});
+    ir_node call = ir_call_node(ir, TYPE_VOID, callee, arguments, COUNT_OF(arguments), IR_NO_UNWIND | IR_NO_BUILTIN);
+    ir_call_of(ir, &call)->arguments[BLOCK_SOURCE].flags = is_fill(&old) ? PASS_ZERO_EXTEND : 0;
+    call.block = old.block;
+    call.next = old.next;
+    call.location = old.location;
+    *ir_node_at(ir, last) = call;
 }
 
 /* A lifetime that ends with the function needs no marker, and the back end wants nothing before a return. */
@@ -117,6 +159,7 @@ void opt_mark_tail_calls(opt_function *self)
         return;
     index_vector calls = {0};
     for (uint32_t block = 0; block < self->ir->blocks.count; block++) {
+        call_library_last(self, block);
         ir_value call = last_call(self, block);
         if (call != NONE)
             PUSH(self->brief, calls, call);

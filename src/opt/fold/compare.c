@@ -71,6 +71,8 @@ static ir_value test_for_zero(folder *self, ir_condition condition, ir_value val
     if (fold_matches(self, value, IR_AND, &inner, &mask) &&
         mask == sign_extend(BIT(type_width(node.type) - 1), type_width(node.type)) && type_width(node.type) >= 32)
         return fold_compare_with(self, condition == IR_NE ? IR_LT : IR_GE, inner, 0);
+    if (fold_matches(self, value, IR_SREM, &inner, &count) && count > 0 && is_power_of_two((uint64_t)count))
+        return fold_compare_with(self, condition, fold_with(self, IR_AND, inner, count - 1), 0);
     if (node.op == IR_SUB || node.op == IR_XOR)
         return fold_compare(self, condition, node.a, node.b);
     bool is_exact = (node.flags & IR_EXACT) && (node.op == IR_ASHR || node.op == IR_LSHR || node.op == IR_SDIV);
@@ -108,10 +110,10 @@ static ir_value test_for_equality(folder *self, ir_condition condition, ir_value
 /* `i + 1 < n`, where `i < n` is known, is `i + 1 != n`, which a branch tests by itself.  That ends most loops. */
 static ir_value compare_counter(folder *self, ir_condition condition, ir_value next, ir_value limit)
 {
-    ir_value counter;
-    int64_t step;
-    if (!fold_matches(self, next, IR_ADD, &counter, &step) || fold_op(self, counter) != IR_PHI ||
-        (step != 1 && step != -1))
+    ir_value counter = fold_at(self, next).a;
+    int64_t step = (int32_t)fold_at(self, next).c;
+    if ((fold_op(self, next) != IR_OFFSET && !fold_matches(self, next, IR_ADD, &counter, &step)) ||
+        fold_op(self, counter) != IR_PHI || (step != 1 && step != -1))
         return NONE;
     ir_condition onwards = step > 0 ? condition : ir_mirror(condition);
     bool is_inverted = onwards == IR_GE || onwards == IR_UGE || onwards == IR_GT || onwards == IR_UGT;

@@ -87,11 +87,26 @@ static unsigned cases_of(ir_condition condition)
     return cases;
 }
 
+/* A branch may have told of `n` since `n - 1` was made. */
+static int_range current_range(const folder *self, ir_value value)
+{
+    ir_value inner;
+    int64_t constant;
+    if (!fold_matches(self, value, IR_ADD, &inner, &constant))
+        return fold_range(self, value);
+    unsigned width = fold_width(self, value);
+    int_range shifted = range_shifted(fold_range(self, inner), (uint64_t)constant, width);
+    return shifted.span < fold_range(self, value).span ? shifted : fold_range(self, value);
+}
+
 verdict fold_decide(const folder *self, ir_condition condition, ir_value left, ir_value right)
 {
     if (left == right)
         return (verdict)ir_holds(condition, 0, 0);
     verdict by_range = range_decide(condition, fold_range(self, left), fold_range(self, right), fold_width(self, left));
+    if (by_range == VERDICT_UNKNOWN && (fold_op(self, left) == IR_ADD || fold_op(self, right) == IR_ADD))
+        by_range =
+            range_decide(condition, current_range(self, left), current_range(self, right), fold_width(self, left));
     if (by_range != VERDICT_UNKNOWN || fold_op(self, right) == IR_CONSTANT)
         return by_range;
     unsigned possible = UINT32_MAX;

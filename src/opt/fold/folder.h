@@ -176,6 +176,12 @@ static inline bool fold_is_not_negative(const folder *self, ir_value value)
     return !(fold_possible_bits(self, value) & BIT(fold_width(self, value) - 1));
 }
 
+static inline bool fold_has_unaligned_words(const target *target)
+{
+    return target_has(target, HAS_MISALIGNED_ACCESS) ||
+           (target->encoding != ENCODING_MIPS16 && target_has(target, HAS_PARTIAL_ACCESS));
+}
+
 /* Whether a rule that replaces this value's user probably makes the value dead. */
 static inline bool fold_has_one_use(const folder *self, ir_value value)
 {

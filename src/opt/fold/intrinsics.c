@@ -145,8 +145,7 @@ static bool is_better_as_bytes(const folder *self, const ir_node *load, const ir
 {
     const target *target = self->owner->target;
     bool has_instructions =
-        target_has(target, HAS_MISALIGNED_ACCESS) ||
-        (load->type != TYPE_I16 && target->encoding != ENCODING_MIPS16 && target_has(target, HAS_PARTIAL_ACCESS));
+        load->type == TYPE_I16 ? target_has(target, HAS_MISALIGNED_ACCESS) : fold_has_unaligned_words(target);
     bool is_long = self->owner->optimises_size && load->type == TYPE_I64;
     return !has_instructions && (is_long || is_unaligned_and_shared(self, load, load->type)) &&
            is_unaligned_and_shared(self, store, load->type);

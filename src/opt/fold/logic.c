@@ -61,6 +61,10 @@ static ir_value and_constant(folder *self, const ir_node *node, uint64_t mask)
         return node->a;
     if (fold_matches(self, node->a, IR_OR, &inner, &earlier) && !(mask & ~(uint64_t)earlier))
         return node->b;
+    /* Stores to neighbouring bit-fields then clear and set all their bits at once. */
+    if (fold_matches(self, node->a, IR_OR, &inner, &earlier) && fold_has_one_use(self, node->a) &&
+        fold_op(self, inner) == IR_AND && fold_op(self, fold_at(self, inner).b) == IR_CONSTANT)
+        return fold_with(self, IR_OR, fold_binary(self, IR_AND, inner, node->b), earlier & (int64_t)mask);
     if (fold_matches(self, node->a, IR_AND, &inner, &earlier))
         return fold_with(self, IR_AND, inner, earlier & (int64_t)mask);
     if (left.op == IR_SIGN_EXTEND && fits_unsigned(mask, fold_width(self, left.a)) && fold_has_one_use(self, node->a) &&

@@ -49,6 +49,42 @@ static ir_value compare_bytes(folder *self, const ir_value *arguments, uint64_t 
     return fold_binary(self, IR_SUB, first, first_byte(self, arguments[1]));
 }
 
+/* Whether the call that is being copied only serves a test for zero that follows it. */
+static bool is_only_tested_for_zero(const folder *self)
+{
+    const ir_function *old = self->owner->ir;
+    const ir_node *call = ir_node_at(old, self->original);
+    const ir_node *test = ir_node_at(old, call->next);
+    while (test->op == IR_BINDING)
+        test = ir_node_at(old, test->next);
+    return self->owner->uses[self->original] == 1U + has_effect(old, call) && test->op == IR_COMPARE &&
+           (test->variant == IR_EQ || test->variant == IR_NE) && test->a == self->original &&
+           ir_node_at(old, test->b)->op == IR_CONSTANT && !ir_constant_of(ir_node_at(old, test->b));
+}
+
+/* A few bytes are compared as one number, if only their equality matters. */
+static ir_value compare_as_numbers(folder *self, const ir_value *arguments, int64_t size)
+{
+    const target *target = self->owner->target;
+    if ((size != 2 && size != 4 && (size != 8 || self->owner->optimises_size)) || !fold_has_unaligned_words(target) ||
+        !is_only_tested_for_zero(self))
+        return NONE;
+    ir_value numbers[2];
+    for (unsigned i = 0; i < 2; i++)
+        numbers[i] =
+            fold_load(self, (ir_node){.op = IR_LOAD, .type = type_integer(8 * (unsigned)size), .a = arguments[i]});
+    return fold_cast(self, IR_ZERO_EXTEND, TYPE_I32, fold_compare(self, IR_NE, numbers[0], numbers[1]));
+}
+
+static ir_value compare_with_limit(folder *self, library_routine routine, const ir_value *arguments)
+{
+    int64_t limit;
+    if (!fold_is_constant(self, arguments[2], &limit))
+        return NONE;
+    ir_value result = compare_bytes(self, arguments, (uint64_t)limit, routine == LIBRARY_STRNCMP);
+    return result != NONE || routine == LIBRARY_STRNCMP ? result : compare_as_numbers(self, arguments, limit);
+}
+
 static ir_value search_string(folder *self, library_routine routine, const ir_value *arguments, const char *text)
 {
     int64_t wanted;
@@ -85,10 +121,7 @@ static ir_value apply(folder *self, library_routine routine, const ir_value *arg
     case LIBRARY_STRCMP: return compare_bytes(self, arguments, UINT64_MAX, true);
     case LIBRARY_STRNCMP:
     case LIBRARY_MEMCMP:
-    case LIBRARY_BCMP:
-        return fold_is_constant(self, arguments[2], &count)
-                   ? compare_bytes(self, arguments, (uint64_t)count, routine == LIBRARY_STRNCMP)
-                   : NONE;
+    case LIBRARY_BCMP: return compare_with_limit(self, routine, arguments);
     case LIBRARY_STRCHR:
     case LIBRARY_STRRCHR: return text ? search_string(self, routine, arguments, text) : NONE;
     case LIBRARY_STRCPY:

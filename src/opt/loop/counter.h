@@ -13,6 +13,19 @@ typedef struct loop_counter {
     ir_condition goes_on;
 } loop_counter;
 
+static inline uint64_t loop_stride(const loop_counter *counter)
+{
+    return counter->step < 0 ? -(uint64_t)counter->step : (uint64_t)counter->step;
+}
+
+/* How far the counter is from its limit at the start, in the direction of its step. */
+static inline ir_value loop_emit_distance(ir_cursor *cursor, const loop_counter *counter)
+{
+    bool rises = counter->step > 0;
+    return ir_emit_binary(cursor, IR_SUB, rises ? counter->limit : counter->start,
+                          rises ? counter->start : counter->limit);
+}
+
 /* Needs a loop with one way in and one way back. */
 bool loop_find_counter(const opt_function *owner, ir_value phi, loop_counter *counter);
 

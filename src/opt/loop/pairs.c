@@ -11,11 +11,6 @@ enum { LARGEST_BODY = 12 * COST_WORD, LARGEST_BODY_AT_O3 = 24 * COST_WORD };
 /* Of entering the loop, for each call of the function. */
 static const float least_frequency = 0.3F;
 
-static uint64_t stride_of(const loop_counter *counter)
-{
-    return counter->step < 0 ? -(uint64_t)counter->step : (uint64_t)counter->step;
-}
-
 static bool is_short(const opt_function *owner, const loop_shape *loop)
 {
     uint32_t cost = 0;
@@ -32,7 +27,7 @@ static bool is_worth_pairing(const opt_function *owner, const loop_shape *loop, 
 {
     return loop->blocks.count == 1 && owner->graph.blocks[loop->preheader].frequency >= least_frequency &&
            loop_find_tested_counter(owner, loop->header, counter) && counter->goes_on == IR_NE &&
-           is_power_of_two(stride_of(counter)) && duplicate_is_possible(owner, loop->header) && is_short(owner, loop);
+           is_power_of_two(loop_stride(counter)) && duplicate_is_possible(owner, loop->header) && is_short(owner, loop);
 }
 
 static void branch_on_parity(opt_function *owner, const loop_shape *loop, const loop_counter *counter,
@@ -40,8 +35,8 @@ static void branch_on_parity(opt_function *owner, const loop_shape *loop, const 
 {
     ir_value jump = ir_reopen(owner->ir, loop->preheader);
     ir_cursor cursor = {owner->ir, loop->preheader, ir_node_at(owner->ir, jump)->location};
-    ir_value distance = ir_emit_binary(&cursor, IR_SUB, counter->limit, counter->start);
-    ir_value parity = ir_emit_with_constant(&cursor, IR_AND, distance, (int64_t)stride_of(counter));
+    ir_value distance = loop_emit_distance(&cursor, counter);
+    ir_value parity = ir_emit_with_constant(&cursor, IR_AND, distance, (int64_t)loop_stride(counter));
     ir_value is_odd = ir_emit_compare(&cursor, IR_NE, parity, ir_integer(owner->ir, ir_type_of(owner->ir, parity), 0));
     ir_emit_end(&cursor, (ir_node){.op = IR_BRANCH, .a = is_odd}, if_odd_and_even, 2);
 }

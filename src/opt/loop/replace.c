@@ -134,12 +134,12 @@ static bool may_call(const opt_function *owner, const char *name)
     return library_is_allowed(owner->symbol, name) && !ir_property_of(owner->symbol, "no-loop-idioms");
 }
 
-/* The bytes that a loop covers whose counter steps up to its limit. */
+/* The bytes that a loop covers whose counter steps to its limit. */
 static ir_value covered_bytes(replacer *self, const loop_counter *counter, int64_t size)
 {
-    ir_value distance = ir_emit_binary(&self->cursor, IR_SUB, counter->limit, counter->start);
-    distance = ir_emit_resize(&self->cursor, opt_address_type(self->owner), distance);
-    return ir_emit_with_constant(&self->cursor, IR_MUL, distance, size / counter->step);
+    ir_value distance =
+        ir_emit_resize(&self->cursor, opt_address_type(self->owner), loop_emit_distance(&self->cursor, counter));
+    return ir_emit_with_constant(&self->cursor, IR_MUL, distance, size / (int64_t)loop_stride(counter));
 }
 
 static void call_routine(replacer *self, const stride *to, const stride *from, ir_value byte, ir_value bytes)
@@ -167,8 +167,8 @@ static bool replace_store(replacer *self, ir_value value)
     ir_node stored = *ir_node_at(self->ir, store.b);
     int64_t size = type_bits(stored.type) / 8;
     if (type_bits(stored.type) % 8 || !loop_find_tested_counter(self->owner, self->loop->header, &counter) ||
-        counter.goes_on != IR_NE || counter.step <= 0 || size % counter.step ||
-        (counter.step > 1 && counter.step != size) || !find_stride(self, value, size, &to))
+        counter.goes_on != IR_NE || (loop_stride(&counter) != 1 && counter.step != size) ||
+        !find_stride(self, value, size, &to))
         return false;
     /* A narrow counter that comes back to its start has made more rounds than its distance tells. */
     if (!counter.never_wraps && type_width(ir_type_of(self->ir, counter.phi)) < 8 * self->owner->module->pointer_size)
