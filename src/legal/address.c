@@ -51,6 +51,19 @@ NEVER_INLINE static ir_value without_offset(legal_builder *builder, ir_node addr
     return legal_floating(builder, address);
 }
 
+/* The same for an absolute address, such as a device's register.  Returns the offset that is left.  A 64-bit processor
+ * does not wrap a sum of 32-bit addresses, so the rounded part must have the sign of the whole. */
+NEVER_INLINE static int64_t split_absolute(legal_builder *builder, ir_node *access, int64_t offset)
+{
+    type_id type = legal_type(builder, access->a);
+    uint64_t address = (uint64_t)ir_constant_of(legal_node(builder, access->a)) + (uint64_t)offset;
+    int64_t low = sign_extend(address, 16);
+    if (!fits_offset(low) || (low < 0 && (uint32_t)(address - (uint64_t)low) == BIT(31)))
+        return offset;
+    access->a = legal_constant(builder, type, sign_extend(address - (uint64_t)low, type_width(type)));
+    return low;
+}
+
 /* Moves the constant part of the address into the access's offset, as far as that has room. */
 ALWAYS_INLINE void fold_offset(legal_builder *builder, ir_node *access)
 {
@@ -66,6 +79,8 @@ ALWAYS_INLINE void fold_offset(legal_builder *builder, ir_node *access)
                fits_signed(offset + constant, 31)) {
         offset += constant;
         access->a = inner;
+    } else if (RARELY(op == IR_CONSTANT) && builder->target->encoding != ENCODING_MIPS16) {
+        offset = split_absolute(builder, access, offset);
     }
     access->c = (uint32_t)offset;
     if (RARELY(!fits_offset(offset)) && op != IR_SLOT)

@@ -1,7 +1,8 @@
 /* The pass `selects`, which removes small branches.
  *
  * Where both ways from a branch meet again after a few cheap nodes, those run unconditionally and selects choose among
- * the results.  Where two branches in a row test one value against constants, they become one test of a range. */
+ * the results.  Where two branches in a row test one value against constants, they become one test of a range or of
+ * several flags. */
 #include "analysis/alias.h"
 #include "analysis/cost.h"
 #include "opt/debug.h"
@@ -146,6 +147,28 @@ static bool range_of_exit(const opt_function *owner, const cfg_edge *exit, ir_va
     return true;
 }
 
+static bool bits_of_exit(const opt_function *owner, const cfg_edge *exit, bits_test *test)
+{
+    const ir_node *branch = ir_terminator(owner->ir, exit->from);
+    return branch->op == IR_BRANCH &&
+           fold_as_bits_test(owner->ir, branch->a, exit == cfg_exit_edge(&owner->graph, exit->from, 0), test);
+}
+
+/* Whether the folder can make one test of taking both exits. */
+static bool are_one_test(const opt_function *owner, const cfg_edge *first, const cfg_edge *second)
+{
+    bits_test one;
+    bits_test other;
+    /* A wider mask, or bits to compare with, would need a register. */
+    if (bits_of_exit(owner, first, &one) && bits_of_exit(owner, second, &other) && one.value == other.value)
+        return !(one.mask & other.mask) && (fits_unsigned(one.mask | other.mask, 16) || !(one.bits | other.bits));
+    ir_value values[2];
+    int_range ranges[2];
+    return range_of_exit(owner, first, &values[0], &ranges[0]) &&
+           range_of_exit(owner, second, &values[1], &ranges[1]) && values[0] == values[1] &&
+           range_intersects_exactly(ranges[0], ranges[1], type_width(ir_type_of(owner->ir, values[0])));
+}
+
 /* `onwards` leads to a second test, and `away` to where that may lead as well. */
 static bool join_tests(opt_function *owner, const cfg_edge *onwards, const cfg_edge *away)
 {
@@ -154,12 +177,8 @@ static bool join_tests(opt_function *owner, const cfg_edge *onwards, const cfg_e
     if (ir_terminator(ir, second)->op != IR_BRANCH || ir_successors(ir, second)[0] == ir_successors(ir, second)[1])
         return false;
     unsigned shared = ir_successors(ir, second)[1] == away->to;
-    ir_value values[2];
-    int_range ranges[2];
-    if (ir_successors(ir, second)[shared] != away->to || !range_of_exit(owner, onwards, &values[0], &ranges[0]) ||
-        !range_of_exit(owner, cfg_exit_edge(&owner->graph, second, !shared), &values[1], &ranges[1]) ||
-        values[0] != values[1] ||
-        !range_intersects_exactly(ranges[0], ranges[1], type_width(ir_type_of(ir, values[0]))) ||
+    if (ir_successors(ir, second)[shared] != away->to ||
+        !are_one_test(owner, onwards, cfg_exit_edge(&owner->graph, second, !shared)) ||
         cost_of_speculation(owner, second) > DEAREST_FOR_SIZE)
         return false;
     FOR_EACH_PHI (phi, ir, away->to) {

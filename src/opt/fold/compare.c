@@ -34,6 +34,25 @@ bool fold_as_range_test(const ir_function *function, ir_value condition, ir_valu
     return !range_is_full(*range, width);
 }
 
+bool fold_as_bits_test(const ir_function *function, ir_value condition, bool holds, bits_test *test)
+{
+    const ir_node *node = ir_node_at(function, condition);
+    if (node->op != IR_COMPARE || !is_equality(node->variant) || ir_node_at(function, node->b)->op != IR_CONSTANT)
+        return false;
+    const ir_node *masked = ir_node_at(function, node->a);
+    if (masked->op != IR_AND || ir_node_at(function, masked->b)->op != IR_CONSTANT)
+        return false;
+    uint64_t all = low_mask(type_width(masked->type));
+    *test = (bits_test){masked->a, (uint64_t)ir_constant_of(ir_node_at(function, masked->b)) & all,
+                        (uint64_t)ir_constant_of(ir_node_at(function, node->b)) & all};
+    if (test->bits & ~test->mask)
+        return false;
+    if ((node->variant == IR_EQ) == holds)
+        return true;
+    test->bits ^= test->mask;
+    return is_power_of_two(test->mask);
+}
+
 /* The constant lies within the range of the extension, or the compare would have been decided. */
 static ir_value compare_extension(folder *self, ir_condition condition, const ir_node *extension, int64_t constant)
 {

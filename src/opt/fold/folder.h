@@ -93,6 +93,14 @@ ir_value fold_idiom(folder *self, const ir_node *node);
 /* compare.c: whether a condition is `value in range`, for a value that it gives. */
 bool fold_as_range_test(const ir_function *function, ir_value condition, ir_value *value, int_range *range);
 
+/* `(value & mask) == bits`. */
+typedef struct bits_test {
+    ir_value value;
+    uint64_t mask, bits;
+} bits_test;
+/* compare.c: whether a condition is such a test, or with `holds` false its opposite. */
+bool fold_as_bits_test(const ir_function *function, ir_value condition, bool holds, bits_test *test);
+
 /* conditions.c: what dominating branches have shown. */
 void fold_enter_scope(folder *self, uint32_t scope);
 void fold_assume(folder *self, ir_value condition, bool holds);

@@ -151,6 +151,40 @@ static ir_value join_ranges(folder *self, const ir_node *node)
     return test_range(self, value, node->op == IR_OR ? range_complement(both, width) : both);
 }
 
+/* So may two tests of different flags in one value. */
+static ir_value join_flags(folder *self, const ir_node *node)
+{
+    bool needs_both = node->op == IR_AND;
+    bits_test one;
+    bits_test other;
+    if (!fold_as_bits_test(self->function, node->a, needs_both, &one) ||
+        !fold_as_bits_test(self->function, node->b, needs_both, &other) || one.value != other.value ||
+        (one.mask & other.mask))
+        return NONE;
+    return fold_compare_with(self, needs_both ? IR_EQ : IR_NE,
+                             fold_with(self, IR_AND, one.value, (int64_t)(one.mask | other.mask)),
+                             (int64_t)(one.bits | other.bits));
+}
+
+/* `a == 0 && b == 0` is `(a | b) == 0`, and likewise for its opposite and for the signs. */
+static ir_value join_zero_tests(folder *self, const ir_node *node)
+{
+    ir_node left = fold_at(self, node->a);
+    ir_node right = fold_at(self, node->b);
+    if (left.op != IR_COMPARE || right.op != IR_COMPARE || left.variant != right.variant || left.b != right.b ||
+        !fold_equals(self, left.b, 0) || !fold_has_one_use(self, node->a) || !fold_has_one_use(self, node->b))
+        return NONE;
+    bool is_alike = node->op == IR_AND ? left.variant == IR_EQ : left.variant == IR_NE || left.variant == IR_LT;
+    return is_alike ? fold_compare(self, left.variant, fold_binary(self, IR_OR, left.a, right.a), left.b) : NONE;
+}
+
+static ir_value join_tests(folder *self, const ir_node *node)
+{
+    ir_value result = join_ranges(self, node);
+    result = result != NONE ? result : join_flags(self, node);
+    return result != NONE ? result : join_zero_tests(self, node);
+}
+
 /* Tried with the operands in both orders. */
 static ir_value combine_with_operand(folder *self, ir_op op, ir_value compound, ir_value value)
 {
@@ -202,7 +236,7 @@ ir_value fold_logic(folder *self, const ir_node *node)
     result = result != NONE ? result : combine_with_operand(self, node->op, node->b, node->a);
     result = result != NONE ? result : combine_alike(self, node);
     if (result == NONE && node->type == TYPE_I1 && node->op != IR_XOR)
-        return join_ranges(self, node);
+        return join_tests(self, node);
     return result != NONE || node->op == IR_AND ? result : fold_idiom(self, node);
 }
 

@@ -85,6 +85,15 @@ static ir_value compare_with_limit(folder *self, library_routine routine, const 
     return result != NONE || routine == LIBRARY_STRNCMP ? result : compare_as_numbers(self, arguments, limit);
 }
 
+static ir_value measure_string(folder *self, ir_value address, const char *text)
+{
+    if (text)
+        return size_constant(self, strlen(text));
+    if (!is_only_tested_for_zero(self))
+        return NONE;
+    return fold_cast(self, IR_ZERO_EXTEND, opt_address_type(self->owner), first_byte(self, address));
+}
+
 static ir_value search_string(folder *self, library_routine routine, const ir_value *arguments, const char *text)
 {
     int64_t wanted;
@@ -113,7 +122,7 @@ static ir_value apply(folder *self, library_routine routine, const ir_value *arg
     case LIBRARY_MEMCPY: return block_intrinsic(self, LIBRARY_LLVM_MEMCPY, arguments[0], arguments[1], arguments[2]);
     case LIBRARY_MEMMOVE: return block_intrinsic(self, LIBRARY_LLVM_MEMMOVE, arguments[0], arguments[1], arguments[2]);
     case LIBRARY_MEMSET: return block_intrinsic(self, LIBRARY_LLVM_MEMSET, arguments[0], arguments[1], arguments[2]);
-    case LIBRARY_STRLEN: return text ? size_constant(self, strlen(text)) : NONE;
+    case LIBRARY_STRLEN: return measure_string(self, arguments[0], text);
     case LIBRARY_STRNLEN:
         return text && fold_is_constant(self, arguments[1], &count)
                    ? size_constant(self, (size_t)MIN(strlen(text), (uint64_t)count))

@@ -81,3 +81,31 @@ void sets_fields(struct fields *fields)
     fields->b = 2;
     fields->c = 0;
 }
+
+// CHECK-LABEL: both_flags:
+// CHECK: andi {{.*}}, 5
+// CHECK-NOT: andi
+// CHECK: .end both_flags
+void both_flags(unsigned flags, void (*act)(void))
+{
+    if ((flags & 1) && !(flags & 4))
+        act();
+}
+
+// CHECK-LABEL: is_empty:
+// CHECK-NOT: strlen
+// CHECK: lbu
+int is_empty(const char *text)
+{
+    return strlen(text) == 0;
+}
+
+// CHECK-LABEL: device:
+// CHECK: lui [[BASE:\$[0-9]+]], 49024
+// CHECK-DAG: 16([[BASE]])
+// CHECK-DAG: -4([[BASE]])
+void device(int value)
+{
+    *(volatile int *)0xbf800010 = value;
+    *(volatile int *)0xbf7ffffc = value;
+}

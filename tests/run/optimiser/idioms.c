@@ -112,8 +112,16 @@ NOINLINE void fill_last(char *to, signed char byte, size_t size)
     memset(to, byte, size);
 }
 
+static NOINLINE int classify(unsigned flags, int other)
+{
+    return ((flags & 1) && !(flags & 4)) + 2 * ((flags & 2) || (flags & 0x80000000)) +
+           4 * (!(flags & 6) || (flags & 8)) + 8 * (flags == 0 && other == 0) + 16 * ((int)flags < 0 || other < 0);
+}
+
 int main(void)
 {
+    CHECK(classify(OPAQUE(0), OPAQUE(0)) == 12 && classify(OPAQUE(1), OPAQUE(0)) == 5 && classify(OPAQUE(5), -1) == 16);
+    CHECK(classify(OPAQUE(0x80000004), 0) == 18 && classify(OPAQUE(11), 1) == 7 && classify(OPAQUE(0), 1) == 4);
     check_loops();
     check_switches();
     struct fields fields = {7, 31, 1, 127};
