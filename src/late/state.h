@@ -218,6 +218,8 @@ static inline bool late_returns_gp(const mach_function *function)
 
 /* Removes the instructions that put a value where it already is. */
 void late_reuse_values(mach_function *function);
+/* Moves the transfers of a sum to and from HI and LO out of the loops that are one block. */
+void late_keep_sums(mach_function *function);
 /* Expands the pseudo-instructions that become straight code, and sets `read` and `written`. */
 void late_expand(mach_function *function);
 /* Writes the expansion of ADDRESS. */

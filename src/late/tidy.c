@@ -232,4 +232,6 @@ void late_tidy(mach_function *function)
     late_solve_liveness(function, written);
     for (uint32_t i = state->order.count; i--;)
         sweep(function, late_block(function, state->order.items[i]));
+    if (function->has_accumulation)
+        late_keep_sums(function);
 }

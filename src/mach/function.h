@@ -214,6 +214,7 @@ typedef struct mach_function {
     /* Steps that gain little for their time run too: for size, at -O3, and after hilo's own optimiser, beside which
      * they cost little. */
     bool is_thorough;
+    bool has_accumulation;      /* a sum of products is made in HI and LO */
     bool has_positions;         /* see ir_has_positions */
     bool has_terminating_calls; /* so it needs an exception table even without a landing pad */
     bool has_vectors;           /* in MSA registers */

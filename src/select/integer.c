@@ -157,6 +157,7 @@ static mach_register accumulate(selector *self, const ir_node *node)
         }
         put(self, (mach_insn){.op = (uint16_t)wanted.op, .uses = {wanted.left, wanted.right}});
         self->product = wanted;
+        self->machine->has_accumulation = true;
     }
     return read_product(self, CLASS_WORD, node->variant & GIVES_HIGH_WORD);
 }

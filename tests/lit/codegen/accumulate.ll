@@ -36,3 +36,29 @@ define i64 @shared(i32 %a, i32 %b, i64 %addend, ptr %copy) nounwind {
   %sum = add i64 %product, %addend
   ret i64 %sum
 }
+
+; In a loop the sum does not leave them at all.
+define i64 @dot(ptr %first, ptr %end, i32 %factor, i64 %start) nounwind {
+; CHECK-LABEL: dot:
+; CHECK-DAG:   mtlo
+; CHECK-DAG:   mthi
+; CHECK:       [[LOOP:.LBB[0-9_]+]]:
+; CHECK-NOT:   {{m[ft](lo|hi)}}
+; CHECK:       bne {{.*}}[[LOOP]]
+; CHECK-DAG:   mflo
+; CHECK-DAG:   mfhi
+  %wide.factor = sext i32 %factor to i64
+  br label %loop
+loop:
+  %place = phi ptr [ %first, %0 ], [ %next, %loop ]
+  %sum = phi i64 [ %start, %0 ], [ %total, %loop ]
+  %number = load i32, ptr %place
+  %wide = sext i32 %number to i64
+  %product = mul i64 %wide, %wide.factor
+  %total = add i64 %sum, %product
+  %next = getelementptr i32, ptr %place, i32 1
+  %is_done = icmp eq ptr %next, %end
+  br i1 %is_done, label %out, label %loop
+out:
+  ret i64 %total
+}

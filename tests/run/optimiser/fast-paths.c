@@ -52,8 +52,19 @@ static NOINLINE uint32_t decode(const unsigned char *text, const unsigned char *
     return sum;
 }
 
+static NOINLINE int64_t dot(const int32_t *a, const int32_t *b, int count)
+{
+    int64_t sum = 1;
+    for (int i = 0; i < count; i++)
+        sum += (int64_t)a[i] * b[i];
+    return sum;
+}
+
 int main(void)
 {
+    static const int32_t numbers[] = {INT32_MAX, INT32_MIN, -3, 65536};
+    CHECK(dot(numbers, numbers + 1, OPAQUE(0)) == 1 && dot(numbers, numbers, OPAQUE(1)) == 0x3fffffff00000002);
+    CHECK(dot(numbers, numbers + 1, OPAQUE(3)) == -0x3ffffffe0002ffff);
     static const unsigned char text[] = "a\xc3\xa9\xe2\x82\xac\xc0\x81";
     check_divisions();
     check_conversions();
