@@ -77,8 +77,9 @@ static fpr_mode choose_fpr_mode(const resolver *self)
             target_refuse(self->blame, "FP32 and FPXX are modes of the o32 ABI alone");
         return FPR_64;
     }
+    /* Release 6 lacks FP32, and an assembler refuses that mode even for code with soft float. */
     if (target->float_abi != FLOAT_HARD)
-        return FPR_32;
+        return target->float_abi == FLOAT_SOFT && release_of(target) == 6 ? FPR_64 : FPR_32;
     if (target->extensions & ASE_MSA) {
         if (is_flagged(self, FEATURE_FP32) || is_flagged(self, FEATURE_FPXX))
             target_refuse(self->blame, "MSA needs 64-bit FP registers (-mfp64)");
