@@ -12,13 +12,24 @@ typedef struct scanner {
     VECTOR(bool) marks;      /* scratch for scan_operands */
 } scanner;
 
+/* The first word of a statement is an instruction, a directive or a macro, unless it is being defined. */
+static bool is_operation(const char *start, const char *word, size_t length)
+{
+    const char *before = word;
+    while (before > start && (before[-1] == ' ' || before[-1] == '\t'))
+        before--;
+    char next = word[length + strspn(word + length, " \t")];
+    return (before == start || strchr("\n;:", before[-1])) && next != ':' && next != '=';
+}
+
 void mark_names_in_assembly(const ir_module *module, const char *text, bool *flags)
 {
+    const char *start = text;
     static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
     while (*(text += strcspn(text, name_characters))) {
         size_t length = strspn(text, name_characters);
         uint32_t symbol = name_map_find(&module->names, text, length);
-        if (symbol != NONE)
+        if (symbol != NONE && !is_operation(start, text, length))
             flags[symbol] = true;
         text += length;
     }

@@ -22,7 +22,7 @@ call_graph call_graph_build(arena *arena, const ir_module *module);
          ((callee) = (graph)->callees.items[callee##_edge], true);                                                     \
          callee##_edge++)
 
-/* Sets the flag of each symbol whose name occurs in a piece of assembly, which may do anything with it. */
+/* Sets the flag of each symbol that is an operand or a label in a piece of assembly, which may do anything with it. */
 void mark_names_in_assembly(const ir_module *module, const char *text, bool *flags);
 
 #endif

@@ -46,8 +46,12 @@ static void find_pinned(const surveyor *self)
              ir_has_contents(symbol) && symbol->kind == IR_FUNCTION && i < symbol->function->assemblies.count; i++)
             mark_names_in_assembly(module, symbol->function->assemblies.items[i].text, is_named);
     }
-    for (uint32_t i = 0; i < module->symbols.count; i++)
-        self->owner->symbols[i].is_pinned |= is_named[i] || ir_symbol_at(module, i)->is_retained;
+    for (uint32_t i = 0; i < module->symbols.count; i++) {
+        const ir_symbol *symbol = ir_symbol_at(module, i);
+        /* A function that must be inlined may not compile by itself, so the name can only be that of something else. */
+        bool is_only_inlined = ir_is_local(symbol) && (symbol->attributes & IR_ALWAYS_INLINE);
+        self->owner->symbols[i].is_pinned |= (is_named[i] && !is_only_inlined) || symbol->is_retained;
+    }
     FOR_EACH (const ir_initialiser, entry, module->constructors)
         pin(self, entry);
     FOR_EACH (const ir_initialiser, entry, module->destructors)

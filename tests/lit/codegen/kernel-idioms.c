@@ -1,5 +1,10 @@
 // What Linux does in nearly every function costs no more code than it must.
 // RUN: %cc -Os -G0 -mno-abicalls -fno-pic -fno-strict-aliasing -ftrivial-auto-var-init=zero -S %s -o - | FileCheck %s
+//
+// A kernel for release 6 has soft float and inline assembly, which both hilo's assembler and GNU's must take.
+// DEFINE: %{r6} = -march=mips32r6 -msoft-float -mno-abicalls -fno-pic
+// RUN: %cc -Os %{r6} -c %s -o %t.o && llvm-readelf -A %t.o | grep 'FP ABI: Soft float'
+// RUN: %cc -Os %{r6} -S %s -o %t.s && mipsel-linux-gnu-gcc %{r6} -c %t.s -o %t.o
 
 register int *thread __asm__("$28");
 void other(void *);
@@ -88,4 +93,25 @@ void flush_lines(char *line, char *end)
     for (; line <= end; line += 32)
         for (unsigned i = 0; i < 2; i++)
             __asm__ volatile("cache %0, 0(%1)" : : "i"(operations[i]), "r"(line) : "memory");
+}
+
+// Wrappers are named after their instructions, or after macros that stand for those.  That keeps no copy of them.
+// CHECK-LABEL: {{^}}wrappers:
+// CHECK:       ehb
+// CHECK:       barrier 4
+// CHECK-NOT:   {{^(ehb|barrier):}}
+static inline void ehb(void)
+{
+    __asm__ volatile("1: ehb");
+}
+
+static inline __attribute__((always_inline)) void barrier(int kind)
+{
+    __asm__ volatile(".macro barrier kind\n\tsync \\kind\n.endm\n\tbarrier %0\n.purgem barrier" : : "i"(kind));
+}
+
+void wrappers(void)
+{
+    ehb();
+    barrier(4);
 }
