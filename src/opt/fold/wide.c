@@ -16,6 +16,10 @@ static ir_value high_product(folder *self, ir_value value, uint64_t factor)
 
 static ir_value quotient_by_constant(folder *self, ir_value value, uint64_t divisor)
 {
+    if (is_power_of_two(divisor))
+        return fold_with(self, IR_LSHR, value, trailing_zeros(divisor));
+    if (divisor > INT64_MAX)
+        return fold_cast(self, IR_ZERO_EXTEND, TYPE_I64, fold_compare_with(self, IR_UGE, value, (int64_t)divisor));
     reciprocal magic = find_reciprocal(divisor, 64, 64);
     ir_value high = high_product(self, value, magic.multiplier);
     if (!magic.overflows)
@@ -65,15 +69,16 @@ ir_value fold_wide_division(folder *self, const ir_node *node)
     int64_t divisor = 0;
     bool is_signed = ir_has_trait(node, TRAIT_SIGNED), is_constant = fold_is_constant(self, node->b, &divisor);
     uint64_t magnitude = is_signed && divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor;
-    bool has_reciprocal =
-        is_constant && (int64_t)magnitude > 2 && !is_power_of_two(magnitude) && !owner->optimises_size;
+    /* The back end shifts for a positive power of two. */
+    bool is_left_alone = magnitude < 2 || (divisor > 0 && is_power_of_two(magnitude));
+    bool is_expanded = is_constant && !is_left_alone && !owner->optimises_size;
     if (!ir_has_trait(node, TRAIT_REMAINDER)) {
-        return !has_reciprocal ? NONE
-               : is_signed     ? signed_quotient_by_constant(self, node->a, magnitude, divisor < 0)
-                               : quotient_by_constant(self, node->a, magnitude);
+        return !is_expanded ? NONE
+               : is_signed  ? signed_quotient_by_constant(self, node->a, magnitude, divisor < 0)
+                            : quotient_by_constant(self, node->a, magnitude);
     }
     ir_op op = node->op == IR_UREM ? IR_UDIV : IR_SDIV;
-    if (!has_reciprocal && !has_twin_quotient(self, op, node))
+    if (!is_expanded && !has_twin_quotient(self, op, node))
         return NONE;
     return fold_binary(self, IR_SUB, node->a,
                        fold_binary(self, IR_MUL, fold_binary(self, op, node->a, node->b), node->b));

@@ -11,6 +11,9 @@
     X(seven, 7)                                                                                                        \
     X(ten, 10)                                                                                                         \
     X(minus_ten, -10)                                                                                                  \
+    X(minus_four, -4)                                                                                                  \
+    X(goldilocks, -(int64_t)UINT32_MAX)                                                                                \
+    X(least, INT64_MIN)                                                                                                \
     X(prime, 3329)                                                                                                     \
     X(wide, 0x123456789)                                                                                               \
     X(most, INT64_MAX)
@@ -20,15 +23,15 @@
     {                                                                                                                  \
         results[0] = value / (divisor);                                                                                \
         results[1] = value % (divisor);                                                                                \
-        results[2] = (uint64_t)value / ((divisor) & INT64_MAX);                                                        \
-        results[3] = (uint64_t)value % ((divisor) & INT64_MAX);                                                        \
+        results[2] = (uint64_t)value / (uint64_t)(divisor);                                                            \
+        results[3] = (uint64_t)value % (uint64_t)(divisor);                                                            \
     }
 DIVISORS(DEFINE)
 
 #ifndef ONLY_DIVISIONS
 static int is_wrong(void (*divide)(int64_t, uint64_t *), int64_t value, volatile int64_t divisor)
 {
-    uint64_t results[4], positive = divisor & INT64_MAX;
+    uint64_t results[4], positive = (uint64_t)divisor;
     divide(value, results);
     return results[0] != (uint64_t)(value / divisor) || results[1] != (uint64_t)(value % divisor) ||
            results[2] != (uint64_t)value / positive || results[3] != (uint64_t)value % positive;
