@@ -43,10 +43,10 @@ void opt_survey(optimiser *self);
 void opt_classify_variables(optimiser *self);
 void opt_drop_parameters(optimiser *self);
 void opt_merge_functions(optimiser *self);
+void opt_make_lookup_tables(optimiser *owner);
 void opt_pack_strings(optimiser *self);
 void opt_export(optimiser *self);
 /* This adds symbols that the optimiser does not know, so it must come last. */
-void opt_make_lookup_tables(optimiser *owner);
 void opt_outline(optimiser *owner);
 
 /* For the end of a pass whose changes can wait for a later sweep. */

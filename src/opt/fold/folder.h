@@ -44,6 +44,7 @@ typedef struct folder {
     unsigned depth;      /* of rules that apply other rules */
     bool invites_repeat; /* another sweep would find more */
 
+    bool *is_approximated; /* by old value, or NULL: whether its copy is only good enough for its one use */
     VECTOR(fold_value) values;
     ir_value *table;
     uint32_t table_mask, table_count;

@@ -62,6 +62,15 @@ static bool is_only_tested_for_zero(const folder *self)
            ir_node_at(old, test->b)->op == IR_CONSTANT && !ir_constant_of(ir_node_at(old, test->b));
 }
 
+/* Gives a result that is zero exactly when the call's is, which a debugger must not show in its place. */
+static ir_value approximate(folder *self, type_id type, ir_value value)
+{
+    if (!self->is_approximated)
+        self->is_approximated = NEW_ARRAY(self->arena, bool, self->owner->ir->nodes.count);
+    self->is_approximated[self->original] = true;
+    return fold_cast(self, IR_ZERO_EXTEND, type, value);
+}
+
 /* A few bytes are compared as one number, if only their equality matters. */
 static ir_value compare_as_numbers(folder *self, const ir_value *arguments, int64_t size)
 {
@@ -73,7 +82,7 @@ static ir_value compare_as_numbers(folder *self, const ir_value *arguments, int6
     for (unsigned i = 0; i < 2; i++)
         numbers[i] =
             fold_load(self, (ir_node){.op = IR_LOAD, .type = type_integer(8 * (unsigned)size), .a = arguments[i]});
-    return fold_cast(self, IR_ZERO_EXTEND, TYPE_I32, fold_compare(self, IR_NE, numbers[0], numbers[1]));
+    return approximate(self, TYPE_I32, fold_compare(self, IR_NE, numbers[0], numbers[1]));
 }
 
 static ir_value compare_with_limit(folder *self, library_routine routine, const ir_value *arguments)
@@ -91,7 +100,7 @@ static ir_value measure_string(folder *self, ir_value address, const char *text)
         return size_constant(self, strlen(text));
     if (!is_only_tested_for_zero(self))
         return NONE;
-    return fold_cast(self, IR_ZERO_EXTEND, opt_address_type(self->owner), first_byte(self, address));
+    return approximate(self, opt_address_type(self->owner), first_byte(self, address));
 }
 
 static ir_value search_string(folder *self, library_routine routine, const ir_value *arguments, const char *text)

@@ -51,6 +51,8 @@ static ir_value copy_call(sweep *self, ir_node call, bool jumps)
 
 static void copy_binding(sweep *self, ir_node binding)
 {
+    if (binding.a != NONE && self->folder.is_approximated && self->folder.is_approximated[binding.a])
+        binding.a = NONE;
     if (binding.a != NONE)
         binding.a =
             ir_node_at(self->old, binding.a)->block == NONE ? sweep_map(self, binding.a) : self->values[binding.a];
