@@ -88,6 +88,7 @@ static bool hoist_limit(opt_function *owner, const loop_shape *loop, ir_value li
     if (node.op != IR_ADD || !loop_holds(owner, loop, limit) || loop_holds(owner, loop, node.a) ||
         loop_holds(owner, loop, node.b))
         return false;
+    drop_promises(&node);
     ir_replace(owner->ir, limit, add_to_preheader(owner, loop, node));
     return true;
 }
