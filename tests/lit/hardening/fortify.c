@@ -1,9 +1,12 @@
 // Linux checks buffers while it is compiled.  It is freestanding, but counts on __builtin_strlen and __builtin_constant_p
 // being evaluated after inlining, also under the sanitizer.  Its self-tests look for GCC's words in the error.
 // DEFINE: %{cc} = %cc -O2 -ffreestanding -fsanitize=alignment -S %s -o -
-// RUN: %{cc} -DTEXT='"fits"' | FileCheck %s
+// RUN: %{cc} | FileCheck %s
 // RUN: not %{cc} -DTEXT='"does not fit"' 2>&1 | FileCheck %s --check-prefix=ERROR
 // ERROR: error: call to 'overflow' declared with attribute error
+#ifndef TEXT
+#define TEXT "fits"
+#endif
 #define INLINE static inline __attribute__((always_inline))
 
 __attribute__((error("overflow"))) void overflow(void);
