@@ -156,20 +156,31 @@ static void add_macro(search *self, token macro)
     words_add(&self->names, token_text(macro));
 }
 
-/* Whether a source uses one of the names outside any definition.  Macros that use it are added to the names. */
-static bool uses(search *self, const char *text, size_t index)
+static bool is_use(search *self, const scanner *at, size_t index)
 {
     const char *name = self->names.items[index];
-    bool is_attribute = index < self->attribute_count;
-    if (!mentions(text, name, is_attribute))
-        return false;
-    for (scanner at = scanner_start(text); scanner_advance(&at);) {
-        if (is_attribute ? !token_names_attribute(at.current, name) || !may_be_attribute(self, &at)
-                         : !token_is(at.current, name))
-            continue;
-        if (at.directive != IN_DEFINITION || self->names.count > MOST_PASSES)
-            return true;
-        add_macro(self, at.macro);
+    return index < self->attribute_count ? token_names_attribute(at->current, name) && may_be_attribute(self, at)
+                                         : token_is(at->current, name);
+}
+
+/* Whether a source uses one of the names from `first` to `end` outside any definition.  Macros that use one are added
+ * to the names.  One scan serves them all, since a source may have megabytes. */
+static bool uses(search *self, const char *text, size_t first, size_t end)
+{
+    size_t mentioned[MOST_PASSES + 1];
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        if (mentions(text, self->names.items[i], i < self->attribute_count))
+            mentioned[count++] = i;
+    }
+    for (scanner at = scanner_start(text); count && scanner_advance(&at);) {
+        for (size_t i = 0; i < count && is_word_character(*at.current.start); i++) {
+            if (!is_use(self, &at, mentioned[i]))
+                continue;
+            if (at.directive != IN_DEFINITION || self->names.count > MOST_PASSES)
+                return true;
+            add_macro(self, at.macro);
+        }
     }
     return false;
 }
@@ -294,9 +305,9 @@ bool search_for_constructs(const command *command, const language *language, con
             (!language->is_cxx && has_atomic_structure(source)))
             return true;
     }
-    for (size_t name = 0; name < self.names.count; name++) {
+    for (size_t first = 0, end; first < (end = self.names.count); first = end) {
         for (size_t i = 0; i < self.sources.count; i++) {
-            if (uses(&self, self.sources.items[i], name))
+            if (uses(&self, self.sources.items[i], first, end))
                 return true;
         }
     }
