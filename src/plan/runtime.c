@@ -39,8 +39,9 @@ static bool has_floats(const ir_module *module)
 
 uint32_t *runtime_declare(ir_module *module, const target *target)
 {
-    /* Declaring them all would take a fifth of the time of a JIT's small function, but less than searching many. */
-    enum { MOST_SEARCHED = 16 };
+    /* Declaring them all would take a fifth of the time of a JIT's small function, but less than searching many.  The
+     * limit leaves room for the routines that the optimiser declares. */
+    enum { MOST_SEARCHED = 32 };
     bool needs_floats = module->symbols.count > MOST_SEARCHED || has_floats(module);
     uint32_t *symbols = arena_indices(module->arena, RUNTIME_COUNT);
     RESERVE(module->arena, module->symbols, RUNTIME_COUNT);
