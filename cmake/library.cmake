@@ -19,7 +19,7 @@ endif()
 
 # Little of any job's time is spent in these folders, so they are compiled for size.
 set(cold_sources ${library_sources})
-list(FILTER cold_sources INCLUDE REGEX "/src/(lower/(assembly|dsp|mips16|msa)|lto|target)/[^/]*$")
+list(FILTER cold_sources INCLUDE REGEX "/src/(lower/(assembly|dsp|mips16|msa)|lto)/[^/]*$")
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 
 include(CheckSymbolExists)
