@@ -134,10 +134,15 @@ static inline void opt_share_inputs(opt_function *self, const cfg_edge *edge, ui
         opt_add_phi_input(self, phi, from, opt_input(self, phi, edge));
 }
 
-/* The place of an edge's target among the successors of its source. */
+/* The place of an edge's target among the successors of its source, or of a copy of that. */
+static inline uint32_t *opt_successor_in(const opt_function *self, uint32_t block, const cfg_edge *edge)
+{
+    return &ir_successors(self->ir, block)[edge - cfg_exit_edge(&self->graph, edge->from, 0)];
+}
+
 static inline uint32_t *opt_successor(const opt_function *self, const cfg_edge *edge)
 {
-    return &ir_successors(self->ir, edge->from)[edge - cfg_exit_edge(&self->graph, edge->from, 0)];
+    return opt_successor_in(self, edge->from, edge);
 }
 
 /* Whether an edge may be led to another block. */

@@ -250,6 +250,12 @@ static inline bool command_optimises_fully(const command *command)
     return command_optimises(command) && !cc_matches(command->optimisation, "-O -O1 -Og");
 }
 
+/* Whether a flag asks for the stack protector. */
+static inline bool command_protects(const command *command)
+{
+    return command->stack_protector && !cc_matches(command->stack_protector, "-fno-*");
+}
+
 /* Whether symbols that nothing outside needs may become local. */
 static inline bool command_localises(const command *command)
 {

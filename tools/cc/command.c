@@ -78,13 +78,7 @@ static void recognise_bitcode(const command *command)
 
 static argument *add_argument(command *self, const char *text)
 {
-    if (self->count == self->capacity) {
-        self->capacity = 2 * self->capacity + 16;
-        argument *larger = realloc(self->arguments, self->capacity * sizeof *larger);
-        if (!larger)
-            cc_fail("out of memory");
-        self->arguments = larger;
-    }
+    self->arguments = cc_make_room(self->arguments, self->count, &self->capacity, sizeof *self->arguments);
     self->arguments[self->count] = (argument){.text = text};
     return &self->arguments[self->count++];
 }

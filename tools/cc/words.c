@@ -33,6 +33,17 @@ void *cc_allocate(size_t count, size_t size)
     return memory;
 }
 
+void *cc_make_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = 2 * *capacity + 16;
+    void *larger = realloc(items, *capacity * size);
+    if (!larger)
+        cc_fail("out of memory");
+    return larger;
+}
+
 char *cc_format(const char *format, ...)
 {
     char *text;

@@ -16,6 +16,8 @@ typedef struct words {
 _Noreturn void cc_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 void *cc_allocate(size_t count, size_t size);
+/* Returns an array of `count` items with room for one more, which may have moved. */
+void *cc_make_room(void *items, size_t count, size_t *capacity, size_t size);
 char *cc_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Whether the text fits one of the shell patterns, which spaces separate. */

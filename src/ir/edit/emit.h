@@ -61,6 +61,16 @@ static inline void ir_replace(ir_function *function, ir_value value, ir_value re
     node->b = node->c = 0;
 }
 
+/* Gives a value another node, which takes the place and the location of the old one. */
+static inline void ir_overwrite(ir_function *function, ir_value value, ir_node node)
+{
+    ir_node *old = ir_node_at(function, value);
+    node.block = old->block;
+    node.next = old->next;
+    node.location = old->location;
+    *old = node;
+}
+
 /* Visits the nodes from `first` on.  The body may move the node to another block. */
 #define FOR_EACH_IN_CHAIN(value, function, first)                                                                      \
     for (ir_value value = (first), value##_next;                                                                       \

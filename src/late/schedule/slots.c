@@ -191,11 +191,11 @@ static mach_insn take_from_exit(mach_function *function, uint32_t *number, unsig
     mach_exit *exit = &late_block(function, *number)->exits[exit_index];
     mach_block *from = late_block(function, exit->to);
     mach_insn insn = from->insns[index];
-    bool is_head = from->count == 1 && late_runs_on(from);
-    if (late_is_private(from) && !(is_head && !falls))
+    bool can_skip = !falls && from->count == 1 && late_runs_on(from);
+    if (late_is_private(from) && !can_skip)
         return late_take_hoistable(function, from, index);
 
-    uint32_t head = exit->to, rest = is_head && !falls ? from->exits[0].to : NONE;
+    uint32_t head = exit->to, rest = can_skip ? from->exits[0].to : NONE;
     if (rest == NONE) {
         register_set live = from->live_in | mach_effects_of(function, &insn).writes;
         memmove(from->insns + 1, from->insns, index * sizeof insn);
@@ -315,7 +315,6 @@ static uint32_t fill_ending(mach_function *function, uint32_t number)
             block = late_block(function, number);
             consider(&best, offer_from_exit(function, block, FROM_FOLLOWER, best.worth));
         }
-        block = late_block(function, number);
         if (target_has(function->target, HAS_BRANCH_LIKELY) && late_branch_forms(op).likely)
             consider(&best, offer_from_exit(function, block, FROM_TARGET_ANNULLED, best.worth));
     }

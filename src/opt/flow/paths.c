@@ -26,7 +26,7 @@ static void thread_path(path_search *self, const cfg_edge *exit)
     for (unsigned i = 0; i + 1 < path->count; i++) {
         const cfg_edge *edge = path->edges[i];
         uint32_t before = duplicate_block(&self->copier, edge->from, NULL);
-        ir_successors(self->owner->ir, before)[edge - cfg_exit_edge(&self->owner->graph, edge->from, 0)] = copy;
+        *opt_successor_in(self->owner, before, edge) = copy;
         duplicate_enter(&self->copier, edge, before);
         copy = before;
     }

@@ -20,14 +20,13 @@ typedef struct predictor {
     unsigned count;
 } predictor;
 
-/* The edge of the path that enters the value's block, or NULL for a value from before the path. */
-static const cfg_edge *entry_of(const predictor *self, ir_value value)
+static bool is_made_on_path(const predictor *self, ir_value value)
 {
     for (unsigned i = 0; i < self->path->count; i++) {
         if (self->path->edges[i]->to == ir_node_at(self->ir, value)->block)
-            return self->path->edges[i];
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 /* Looks through the phis of the path. */
@@ -100,7 +99,7 @@ static verdict decide(const predictor *self, const ir_node *compare, unsigned de
 static int_facts deduce(const predictor *self, ir_value value, unsigned depth)
 {
     const ir_node *node = ir_node_at(self->ir, value);
-    if (!entry_of(self, value) || depth == DEEPEST_CONDITION || !ir_has_trait(node, TRAIT_MOVABLE))
+    if (!is_made_on_path(self, value) || depth == DEEPEST_CONDITION || !ir_has_trait(node, TRAIT_MOVABLE))
         return facts_look_up(self->owner->module, self->ir, value);
     if (node->op == IR_COMPARE) {
         verdict known = decide(self, node, depth + 1);

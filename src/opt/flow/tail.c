@@ -115,10 +115,7 @@ static void call_library_last(opt_function *self, uint32_t block)
     ir_value callee = ir_add_node(ir, (ir_node){.op = IR_ADDRESS, .type = opt_address_type(self), .a = symbol});
     ir_node call = ir_call_node(ir, TYPE_VOID, callee, arguments, COUNT_OF(arguments), IR_NO_UNWIND | IR_NO_BUILTIN);
     ir_call_of(ir, &call)->arguments[BLOCK_SOURCE].flags = is_fill(&old) ? PASS_ZERO_EXTEND : 0;
-    call.block = old.block;
-    call.next = old.next;
-    call.location = old.location;
-    *ir_node_at(ir, last) = call;
+    ir_overwrite(ir, last, call);
 }
 
 /* A lifetime that ends with the function needs no marker, and the back end wants nothing before a return. */
@@ -133,11 +130,7 @@ static void drop_ends_after(const opt_function *self, ir_value value)
 /* The return frees the arrays of variable length by itself. */
 static void drop_last_restore(opt_function *self, uint32_t block)
 {
-    ir_value last = NONE;
-    FOR_EACH_NODE (value, self->ir, block) {
-        const ir_node *node = ir_node_at(self->ir, value);
-        last = is_idle(node) || node->op == IR_RETURN ? last : value;
-    }
+    ir_value last = last_work(self, block);
     if (last == NONE || !is_intrinsic(ir_node_at(self->ir, last), INTRINSIC_STACKRESTORE))
         return;
     ir_value saved = ir_list_of(self->ir, ir_node_at(self->ir, last))[0];

@@ -52,7 +52,7 @@ static void pair_rounds(duplicator *copier, const loop_shape *loop, const loop_c
     duplicate_enter(copier, entry, loop->preheader);
     duplicate_enter(copier, back, odd_round);
     duplicate_enter(copier, back, loop->header);
-    ir_successors(owner->ir, odd_round)[back - cfg_exit_edge(&owner->graph, loop->header, 0)] = untested_round;
+    *opt_successor_in(owner, odd_round, back) = untested_round;
     *opt_successor(owner, back) = untested_round;
     branch_on_parity(owner, loop, counter, (const uint32_t[]){odd_round, untested_round});
 }

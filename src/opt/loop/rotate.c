@@ -50,8 +50,7 @@ void opt_rotate_loops(opt_function *owner)
             continue;
         const cfg_edge *entry = cfg_entry_edge(&owner->graph, loop->header, 0);
         uint32_t copy = duplicate_block(&copier, loop->header, NULL);
-        duplicate_enter(&copier, entry, entry->from);
-        *opt_successor(owner, entry) = copy;
+        duplicate_redirect(&copier, entry, copy);
     }
     /* This sweep gives the counters the shape in which the next one knows them. */
     opt_finish_lazily(owner, opt_finish_pass(owner, duplicate_finish(&copier)));

@@ -95,7 +95,7 @@ static void peel(duplicator *copier, const loop_shape *loop, const cfg_edge *edg
     FOR_EACH (const uint32_t, block, loop->blocks)
         copies[*block] = duplicate_block(copier, *block, NULL);
     duplicate_enter(copier, edge, *from);
-    ir_successors(owner->ir, *from)[edge - cfg_exit_edge(&owner->graph, edge->from, 0)] = copies[loop->header];
+    *opt_successor_in(owner, *from, edge) = copies[loop->header];
     FOR_EACH (const uint32_t, block, loop->blocks) {
         for (uint32_t i = 0; i < owner->graph.blocks[*block].exit_count; i++) {
             const cfg_edge *inner = cfg_exit_edge(&owner->graph, *block, i);

@@ -191,8 +191,10 @@ static uint32_t add_table(converter *self, ir_data *data, unsigned size)
 
 static ir_value load_entry(converter *self, const lookup *found, ir_cursor *cursor, ir_value index, type_id type)
 {
-    bool is_signed = entry_size(self, found, true) < entry_size(self, found, false);
-    unsigned size = entry_size(self, found, is_signed);
+    unsigned signed_size = entry_size(self, found, true);
+    unsigned unsigned_size = entry_size(self, found, false);
+    unsigned size = MIN(signed_size, unsigned_size);
+    bool is_signed = signed_size < unsigned_size;
     type_id address = type_integer(8 * self->module->pointer_size);
     uint32_t symbol = add_table(self, make_data(self, found, size), size);
     ir_value table = ir_add_node(self->ir, (ir_node){.op = IR_ADDRESS, .type = address, .a = symbol});

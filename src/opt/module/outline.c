@@ -152,10 +152,7 @@ static void call_helper(const ir_module *module, ir_function *function, ir_value
     uint32_t count = list_arguments(function, &old, arguments);
     ir_node callee = {.op = IR_ADDRESS, .type = type_integer(8 * module->pointer_size), .a = helper};
     ir_node call = ir_call_node(function, old.type, ir_add_node(function, callee), arguments, count, IR_NO_UNWIND);
-    call.block = old.block;
-    call.next = old.next;
-    call.location = old.location;
-    *ir_node_at(function, value) = call;
+    ir_overwrite(function, value, call);
 }
 
 /* Code in a section of its own may have to run where the rest of the program is out of reach. */

@@ -108,7 +108,7 @@ static void assume_limit(sweep *self, const loop_counter *counter, ir_value phi,
     if (fold_decide(folder, order, start, limit) != VERDICT_TRUE)
         return;
     fold_assume_compare(folder, order, phi, limit);
-    bool is_signed = order == IR_LT || order == IR_LE || order == IR_GT || order == IR_GE;
+    bool is_signed = ir_is_signed(order);
     bool is_next_to_limit = counter->step == 1 ? order == IR_LT || order == IR_ULT
                                                : counter->step == -1 && (order == IR_GT || order == IR_UGT);
     /* A counter that cannot wrap moves away from its start. */

@@ -39,11 +39,6 @@ static bool compresses(const command *command)
     return command->machine.is_compressed;
 }
 
-static bool protects_stack(const command *command)
-{
-    return command->stack_protector && !cc_matches(command->stack_protector, "-fno-*");
-}
-
 static bool sanitizes(const command *command)
 {
     return command->instruments.sanitizes;
@@ -183,7 +178,7 @@ static const attribute attributes[] = {
     {"copy",                       always,            keep_copy,            "repeat the attributes that it would copy"},
     {"noipa",                      always,            replace,              "__noinline__ __used__ __annotate__(\"hilo:noipa\")"},
     {"externally_visible",         command_localises, replace,              "__annotate__(\"hilo:externally_visible\")"},
-    {"stack_protect",              protects_stack,    replace,              "__annotate__(\"hilo:stack_protect\")"},
+    {"stack_protect",              command_protects,  replace,              "__annotate__(\"hilo:stack_protect\")"},
     {"no_sanitize_undefined",      sanitizes,         replace,              "__no_sanitize__(\"undefined\")"},
     {"symver",                     always,            refuse,               "write __asm__(\".symver NAME, NAME@VERSION\")"},
     {"noinit",                     always,            refuse,               "write section(\".noinit\")"},

@@ -146,9 +146,8 @@ static unsigned apply_options(rewriter *self, token arguments, unsigned options)
             options = (options & ~function_options[row].clears) | function_options[row].sets;
         apply_to_file(self, flags.items[i]);
     }
-    bool is_moot = !self->command->stack_protector || cc_matches(self->command->stack_protector, "-fno-*");
     return options & ~(command_optimises(self->command) ? 0U : UNOPTIMISED | NOT_INLINED) &
-           ~(is_moot ? UNPROTECTED : 0U);
+           ~(command_protects(self->command) ? 0U : UNPROTECTED);
 }
 
 static words attributes_for(unsigned options)

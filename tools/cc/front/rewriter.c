@@ -8,13 +8,7 @@
 
 static void add_edit(rewriter *self, token old, const char *text)
 {
-    if (self->edit_count == self->edit_capacity) {
-        self->edit_capacity = 2 * self->edit_capacity + 16;
-        edit *larger = realloc(self->edits, self->edit_capacity * sizeof *larger);
-        if (!larger)
-            cc_fail("out of memory");
-        self->edits = larger;
-    }
+    self->edits = cc_make_room(self->edits, self->edit_count, &self->edit_capacity, sizeof *self->edits);
     self->edits[self->edit_count] = (edit){old, text, self->edit_count};
     self->edit_count++;
 }
